@@ -1,0 +1,145 @@
+package inventory
+
+import (
+	"fmt"
+
+	"github.com/rondo/rondo/events"
+)
+
+// Status is where an order's reservation stands. It is empty if there is none.
+type Status string
+
+// A reservation that a person ended has their events.Settlement as its status.
+const (
+	Reserved Status = "RESERVED"
+	Rejected Status = "REJECTED"
+	Sold     Status = "SOLD"
+	Released Status = "RELEASED" // without items, a tombstone
+)
+
+// Reservation is what inventory knows of an order.
+type Reservation struct {
+	Status     Status
+	Items      []events.Item
+	Short      []events.Shortage
+	Resolution events.Resolution
+}
+
+// Level is where the units of a SKU are. Removed counts those that a person settled or wrote off.
+type Level struct{ Available, Reserved, Sold, Removed int64 }
+
+// State is what one message is decided on.
+type State struct {
+	Reservation Reservation
+	// Compensated says that the order's release token is claimed.
+	Compensated bool
+	// Delivered is the quantity already received under the message's reference, if any.
+	Delivered *int64
+	Stock     map[events.SKU]Level
+}
+
+// Change is what to store and send. Its zero value does nothing.
+type Change struct {
+	Reservation Reservation
+	ClaimToken  bool
+	Delivery    events.Delivery
+	Stock       map[events.SKU]Level
+	Out         events.Payload
+}
+
+// Decide returns what a message does to the stock.
+func Decide(s State, message events.Payload) (Change, error) {
+	switch m := message.(type) {
+	case events.ReceiveStock:
+		return s.receive(m)
+	case events.OrderPlaced:
+		return s.reserve(m), nil
+	case events.OrderConfirmed:
+		return s.sell(m)
+	case events.ReleaseStock:
+		return s.release(m, events.Resolution{})
+	case events.ResolveStock:
+		return s.release(m, m.Resolution)
+	}
+	return Change{}, nil
+}
+
+func (s State) receive(m events.ReceiveStock) (Change, error) {
+	switch {
+	case s.Delivered == nil:
+		level := s.Stock[m.SKU]
+		level.Available += m.Quantity
+		return Change{Delivery: m.Delivery, Stock: map[events.SKU]Level{m.SKU: level}, Out: events.StockReceived(m)}, nil
+	case *s.Delivered != m.Quantity:
+		return Change{}, events.Contradicts(m, fmt.Sprintf("reference %q delivered %d, not %d", m.Reference, *s.Delivered, m.Quantity))
+	}
+	return Change{}, events.ErrRepeat
+}
+
+// reserve holds all of an order or nothing. Any row for the order, a tombstone too, means that it was decided.
+func (s State) reserve(m events.OrderPlaced) Change {
+	if s.Reservation.Status != "" {
+		return Change{}
+	}
+	order, items := events.ForOrder{OrderID: m.OrderID}, m.Items()
+	var short []events.Shortage
+	for _, item := range items {
+		if available := s.Stock[item.SKU].Available; available < item.Quantity {
+			short = append(short, events.Shortage{SKU: item.SKU, Wanted: item.Quantity, Available: available})
+		}
+	}
+	if short != nil {
+		return Change{Reservation: Reservation{Status: Rejected, Short: short}, Out: events.StockRejected{ForOrder: order, Short: short}}
+	}
+	change := s.move(Reservation{Status: Reserved, Items: items}, Level{Available: -1, Reserved: 1})
+	change.Out = events.StockReserved{ForOrder: order, Items: items, CustomerID: m.CustomerID, Total: m.Total(), Deadline: m.Deadline}
+	return change
+}
+
+func (s State) sell(m events.OrderConfirmed) (Change, error) {
+	switch s.Reservation.Status {
+	case Reserved:
+		return s.move(Reservation{Status: Sold, Items: s.Reservation.Items}, Level{Reserved: -1, Sold: 1}), nil
+	case Sold:
+		return Change{}, events.ErrRepeat
+	default:
+		return Change{}, events.Contradicts(m, s.describe())
+	}
+}
+
+// release undoes a reservation, or ends it as a person resolved.
+func (s State) release(m events.Payload, by events.Resolution) (change Change, _ error) {
+	if s.Compensated {
+		return Change{}, events.ErrRepeat
+	}
+	switch r := s.Reservation; {
+	case r.Status == Reserved && by.As != "":
+		change = s.move(Reservation{Status: Status(by.As), Items: r.Items, Resolution: by}, Level{Reserved: -1, Removed: 1})
+	case r.Status == Reserved:
+		change = s.move(Reservation{Status: Released, Items: r.Items}, Level{Reserved: -1, Available: 1})
+	case r.Status == "": // the reservation may still be on its way
+		change.Reservation = Reservation{Status: Released, Resolution: by}
+	case r.Status != Rejected:
+		return Change{}, events.Contradicts(m, s.describe())
+	}
+	change.ClaimToken = true
+	change.Out = events.StockReleased{ForOrder: events.ForOrder{OrderID: events.OrderID(m.Key())}, Resolution: by}
+	return change, nil
+}
+
+// move changes the level of each item by perUnit for each of its units.
+func (s State) move(r Reservation, perUnit Level) Change {
+	stock := make(map[events.SKU]Level, len(r.Items))
+	for _, item := range r.Items {
+		l, n := s.Stock[item.SKU], item.Quantity
+		stock[item.SKU] = Level{l.Available + n*perUnit.Available, l.Reserved + n*perUnit.Reserved, l.Sold + n*perUnit.Sold, l.Removed + n*perUnit.Removed}
+	}
+	return Change{Reservation: r, Stock: stock}
+}
+
+func (s State) describe() string {
+	if s.Reservation.Status == "" {
+		return "nothing was reserved for it"
+	}
+	return "its reservation is " + string(s.Reservation.Status)
+}

@@ -1,0 +1,61 @@
+// Package inventory is the participant that counts each SKU's available, reserved
+// and sold units. It reserves all of an order or nothing, and never oversells. See [Decide].
+package inventory
+
+import (
+	"context"
+	"embed"
+
+	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/events"
+)
+
+// Name is the consumer's name.
+const Name = "inventory"
+
+//go:embed migrations
+var migrations embed.FS
+
+// New describes the inventory worker.
+func New() consumers.Consumer {
+	return consumers.Consumer{
+		Name: Name, Migrations: migrations, Port: 8081,
+		Publishes: []events.Topic{events.InventoryEvents},
+		Handlers: []consumers.Handler{{Handle: handler(Decide, false), Of: []events.Payload{
+			events.ReceiveStock{}, events.ReleaseStock{}, events.ResolveStock{}, events.OrderPlaced{}, events.OrderConfirmed{},
+		}}},
+		OnDead: announceFailure,
+		Adopt: consumers.Handler{Handle: handler(adopt, true), Of: []events.Payload{
+			events.StockReceived{}, events.StockReserved{}, events.StockRejected{}, events.StockReleased{},
+		}},
+	}
+}
+
+func handler(decide func(State, events.Payload) (Change, error), adopting bool) consumers.HandleFunc {
+	return func(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
+		b, err := load(ctx, tx, messages)
+		if err != nil {
+			return err
+		}
+		for _, m := range messages {
+			change, err := decide(b.state(m.Data), m.Data)
+			if err != nil {
+				tx.Refuse(m, err)
+				continue
+			}
+			b.apply(events.OrderID(m.Data.Key()), change, adopting)
+			tx.Emit(m, change.Out)
+		}
+		return b.store(ctx, tx)
+	}
+}
+
+// announceFailure tells the order worker that a release waits for a person.
+func announceFailure(_ context.Context, tx *consumers.Tx, messages []*events.Message) error {
+	for _, m := range messages {
+		if release, ok := m.Data.(events.ReleaseStock); ok {
+			tx.Emit(m, events.ReleaseFailed{ForOrder: release.ForOrder})
+		}
+	}
+	return nil
+}

@@ -1,0 +1,162 @@
+package inventory
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox"
+	"github.com/rondo/rondo/internal/pg"
+)
+
+type deliveryID struct {
+	reference events.Reference
+	sku       events.SKU
+}
+
+// book is what one batch reads and changes. The runtime holds the locks of its orders.
+type book struct {
+	reservations map[events.OrderID]Reservation
+	delivered    map[deliveryID]*int64
+	stock        map[events.SKU]Level
+	tokens       inbox.Tokens
+
+	changedOrders map[events.OrderID]bool
+	changedSKUs   map[events.SKU]bool // true if it may be below zero
+	deliveries    []events.Delivery
+}
+
+func deliveryIn(message events.Payload) (d events.Delivery, found bool) {
+	switch m := message.(type) {
+	case events.ReceiveStock:
+		return m.Delivery, true
+	case events.StockReceived:
+		return m.Delivery, true
+	}
+	return d, false
+}
+
+func load(ctx context.Context, tx pgx.Tx, messages []*events.Message) (*book, error) {
+	b := &book{
+		reservations: map[events.OrderID]Reservation{}, delivered: map[deliveryID]*int64{}, stock: map[events.SKU]Level{},
+		changedOrders: map[events.OrderID]bool{}, changedSKUs: map[events.SKU]bool{},
+	}
+	var orders []string
+	var tokens []events.Token
+	var deliveries []events.Delivery
+	skus := map[events.SKU]bool{}
+	need := func(items []events.Item) {
+		for _, item := range items {
+			skus[item.SKU] = true
+		}
+	}
+	for _, message := range messages {
+		if d, found := deliveryIn(message.Data); found {
+			deliveries, skus[d.SKU] = append(deliveries, d), true
+			continue
+		}
+		orders = append(orders, message.Data.Key())
+		switch m := message.Data.(type) {
+		case events.OrderPlaced:
+			for _, line := range m.Lines {
+				skus[line.SKU] = true
+			}
+		case events.StockReserved:
+			need(m.Items)
+		case events.ReleaseStock, events.ResolveStock, events.StockReleased:
+			tokens = append(tokens, events.ReleaseToken(events.OrderID(m.Key())))
+		}
+	}
+
+	var batch pgx.Batch
+	var order string
+	var r Reservation
+	batch.Queue(`SELECT order_id, status, items FROM reservations WHERE order_id = ANY($1)`, orders).Query(pg.Each(func() {
+		need(r.Items)
+		b.reservations[events.OrderID(order)], r.Items = r, nil
+	}, &order, (*string)(&r.Status), &r.Items))
+	b.tokens.Load(&batch, tokens)
+	if len(deliveries) > 0 {
+		var id deliveryID
+		var quantity *int64
+		batch.Queue(`SELECT u.*, (SELECT quantity FROM deliveries d WHERE (d.reference, d.sku) = (u.reference, u.sku))
+			FROM unnest($1::text[], $2::text[]) AS u (reference, sku)`,
+			pg.Column(deliveries, func(d events.Delivery) string { return string(d.Reference) }),
+			pg.Column(deliveries, func(d events.Delivery) string { return string(d.SKU) }),
+		).Query(pg.Each(func() { b.delivered[id] = quantity }, &id.reference, &id.sku, &quantity))
+	}
+	if err := pg.Send(ctx, tx, &batch); err != nil {
+		return nil, err
+	}
+
+	// Sorted, so that copies cannot deadlock. A SKU without a row is created only under its own key's lock.
+	var sku string
+	var l Level
+	rows, _ := tx.Query(ctx, `SELECT sku, available, reserved, sold, removed FROM stock WHERE sku = ANY($1) ORDER BY sku FOR UPDATE`,
+		pg.Strings(slices.Collect(maps.Keys(skus))))
+	return b, pg.Each(func() { b.stock[events.SKU(sku)] = l }, &sku, &l.Available, &l.Reserved, &l.Sold, &l.Removed)(rows)
+}
+
+func (b *book) state(message events.Payload) State {
+	if d, found := deliveryIn(message); found {
+		return State{Delivered: b.delivered[deliveryID{d.Reference, d.SKU}], Stock: b.stock}
+	}
+	order := events.OrderID(message.Key())
+	return State{Reservation: b.reservations[order], Compensated: b.tokens.Claimed(events.ReleaseToken(order)), Stock: b.stock}
+}
+
+func (b *book) apply(order events.OrderID, c Change, adopting bool) {
+	if c.Reservation.Status != "" {
+		b.reservations[order], b.changedOrders[order] = c.Reservation, true
+	}
+	if c.ClaimToken {
+		b.tokens.Claim(events.ReleaseToken(order))
+	}
+	if d := c.Delivery; d.SKU != "" {
+		b.delivered[deliveryID{d.Reference, d.SKU}], b.deliveries = &d.Quantity, append(b.deliveries, d)
+	}
+	for sku, level := range c.Stock {
+		b.changedSKUs[sku] = level.Available < 0 && (adopting || b.stock[sku].Available < 0 && b.stock[sku].Available <= level.Available)
+		b.stock[sku] = level
+	}
+}
+
+func (b *book) store(ctx context.Context, tx pgx.Tx) error {
+	var batch pgx.Batch
+	if orders := slices.Sorted(maps.Keys(b.changedOrders)); len(orders) > 0 {
+		rows := pg.Column(orders, func(id events.OrderID) Reservation { return b.reservations[id] })
+		batch.Queue(`INSERT INTO reservations (order_id, status, items, short, resolution, created_at, updated_at)
+			SELECT *, $6, $6 FROM unnest($1::text[], $2::text[], $3::json[], $4::json[], $5::json[])
+			ON CONFLICT (order_id) DO UPDATE SET status = excluded.status, resolution = excluded.resolution, updated_at = excluded.updated_at`,
+			pg.Strings(orders),
+			pg.Column(rows, func(r Reservation) string { return string(r.Status) }),
+			pg.Column(rows, func(r Reservation) []byte { return pg.JSON(r.Items) }),
+			pg.Column(rows, func(r Reservation) []byte { return pg.JSON(r.Short) }),
+			pg.Column(rows, func(r Reservation) []byte { return pg.JSON(r.Resolution) }),
+			time.Now())
+	}
+	if skus := slices.Sorted(maps.Keys(b.changedSKUs)); len(skus) > 0 {
+		levels := pg.Column(skus, func(sku events.SKU) Level { return b.stock[sku] })
+		batch.Queue(`INSERT INTO stock (sku, available, reserved, sold, removed, owing)
+			SELECT * FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::boolean[])
+			ON CONFLICT (sku) DO UPDATE SET available = excluded.available, reserved = excluded.reserved, sold = excluded.sold, removed = excluded.removed, owing = excluded.owing`,
+			pg.Strings(skus),
+			pg.Column(levels, func(l Level) int64 { return l.Available }),
+			pg.Column(levels, func(l Level) int64 { return l.Reserved }),
+			pg.Column(levels, func(l Level) int64 { return l.Sold }),
+			pg.Column(levels, func(l Level) int64 { return l.Removed }),
+			pg.Column(skus, func(sku events.SKU) bool { return b.changedSKUs[sku] }))
+	}
+	if len(b.deliveries) > 0 {
+		batch.Queue(`INSERT INTO deliveries (reference, sku, quantity) SELECT * FROM unnest($1::text[], $2::text[], $3::bigint[])`,
+			pg.Column(b.deliveries, func(d events.Delivery) string { return string(d.Reference) }),
+			pg.Column(b.deliveries, func(d events.Delivery) string { return string(d.SKU) }),
+			pg.Column(b.deliveries, func(d events.Delivery) int64 { return d.Quantity }))
+	}
+	b.tokens.Store(&batch)
+	return pg.Send(ctx, tx, &batch)
+}

@@ -1,0 +1,101 @@
+package consumers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/rondo/rondo/internal/config"
+)
+
+const usage = `Usage: %[1]s [migrate | recover [--accept-missing] | --version | --help]
+
+Runs the %[2]s consumer until SIGTERM. "migrate" creates its tables and topics.
+"recover" brings it back after its database was restored from a backup.
+
+Settings, from the environment:
+%[3]s`
+
+// Main is a worker's whole main function: it reads the arguments and the
+// environment, runs the consumer until SIGTERM or SIGINT, and exits.
+func Main(c Consumer) {
+	program, args := filepath.Base(os.Args[0]), strings.Join(os.Args[1:], " ")
+	switch {
+	case args == "--version":
+		fmt.Println(program, config.Version())
+	case args == "--help" || args == "-h":
+		specs := []config.Spec{&Settings{}}
+		if c.Settings != nil {
+			specs = append(specs, c.Settings)
+		}
+		fmt.Printf(usage, program, c.Name, config.Help(specs...))
+	case !slices.Contains([]string{"", "migrate", "recover", "recover --accept-missing"}, args):
+		fmt.Fprintf(os.Stderr, "%s: unknown arguments %q; see --help\n", program, args)
+		os.Exit(2)
+	default:
+		settings, err := c.loadSettings()
+		if err != nil {
+			fmt.Fprintf(os.Stderr, "%s: bad settings (see --help):\n%v\n", program, err)
+			os.Exit(2)
+		}
+		if err := c.command(settings, args); err != nil {
+			fmt.Fprintf(os.Stderr, "%s: %v\n", program, err)
+			os.Exit(1)
+		}
+	}
+}
+
+func (c Consumer) loadSettings() (Settings, error) {
+	settings, err := LoadSettings()
+	_, noDatabase := settings.URLOf(c.Name)
+	if err = errors.Join(err, settings.RequireBrokers(), noDatabase); c.Settings != nil {
+		err = errors.Join(err, config.Fill(c.Settings))
+	}
+	return settings, err
+}
+
+func (c Consumer) command(settings Settings, args string) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	switch args {
+	case "migrate":
+		warnings, err := Migrate(ctx, settings, os.Stdout, c)
+		for _, warning := range warnings {
+			fmt.Fprintln(os.Stderr, "warning:", warning)
+		}
+		return err
+	case "recover", "recover --accept-missing":
+		return Recover(ctx, settings, os.Stdout, c, args != "recover")
+	}
+	options := &slog.HandlerOptions{Level: settings.LogLevel}
+	log := slog.New(slog.NewJSONHandler(os.Stderr, options))
+	if settings.LogFormat == "text" {
+		log = slog.New(slog.NewTextHandler(os.Stderr, options))
+	}
+	w, err := NewWorker(c, settings, log)
+	if err != nil {
+		return err
+	}
+	done := make(chan error, 1)
+	go func() { done <- w.Run(ctx) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		stop() // a second signal ends the process at once
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(settings.ShutdownTimeout):
+		return errors.New("did not drain within RONDO_SHUTDOWN_TIMEOUT; what was not committed will be delivered again")
+	}
+}

@@ -1,0 +1,187 @@
+package order
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/control"
+	"github.com/rondo/rondo/internal/text"
+)
+
+//go:embed openapi.yaml
+var openAPI []byte
+
+const (
+	maxBodyBytes = 2 << 20
+	maxWait      = time.Minute
+)
+
+type api struct {
+	intake
+	logging rate.Sometimes
+}
+
+func (s *service) serveAPI(w *consumers.Worker) error {
+	if addr, err := netip.ParseAddrPort(w.Addr()); s.settings.APIToken == "" && (err != nil || !addr.Addr().IsLoopback()) {
+		return errors.New("RONDO_API_TOKEN: required, because RONDO_HTTP_ADDR reaches beyond loopback")
+	}
+	a := &api{intake{service: s, worker: w, turn: make(chan struct{}, 1)}, rate.Sometimes{Interval: time.Minute}}
+	for path, route := range map[string]struct {
+		method string
+		serve  http.HandlerFunc
+	}{
+		"/v1/orders":             {http.MethodPost, a.place},
+		"/v1/orders/{id}":        {http.MethodGet, a.get},
+		"/v1/orders/{id}/cancel": {http.MethodPost, a.cancel},
+	} {
+		w.Handle(route.method+" "+path, a.guard(route.serve))
+		w.Handle(path, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Allow", route.method)
+			problem(w, http.StatusMethodNotAllowed, "use "+route.method)
+		}))
+	}
+	w.Handle("GET /openapi.yaml", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/yaml")
+		_, _ = w.Write(openAPI)
+	}))
+	w.Handle("/", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		problem(w, http.StatusNotFound, "no such route; see /openapi.yaml")
+	}))
+	return nil
+}
+
+// guard asks for the token. Without one, it still keeps a web page from posting to loopback.
+func (a *api) guard(next http.HandlerFunc) http.HandlerFunc {
+	want, origins := sha256.Sum256([]byte(a.settings.APIToken)), http.NewCrossOriginProtection()
+	return func(w http.ResponseWriter, r *http.Request) {
+		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		got := sha256.Sum256([]byte(token))
+		switch {
+		case a.settings.APIToken == "" && origins.Check(r) != nil:
+			problem(w, http.StatusForbidden, "a browser may not send this from another site")
+		case a.settings.APIToken != "" && (!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(got[:], want[:]) != 1):
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			problem(w, http.StatusUnauthorized, "send the API token as Authorization: Bearer")
+		default:
+			next(w, r)
+		}
+	}
+}
+
+func (a *api) place(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		problem(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is over the limit of %d bytes", maxBodyBytes))
+		return
+	}
+	var command events.Payload
+	if err == nil {
+		command, err = events.Decode(body, events.PlaceOrder{})
+	}
+	if err != nil {
+		problem(w, http.StatusBadRequest, err.Error())
+		return
+	}
+	a.send(w, r, command)
+}
+
+func (a *api) cancel(w http.ResponseWriter, r *http.Request) {
+	if order, ok := named(w, r); ok {
+		a.send(w, r, events.CancelOrder{ForOrder: order})
+	}
+}
+
+func (a *api) send(w http.ResponseWriter, r *http.Request, command events.Payload) {
+	m := events.New("api", command)
+	m.TraceParent, m.TraceState = r.Header.Get("Traceparent"), r.Header.Get("Tracestate")
+	order, err := a.submit(r.Context(), m)
+	if err != nil {
+		a.fail(w, err)
+		return
+	}
+	w.Header().Set("Location", "/v1/orders/"+url.PathEscape(command.Key()))
+	reply(w, http.StatusAccepted, "application/json", order.view())
+}
+
+func (a *api) get(w http.ResponseWriter, r *http.Request) {
+	var wait time.Duration
+	if asked := r.URL.Query().Get("wait"); asked != "" {
+		var err error
+		if wait, err = time.ParseDuration(asked); err != nil || wait < 0 || wait > maxWait {
+			problem(w, http.StatusBadRequest, "wait must be a duration such as 10s, up to 60s")
+			return
+		}
+	}
+	if order, ok := named(w, r); ok {
+		if v, err := a.read(r.Context(), a.worker, order.OrderID, wait); err != nil {
+			a.fail(w, err)
+		} else {
+			reply(w, http.StatusOK, "application/json", v)
+		}
+	}
+}
+
+// named returns the order in the path. An id that no order could have is not found.
+func named(w http.ResponseWriter, r *http.Request) (events.ForOrder, bool) {
+	order := events.ForOrder{OrderID: events.OrderID(r.PathValue("id"))}
+	err := order.Validate()
+	if err != nil {
+		problem(w, http.StatusNotFound, err.Error())
+	}
+	return order, err == nil
+}
+
+func (a *api) fail(w http.ResponseWriter, err error) {
+	detail := "the order service cannot use its database"
+	switch {
+	case errors.Is(err, errNoOrder):
+		problem(w, http.StatusNotFound, err.Error())
+		return
+	case errors.Is(err, errConfirmed):
+		problem(w, http.StatusConflict, err.Error())
+		return
+	case errors.Is(err, events.ErrContradiction):
+		problem(w, http.StatusConflict, "this order_id was already placed with other content")
+		return
+	case errors.Is(err, errBacklog):
+		detail = err.Error()
+	case errors.Is(err, control.ErrStopped):
+		detail = "the order service is paused"
+	}
+	a.logging.Do(func() { a.worker.Log().Warn("the API is answering 503", "error", text.Safe(err.Error(), 2000)) })
+	w.Header().Set("Retry-After", "2")
+	problem(w, http.StatusServiceUnavailable, detail+"; sending the same request again is safe")
+}
+
+// problemDetails is RFC 9457's error body.
+type problemDetails struct {
+	Type   string `json:"type"`
+	Title  string `json:"title"`
+	Status int    `json:"status"`
+	Detail string `json:"detail"`
+}
+
+func problem(w http.ResponseWriter, status int, detail string) {
+	reply(w, status, "application/problem+json", problemDetails{"about:blank", http.StatusText(status), status, detail})
+}
+
+func reply[Body view | problemDetails](w http.ResponseWriter, status int, contentType string, body Body) {
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // the client has gone
+}

@@ -1,0 +1,170 @@
+openapi: 3.0.3
+info:
+  title: Rondo order API
+  version: "1"
+  description: Every request is safe to send again. Errors are RFC 9457 problem details.
+security:
+  - token: []
+  - {}
+paths:
+  /v1/orders:
+    post:
+      operationId: placeOrder
+      summary: Place an order
+      description: The same order again gets the same answer, with the order as it then stands.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewOrder"}
+            example:
+              order_id: A-1001
+              customer_id: c-17
+              currency: GBP
+              lines: [{sku: 85123A, quantity: 6, unit_price: "2.55"}]
+      responses:
+        "202": {$ref: "#/components/responses/Accepted"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/CrossSite"}
+        "409":
+          description: The order id was placed with other content.
+          content: &problem
+            application/problem+json:
+              schema: {$ref: "#/components/schemas/Problem"}
+        "413":
+          description: The body is over 2 MiB.
+          content: *problem
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/orders/{id}:
+    get:
+      operationId: getOrder
+      summary: Get an order with its history
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - name: wait
+          in: query
+          description: How long to wait for CONFIRMED or CANCELLED, up to 60s. After that the order is returned as it stands.
+          schema: {type: string, example: 10s}
+      responses:
+        "200":
+          description: The order.
+          content: &order
+            application/json:
+              schema: {$ref: "#/components/schemas/Order"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/orders/{id}/cancel:
+    post:
+      operationId: cancelOrder
+      summary: Cancel an order that is not yet confirmed
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "202": {$ref: "#/components/responses/Accepted"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/CrossSite"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409":
+          description: The order is confirmed.
+          content: *problem
+        "503": {$ref: "#/components/responses/Unavailable"}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: The value of RONDO_API_TOKEN if that is set.}
+  parameters:
+    id:
+      name: id
+      in: path
+      required: true
+      schema: {$ref: "#/components/schemas/Name"}
+  responses:
+    Accepted:
+      description: Stored for good. The saga goes on in the background.
+      headers:
+        Location: {schema: {type: string}}
+      content: *order
+    Invalid: {description: The request is malformed; detail says where., content: *problem}
+    Unauthorized: {description: The token is missing or wrong., content: *problem}
+    CrossSite: {description: A browser sent the request from another site while no token is set., content: *problem}
+    NotFound: {description: There is no such order., content: *problem}
+    Unavailable:
+      description: The backlog is full, the service is paused, or its database is down. The request may have taken effect; send it again.
+      headers:
+        Retry-After: {schema: {type: integer}}
+      content: *problem
+  schemas:
+    Name: {type: string, minLength: 1, maxLength: 200, description: "Case-sensitive text of up to 200 bytes, without control characters."}
+    Decimal: {type: string, pattern: '^-?[0-9]+(\.[0-9]+)?$', description: No finer than the currency allows.}
+    Status: {type: string, enum: [PENDING, CONFIRMED, CANCELLING, CANCELLED, MANUAL_PENDING]}
+    Step: {type: string, enum: [refund, release], description: The compensation that the order waits for.}
+    Lines:
+      type: array
+      minItems: 1
+      maxItems: 5000
+      items:
+        type: object
+        required: [sku, quantity, unit_price]
+        properties:
+          sku: {$ref: "#/components/schemas/Name"}
+          quantity: {type: integer, minimum: 1, maximum: 1000000000}
+          unit_price: {$ref: "#/components/schemas/Decimal"}
+    Adjustments:
+      type: array
+      maxItems: 50
+      description: Signed amounts added to the total, which may not end below zero.
+      items:
+        type: object
+        required: [kind, amount]
+        properties:
+          kind: {$ref: "#/components/schemas/Name"}
+          amount: {$ref: "#/components/schemas/Decimal"}
+    Metadata: {type: object, description: "Your own data, up to 8 KiB and 8 levels deep."}
+    NewOrder:
+      type: object
+      required: [order_id, customer_id, currency, lines]
+      properties:
+        order_id: {$ref: "#/components/schemas/Name"}
+        customer_id: {$ref: "#/components/schemas/Name"}
+        currency: {type: string, pattern: "^[A-Z]{3}$", description: An ISO 4217 code.}
+        lines: {$ref: "#/components/schemas/Lines"}
+        adjustments: {$ref: "#/components/schemas/Adjustments"}
+        metadata: {$ref: "#/components/schemas/Metadata"}
+    Order:
+      type: object
+      description: An order whose cancel arrived on Kafka before it did has no customer, currency or lines.
+      required: [order_id, status, reason, customer_id, currency, total, placed_at, updated_at]
+      properties:
+        order_id: {$ref: "#/components/schemas/Name"}
+        status: {$ref: "#/components/schemas/Status"}
+        reason: {type: string, enum: ["", out_of_stock, payment_declined, requested, timed_out]}
+        awaiting: {$ref: "#/components/schemas/Step"}
+        customer_id: {type: string}
+        currency: {type: string}
+        total: {$ref: "#/components/schemas/Decimal"}
+        lines: {$ref: "#/components/schemas/Lines"}
+        adjustments: {$ref: "#/components/schemas/Adjustments"}
+        metadata: {$ref: "#/components/schemas/Metadata"}
+        placed_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+        history:
+          type: array
+          items:
+            type: object
+            required: [at, status, cause, cause_id]
+            properties:
+              at: {type: string, format: date-time}
+              status: {$ref: "#/components/schemas/Status"}
+              awaiting: {$ref: "#/components/schemas/Step"}
+              cause: {type: string, description: The type of the message that caused the change.}
+              cause_id: {type: string}
+    Problem:
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}

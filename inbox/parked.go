@@ -1,0 +1,115 @@
+package inbox
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/pg"
+)
+
+// Stored is a parked or dead record, read back for another attempt.
+type Stored struct {
+	ID uuid.UUID
+	events.Record
+	Attempts int
+	Since    time.Time
+	// Version changes whenever someone else makes that attempt.
+	Version int
+}
+
+// Parking is a message that has to wait, after a failure or behind one.
+type Parking struct {
+	ID       uuid.UUID
+	Key      string
+	Type     events.Type
+	Record   events.Record
+	Attempts int
+	Error    string
+	Wait     time.Duration
+	Probed   bool
+}
+
+// Park queues messages to wait in the order given. One that is parked already keeps its place.
+func Park(batch *pgx.Batch, parkings []Parking) {
+	for _, p := range parkings {
+		r := p.Record
+		batch.Queue(`INSERT INTO parked (id, key, type, topic, partition, "offset", record_time, record_key, value, headers, attempts, last_error, due_at)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, clock_timestamp() + $13::interval)
+			ON CONFLICT (id) DO UPDATE SET attempts = excluded.attempts, last_error = excluded.last_error, due_at = excluded.due_at,
+				probed_at = CASE WHEN $14 THEN now() ELSE parked.probed_at END`,
+			p.ID, p.Key, p.Type, r.Topic, r.Partition, r.Offset, storable(r.Time), r.Key, r.Value, r.Headers, p.Attempts, p.Error, p.Wait, p.Probed)
+	}
+}
+
+// storable replaces a time that a producer made up and PostgreSQL would refuse.
+func storable(t time.Time) time.Time {
+	if t.Year() < 1970 || t.Year() > 9999 {
+		return time.Unix(0, 0)
+	}
+	return t
+}
+
+// Unpark queues the removal of messages that no longer wait.
+func Unpark(batch *pgx.Batch, ids []uuid.UUID) {
+	if len(ids) > 0 {
+		batch.Queue(`DELETE FROM parked WHERE id = ANY($1)`, pg.UUIDs(ids))
+	}
+}
+
+// LookHeld queues a query that marks those keys that have a parked message.
+func LookHeld(batch *pgx.Batch, keys []string, held map[string]bool) {
+	var key string
+	batch.Queue(`SELECT key FROM parked WHERE key = ANY($1) AND EXISTS (SELECT FROM parked)`, keys).Query(pg.Each(func() { held[key] = true }, &key))
+}
+
+// LookParked queues a query for the versions of those messages that are still parked.
+func LookParked(batch *pgx.Batch, ids []uuid.UUID, versions map[uuid.UUID]int) {
+	lookVersions(batch, `SELECT id, attempts FROM parked WHERE id = ANY($1) ORDER BY id FOR UPDATE`, ids, versions)
+}
+
+func lookVersions(batch *pgx.Batch, sql string, ids []uuid.UUID, versions map[uuid.UUID]int) {
+	var id uuid.UUID
+	var version int
+	batch.Queue(sql, pg.UUIDs(ids)).Query(pg.Each(func() { versions[id] = version }, &id, &version))
+}
+
+const (
+	selectParked = `SELECT id, topic, partition, "offset", record_time, record_key, value, headers, attempts, parked_at, attempts FROM parked p `
+	firstOfKey   = ` NOT EXISTS (SELECT FROM parked earlier WHERE earlier.key = p.key AND earlier.seq < p.seq) `
+	triable      = firstOfKey + ` AND type NOT IN (SELECT type FROM breakers) `
+)
+
+// Due returns parked messages whose time has come, at most one for each key.
+func Due(ctx context.Context, tx pgx.Tx, limit int) ([]Stored, error) {
+	return readStored(ctx, tx, selectParked+`WHERE due_at <= now() AND`+triable+`ORDER BY due_at LIMIT $1`, limit)
+}
+
+// NextDue returns how long it is until a retry or a redrive is due, up to longest.
+func NextDue(ctx context.Context, tx pgx.Tx, longest time.Duration) (wait time.Duration, err error) {
+	err = tx.QueryRow(ctx, `SELECT least(now() + $1::interval,
+		(SELECT due_at FROM parked p WHERE`+triable+`ORDER BY due_at LIMIT 1),
+		(SELECT min(redrive_at) FROM dead_letters),
+		(SELECT min(probe_at) FROM breakers)) - now()`, longest).Scan(&wait)
+	return max(wait, 0), err
+}
+
+// readStored stops at a bound in bytes, since each record can be a megabyte.
+func readStored(ctx context.Context, tx pgx.Tx, sql string, args ...any) ([]Stored, error) {
+	const maxBytes = 16 << 20
+	rows, _ := tx.Query(ctx, sql, args...) // the error comes again from rows.Err
+	defer rows.Close()
+	var all []Stored
+	for bytes := 0; bytes < maxBytes && rows.Next(); {
+		s, err := pgx.RowToStructByPos[Stored](rows)
+		if err != nil {
+			return nil, err
+		}
+		all, bytes = append(all, s), bytes+s.Size()
+	}
+	rows.Close()
+	return all, rows.Err()
+}

@@ -1,0 +1,123 @@
+package control
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/pg"
+)
+
+// ErrReplayMoved says that a replay was cancelled, or that another copy carried it on.
+var ErrReplayMoved = errors.New("the replay was cancelled or taken over")
+
+// ReplayState is how far a replay is.
+type ReplayState string
+
+// The states.
+const (
+	Running   ReplayState = "RUNNING"
+	Done      ReplayState = "DONE"
+	Cancelled ReplayState = "CANCELLED"
+	Failed    ReplayState = "FAILED"
+)
+
+// Counts are what a replay did with its records, or would do.
+type Counts struct {
+	Skipped int64 `json:"already_applied"`
+	Applied int64 `json:"applied"`
+	Waiting int64 `json:"waiting"`
+	Dead    int64 `json:"dead_letters"`
+	Ignored int64 `json:"ignored"`
+}
+
+// Replay is a request to read some ranges again, and its progress.
+type Replay struct {
+	ID        int64         `json:"id"`
+	State     ReplayState   `json:"state"`
+	Remaining []kafka.Range `json:"remaining"`
+	Step      int64         `json:"-"`
+	// Key limits it to one order, if set.
+	Key     string `json:"order_id,omitempty"`
+	Rebuild bool   `json:"rebuild"`
+	// Rate is in records a second; 0 means no limit.
+	Rate        int       `json:"rate"`
+	Total       int64     `json:"offsets"`
+	Counts      Counts    `json:"counts"`
+	Error       string    `json:"error,omitempty"`
+	RequestedBy string    `json:"requested_by"`
+	RequestedAt time.Time `json:"requested_at"`
+}
+
+const replayColumns = `id, state, remaining, step, key, rebuild, rate, total, counts, error, requested_by, requested_at`
+
+// Left counts the offsets still to read.
+func (r Replay) Left() (n int64) {
+	for _, part := range r.Remaining {
+		n += part.To - part.From
+	}
+	return n
+}
+
+// Covers reports whether a record is one that the replay asks for.
+func (r Replay) Covers(record events.Record) bool {
+	if r.Key == "" || string(record.Key) == r.Key {
+		return true
+	}
+	envelope, _ := events.Open(record) // what it could read is enough
+	var about events.ForOrder
+	return envelope.Subject == r.Key || json.Unmarshal(envelope.Raw, &about) == nil && about.Key() == r.Key
+}
+
+// Request records a replay for a running worker to carry out, and returns its id.
+func (r Replay) Request(ctx context.Context, tx pgx.Tx) (id int64, err error) {
+	err = tx.QueryRow(ctx, `INSERT INTO replays (remaining, key, rebuild, rate, total, requested_by) VALUES ($1, $2, $3, $4, $5, $6) RETURNING id`,
+		r.Remaining, r.Key, r.Rebuild, r.Rate, r.Left(), r.RequestedBy).Scan(&id)
+	return id, err
+}
+
+// Replays returns every replay, newest first.
+func Replays(ctx context.Context, tx pgx.Tx) ([]Replay, error) {
+	return pg.Rows[Replay](ctx, tx, `SELECT `+replayColumns+` FROM replays ORDER BY id DESC`)
+}
+
+// TakeReplay returns the oldest replay that no other living copy is running, if there is one.
+func TakeReplay(ctx context.Context, tx pgx.Tx, worker string) ([]Replay, error) {
+	return pg.Rows[Replay](ctx, tx, `UPDATE replays SET worker = $1 WHERE id = (
+			SELECT id FROM replays r WHERE state = 'RUNNING' AND NOT EXISTS (SELECT FROM workers w WHERE w.id = r.worker AND w.id <> $1 AND `+alive+`)
+			ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
+		RETURNING `+replayColumns, worker)
+}
+
+// Advance queues the replay's move to an offset of its first range, and returns the replay as it
+// will then be. That commits with the effects, so after a crash no record is rebuilt twice.
+func (r Replay) Advance(batch *pgx.Batch, next int64, counts Counts) Replay {
+	r.Remaining, r.Step, r.Counts = slices.Clone(r.Remaining), r.Step+1, counts
+	if r.Remaining[0].From = next; next >= r.Remaining[0].To {
+		r.Remaining = r.Remaining[1:]
+	}
+	if len(r.Remaining) == 0 {
+		r.State = Done
+	}
+	batch.Queue(`UPDATE replays SET remaining = $3, counts = $4, state = $5, step = $2 WHERE id = $1 AND step = $2::bigint - 1 AND state = 'RUNNING'`,
+		r.ID, r.Step, r.Remaining, r.Counts, r.State).Exec(func(tag pgconn.CommandTag) error {
+		if tag.RowsAffected() == 0 {
+			return ErrReplayMoved
+		}
+		return nil
+	})
+	return r
+}
+
+// EndReplay stops a running replay, and reports whether it was running.
+func EndReplay(ctx context.Context, db *pg.DB, id int64, state ReplayState, why string) (bool, error) {
+	n, err := db.Exec(ctx, `UPDATE replays SET state = $2, error = $3 WHERE id = $1 AND state = 'RUNNING'`, id, state, why)
+	return n == 1, err
+}
