@@ -122,3 +122,9 @@ func Heartbeat(ctx context.Context, tx pgx.Tx, worker, version string) error {
 		ON CONFLICT (id) DO UPDATE SET seen_at = now()`, worker, version)
 	return err
 }
+
+// HasWorker reports whether any copy is alive.
+func HasWorker(ctx context.Context, tx pgx.Tx) (running bool, err error) {
+	err = tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM workers WHERE `+alive+`)`).Scan(&running)
+	return running, err
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/internal/config"
+	"github.com/rondo/rondo/internal/ops"
+	"github.com/rondo/rondo/internal/stack"
+)
+
+// runLocally migrates a local stack and runs the workers on it, for as long as work does.
+// Whatever cluster and databases the environment names are left alone.
+func runLocally(ctx context.Context, local *stack.Stack, settings config.Settings, log *slog.Logger, work func(context.Context, config.Settings, string) error) error {
+	all, err := participants("", "")
+	if err != nil {
+		return err
+	}
+	settings.Kafka = config.Kafka{Brokers: local.Brokers, TopicPrefix: "rondo", Partitions: settings.Partitions}
+	settings.Databases = config.Databases{URL: local.Postgres.URL}
+	if _, err := consumers.Migrate(ctx, settings, io.Discard, all...); err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	group, ctx := errgroup.WithContext(ctx)
+	api := make(chan string, 1)
+	for _, c := range all {
+		own := settings
+		if setup := c.Setup; c.Name == order.Name {
+			c.Setup = func(w *consumers.Worker) error {
+				api <- w.Addr()
+				return setup(w)
+			}
+		} else {
+			own.HTTPAddr = ""
+		}
+		group.Go(func() error {
+			w, err := consumers.NewWorker(c, own, log)
+			if err != nil {
+				return err
+			}
+			return w.Run(ctx)
+		})
+	}
+	group.Go(func() error {
+		defer stop()
+		select {
+		case addr := <-api:
+			return work(ctx, settings, addr)
+		case <-ctx.Done():
+			return nil
+		}
+	})
+	return group.Wait()
+}
+
+func (a *app) dev() *cobra.Command {
+	var dir string
+	cmd := a.command("dev", "Run PostgreSQL, a broker and the workers on this machine, keeping their data", cobra.NoArgs, func(ctx context.Context, o *ops.Ops, _ []string) error {
+		if dir == "" {
+			home, err := stack.Home()
+			if err != nil {
+				return err
+			}
+			dir = filepath.Join(home, "dev")
+		}
+		dir, err := filepath.Abs(dir)
+		if err != nil {
+			return err
+		}
+		local, err := stack.Start(ctx, dir)
+		if err != nil {
+			return err
+		}
+		defer local.Stop()
+		log := slog.New(slog.NewTextHandler(a.Err, &slog.HandlerOptions{Level: o.Settings.LogLevel}))
+		return runLocally(ctx, local, o.Settings, log, func(ctx context.Context, settings config.Settings, api string) error {
+			a.sayf("export RONDO_KAFKA_BROKERS=%s\nexport RONDO_DATABASE_URL='%s'", strings.Join(settings.Brokers, ","), settings.URL)
+			a.notef("Paste the two lines above into another shell. The order API is at http://%s/v1/orders, and the data in %s. Ctrl-C stops.", api, dir)
+			<-ctx.Done()
+			return nil
+		})
+	})
+	cmd.Flags().StringVar(&dir, "data", "", "where to keep the data (default: rondo/dev in your cache directory)")
+	return cmd
+}

@@ -1,0 +1,200 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/importer"
+	"github.com/rondo/rondo/internal/ops"
+	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/text"
+)
+
+// importFlags are what the three imports share.
+type importFlags struct {
+	skipInvalid, wait, dryRun bool
+	decimal                   string
+}
+
+func (f *importFlags) add(cmd *cobra.Command, columns string) *cobra.Command {
+	cmd.Long = cmd.Short + ".\nFILE is CSV or JSON Lines, or - for standard input, with the columns " + columns + ".\nImporting the same file again changes nothing."
+	cmd.Flags().BoolVar(&f.skipInvalid, "skip-invalid", false, "leave out whatever has a bad row, and send the rest")
+	cmd.Flags().BoolVar(&f.wait, "wait", false, "return when the workers have finished")
+	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "print what the file was read as, in JSON Lines, and send nothing")
+	cmd.Flags().Var(oneOf(&f.decimal, "point", "comma"), "decimal", "the file's decimal mark, where it is ambiguous")
+	return cmd
+}
+
+// readFile reads an import, and prints its entries on a dry run.
+func readFile[Entry any](a *app, f importFlags, path string, read func(io.Reader, importer.Mark) (importer.Result[Entry], error)) (result importer.Result[Entry], _ error) {
+	file, err := a.open(path)
+	if err != nil {
+		return result, err
+	}
+	defer file.Close()
+	if result, err = read(file, map[string]importer.Mark{"point": '.', "comma": ','}[f.decimal]); err != nil {
+		return result, fmt.Errorf("%s: %w", path, err)
+	}
+	if result.IgnoredColumns != nil {
+		a.notef("%s: ignoring the columns %s", path, text.Join(result.IgnoredColumns))
+	}
+	return result, nil
+}
+
+// judge names each bad row, and fails unless they may be skipped.
+func judge[Entry any](a *app, f importFlags, path, noun string, result importer.Result[Entry]) error {
+	const mostShown = 50
+	fatal := slices.ContainsFunc(result.Problems, func(p importer.Problem) bool { return p.Fatal })
+	for i, p := range result.Problems {
+		switch {
+		case i >= mostShown && !f.skipInvalid:
+		case p.Key == "":
+			a.notef("%s: line %d: %s", path, p.Line, p.Cause)
+		default:
+			a.notef("%s: line %d: %s %s: %s", path, p.Line, noun, text.Safe(p.Key, 200), p.Cause)
+		}
+	}
+	bad := text.Count(len(result.Problems), "bad row")
+	switch {
+	case len(result.Problems) == 0:
+		return nil
+	case fatal:
+		return fmt.Errorf("%s, and nothing was sent. A row whose order cannot be told may belong to any, so it cannot be skipped", bad)
+	case !f.skipInvalid:
+		return fmt.Errorf("%s, and nothing was sent. Correct the file, or add --skip-invalid to leave out %s", bad, text.Count(result.Skipped, noun))
+	}
+	summary := a.sayf
+	if f.dryRun {
+		summary = a.notef
+	}
+	summary("Skipped %s with %s.", text.Count(result.Skipped, noun), bad)
+	return nil
+}
+
+// sortOut moves entries that conflict with stored ones to the problems, and returns those that are new.
+func sortOut[Entry interface{ Key() string }](result *importer.Result[Entry], novelty []ops.Novelty, conflict string) (fresh []Entry) {
+	var valid []Entry
+	for i, entry := range result.Entries {
+		if novelty[i] == ops.Conflicting {
+			result.Problems, result.Skipped = append(result.Problems, importer.Problem{Line: result.Lines[i], Key: entry.Key(), Cause: conflict}), result.Skipped+1
+			continue
+		}
+		if valid = append(valid, entry); novelty[i] == ops.Fresh {
+			fresh = append(fresh, entry)
+		}
+	}
+	result.Entries = valid
+	return fresh
+}
+
+func (a *app) saySent(sent, valid int, noun string) {
+	switch {
+	case valid == 0:
+		a.sayf("Nothing to import.")
+	case sent == 0:
+		a.sayf("Already imported: %s. Nothing changed.", text.Count(valid, noun))
+	case sent < valid:
+		a.sayf("Sent %s; %s already imported.", text.Count(sent, noun), text.Number(valid-sent))
+	default:
+		a.sayf("Sent %s.", text.Count(sent, noun))
+	}
+}
+
+func (a *app) orderImport() *cobra.Command {
+	var f importFlags
+	return f.add(a.command("import FILE", "Place the orders in a file", cobra.ExactArgs(1), func(ctx context.Context, o *ops.Ops, args []string) error {
+		result, err := readFile(a, f, args[0], importer.Orders)
+		if err != nil {
+			return err
+		}
+		if f.dryRun || len(result.Problems) > 0 && !f.skipInvalid {
+			if err := judge(a, f, args[0], "order", result); err != nil {
+				return err
+			}
+			return columns[events.Order]{}.print(a, format{json: true}, result.Entries, nil)
+		}
+		return a.placeOrders(ctx, o, f, args[0], result)
+	}), "order_id, customer_id, sku, quantity, unit_price and currency")
+}
+
+func (a *app) placeOrders(ctx context.Context, o *ops.Ops, f importFlags, path string, result importer.Result[events.Order]) error {
+	novelty, err := o.CompareOrders(ctx, result.Entries)
+	if err != nil {
+		return err
+	}
+	fresh := sortOut(&result, novelty, "this order_id was already placed with other content")
+	if err := judge(a, f, path, "order", result); err != nil {
+		return err
+	}
+	if err := o.Send(ctx, pg.Column(fresh, func(e events.Order) events.Payload { return events.PlaceOrder{Order: e} })...); err != nil {
+		return err
+	}
+	if a.saySent(len(fresh), len(result.Entries), "order"); !f.wait {
+		return nil
+	}
+	outcomes, err := o.AwaitOrders(ctx, result.Entries)
+	if len(outcomes) > 0 {
+		a.sayf("Outcomes: %s.", outcomes)
+	}
+	return err
+}
+
+func (a *app) stockImport() *cobra.Command {
+	return receiptImport(a, "Add a delivery to the stock", "SKU", "sku and quantity", importer.Stock, ops.Deliveries())
+}
+
+func (a *app) accountImport() *cobra.Command {
+	return receiptImport(a, "Pay deposits into accounts", "account", "customer_id, amount and currency", importer.Accounts, ops.Deposits())
+}
+
+func receiptImport[Entry interface{ Key() string }](a *app, short, noun, names string, read func(io.Reader, importer.Mark) (importer.Result[Entry], error), kind ops.Receipts[Entry]) *cobra.Command {
+	var f importFlags
+	var given string
+	cmd := a.command("import FILE", short, cobra.ExactArgs(1), func(ctx context.Context, o *ops.Ops, args []string) error {
+		result, err := readFile(a, f, args[0], read)
+		if err != nil {
+			return err
+		}
+		ref := cmp.Or(events.Reference(given), kind.Reference(result.Entries, len(result.Problems) > 0))
+		if err := (events.Delivery{Reference: ref, SKU: "any"}).Validate(); err != nil {
+			return ops.Usagef("--ref: %w", err)
+		}
+		commands := func(entries []Entry) []events.Payload {
+			return pg.Column(entries, func(e Entry) events.Payload { return kind.Command(e, ref) })
+		}
+		if f.dryRun || len(result.Problems) > 0 && !f.skipInvalid {
+			if err := judge(a, f, args[0], noun, result); err != nil {
+				return err
+			}
+			return columns[events.Payload]{}.print(a, format{json: true}, commands(result.Entries), nil)
+		}
+		novelty, err := kind.Compare(ctx, o, result.Entries, ref, given == "")
+		if err != nil {
+			return err
+		}
+		fresh := commands(sortOut(&result, novelty, fmt.Sprintf("reference %q was already imported with another figure", ref)))
+		if err := judge(a, f, args[0], noun, result); err != nil {
+			return err
+		}
+		if err := o.Send(ctx, fresh...); err != nil {
+			return err
+		}
+		if a.saySent(len(fresh), len(result.Entries), noun); len(result.Problems) > 0 {
+			a.notef("To add the skipped rows later, import the corrected file with --ref %s", ref)
+		} else if len(fresh) == 0 && given == "" {
+			a.notef("If this is a new one with the same content, name it with --ref.")
+		}
+		if !f.wait {
+			return nil
+		}
+		return o.AwaitApplied(ctx, kind.Consumer, fresh)
+	})
+	cmd.Flags().StringVar(&given, "ref", "", "a name that tells it from another with the same content (default: derived from the content)")
+	return f.add(cmd, names)
+}
