@@ -40,7 +40,7 @@ func (w *Worker) session(ctx context.Context, session kafka.Session) error {
 	var background sync.WaitGroup
 	defer background.Wait()
 	defer cancel()
-	fetched, fetchErr := make(chan []kafka.Chunk, 3), error(nil)
+	fetched, fetchErr := make(chan []kafka.Chunk, 1), error(nil)
 	if from := maps.Clone(position); len(from) > 0 {
 		background.Go(func() {
 			defer close(fetched)

@@ -4,6 +4,10 @@ package main
 import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/inventory"
+	"github.com/rondo/rondo/internal/config"
 )
 
-func main() { consumers.Main(inventory.New()) }
+func main() {
+	config.TuneGC()
+	consumers.Main(inventory.New())
+}

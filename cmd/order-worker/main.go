@@ -4,6 +4,10 @@ package main
 import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/internal/config"
 )
 
-func main() { consumers.Main(order.New(&order.Settings{})) }
+func main() {
+	config.TuneGC()
+	consumers.Main(order.New(&order.Settings{}))
+}

@@ -4,6 +4,10 @@ package main
 import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/internal/config"
 )
 
-func main() { consumers.Main(payment.New(&payment.Settings{})) }
+func main() {
+	config.TuneGC()
+	consumers.Main(payment.New(&payment.Settings{}))
+}

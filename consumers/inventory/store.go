@@ -25,8 +25,8 @@ type book struct {
 	stock        map[events.SKU]Level
 	tokens       inbox.Tokens
 
-	changedOrders map[events.OrderID]bool
-	changedSKUs   map[events.SKU]bool // true if it may be below zero
+	changedOrders map[events.OrderID]bool // true if it had a row
+	changedSKUs   map[events.SKU]bool     // true if it may be below zero
 	deliveries    []events.Delivery
 }
 
@@ -111,7 +111,10 @@ func (b *book) state(message events.Payload) State {
 
 func (b *book) apply(order events.OrderID, c Change, adopting bool) {
 	if c.Reservation.Status != "" {
-		b.reservations[order], b.changedOrders[order] = c.Reservation, true
+		if _, changed := b.changedOrders[order]; !changed {
+			b.changedOrders[order] = b.reservations[order].Status != ""
+		}
+		b.reservations[order] = c.Reservation
 	}
 	if c.ClaimToken {
 		b.tokens.Claim(events.ReleaseToken(order))
@@ -127,19 +130,26 @@ func (b *book) apply(order events.OrderID, c Change, adopting bool) {
 
 func (b *book) store(ctx context.Context, tx pgx.Tx) error {
 	var batch pgx.Batch
-	if orders := slices.Sorted(maps.Keys(b.changedOrders)); len(orders) > 0 {
+	now, byStored := time.Now(), pg.Group(slices.Collect(maps.Keys(b.changedOrders)), func(id events.OrderID) bool { return b.changedOrders[id] })
+	if orders := byStored[false]; orders != nil {
 		rows := pg.Column(orders, func(id events.OrderID) Reservation { return b.reservations[id] })
 		batch.Queue(`INSERT INTO reservations (order_id, status, items, short, resolution, created_at, updated_at)
-			SELECT *, $6, $6 FROM unnest($1::text[], $2::text[], $3::json[], $4::json[], $5::json[])
-			ON CONFLICT (order_id) DO UPDATE SET status = excluded.status, resolution = excluded.resolution, updated_at = excluded.updated_at`,
+			SELECT *, $6, $6 FROM unnest($1::text[], $2::text[], $3::json[], $4::json[], $5::json[])`,
 			pg.Strings(orders),
 			pg.Column(rows, func(r Reservation) string { return string(r.Status) }),
 			pg.Column(rows, func(r Reservation) []byte { return pg.JSON(r.Items) }),
 			pg.Column(rows, func(r Reservation) []byte { return pg.JSON(r.Short) }),
 			pg.Column(rows, func(r Reservation) []byte { return pg.JSON(r.Resolution) }),
-			time.Now())
+			now)
 	}
-	if skus := slices.Sorted(maps.Keys(b.changedSKUs)); len(skus) > 0 {
+	type end struct {
+		status Status
+		by     events.Resolution
+	}
+	for to, orders := range pg.Group(byStored[true], func(id events.OrderID) end { return end{b.reservations[id].Status, b.reservations[id].Resolution} }) {
+		batch.Queue(`UPDATE reservations SET status = $2, resolution = $3, updated_at = $4 WHERE order_id = ANY($1)`, pg.Strings(orders), to.status, pg.JSON(to.by), now)
+	}
+	if skus := slices.Collect(maps.Keys(b.changedSKUs)); len(skus) > 0 {
 		levels := pg.Column(skus, func(sku events.SKU) Level { return b.stock[sku] })
 		batch.Queue(`INSERT INTO stock (sku, available, reserved, sold, removed, owing)
 			SELECT * FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::boolean[])

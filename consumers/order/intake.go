@@ -66,7 +66,7 @@ func (in *intake) submit(ctx context.Context, m *events.Message) (row, error) {
 func (in *intake) commit(ctx context.Context, group []*request) {
 	messages := pg.Column(group, func(r *request) *events.Message { return r.message })
 	err := in.worker.Transact(ctx, messages, func(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
-		b, err := load(ctx, tx, keys(messages))
+		b, err := load(ctx, tx, needs(messages))
 		if err != nil {
 			return err
 		}

@@ -12,11 +12,12 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/pg"
 )
 
 // Name is the consumer's name.
 const Name = "order"
+
+var source = events.SourceOf(Name)
 
 //go:embed migrations
 var migrations embed.FS
@@ -94,7 +95,7 @@ func replyDied(o State, message events.Payload, _ time.Time) (State, events.Payl
 
 func (s *service) handler(decide decider) consumers.HandleFunc {
 	return func(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
-		b, err := load(ctx, tx, keys(messages))
+		b, err := load(ctx, tx, needs(messages))
 		if err != nil {
 			return err
 		}
@@ -107,18 +108,14 @@ func (s *service) handler(decide decider) consumers.HandleFunc {
 	}
 }
 
-func keys(messages []*events.Message) []string {
-	return pg.Column(messages, func(m *events.Message) string { return m.Data.Key() })
-}
-
 // apply decides one message. An error is a contradiction, and changes nothing.
 func (s *service) apply(tx *consumers.Tx, b *book, m *events.Message, decide decider) error {
-	r, now := b.get(m.Data.Key()), time.Now().UTC().Truncate(time.Microsecond)
+	r, now := b.get(m.Data.Key()), b.now
 	next, out, err := decide(r.State, m.Data, now.Add(s.settings.Timeout))
 	if err != nil {
 		return err
 	}
-	if m.Source == events.SourceOf(Name) && !m.Time.IsZero() { // an adopted message keeps its time
+	if m.Source == source && m.CausationID != "" { // an adopted message keeps its time
 		now = m.Time.UTC().Truncate(time.Microsecond)
 	}
 	if b.set(r, next, m, now) && next.Status.final() {

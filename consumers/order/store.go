@@ -2,8 +2,11 @@ package order
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
@@ -29,18 +32,37 @@ type book struct {
 	orders  map[events.OrderID]*row
 	changed []*row
 	history []change
+	now     time.Time
 }
 
-func load(ctx context.Context, tx pgx.Tx, ids []string) (*book, error) {
-	b := &book{orders: make(map[events.OrderID]*row, len(ids))}
-	rows, _ := tx.Query(ctx, `SELECT status, awaiting, reason, digest, content, deadline, placed_at, updated_at FROM orders WHERE order_id = ANY($1)`, ids)
+// needs returns the orders of some messages, and whether each needs its content.
+// A third of all messages are reservations, which change nothing, and so do not.
+func needs(messages []*events.Message) map[string]bool {
+	content := make(map[string]bool, len(messages))
+	for _, m := range messages {
+		_, reservation := m.Data.(events.StockReserved)
+		content[m.Data.Key()] = content[m.Data.Key()] || !reservation
+	}
+	return content
+}
+
+func load(ctx context.Context, tx pgx.Tx, needsContent map[string]bool) (*book, error) {
+	b := &book{orders: make(map[events.OrderID]*row, len(needsContent)), now: time.Now().UTC().Truncate(time.Microsecond)}
+	rows, _ := tx.Query(ctx, `SELECT order_id, status, awaiting, reason, digest, content, deadline, placed_at, updated_at FROM orders WHERE order_id = ANY($1)`,
+		slices.Collect(maps.Keys(needsContent)))
 	defer rows.Close()
 	for rows.Next() {
 		r := &row{stored: true}
-		if err := rows.Scan((*string)(&r.Status), (*string)(&r.Awaiting), (*string)(&r.Reason), (*[16]byte)(&r.Digest), &r.Content, &r.Deadline, &r.placedAt, &r.updatedAt); err != nil {
+		var id string
+		var content []byte
+		err := rows.Scan(&id, (*string)(&r.Status), (*string)(&r.Awaiting), (*string)(&r.Reason), (*[16]byte)(&r.Digest), &content, &r.Deadline, &r.placedAt, &r.updatedAt)
+		if err == nil && needsContent[id] {
+			err = json.Unmarshal(content, &r.Content)
+		}
+		if err != nil {
 			return nil, err
 		}
-		b.orders[r.Content.OrderID] = r
+		b.orders[events.OrderID(id)] = r
 	}
 	return b, rows.Err()
 }
@@ -74,21 +96,34 @@ func (b *book) store(ctx context.Context, tx pgx.Tx) error {
 		return nil
 	}
 	var batch pgx.Batch
-	batch.Queue(`INSERT INTO orders (order_id, status, awaiting, reason, customer_id, currency, total, digest, content, deadline, placed_at, updated_at)
-		SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[], $7::bigint[], $8::uuid[], $9::json[], $10::timestamptz[], $11::timestamptz[], $12::timestamptz[])
-		ON CONFLICT (order_id) DO UPDATE SET status = excluded.status, awaiting = excluded.awaiting, reason = excluded.reason, updated_at = excluded.updated_at`,
-		pg.Column(b.changed, func(r *row) string { return string(r.Content.OrderID) }),
-		pg.Column(b.changed, func(r *row) string { return string(r.Status) }),
-		pg.Column(b.changed, func(r *row) string { return string(r.Awaiting) }),
-		pg.Column(b.changed, func(r *row) string { return string(r.Reason) }),
-		pg.Column(b.changed, func(r *row) string { return string(r.Content.CustomerID) }),
-		pg.Column(b.changed, func(r *row) string { return string(r.Content.Currency) }),
-		pg.Column(b.changed, func(r *row) int64 { return r.Content.Total().Minor }),
-		pg.Column(b.changed, func(r *row) [16]byte { return r.Digest }),
-		pg.Column(b.changed, (*row).newContent),
-		pg.Column(b.changed, func(r *row) time.Time { return r.Deadline }),
-		pg.Column(b.changed, func(r *row) time.Time { return r.placedAt }),
-		pg.Column(b.changed, func(r *row) time.Time { return r.updatedAt }))
+	byStored := pg.Group(b.changed, func(r *row) bool { return r.stored })
+	if placed := byStored[false]; placed != nil {
+		batch.Queue(`INSERT INTO orders (order_id, status, awaiting, reason, customer_id, currency, total, digest, content, deadline, placed_at, updated_at)
+			SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[], $7::bigint[], $8::uuid[], $9::json[], $10::timestamptz[], $11::timestamptz[], $12::timestamptz[])`,
+			pg.Column(placed, (*row).id),
+			pg.Column(placed, func(r *row) string { return string(r.Status) }),
+			pg.Column(placed, func(r *row) string { return string(r.Awaiting) }),
+			pg.Column(placed, func(r *row) string { return string(r.Reason) }),
+			pg.Column(placed, func(r *row) string { return string(r.Content.CustomerID) }),
+			pg.Column(placed, func(r *row) string { return string(r.Content.Currency) }),
+			pg.Column(placed, func(r *row) int64 { return r.Content.Total().Minor }),
+			pg.Column(placed, func(r *row) [16]byte { return r.Digest }),
+			pg.Column(placed, func(r *row) []byte { return pg.JSON(r.Content) }),
+			pg.Column(placed, func(r *row) time.Time { return r.Deadline }),
+			pg.Column(placed, func(r *row) time.Time { return r.placedAt }),
+			pg.Column(placed, func(r *row) time.Time { return r.updatedAt }))
+	}
+	// A batch's orders come to only a few states, and one statement for each needs no join.
+	type end struct {
+		status   Status
+		awaiting Step
+		reason   events.Reason
+		at       time.Time
+	}
+	for to, rows := range pg.Group(byStored[true], func(r *row) end { return end{r.Status, r.Awaiting, r.Reason, r.updatedAt} }) {
+		batch.Queue(`UPDATE orders SET status = $2, awaiting = $3, reason = $4, updated_at = $5 WHERE order_id = ANY($1)`,
+			pg.Column(rows, (*row).id), to.status, to.awaiting, to.reason, to.at)
+	}
 	batch.Queue(`INSERT INTO history (order_id, at, status, awaiting, cause, cause_id)
 		SELECT * FROM unnest($1::text[], $2::timestamptz[], $3::text[], $4::text[], $5::text[], $6::text[])`,
 		pg.Column(b.history, func(c change) string { return string(c.id) }),
@@ -100,10 +135,4 @@ func (b *book) store(ctx context.Context, tx pgx.Tx) error {
 	return pg.Send(ctx, tx, &batch)
 }
 
-// newContent is nil for a stored order, whose content never changes.
-func (r *row) newContent() []byte {
-	if r.stored {
-		return nil
-	}
-	return pg.JSON(r.Content)
-}
+func (r *row) id() string { return r.Content.Key() }

@@ -53,7 +53,7 @@ func (s *service) read(ctx context.Context, w *consumers.Worker, id events.Order
 	for {
 		last := waiting.Err() != nil
 		err = w.Read(context.WithoutCancel(ctx), func(ctx context.Context, tx pgx.Tx) error {
-			b, err := load(ctx, tx, []string{string(id)})
+			b, err := load(ctx, tx, map[string]bool{string(id): true})
 			if err != nil {
 				return err
 			}

@@ -158,7 +158,7 @@ func (b *book) apply(message events.Payload, c Change, adopting bool) {
 
 func (b *book) store(ctx context.Context, tx pgx.Tx) error {
 	var batch pgx.Batch
-	if orders := slices.Sorted(maps.Keys(b.changedOrders)); len(orders) > 0 {
+	if orders := slices.Collect(maps.Keys(b.changedOrders)); len(orders) > 0 {
 		rows := pg.Column(orders, func(id events.OrderID) Payment { return b.payments[id] })
 		batch.Queue(`INSERT INTO payments (order_id, status, customer_id, currency, total, fee, refunded, decline, resolution, created_at, updated_at)
 			SELECT *, $10, $10 FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[], $6::bigint[], $7::bigint[], $8::text[], $9::json[])

@@ -68,7 +68,7 @@ func (o *Ops) StopRedrives(ctx context.Context, letters []Letter) (int64, error)
 }
 
 func (o *Ops) act(ctx context.Context, letters []Letter, action, note, change string) (changed int64, _ error) {
-	for consumer, own := range byConsumer(letters, func(l Letter) string { return l.Consumer }) {
+	for consumer, own := range pg.Group(letters, func(l Letter) string { return l.Consumer }) {
 		db, err := o.db(consumer)
 		if err != nil {
 			return changed, err
@@ -82,12 +82,4 @@ func (o *Ops) act(ctx context.Context, letters []Letter, action, note, change st
 		changed += n
 	}
 	return changed, nil
-}
-
-func byConsumer[Item any](items []Item, consumer func(Item) string) map[string][]Item {
-	groups := map[string][]Item{}
-	for _, item := range items {
-		groups[consumer(item)] = append(groups[consumer(item)], item)
-	}
-	return groups
 }

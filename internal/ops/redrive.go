@@ -29,7 +29,7 @@ func Picks(letters []Letter) []Pick {
 }
 
 func picksByConsumer(picks []Pick) map[string][]Pick {
-	return byConsumer(picks, func(p Pick) string { return p.Consumer })
+	return pg.Group(picks, func(p Pick) string { return p.Consumer })
 }
 
 func pickColumns(picks []Pick) ([][16]byte, []int) {

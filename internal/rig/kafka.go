@@ -9,11 +9,15 @@ import (
 	"strings"
 )
 
+// QuickStart has brokers compile less. They start sooner and cheaper, and run slower.
+const QuickStart = "KAFKA_JAVA_OPTION=-XX:TieredStopAtLevel=1"
+
 // Kafka is a cluster of Apache Kafka, run by scripts/kafka.
 type Kafka struct {
-	Dir     string
-	Port    int
-	Secure  bool
+	Dir  string
+	Port int
+	// Env holds more of the script's variables.
+	Env     []string
 	Brokers []string
 }
 
@@ -39,6 +43,6 @@ func (k *Kafka) Tool(ctx context.Context, tool string, args ...string) (string, 
 // Run runs the script.
 func (k *Kafka) Run(ctx context.Context, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, filepath.Join(Root(), "scripts", "kafka"), args...)
-	cmd.Env = append(os.Environ(), "KAFKA_DIR="+k.Dir, fmt.Sprint("KAFKA_PORT=", k.Port), "KAFKA_SECURE="+map[bool]string{true: "1"}[k.Secure])
+	cmd.Env = append(append(os.Environ(), "KAFKA_DIR="+k.Dir, fmt.Sprint("KAFKA_PORT=", k.Port)), k.Env...)
 	return Output(cmd)
 }

@@ -108,8 +108,11 @@ func (p *Proxy) Cut() int { return p.each((*link).cut) }
 // HalfOpen makes every open connection swallow its traffic for good, while both ends think it alive.
 func (p *Proxy) HalfOpen() int { return p.each(func(l *link) { l.silent.Store(true) }) }
 
-// Delay holds up all traffic by so long, each way.
-func (p *Proxy) Delay(by time.Duration) { p.delay.Store(int64(by)) }
+// Delay holds up all traffic by so long, each way, and returns how many connections are open.
+func (p *Proxy) Delay(by time.Duration) int {
+	p.delay.Store(int64(by))
+	return p.each(func(*link) {})
+}
 
 // Close ends the proxy and its connections.
 func (p *Proxy) Close() {
