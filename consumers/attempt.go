@@ -180,17 +180,19 @@ func (a *attempt) rebuild() int64 {
 	return 0
 }
 
+var errSlow = errors.New("the handler ran out of time")
+
 // handle gives each run of consecutive messages to its handler.
 func (a *attempt) handle(ctx context.Context) (err error) {
-	timed, cancel := context.WithTimeout(ctx, a.settings.HandlerTimeout)
+	timed, cancel := context.WithTimeoutCause(ctx, a.settings.HandlerTimeout, errSlow)
 	defer cancel()
 	defer func() {
 		// This is judged before the rollback, which can close the connection and so look like an outage.
 		switch cause := recover(); {
 		case cause != nil:
 			err = &failure{error: fmt.Errorf("panic: %v", cause), class: inbox.Panic, stack: string(debug.Stack())}
-		case timed.Err() != nil && ctx.Err() == nil || errors.Is(context.Cause(ctx), errOverran):
-			err = &failure{error: fmt.Errorf("the handler took over %s", a.settings.HandlerTimeout), class: inbox.Timeout}
+		case errors.Is(context.Cause(timed), errSlow):
+			err = &failure{error: fmt.Errorf("%w, %s", errSlow, a.settings.HandlerTimeout), class: inbox.Timeout}
 		case err != nil && !a.tx.Conn().IsClosed():
 			err = blame(err)
 		}

@@ -81,7 +81,7 @@ func (a *attempt) announceDeaths(ctx context.Context, messages []*events.Message
 			}
 		}()
 		// A timeout on our side would close the connection, and lose the dead letters with it.
-		if _, err := tx.Exec(ctx, `SELECT set_config('statement_timeout', $1, true)`, strconv.FormatInt(a.settings.HandlerTimeout.Milliseconds(), 10)); err != nil {
+		if _, err := tx.Exec(ctx, `SELECT set_config('statement_timeout', $1, true)`, strconv.FormatInt(a.limits.Lock.Milliseconds()*3/2, 10)); err != nil {
 			return err
 		}
 		return cmp.Or(a.consumer.OnDead(ctx, tx, messages), tx.emitErr)

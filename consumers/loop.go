@@ -2,7 +2,6 @@ package consumers
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/rondo/rondo/internal/kafka"
@@ -73,14 +72,13 @@ func sleep(ctx context.Context, wait time.Duration, wake bell) {
 	}
 }
 
-var errOverran = errors.New("the transaction overran its time")
-
-func (w *Worker) txTimeout() time.Duration { return 2*w.settings.HandlerTimeout + queryTimeout }
+// txTimeout leaves room for a handler or a produce, and ends the wait on a half-open connection.
+func (w *Worker) txTimeout() time.Duration { return w.limits.Idle + 3*time.Second }
 
 // bound returns the context for one transaction. It outlives ctx for a short
 // while, so that a shutdown or a rebalance lets the work in hand finish.
 func (w *Worker) bound(ctx context.Context) (context.Context, context.CancelFunc) {
-	detached, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), w.txTimeout(), errOverran)
+	detached, cancel := context.WithTimeout(context.WithoutCancel(ctx), w.txTimeout())
 	stop := context.AfterFunc(ctx, func() {
 		sleep(detached, min(kafka.DrainLimit, w.settings.ShutdownTimeout/3), nil)
 		cancel()

@@ -26,6 +26,8 @@ var (
 	binaries               func() (string, error)
 )
 
+var patience = flag.Duration("patience", 2*time.Minute, "how long a test waits for a condition")
+
 func TestMain(m *testing.M) { os.Exit(run(m)) }
 
 func run(m *testing.M) int {

@@ -178,7 +178,7 @@ func (w *worker) awaitCount(outcome string, want int) {
 func until(t *testing.T, what string, holds func() (bool, string)) {
 	t.Helper()
 	var saw string
-	if err := rig.Until(t.Context(), 35*time.Second, what, func() (done bool, _ error) {
+	if err := rig.Until(t.Context(), *patience, what, func() (done bool, _ error) {
 		done, saw = holds()
 		return done, nil
 	}); err != nil {

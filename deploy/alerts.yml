@@ -1,0 +1,64 @@
+groups:
+  - name: rondo
+    rules:
+      - alert: RondoDeadLetterWaiting
+        expr: max by (consumer) (rondo_dead_letter_oldest_age_seconds) > 900
+        labels: {severity: page}
+        annotations:
+          summary: "A dead letter has waited over 15 minutes for a person."
+          runbook: docs/runbooks.md#a-bad-deploy-filled-the-queue
+      - alert: RondoCompensationStuck
+        expr: max by (consumer) (rondo_orders_manual_pending) > 0
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "A cancelled order still holds money or stock."
+          runbook: docs/runbooks.md#a-compensation-is-stuck
+      - alert: RondoHalted
+        expr: max by (consumer) (rondo_halted) == 1
+        labels: {severity: page}
+        annotations:
+          summary: "A consumer has stopped itself, so as not to lose or double an effect."
+          runbook: docs/runbooks.md#a-consumer-has-halted
+      - alert: RondoBreakerOpen
+        expr: max by (consumer) (rondo_open_breakers) > 0
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "Most messages of one type fail, and the rest are parked."
+          runbook: docs/runbooks.md#a-bad-deploy-filled-the-queue
+      - alert: RondoOutboxStuck
+        expr: max by (consumer) (rondo_outbox_oldest_age_seconds) > 60
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: "An outbox is not reaching Kafka."
+          runbook: docs/runbooks.md#work-is-not-moving
+      - alert: RondoLagging
+        expr: max by (consumer) (rondo_lag_messages) > 10000
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: "A consumer has been far behind for 10 minutes."
+          runbook: docs/runbooks.md#work-is-not-moving
+      - alert: RondoNotReady
+        expr: min by (consumer) (rondo_ready) == 0 unless max by (consumer) (rondo_paused) == 1
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "A worker has been waiting for something for 5 minutes."
+          runbook: docs/runbooks.md#work-is-not-moving
+      - alert: RondoWorkersGone
+        expr: max by (consumer) (max_over_time(rondo_ready[1d])) unless max by (consumer) (rondo_ready)
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: "No worker of a consumer can be scraped."
+          runbook: docs/runbooks.md#work-is-not-moving
+      - alert: RondoBooksDisagree
+        expr: sum(rondo_reconcile_findings) > 0
+        for: 15m
+        labels: {severity: ticket}
+        annotations:
+          summary: "The services' tables disagree."
+          runbook: docs/runbooks.md#the-books-disagree

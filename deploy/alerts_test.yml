@@ -1,0 +1,111 @@
+# Each rule is silent on healthy figures and fires on bad ones. Run: promtool test rules deploy/alerts_test.yml
+rule_files: [alerts.yml]
+tests:
+  - interval: 1m
+    input_series:
+      - {series: 'rondo_dead_letter_oldest_age_seconds{consumer="order"}', values: 800x20 1000x20}
+    alert_rule_test:
+      - {eval_time: 20m, alertname: RondoDeadLetterWaiting, exp_alerts: []}
+      - eval_time: 40m
+        alertname: RondoDeadLetterWaiting
+        exp_alerts:
+          - exp_labels: {severity: page, consumer: order}
+            exp_annotations:
+              summary: "A dead letter has waited over 15 minutes for a person."
+              runbook: docs/runbooks.md#a-bad-deploy-filled-the-queue
+  - interval: 1m
+    input_series:
+      - {series: 'rondo_orders_manual_pending{consumer="order"}', values: 0x20 1x20}
+    alert_rule_test:
+      - {eval_time: 20m, alertname: RondoCompensationStuck, exp_alerts: []}
+      - eval_time: 40m
+        alertname: RondoCompensationStuck
+        exp_alerts:
+          - exp_labels: {severity: page, consumer: order}
+            exp_annotations:
+              summary: "A cancelled order still holds money or stock."
+              runbook: docs/runbooks.md#a-compensation-is-stuck
+  - interval: 1m
+    input_series:
+      - {series: 'rondo_halted{consumer="order"}', values: 0x20 1x20}
+    alert_rule_test:
+      - {eval_time: 20m, alertname: RondoHalted, exp_alerts: []}
+      - eval_time: 40m
+        alertname: RondoHalted
+        exp_alerts:
+          - exp_labels: {severity: page, consumer: order}
+            exp_annotations:
+              summary: "A consumer has stopped itself, so as not to lose or double an effect."
+              runbook: docs/runbooks.md#a-consumer-has-halted
+  - interval: 1m
+    input_series:
+      - {series: 'rondo_open_breakers{consumer="order"}', values: 0x20 1x20}
+    alert_rule_test:
+      - {eval_time: 20m, alertname: RondoBreakerOpen, exp_alerts: []}
+      - eval_time: 40m
+        alertname: RondoBreakerOpen
+        exp_alerts:
+          - exp_labels: {severity: page, consumer: order}
+            exp_annotations:
+              summary: "Most messages of one type fail, and the rest are parked."
+              runbook: docs/runbooks.md#a-bad-deploy-filled-the-queue
+  - interval: 1m
+    input_series:
+      - {series: 'rondo_outbox_oldest_age_seconds{consumer="order"}', values: 5x20 120x20}
+    alert_rule_test:
+      - {eval_time: 20m, alertname: RondoOutboxStuck, exp_alerts: []}
+      - eval_time: 40m
+        alertname: RondoOutboxStuck
+        exp_alerts:
+          - exp_labels: {severity: page, consumer: order}
+            exp_annotations:
+              summary: "An outbox is not reaching Kafka."
+              runbook: docs/runbooks.md#work-is-not-moving
+  - interval: 1m
+    input_series:
+      - {series: 'rondo_lag_messages{consumer="order"}', values: 500x20 20000x20}
+    alert_rule_test:
+      - {eval_time: 20m, alertname: RondoLagging, exp_alerts: []}
+      - eval_time: 40m
+        alertname: RondoLagging
+        exp_alerts:
+          - exp_labels: {severity: ticket, consumer: order}
+            exp_annotations:
+              summary: "A consumer has been far behind for 10 minutes."
+              runbook: docs/runbooks.md#work-is-not-moving
+  - interval: 1m
+    input_series:
+      - {series: 'rondo_ready{consumer="order"}', values: 1x20 0x20}
+    alert_rule_test:
+      - {eval_time: 20m, alertname: RondoNotReady, exp_alerts: []}
+      - eval_time: 40m
+        alertname: RondoNotReady
+        exp_alerts:
+          - exp_labels: {severity: page, consumer: order}
+            exp_annotations:
+              summary: "A worker has been waiting for something for 5 minutes."
+              runbook: docs/runbooks.md#work-is-not-moving
+  - interval: 1m
+    input_series:
+      - {series: 'rondo_ready{consumer="order"}', values: 1x20 stale}
+    alert_rule_test:
+      - {eval_time: 20m, alertname: RondoWorkersGone, exp_alerts: []}
+      - eval_time: 40m
+        alertname: RondoWorkersGone
+        exp_alerts:
+          - exp_labels: {severity: page, consumer: order}
+            exp_annotations:
+              summary: "No worker of a consumer can be scraped."
+              runbook: docs/runbooks.md#work-is-not-moving
+  - interval: 1m
+    input_series:
+      - {series: 'rondo_reconcile_findings{consumer="order"}', values: 0x20 2x20}
+    alert_rule_test:
+      - {eval_time: 20m, alertname: RondoBooksDisagree, exp_alerts: []}
+      - eval_time: 40m
+        alertname: RondoBooksDisagree
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: "The services' tables disagree."
+              runbook: docs/runbooks.md#the-books-disagree

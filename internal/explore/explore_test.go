@@ -1,0 +1,277 @@
+package explore
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rondo/rondo/consumers/inventory"
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/events"
+)
+
+// fate is what has become of a message to one reader.
+type fate uint64
+
+const (
+	unsent fate = iota
+	onItsWay
+	deadLettered
+	handled
+)
+
+// mailbag holds the fate of each of an order's messages, in two bits.
+type mailbag uint64
+
+func (m mailbag) fate(slot int) fate { return fate(m>>(2*slot)) & 3 }
+
+func (m mailbag) with(slot int, f fate) mailbag { return m&^(3<<(2*slot)) | mailbag(f)<<(2*slot) }
+
+type books struct {
+	orders       [2]uint16
+	stock, money uint16
+}
+
+func (b *books) of(s service, who int) *uint16 {
+	if s == orders {
+		return &b.orders[who]
+	} else if s == stockroom {
+		return &b.stock
+	}
+	return &b.money
+}
+
+type world struct {
+	mail [2]mailbag
+	books
+}
+
+// letter is a message to one reader.
+type letter struct {
+	To          service
+	Type        events.Type
+	Data        events.Payload
+	Compensates bool
+}
+
+type verb uint8
+
+const (
+	delivered verb = iota
+	deliveredLate
+	repeated
+	buried
+	resolved
+	happened // a cancel or a timeout, which need no sender
+)
+
+// move is one step of a story.
+type move struct {
+	who, slot uint8
+	verb      verb
+}
+
+// effect is a decision with its reply addressed.
+type effect struct {
+	next  uint16
+	sends []int
+	err   error
+}
+
+type explorer struct {
+	units   int64
+	orders  interned[order.State]
+	stocks  interned[stockBooks]
+	moneys  interned[moneyBooks]
+	letters [2]interned[letter]
+	effects [2][32][happened + 1][]*effect // each decision is made once, and remembered
+
+	seen   map[world]struct{}
+	judged map[books]bool
+	worlds []world // breadth first, so that the first failure has the shortest story
+	from   []int32
+	moves  []move
+}
+
+func expiry(who int) events.Payload {
+	return order.Expired{ForOrder: events.ForOrder{OrderID: orderOf(who).OrderID}}
+}
+
+func (x *explorer) slot(who int, to service, data events.Payload) int {
+	slot := int(x.letters[who].id(letter{to, data.Kind().Type, data, failureOf(data) != nil}))
+	if slot >= 32 {
+		panic("an order has more messages than a mailbag holds")
+	}
+	return slot
+}
+
+func (x *explorer) effect(state uint16, m move) *effect {
+	byState := &x.effects[m.who][m.slot][m.verb]
+	for len(*byState) <= int(state) {
+		*byState = append(*byState, nil)
+	}
+	if (*byState)[state] == nil {
+		who, l, d := int(m.who), x.letters[m.who].values[m.slot], decision{}
+		switch m.verb { //nolint:exhaustive // the rest handle the message
+		case buried:
+			d = x.died(l.To, state, who, l.Data)
+		case resolved:
+			if d.next = state; resolution(l.Data) != nil {
+				d = x.decide(l.To, state, who, resolution(l.Data), false)
+			}
+		default:
+			d = x.decide(l.To, state, who, l.Data, m.verb == deliveredLate)
+		}
+		e := &effect{next: d.next, err: d.err}
+		if d.out != nil {
+			for _, to := range readers(d.out) {
+				e.sends = append(e.sends, x.slot(who, to, d.out))
+			}
+		}
+		(*byState)[state] = e
+	}
+	return (*byState)[state]
+}
+
+// step makes a move from the world at an index, and checks where it leads.
+func (x *explorer) step(at int, m move) error {
+	w, who, slot := x.worlds[at], int(m.who), int(m.slot)
+	state := w.of(x.letters[who].values[slot].To, who)
+	e, was, before := x.effect(*state, m), w.mail[who].fate(slot), *state
+	if *state = e.next; m.verb <= deliveredLate {
+		w.mail[who] = w.mail[who].with(slot, handled)
+	} else if m.verb == buried && was == onItsWay {
+		w.mail[who] = w.mail[who].with(slot, deadLettered)
+	}
+	for _, sent := range e.sends {
+		if w.mail[who].fate(sent) == unsent { // made again, it has the same id
+			w.mail[who] = w.mail[who].with(sent, onItsWay)
+		}
+	}
+	err := e.err
+	if _, charge := x.letters[who].values[slot].Data.(events.StockReserved); was == handled && e.next != before && !charge {
+		err = errors.New("a repeat had an effect") // a charge that came too late left no row, so its repeat is its first try
+	}
+	if w == x.worlds[at] && err == nil {
+		return nil
+	}
+	x.settle(&w, who)
+	if _, seen := x.seen[w]; seen && err == nil {
+		return nil
+	}
+	x.seen[w], x.worlds, x.from, x.moves = struct{}{}, append(x.worlds, w), append(x.from, int32(at)), append(x.moves, m)
+	if err == nil && !x.judged[w.books] {
+		err, x.judged[w.books] = x.safe(w.books), true
+	}
+	return errors.Join(err, x.canEnd(w, who))
+}
+
+// settle counts as handled the messages that would do nothing now, which merges many states and
+// loses no story: their repeats can still come at any later moment, and must do nothing then too.
+func (x *explorer) settle(w *world, who int) {
+	for slot := range x.letters[who].values {
+		if f := w.mail[who].fate(slot); f == onItsWay || f == deadLettered {
+			state := *w.of(x.letters[who].values[slot].To, who)
+			if e := x.effect(state, move{uint8(who), uint8(slot), delivered}); e.next == state && e.sends == nil && e.err == nil {
+				w.mail[who] = w.mail[who].with(slot, handled)
+			}
+		}
+	}
+}
+
+// options returns the moves that a message allows.
+func (x *explorer) options(w world, who, slot int, into []verb) []verb {
+	l, f := x.letters[who].values[slot], w.mail[who].fate(slot)
+	if slot < spontaneous {
+		return append(into, happened)
+	} else if f == unsent {
+		return into
+	}
+	// A repeat that overtakes its original is the same as the original followed by a repeat,
+	// so a message on its way needs none. Burying a handled one stands for burying its repeat.
+	if f != onItsWay {
+		into = append(into, repeated)
+	}
+	if f != handled {
+		into = append(into, delivered)
+	}
+	if _, charge := l.Data.(events.StockReserved); charge && l.To == till && f != handled {
+		into = append(into, deliveredLate)
+	}
+	// Nothing answers the death of any other message, so that is the same as its being on its way for ever.
+	if f != deadLettered && l.Compensates {
+		into = append(into, buried)
+	}
+	if f == deadLettered {
+		into = append(into, resolved)
+	}
+	return into
+}
+
+// An order's first slots need no sender.
+const expirySlot, spontaneous = 1, 2
+
+func (x *explorer) run() error {
+	x.seen, x.judged = map[world]struct{}{}, map[books]bool{}
+	x.orders.id(order.State{})
+	x.stocks.id(stockBooks{Level: inventory.Level{Available: x.units}})
+	x.moneys.id(moneyBooks{Ledger: map[payment.Account]int64{payment.Customer: opening}})
+	var start world
+	for who := range 2 {
+		x.slot(who, orders, events.CancelOrder{ForOrder: events.ForOrder{OrderID: orderOf(who).OrderID}})
+		x.slot(who, orders, expiry(who))
+		start.mail[who] = start.mail[who].with(x.slot(who, orders, events.PlaceOrder{Order: orderOf(who)}), onItsWay)
+	}
+	x.worlds, x.from, x.moves = []world{start}, []int32{0}, []move{{}}
+	var verbs []verb
+	for at := 0; at < len(x.worlds); at++ {
+		for who := range 2 {
+			for slot := range x.letters[who].values {
+				verbs = x.options(x.worlds[at], who, slot, verbs[:0])
+				for _, v := range verbs {
+					if err := x.step(at, move{uint8(who), uint8(slot), v}); err != nil {
+						return fmt.Errorf("%w, after:\n%s", err, x.story(len(x.worlds)-1))
+					}
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (x *explorer) story(at int) string {
+	var lines []string
+	for ; at > 0; at = int(x.from[at]) {
+		m := x.moves[at]
+		l := x.letters[m.who].values[m.slot]
+		what := []string{"handles", "handles, past the deadline,", "handles a repeat of", "dead-letters", "writes off", "handles"}[m.verb]
+		lines = append(lines, fmt.Sprintf("  %s %s %s of order %s", l.To, what, l.Type, l.Data.Key()))
+	}
+	slices.Reverse(lines)
+	return strings.Join(lines, "\n")
+}
+
+func TestEveryInterleavingKeepsThePromises(t *testing.T) {
+	for name, units := range map[string]int64{"the last unit": 1, "one balance": 2} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			x := &explorer{units: units}
+			if err := x.run(); err != nil {
+				t.Fatal(err)
+			}
+			reached := map[string]bool{}
+			for _, o := range x.orders.values {
+				reached[string(o.Status)+" "+string(o.Reason)] = true
+			}
+			for _, end := range []string{"CONFIRMED ", "CANCELLED requested", "CANCELLED timed_out", "MANUAL_PENDING requested", []string{1: "CANCELLED out_of_stock", "CANCELLED payment_declined"}[units]} {
+				if !reached[end] {
+					t.Errorf("no order was ever %s", end)
+				}
+			}
+			t.Logf("%d states", len(x.worlds))
+		})
+	}
+}

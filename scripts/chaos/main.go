@@ -1,0 +1,81 @@
+// Command chaos runs the shipped binaries, two copies of each, on three Apache Kafka brokers and
+// PostgreSQL, and strikes them with seeded faults while orders flow. Then it heals everything,
+// waits, and judges the books. It stays on loopback, stops by itself, and keeps the logs of a failed run.
+//
+//	go run ./scripts/chaos [-seed 1] [-orders 100000] [-faults 200] [-alone] [-rolling]
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+type options struct {
+	seed                 uint64
+	orders, faults, port int
+	gap                  time.Duration
+	alone, rolling       bool
+}
+
+func main() {
+	var o options
+	flag.Uint64Var(&o.seed, "seed", 1, "chooses the orders and the faults, though not their timing")
+	flag.IntVar(&o.orders, "orders", 100_000, "orders to place")
+	flag.IntVar(&o.faults, "faults", 200, "faults that must strike")
+	flag.DurationVar(&o.gap, "gap", 500*time.Millisecond, "time between faults")
+	flag.BoolVar(&o.alone, "alone", false, "wait for recovery after each fault, so that its time is its own")
+	flag.BoolVar(&o.rolling, "rolling", false, "instead of faults, restart each worker and then each broker in turn")
+	flag.IntVar(&o.port, "port", 19392, "the first of 30 ports for the brokers")
+	flag.Parse()
+	if err := run(o); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(o options) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	ctx, cancel := context.WithTimeout(ctx, time.Hour)
+	defer cancel()
+	dir, err := os.MkdirTemp("", "rondo-chaos")
+	if err != nil {
+		return err
+	}
+	if err := drill(ctx, o, dir); err != nil {
+		return fmt.Errorf("seed %d FAILED, and its logs are in %s:\n%w", o.seed, dir, err)
+	}
+	fmt.Printf("seed %d: no violation\n", o.seed)
+	return os.RemoveAll(dir)
+}
+
+func drill(ctx context.Context, o options, dir string) error {
+	w := &world{dir: dir, options: o}
+	defer w.close(ctx)
+	if err := w.open(ctx); err != nil {
+		return err
+	}
+	c, err := newClient(ctx, w)
+	if err != nil {
+		return err
+	}
+	defer c.close()
+	var missed error
+	if o.rolling {
+		missed, err = roll(ctx, w, c)
+	} else {
+		err = strike(ctx, w, c)
+	}
+	if err != nil {
+		return err
+	}
+	log.Print("all is healed; waiting for the last orders")
+	// Even if work is left, the judge says best what it is.
+	return errors.Join(missed, c.finish(), w.quiet(ctx), judge(ctx, w, c))
+}

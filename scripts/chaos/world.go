@@ -1,0 +1,208 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/rondo/rondo/internal/rig"
+	"github.com/rondo/rondo/internal/stack"
+)
+
+var services = []string{"order", "inventory", "payment"}
+
+const (
+	brokerCount = 3
+	feePence    = 10
+)
+
+// world is the system under test. The workers reach its servers through proxies; the drill goes straight there.
+type world struct {
+	options
+	dir          string
+	postgres     *stack.Postgres
+	db           *pgxpool.Pool
+	kafka        *rig.Kafka
+	operator     rig.Deployment
+	proxied      rig.Deployment
+	dbProxy      *rig.Proxy
+	kafkaProxies []*rig.Proxy
+
+	mu      sync.Mutex
+	workers [6]*rig.Process // two of each service, in the order of services
+}
+
+func (w *world) open(ctx context.Context) (err error) {
+	log.Printf("starting %d brokers, PostgreSQL and %d workers in %s", brokerCount, len(w.workers), w.dir)
+	bin := filepath.Join(w.dir, "bin")
+	if err := errors.Join(os.Chmod(w.dir, 0o711), rig.Build(ctx, bin)); err != nil {
+		return err
+	}
+	if w.postgres, err = stack.StartPostgres(ctx, filepath.Join(w.dir, "postgres"), w.port+8, "max_connections=200", "checkpoint_timeout=30s"); err != nil {
+		return err
+	}
+	if w.db, err = pgxpool.New(ctx, w.postgres.URL); err != nil {
+		return err
+	}
+	if w.dbProxy, err = rig.NewProxy(0, fmt.Sprint("127.0.0.1:", w.db.Config().ConnConfig.Port)); err != nil {
+		return err
+	}
+	w.kafka = &rig.Kafka{Dir: filepath.Join(w.dir, "kafka"), Port: w.port, Env: []string{"KAFKA_PROXIED=1", rig.QuickStart}}
+	if err := w.kafka.Up(ctx, brokerCount); err != nil {
+		return err
+	}
+	var through []string
+	for i := range brokerCount {
+		proxy, err := rig.NewProxy(w.port+10*i+5, fmt.Sprint("127.0.0.1:", w.port+10*i+4))
+		if err != nil {
+			return err
+		}
+		w.kafkaProxies, through = append(w.kafkaProxies, proxy), append(through, proxy.Addr())
+	}
+	deployment := func(brokers []string, database string) rig.Deployment {
+		return rig.Deployment{Bin: bin, Logs: w.dir, Env: []string{
+			"RONDO_KAFKA_BROKERS=" + strings.Join(brokers, ","), "RONDO_DATABASE_URL=" + database,
+			"RONDO_TOPIC_REPLICATION=3", fmt.Sprintf("RONDO_PAYMENT_FEES=GBP:0.%02d", feePence), "RONDO_ORDER_TIMEOUT=10m",
+		}}
+	}
+	w.operator = deployment(w.kafka.Brokers, w.postgres.URL)
+	w.proxied = deployment(through, rig.Rewrite(w.postgres.URL, func(u *url.URL) { u.Host = w.dbProxy.Addr() }))
+	if err := w.insist(ctx, "migrate"); err != nil {
+		return err
+	}
+	for slot := range w.workers {
+		if err := w.launch(ctx, slot); err != nil {
+			return err
+		}
+	}
+	for _, p := range w.workers {
+		err = errors.Join(err, p.Ready(ctx))
+	}
+	return err
+}
+
+// insist repeats an operator's command until it gets through.
+func (w *world) insist(ctx context.Context, args ...string) error {
+	return rig.Until(ctx, 2*time.Minute, "rondo "+strings.Join(args, " "), func() (bool, error) {
+		_, err := w.operator.Rondo(ctx, args...)
+		return true, err
+	})
+}
+
+// launch fills a slot. The second order worker is impatient, so that its orders race their deadlines.
+func (w *world) launch(ctx context.Context, slot int) error {
+	var env []string
+	if slot == 1 && !w.rolling {
+		env = []string{"RONDO_ORDER_TIMEOUT=10s"}
+	}
+	p, err := w.proxied.Start(context.WithoutCancel(ctx), services[slot/2], env...)
+	if err == nil {
+		w.mu.Lock()
+		w.workers[slot] = p
+		w.mu.Unlock()
+	}
+	return err
+}
+
+func (w *world) worker(slot int) *rig.Process {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.workers[slot]
+}
+
+// restart ends a worker by a signal and starts another. One that had died by itself is an error.
+func (w *world) restart(ctx context.Context, slot int, signal syscall.Signal) error {
+	if err := alive(w.worker(slot)); err != nil {
+		return err
+	}
+	w.worker(slot).End(signal)
+	return w.launch(ctx, slot)
+}
+
+func alive(p *rig.Process) error {
+	select {
+	case <-p.Exited:
+		return fmt.Errorf("a worker exited by itself; see %s", p.Log)
+	default:
+		return nil
+	}
+}
+
+// awaitReplicas waits until every broker is in sync again, so that losing the next one loses nothing.
+func (w *world) awaitReplicas(ctx context.Context, c *client) error {
+	return rig.Until(ctx, 3*time.Minute, "the replicas to catch up", func() (bool, error) {
+		response, err := kmsg.NewPtrMetadataRequest().RequestWith(ctx, c.kafka)
+		if err != nil {
+			return false, err
+		}
+		for _, topic := range response.Topics {
+			if slices.ContainsFunc(topic.Partitions, func(p kmsg.MetadataResponseTopicPartition) bool { return len(p.ISR) < brokerCount }) {
+				return false, nil
+			}
+		}
+		return true, nil
+	})
+}
+
+// quiet waits until no work is left anywhere, three looks in a row.
+func (w *world) quiet(ctx context.Context) error {
+	calm := 0
+	err := rig.Until(ctx, 5*time.Minute, "the workers to finish", func() (bool, error) {
+		time.Sleep(500 * time.Millisecond)
+		output, _ := w.operator.Rondo(ctx, "status", "--json") // it fails for the poison's dead letters
+		var status struct {
+			Consumers []struct {
+				Lag                      *int
+				Outbox, Parked, Requests int
+			}
+			Open []struct{} `json:"open_orders"`
+		}
+		idle := json.Unmarshal([]byte(output), &status) == nil && len(status.Open) == 0
+		for _, c := range status.Consumers {
+			idle = idle && c.Lag != nil && *c.Lag+c.Outbox+c.Parked+c.Requests == 0
+		}
+		if calm++; !idle {
+			calm = 0
+			return false, errors.New(output)
+		}
+		return calm == 3, nil
+	})
+	for _, p := range w.workers {
+		err = errors.Join(err, alive(p))
+	}
+	return err
+}
+
+func (w *world) close(ctx context.Context) {
+	for _, p := range w.workers {
+		if p != nil {
+			p.End(syscall.SIGKILL)
+		}
+	}
+	if w.kafka != nil {
+		logs, _ := filepath.Glob(filepath.Join(w.kafka.Dir, "*.log"))
+		for _, file := range logs {
+			_ = os.Rename(file, filepath.Join(w.dir, "kafka-"+filepath.Base(file))) // kept if possible
+		}
+		w.kafka.Down(ctx)
+	}
+	if w.db != nil {
+		w.db.Close()
+	}
+	if w.postgres != nil {
+		w.postgres.Stop()
+	}
+}
