@@ -139,19 +139,20 @@ func announce(o State) (State, events.Payload, error) { return o, o.Announcement
 // Announcement returns the message that the order sent when it came to this state.
 func (o State) Announcement() events.Payload {
 	id := events.ForOrder{OrderID: o.Content.OrderID}
-	switch {
-	case o.Status == Pending:
+	switch o.Status {
+	case Pending:
 		return events.OrderPlaced{Order: o.Content, Deadline: o.Deadline}
-	case o.Status == Confirmed:
+	case Confirmed:
 		return events.OrderConfirmed{Order: o.Content, Paid: o.Content.Total()}
-	case o.Status == Cancelled:
+	case Cancelled:
 		return events.OrderCancelled{ForOrder: id, Reason: o.Reason, CustomerID: o.Content.CustomerID, Total: o.Content.Total()}
+	default:
+		total, units := o.Content.Stake()
+		if o.Awaiting == Refund {
+			return events.RefundPayment{Compensation: events.Compensation{ForOrder: id, Reason: o.Reason, Total: total, Units: units}}
+		}
+		return events.ReleaseStock{Compensation: events.Compensation{ForOrder: id, Reason: o.Reason, Units: units}}
 	}
-	total, units := o.Content.Stake()
-	if o.Awaiting == Refund {
-		return events.RefundPayment{Compensation: events.Compensation{ForOrder: id, Reason: o.Reason, Total: total, Units: units}}
-	}
-	return events.ReleaseStock{Compensation: events.Compensation{ForOrder: id, Reason: o.Reason, Units: units}}
 }
 
 func (o State) describe() string {

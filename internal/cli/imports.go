@@ -67,7 +67,8 @@ func judge[Entry any](a *app, f importFlags, path, noun string, result importer.
 	case fatal:
 		return fmt.Errorf("%s, and nothing was sent. A row whose order cannot be told may belong to any, so it cannot be skipped", bad)
 	case !f.skipInvalid:
-		return fmt.Errorf("%s, and nothing was sent. Correct the file, or add --skip-invalid to leave out %s", bad, text.Count(result.Skipped, noun))
+		return fmt.Errorf("line %d: %s; %s in all, and nothing was sent. Correct the file, or add --skip-invalid to leave out %s",
+			result.Problems[0].Line, result.Problems[0].Cause, bad, text.Count(result.Skipped, noun))
 	}
 	summary := a.sayf
 	if f.dryRun {

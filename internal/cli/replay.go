@@ -91,7 +91,7 @@ func (a *app) sayReplay(r ops.Replay) {
 	if r.Rebuild {
 		applied = "handled again"
 	}
-	switch r.State { //nolint:exhaustive // the others are errors
+	switch r.State {
 	case control.Running:
 		a.sayf("Replay %d of %s is with %s's workers. `rondo replay list` shows its progress.", r.ID, text.Count(r.Total, "offset"), r.Consumer)
 		return

@@ -36,12 +36,14 @@ type books struct {
 }
 
 func (b *books) of(s service, who int) *uint16 {
-	if s == orders {
+	switch s {
+	case orders:
 		return &b.orders[who]
-	} else if s == stockroom {
+	case stockroom:
 		return &b.stock
+	default:
+		return &b.money
 	}
-	return &b.money
 }
 
 type world struct {
@@ -115,7 +117,7 @@ func (x *explorer) effect(state uint16, m move) *effect {
 	}
 	if (*byState)[state] == nil {
 		who, l, d := int(m.who), x.letters[m.who].values[m.slot], decision{}
-		switch m.verb { //nolint:exhaustive // the rest handle the message
+		switch m.verb {
 		case buried:
 			d = x.died(l.To, state, who, l.Data)
 		case resolved:

@@ -98,6 +98,9 @@ func TestDoubtIsNamedNotGuessed(t *testing.T) {
 		{funds("c;1,250;KWD\nd;0,5;KWD"), "c KWD 1.250}"},
 		{funds("c;1,250;GBP\nd;0.5;GBP"), "c GBP 1250.00}"},
 		{funds("c;1,250;GBP\nd;0.5;GBP\ne;0,5;GBP"), "ambiguous"},
+		{funds("17850.0;1;GBP\n12.0;1;GBP"), "line 2: every customer_id has zero decimals"},
+		{funds("17850.0;1;GBP\nc;1;GBP"), "17850.0 GBP 1.00}"},
+		{funds("c;1.23E+05;GBP"), "scientific notation"},
 		{funds("c;-1;GBP"), "negative"},
 	} {
 		if !strings.Contains(c[0], c[1]) {

@@ -26,8 +26,8 @@ var (
 		'.': regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}([, '’\x{a0}\x{202f}]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?$`),
 		',': regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}([. '’\x{a0}\x{202f}]\d{3})+)(,\d+)?$`),
 	}
-	// What a spreadsheet leaves of a long id.
-	scientific = regexp.MustCompile(`^\d([.,]\d+)?E\+\d\d$`)
+	// What a spreadsheet leaves of a long number.
+	scientific = regexp.MustCompile(`^\d([.,]\d+)?E[-+]\d\d$`)
 )
 
 // as returns a cell as plain decimal text, if it is a number under this mark.
@@ -91,6 +91,8 @@ func (n numbers) decimal(column, cell string) (string, error) {
 		return comma, nil
 	case isPoint && isComma:
 		return "", fmt.Errorf("%s %q is ambiguous: %s or %s? Name the file's decimal mark with --decimal point or --decimal comma", column, cell, point, comma)
+	case scientific.MatchString(strings.ToUpper(cell)):
+		return "", fmt.Errorf("%s %q is in scientific notation, which may have rounded it; format the column as plain numbers", column, cell)
 	case isPoint || isComma:
 		return "", fmt.Errorf("%s %.40q does not fit the decimal mark %q", column, cell, n.mark)
 	}

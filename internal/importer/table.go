@@ -136,7 +136,7 @@ func readCSV(content string, columns []string) (table, error) {
 	for reader := newCSVReader(content[h.end:], h.separator); ; {
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
-			return t, nil
+			return t, t.checkIDs(columns)
 		} else if bad, ok := errors.AsType[*csv.ParseError](err); ok {
 			return t, fmt.Errorf("line %d: %w", h.line+bad.StartLine, bad.Err)
 		}
@@ -161,6 +161,22 @@ func readCSV(content string, columns []string) (table, error) {
 	}
 }
 
+var wholeFloat = regexp.MustCompile(`^\d+[.,]0+$`)
+
+// checkIDs refuses a column of ids that some program took for numbers, and wrote as 17850.0.
+func (t table) checkIDs(columns []string) error {
+	for i, column := range columns {
+		first := slices.IndexFunc(t.rows, func(r row) bool { return r.cells[i] != "" })
+		if isID(column) && first >= 0 && !slices.ContainsFunc(t.rows, func(r row) bool { return r.cells[i] != "" && !wholeFloat.MatchString(r.cells[i]) }) {
+			return fmt.Errorf("line %d: every %s has zero decimals, as in %q, which is another id than the one without them. "+
+				"Save the column as text; if the ids really are so, use JSON Lines", t.rows[first].line, column, t.rows[first].cells[i])
+		}
+	}
+	return nil
+}
+
+func isID(column string) bool { return column == "sku" || strings.HasSuffix(column, "_id") }
+
 func readJSONLines(data []byte, columns []string) (t table) {
 	number, places := 0, map[string]int{}
 	for line := range bytes.Lines(data) {
@@ -183,7 +199,9 @@ func readJSONLines(data []byte, columns []string) (t table) {
 			case r.cells[at] != "":
 				r.err = fmt.Errorf("two fields are named %s", columns[at])
 			case raw[0] == '-' || '0' <= raw[0] && raw[0] <= '9':
-				r.cells[at] = string(raw)
+				if r.cells[at] = string(raw); isID(columns[at]) && bytes.ContainsAny(raw, ".eE") {
+					r.err = fmt.Errorf("%s is the number %.40s; write it as text", columns[at], raw)
+				}
 			case json.Unmarshal(raw, &r.cells[at]) != nil:
 				r.err = fmt.Errorf("%s is neither text nor a number", columns[at])
 			}

@@ -165,7 +165,7 @@ func TestDevKeepsItsDataAndStopsOnInterrupt(t *testing.T) {
 		dev := d.Command(context.Background(), "rondo", "dev", "--data", data)
 		printed := bufio.NewScanner(must(dev.StdoutPipe()))
 		check(t, dev.Start())
-		defer dev.Process.Kill()
+		defer dev.Process.Kill() //nolint:errcheck // only if the test fails first
 		shell := rig.Deployment{Bin: d.Bin}
 		for len(shell.Env) < 2 && printed.Scan() {
 			shell.Env = append(shell.Env, strings.NewReplacer("export ", "", "'", "").Replace(printed.Text()))

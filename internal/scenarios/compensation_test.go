@@ -13,9 +13,7 @@ import (
 	"github.com/rondo/rondo/events"
 )
 
-func release(id string) events.ReleaseStock {
-	return events.ReleaseStock{Compensation: events.Compensation{ForOrder: forOrder(id)}}
-}
+var releaseA = events.ReleaseStock{Compensation: events.Compensation{ForOrder: forOrder("A")}}
 
 func TestC1RepeatedReleaseFreesOnlyItsOwnUnit(t *testing.T) {
 	s := newShop(t)
@@ -24,10 +22,10 @@ func TestC1RepeatedReleaseFreesOnlyItsOwnUnit(t *testing.T) {
 	s.await(stockLevel, "2 0 0")
 	s.send(events.OrderPlaced{Order: purchase("A", "rich")}, events.OrderPlaced{Order: purchase("B", "rich")})
 	s.await(stockLevel, "0 2 0")
-	s.write(underNewID(release("A")), underNewID(release("A")))
+	s.write(underNewID(releaseA), underNewID(releaseA))
 	var burst []events.Record
 	for i := range 16 {
-		burst = append(burst, underNewID(release("A")))
+		burst = append(burst, underNewID(releaseA))
 		burst[i].Key = []byte(strconv.Itoa(i)) // to both partitions, and so to both copies
 	}
 	s.write(burst...)
@@ -40,7 +38,7 @@ func TestC2CompensationBeforeItsStepLeavesATombstone(t *testing.T) {
 	s := newShop(t)
 	s.start("inventory", "payment")
 	s.supply(1, "100")
-	s.send(release("A"), events.RefundPayment{Compensation: release("A").Compensation})
+	s.send(releaseA, events.RefundPayment{Compensation: releaseA.Compensation})
 	s.drain("inventory", "payment")
 	late := purchase("A", "rich")
 	s.send(events.OrderPlaced{Order: late}, events.StockReserved{ForOrder: forOrder("A"), CustomerID: "rich", Total: late.Total()})

@@ -115,7 +115,7 @@ func TestDeployBehindPgBouncer(t *testing.T) {
 		}
 		exited := must(stack.Spawn(bouncer))
 		t.Cleanup(func() {
-			bouncer.Process.Signal(syscall.SIGKILL)
+			check(t, bouncer.Process.Signal(syscall.SIGKILL))
 			<-exited
 		})
 		s.settings.URL = rig.Rewrite(s.url, func(u *url.URL) { u.Host = fmt.Sprint("127.0.0.1:", port) })
@@ -184,7 +184,7 @@ func TestDeployOnASecuredCluster(t *testing.T) {
 	warnings := s.rondo("migrate")
 	contains(t, warnings, "order.events: min.insync.replicas=1", "cleanup.policy=compact")
 	equal(t, "warnings about the topic that migrate made", strings.Count(warnings, "dead-letters"), 0)
-	equal(t, "its replicas", must(admin.ListTopics(t.Context()))[s.topic(events.DeadLetters)].Partitions.NumReplicas(), 3)
+	equal(t, "its replicas", must(s.admin().ListTopics(t.Context()))[s.topic(events.DeadLetters)].Partitions.NumReplicas(), 3)
 
 	for _, w := range [][3]string{{"order", "SCRAM-SHA-512", "order"}, {"inventory", "PLAIN", "plain"}, {"payment", "", "CN=client"}} {
 		login(w[1], w[2])

@@ -107,7 +107,7 @@ func TestTailNeedsOnlyTheBrokers(t *testing.T) {
 	s := newShop(t)
 	s.buried(3)
 	s.drain("tally")
-	brokersOnly := func() (config.Settings, error) { return config.Settings{Kafka: s.settings.Kafka}, nil }
+	brokersOnly := given(config.Settings{Kafka: s.settings.Kafka})
 	out, done := &worker{}, make(chan int)
 	ctx, interrupt := context.WithCancel(t.Context())
 	go func() {

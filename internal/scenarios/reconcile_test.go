@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/rondo/rondo/internal/cli"
-	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/ops"
 )
 
@@ -88,7 +87,7 @@ func TestRepairSendsOrdinaryMessagesAndLeavesTheRest(t *testing.T) {
 	defer interrupt()
 	for range 2 {
 		out := &worker{T: t}
-		go cli.Run(ctx, strings.Fields("reconcile --every 50ms --repair --execute"), cli.Streams{Out: out, Err: out}, func() (config.Settings, error) { return s.settings, nil })
+		go cli.Run(ctx, strings.Fields("reconcile --every 50ms --repair --execute"), cli.Streams{Out: out, Err: out}, given(s.settings))
 		until(t, "two runs", func() (bool, string) { return strings.Count(out.logged(), "1 finding") >= 2, out.logged() })
 		out.addr = regexp.MustCompile(`127[\d.:]+`).FindString(out.logged())
 		contains(t, out.get("/metrics"), `rondo_reconcile_findings{kind="balance"} 1`, `rondo_reconcile_findings{kind="ledger"} 0`)

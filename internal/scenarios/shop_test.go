@@ -241,7 +241,7 @@ func (s *shop) exit(want int, input string, args ...string) string {
 
 func (s *shop) try(input string, args ...string) (code int, output string) {
 	var out strings.Builder
-	code = cli.Run(s.Context(), args, cli.Streams{In: strings.NewReader(input), Out: &out, Err: &out}, func() (config.Settings, error) { return s.settings, nil })
+	code = cli.Run(s.Context(), args, cli.Streams{In: strings.NewReader(input), Out: &out, Err: &out}, given(s.settings))
 	return code, out.String()
 }
 
@@ -253,4 +253,8 @@ func (s *shop) rondo(line string) string {
 func (s *shop) rondoFails(code int, line string) string {
 	s.Helper()
 	return s.exit(code, "", strings.Fields(line)...)
+}
+
+func given(settings config.Settings) func() (config.Settings, error) {
+	return func() (config.Settings, error) { return settings, nil }
 }
