@@ -169,15 +169,8 @@ func (a *attempt) unclaimed(d *delivery) bool {
 	case d.id == d.stored.ID: // a redrive can bring another id, if its record was corrected
 		return entry.Status != inbox.Applied
 	}
-	return a.rebuild() != 0 && entry.Status == inbox.Applied && entry.Rebuild != a.rebuild()
-}
-
-// rebuild returns the id of the replay that is handling applied messages again, or 0.
-func (a *attempt) rebuild() int64 {
-	if a.way == replay && a.replay.Rebuild {
-		return a.replay.ID
-	}
-	return 0
+	// Whatever was handled since a rebuild was asked for, by any way, is in the new report already.
+	return a.way == replay && a.replay.Rebuild && entry.Status == inbox.Applied && entry.At.Before(a.replay.RequestedAt)
 }
 
 var errSlow = errors.New("the handler ran out of time")

@@ -4,6 +4,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
@@ -53,13 +54,14 @@ func (t *tallies) forget(kind events.Type) {
 
 // workBreakers opens the breaker of a type that mostly fails, and closes one whose message got through.
 // Only handlers' failures count: a flood of invalid or contradictory messages says nothing about this deploy.
+// Nor do messages that were parked count, or the poison that a breaker held would open it again and again.
 func (a *attempt) workBreakers(writes *pgx.Batch) {
 	if a.settings.BreakerFailures == 0 && len(a.broken) == 0 {
 		return
 	}
 	counts, lastError := map[events.Type]tally{}, map[events.Type]string{}
 	for _, v := range a.verdicts {
-		kind, failed := v.message.Type, v.failure != nil && (v.outcome == parked || v.outcome == dead)
+		kind, failed := v.message.Type, v.failure != nil && v.failure.class != inbox.Contradiction && (v.outcome == parked || v.outcome == dead)
 		switch {
 		case a.broken[kind] && (v.outcome == applied || v.outcome == repeated):
 			delete(a.broken, kind)
@@ -68,7 +70,7 @@ func (a *attempt) workBreakers(writes *pgx.Batch) {
 				a.tallies.forget(kind)
 				a.log.Info("breaker closed", "type", kind)
 			})
-		case a.way != probe && v.stored.Attempts == 0 && (failed || v.outcome == applied):
+		case v.stored.ID == uuid.Nil && (failed || v.outcome == applied):
 			count := counts[kind]
 			if count.handled++; failed {
 				count.failed++

@@ -118,8 +118,10 @@ func (w *Worker) process(ctx context.Context, b batch) error {
 			return err
 		}
 		culprit := a.culprit()
-		// A batch shares its time, so a timeout proves nothing until the message runs alone.
-		if culprit != nil && (failed.class != inbox.Timeout || len(a.handled) == 1) {
+		if failed.class == inbox.Timeout && len(a.handled) > 1 {
+			culprit = nil // a batch shares its time, so a timeout proves nothing until the message runs alone
+		}
+		if culprit != nil {
 			culprit.failure = failed
 		}
 		for _, part := range split(b.deliveries, culprit) {

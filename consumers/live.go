@@ -34,6 +34,8 @@ func (w *Worker) session(ctx context.Context, session kafka.Session) error {
 	if err != nil {
 		return err
 	}
+	w.positioned.Store(true)
+	w.retryWake.ring()
 	w.health.report(partConsumer, nil)
 
 	ctx, cancel := context.WithCancel(ctx)

@@ -68,12 +68,17 @@ func (w *Worker) startingPosition(ctx context.Context, group kafka.Offsets) (kaf
 			position[p] = max(group[p], log.From)
 		}
 	}
+	if shrunk == nil || w.shrunkSince.IsZero() {
+		w.shrunkSince = map[bool]time.Time{true: time.Now()}[shrunk != nil]
+	}
 	reset := "`rondo offsets reset --consumer " + w.consumer.Name + " --to-earliest"
 	switch {
 	case behind != nil:
 		return nil, w.halt(ctx, "the checkpoint is behind the consumer group: the database has no record of "+some(behind)+". "+w.remedies())
 	case removed != nil:
 		return nil, w.halt(ctx, "records were removed before they were read: "+some(removed)+". To go on without them, run "+reset+" --skip-unread --execute`")
+	case shrunk != nil && time.Since(w.shrunkSince) < 2*kafka.RequestTimeout: // a deposed leader answers with its old end
+		return nil, fmt.Errorf("the brokers deny records that were read: %s", some(shrunk))
 	case shrunk != nil:
 		return nil, w.halt(ctx, "the log has lost records that were read, or was made anew: "+some(shrunk)+". To read it again, run "+reset+" --execute`")
 	}

@@ -6,34 +6,49 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/time/rate"
 
 	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/pg"
 )
 
 // runReplay carries out one requested replay, beside live traffic. It moves no checkpoint.
 func (w *Worker) runReplay(ctx context.Context) (time.Duration, error) {
+	if !w.positioned.Load() {
+		return 200 * time.Millisecond, nil
+	}
 	var taken []control.Replay
+	var corrections []inbox.Stored
 	query, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	err := w.db.Write(query, func(tx pgx.Tx) (err error) {
-		taken, err = control.TakeReplay(query, tx, w.id)
+		if taken, err = control.TakeReplay(query, tx, w.id); len(taken) > 0 && taken[0].Rebuild {
+			corrections, err = inbox.Corrections(query, tx)
+		}
 		return err
 	})
 	if err != nil || len(taken) == 0 {
 		return time.Second, err
 	}
-	job := &taken[0]
+	job, corrected := &taken[0], pg.Group(corrections, func(s inbox.Stored) uuid.UUID { return s.ID })
 	size, limiter := w.settings.BatchSize, rate.NewLimiter(rate.Inf, 0)
 	if job.Rate > 0 {
 		size = min(size, job.Rate/10+1)
 		limiter = rate.NewLimiter(rate.Limit(job.Rate), size)
 	}
 	err = w.kafka.Scan(ctx, job.Remaining, func(chunk kafka.Chunk) error {
-		for part := range slices.Chunk(w.deliveries(chunk, job.Covers), size) {
+		deliveries := w.deliveries(chunk, job.Covers)
+		for i, d := range deliveries {
+			if fixed := corrected[d.id]; fixed != nil {
+				deliveries[i] = open(w.routes, fixed[0].Record)
+				deliveries[i].offsets = d.offsets
+			}
+		}
+		for part := range slices.Chunk(deliveries, size) {
 			if err := limiter.WaitN(ctx, len(part)); err != nil {
 				return err
 			}
@@ -46,7 +61,7 @@ func (w *Worker) runReplay(ctx context.Context) (time.Duration, error) {
 	switch {
 	case errors.Is(err, control.ErrReplayMoved), errors.Is(err, control.ErrStopped):
 		return time.Second, nil
-	case errors.Is(err, kafka.ErrOutOfRange), errors.Is(err, kafka.ErrNoTopic):
+	case errors.Is(err, kafka.ErrOutOfRange): // a restarting broker can deny a whole topic, so that is only an outage
 		_, err = control.EndReplay(ctx, w.db, job.ID, control.Failed, err.Error())
 	}
 	return 0, err

@@ -16,6 +16,9 @@ import (
 // retry makes the retries, probes and redrives that are due. Any copy may make
 // any of them: the key's lock and the row's version settle who does.
 func (w *Worker) retry(ctx context.Context) (wait time.Duration, err error) {
+	if !w.positioned.Load() {
+		return time.Second, nil
+	}
 	const limit = 500
 	due := map[way][]inbox.Stored{}
 	query, cancel := context.WithTimeout(ctx, queryTimeout)

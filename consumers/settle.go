@@ -3,6 +3,7 @@ package consumers
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -74,7 +75,7 @@ func (a *attempt) claim(s *settlement, v verdict) {
 	}
 	if v.stored.ID != uuid.Nil {
 		entry := a.entries[v.stored.ID]
-		entry.ID, entry.Status = v.stored.ID, status
+		entry.ID, entry.Status, entry.At = v.stored.ID, status, time.Time{}
 		set(entry)
 		if v.id == v.stored.ID || status != inbox.Applied {
 			return
@@ -83,10 +84,10 @@ func (a *attempt) claim(s *settlement, v verdict) {
 	partition := events.Partition{Topic: v.record.Topic, Index: v.record.Partition}
 	switch entry, seen := a.entries[v.id]; {
 	case !seen:
-		a.entries[v.id] = inbox.Entry{ID: v.id, Status: status, Rebuild: a.rebuild(), Partition: partition, Offset: v.record.Offset}
+		a.entries[v.id] = inbox.Entry{ID: v.id, Status: status, Partition: partition, Offset: v.record.Offset}
 		s.added = append(s.added, a.entries[v.id])
 	case v.outcome != duplicate:
-		entry.Status, entry.Rebuild = status, a.rebuild()
+		entry.Status, entry.At = status, time.Time{}
 		set(entry)
 	case a.way == live && (entry.Partition != partition || entry.Offset < v.record.Offset):
 		entry.Partition, entry.Offset = partition, v.record.Offset

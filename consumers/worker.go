@@ -48,9 +48,12 @@ type Worker struct {
 	tallies tallies
 	loops   []loop
 
-	migrated             atomic.Bool
 	relayWake, retryWake bell
-	relayed              int // rows since the last vacuum
+	migrated             atomic.Bool
+	// positioned says that the checkpoints have been checked. A restored database must not retry or replay before.
+	positioned  atomic.Bool
+	shrunkSince time.Time // when a log first seemed to end before its checkpoint
+	relayed     int       // rows since the last vacuum
 }
 
 // NewWorker checks a consumer and its settings. It connects to nothing until Run.

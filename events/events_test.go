@@ -28,7 +28,7 @@ func TestAmountsAreExact(t *testing.T) {
 		{"GBP", "2.55", "GBP 2.55"}, {"GBP", "0.1", "GBP 0.10"}, {"GBP", "-0.05", "GBP -0.05"}, {"GBP", "2.5500", "GBP 2.55"},
 		{"JPY", "100.0", "JPY 100"}, {"KWD", "1.234", "KWD 1.234"}, {"GBP", "9999999999999.99", "GBP 9999999999999.99"},
 		{"GBP", "2.555", "finer"}, {"JPY", "0.5", "finer"}, {"GBP", "10000000000000", "over the limit"}, {"GBP", "99999999999999999999", "over the limit"},
-		{"GBP", "1e2", "not a decimal"}, {"GBP", "", "not a decimal"}, {"GBP", "1.", "not a decimal"}, {"GBP", "--1", "not a decimal"}, {"gbp", "1", "ISO 4217"},
+		{"GBP", Decimal("1." + strings.Repeat("0", 99)), "not a decimal"}, {"GBP", "1e2", "not a decimal"}, {"GBP", "", "not a decimal"}, {"GBP", "1.", "not a decimal"}, {"GBP", "--1", "not a decimal"}, {"gbp", "1", "ISO 4217"},
 	} {
 		minor, err := c.currency.Parse(c.amount)
 		got := Money{minor, c.currency}.String()

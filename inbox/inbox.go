@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
@@ -62,8 +63,8 @@ func (e UnknownTypeError) Error() string { return fmt.Sprintf("no handler for ty
 type Entry struct {
 	ID     uuid.UUID
 	Status Status
-	// Rebuild is the last replay that handled the message again, if any.
-	Rebuild   int64
+	// At is when the message was last handled. To Add and Update, zero means now.
+	At        time.Time
 	Partition events.Partition
 	Offset    int64
 }
@@ -71,13 +72,13 @@ type Entry struct {
 // Look queues a query that fills found with the entries of those ids that have one.
 func Look(batch *pgx.Batch, ids []uuid.UUID, found map[uuid.UUID]Entry) {
 	var e Entry
-	batch.Queue(`SELECT id, status::text, coalesce(rebuild, 0), topic, partition, "offset" FROM inbox WHERE id = ANY($1)`, pg.UUIDs(ids)).
-		Query(pg.Each(func() { found[e.ID] = e }, (*[16]byte)(&e.ID), &e.Status, &e.Rebuild, &e.Partition.Topic, &e.Partition.Index, &e.Offset))
+	batch.Queue(`SELECT id, status::text, at, topic, partition, "offset" FROM inbox WHERE id = ANY($1)`, pg.UUIDs(ids)).
+		Query(pg.Each(func() { found[e.ID] = e }, (*[16]byte)(&e.ID), &e.Status, &e.At, &e.Partition.Topic, &e.Partition.Index, &e.Offset))
 }
 
-const insertEntries = `INSERT INTO inbox (id, status, rebuild, topic, partition, "offset")
-	SELECT id, status::inbox_status, nullif(rebuild, 0), topic, partition, "offset"
-	FROM unnest($1::uuid[], $2::text[], $3::bigint[], $4::text[], $5::int[], $6::bigint[]) AS u (id, status, rebuild, topic, partition, "offset")`
+const insertEntries = `INSERT INTO inbox (id, status, at, topic, partition, "offset")
+	SELECT id, status::inbox_status, coalesce(at, now()), topic, partition, "offset"
+	FROM unnest($1::uuid[], $2::text[], $3::timestamptz[], $4::text[], $5::int[], $6::bigint[]) AS u (id, status, at, topic, partition, "offset")`
 
 // Add queues the claim of new messages. If another transaction claimed one under
 // another key since Look, the batch fails with an error that Raced recognises.
@@ -89,7 +90,7 @@ func Raced(err error) bool { return pg.Violates(err, "inbox_pkey") }
 // Update queues changes to entries. A new position counts as another copy.
 func Update(batch *pgx.Batch, entries []Entry) {
 	queueEntries(batch, insertEntries+` ON CONFLICT (id) DO UPDATE SET
-		status = excluded.status, rebuild = excluded.rebuild, topic = excluded.topic, partition = excluded.partition, "offset" = excluded."offset",
+		status = excluded.status, at = excluded.at, topic = excluded.topic, partition = excluded.partition, "offset" = excluded."offset",
 		copies = inbox.copies + ((inbox.topic, inbox.partition, inbox."offset") <> (excluded.topic, excluded.partition, excluded."offset"))::int`, entries)
 }
 
@@ -98,7 +99,7 @@ func queueEntries(batch *pgx.Batch, sql string, entries []Entry) {
 		batch.Queue(sql,
 			pg.Column(entries, func(e Entry) [16]byte { return e.ID }),
 			pg.Column(entries, func(e Entry) string { return string(e.Status) }),
-			pg.Column(entries, func(e Entry) int64 { return e.Rebuild }),
+			pg.Column(entries, func(e Entry) pgtype.Timestamptz { return pgtype.Timestamptz{Time: e.At, Valid: !e.At.IsZero()} }),
 			pg.Column(entries, func(e Entry) string { return string(e.Partition.Topic) }),
 			pg.Column(entries, func(e Entry) int32 { return e.Partition.Index }),
 			pg.Column(entries, func(e Entry) int64 { return e.Offset }))

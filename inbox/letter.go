@@ -78,11 +78,17 @@ func Bury(batch *pgx.Batch, letters []Letter) {
 	}
 }
 
+const selectLetters = `SELECT inbox_id, topic, partition, "offset", record_time, record_key,
+	coalesce(corrected_value, value), coalesce(corrected_headers, headers), attempts, first_failed_at, redrives FROM dead_letters `
+
 // Redrives returns the letters that a person has asked to try again, by inbox id, with any correction in place.
 func Redrives(ctx context.Context, tx pgx.Tx, limit int) ([]Stored, error) {
-	return readStored(ctx, tx, `SELECT inbox_id, topic, partition, "offset", record_time, record_key,
-			coalesce(corrected_value, value), coalesce(corrected_headers, headers), attempts, first_failed_at, redrives
-		FROM dead_letters WHERE redrive_at <= now() ORDER BY redrive_at LIMIT $1`, limit)
+	return readStored(ctx, tx, selectLetters+`WHERE redrive_at <= now() ORDER BY redrive_at LIMIT $1`, limit)
+}
+
+// Corrections returns the records that were applied in place of some messages.
+func Corrections(ctx context.Context, tx pgx.Tx) ([]Stored, error) {
+	return pg.Rows[Stored](ctx, tx, selectLetters+`WHERE status = 'RESOLVED' AND corrected_value IS NOT NULL`)
 }
 
 // LookRedrives queues a query that locks those letters that still await a redrive, and gives their versions by inbox id.

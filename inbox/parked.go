@@ -39,7 +39,8 @@ func Park(batch *pgx.Batch, parkings []Parking) {
 		r := p.Record
 		batch.Queue(`INSERT INTO parked (id, key, type, topic, partition, "offset", record_time, record_key, value, headers, attempts, last_error, due_at)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, clock_timestamp() + $13::interval)
-			ON CONFLICT (id) DO UPDATE SET attempts = excluded.attempts, last_error = excluded.last_error, due_at = excluded.due_at,
+			ON CONFLICT (id) DO UPDATE SET attempts = excluded.attempts, due_at = excluded.due_at,
+				last_error = coalesce(nullif(excluded.last_error, ''), parked.last_error),
 				probed_at = CASE WHEN $14 THEN now() ELSE parked.probed_at END`,
 			p.ID, p.Key, p.Type, r.Topic, r.Partition, r.Offset, storable(r.Time), r.Key, r.Value, r.Headers, p.Attempts, p.Error, p.Wait, p.Probed)
 	}

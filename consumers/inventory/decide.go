@@ -115,11 +115,13 @@ func (s State) release(m events.Payload, by events.Resolution) (change Change, _
 	switch r := s.Reservation; {
 	case r.Status == Reserved && by.As != "":
 		change = s.move(Reservation{Status: Status(by.As), Items: r.Items, Resolution: by}, Level{Reserved: -1, Removed: 1})
+	case r.Status == Sold && by.As != "":
+		change = s.move(Reservation{Status: Status(by.As), Items: r.Items, Resolution: by}, Level{Sold: -1, Removed: 1})
 	case r.Status == Reserved:
 		change = s.move(Reservation{Status: Released, Items: r.Items}, Level{Reserved: -1, Available: 1})
 	case r.Status == "": // the reservation may still be on its way
 		change.Reservation = Reservation{Status: Released, Resolution: by}
-	case r.Status != Rejected:
+	case r.Status != Rejected && by.As == "": // a person's word ends even a contradiction
 		return Change{}, events.Contradicts(m, s.describe())
 	}
 	change.ClaimToken = true

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/pg"
 )
 
@@ -82,7 +83,7 @@ func (in *intake) commit(ctx context.Context, group []*request) {
 		}
 		return b.store(ctx, tx)
 	})
-	if err != nil && len(group) > 1 && pg.Code(err) != "" && pg.Classify(err) != pg.Outage {
+	if err != nil && len(group) > 1 && pg.Classify(err) != pg.Outage && !errors.Is(err, control.ErrStopped) {
 		in.commit(ctx, group[:len(group)/2]) // one of them may be to blame
 		in.commit(ctx, group[len(group)/2:])
 		return

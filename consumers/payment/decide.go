@@ -154,7 +154,7 @@ func (s State) refund(m events.Payload, withFee bool, by events.Resolution) (Cha
 		out.Amount = events.Money{Minor: p.Refunded, Currency: p.Total.Currency}
 	case p.Status == "": // the charge may still be on its way
 		change.Payment = Payment{Status: Void, Resolution: by}
-	case p.Status != Declined:
+	case p.Status != Declined && by.As == "": // a person's word ends even a contradiction
 		return Change{}, events.Contradicts(m, "its payment is "+string(p.Status))
 	}
 	change.Out = out

@@ -4,13 +4,12 @@ CREATE TYPE inbox_status AS ENUM ('APPLIED', 'WAITING', 'DEAD');
 -- of its latest copy, so that pruning can tell when the topic has dropped them all.
 CREATE TABLE inbox (
     id        uuid PRIMARY KEY,
-    at        timestamptz NOT NULL DEFAULT now(),
+    at        timestamptz NOT NULL, -- when it was last handled
     "offset"  bigint NOT NULL,
     partition int NOT NULL,
     status    inbox_status NOT NULL,
     topic     text NOT NULL,
-    copies    int NOT NULL DEFAULT 1,
-    rebuild   bigint -- the last replay that handled it again
+    copies    int NOT NULL DEFAULT 1
 );
 
 -- Compensations that took effect. Never pruned.

@@ -159,6 +159,9 @@ func (a *app) pick(ctx context.Context, o *ops.Ops, c *choosing, ids []string, p
 		return nil, err
 	}
 	if payload != "" {
+		if letters[0].RedriveAt != nil {
+			return nil, errors.New("a redrive of this letter is already asked for; withdraw it first with --stop")
+		}
 		data, err := a.readSmall(payload)
 		if err != nil {
 			return nil, err

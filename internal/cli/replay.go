@@ -46,6 +46,9 @@ func (a *app) replay() *cobra.Command {
 			a.notef("Note: %s.", note)
 		}
 		switch {
+		case plan.Total == 0 && execute && !asJSON:
+			a.sayf("Nothing to replay: the range holds no record.")
+			return nil
 		case !execute || plan.Total == 0:
 			plan.Counts, err = o.PreviewReplay(ctx, plan)
 		default:

@@ -101,6 +101,8 @@ func TestDoubtIsNamedNotGuessed(t *testing.T) {
 		{funds("17850.0;1;GBP\n12.0;1;GBP"), "line 2: every customer_id has zero decimals"},
 		{funds("17850.0;1;GBP\nc;1;GBP"), "17850.0 GBP 1.00}"},
 		{funds("c;1.23E+05;GBP"), "scientific notation"},
+		{summary(Stock(strings.NewReader("sku,quantity,note\nA,1,000,"), 0)), "4 cells where the header has 3"},
+		{summary(Stock(strings.NewReader(`{"sku": "a", "quantity": "1.000"}`), ',')), "takes a decimal point"},
 		{funds("c;-1;GBP"), "negative"},
 	} {
 		if !strings.Contains(c[0], c[1]) {

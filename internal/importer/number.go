@@ -53,7 +53,7 @@ func (m Mark) as(cell string) (string, bool) {
 // numbersOf takes the mark from the option, or else from the cells of some columns, if all that tell agree.
 func numbersOf(t table, option Mark, columns ...int) numbers {
 	n := numbers{option, t.separator}
-	if n.mark != 0 {
+	if n.mark != 0 || t.separator == 0 {
 		return n
 	}
 	told := map[Mark]bool{}
@@ -78,7 +78,10 @@ func (n numbers) decimal(column, cell string) (string, error) {
 	if cell == "" {
 		return "", fmt.Errorf("%s is missing", column)
 	}
-	if n.separator == 0 && !strings.Contains(cell, ",") { // JSON has one spelling
+	if n.separator == 0 {
+		if n.mark == ',' || strings.Contains(cell, ",") {
+			return "", fmt.Errorf("%s %.40q: JSON Lines takes a decimal point, and no comma", column, cell)
+		}
 		n.mark = '.'
 	}
 	cell = strings.Replace(cell, "−", "-", 1)

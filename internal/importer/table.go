@@ -151,8 +151,12 @@ func readCSV(content string, columns []string) (table, error) {
 				r.cells[i] = cleanCell(cells[place])
 			}
 		}
-		if used > width {
-			r.err = fmt.Errorf("%d cells where the header has %d; a value with %q in it needs quotes", used, width, h.separator)
+		// Spare separators are harmless, unless a number has spilled into a column that is ignored.
+		spilled := len(cells) > len(h.names) && h.separator == ',' && slices.ContainsFunc(places, func(at int) bool {
+			return !slices.Contains(places, at+1) && cells[at+1] != "" && strings.Trim(cells[at+1], "0123456789.") == ""
+		})
+		if used > width || spilled {
+			r.err = fmt.Errorf("%d cells where the header has %d; a value with %q in it needs quotes", len(cells), width, h.separator)
 		}
 		headerAgain := strings.EqualFold(r.cells[0], cleanCell(h.names[places[0]])) && columnName(r.cells[1]) == columnName(columns[1])
 		if used > 0 && !headerAgain {

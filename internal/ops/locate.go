@@ -90,7 +90,7 @@ func (f *facts) held(h hop) whereabouts {
 		return to.unlessIdle(whereabouts{Parked, words, "rondo order retry " + positional(f.id)})
 	}
 	for _, l := range to.letters {
-		if l.Type == h.kind() && l.Status == Pending {
+		if (l.Type == h.kind() || strings.HasSuffix(string(l.Type), ".resolve")) && l.Status == Pending {
 			words := fmt.Sprintf("dead-lettered by %s after %s (%s)", h.to, text.Count(l.Attempts, "attempt"), text.Safe(l.LastError, 200))
 			return to.unlessIdle(whereabouts{DeadLettered, words, "rondo dlq redrive " + l.ID.String() + " --wait"})
 		}

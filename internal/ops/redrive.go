@@ -130,7 +130,8 @@ func (o *Ops) request(ctx context.Context, picks []Pick, how Redrive, result *Re
 			ids, redrives := pickColumns(chunk)
 			if err := db.Write(ctx, func(tx pgx.Tx) (err error) {
 				marked, err = pg.Rows[Pick](ctx, tx, `WITH marked AS (
-						UPDATE dead_letters d SET redrives = d.redrives + 1, redrive_at = now() + ($3 + u.n - 1) * $4::interval, corrected_value = $5, corrected_headers = $6
+						UPDATE dead_letters d SET redrives = d.redrives + 1, redrive_at = now() + ($3 + u.n - 1) * $4::interval,
+							corrected_value = coalesce($5, corrected_value), corrected_headers = coalesce($6, corrected_headers)
 						FROM unnest($1::uuid[], $2::int[]) WITH ORDINALITY AS u (id, redrives, n)
 						WHERE (d.id, d.redrives) = (u.id, u.redrives) AND status = 'PENDING' AND redrive_at IS NULL RETURNING d.id, d.redrives, u.n),
 					noted AS (INSERT INTO dead_letter_actions (letter, actor, action, note) SELECT id, $7, 'redrive', $8 FROM marked)

@@ -43,6 +43,10 @@ func (o *Ops) Repair(ctx context.Context, finding Finding, singledOut, execute b
 		}
 		return finding, nil
 	}
+	if !singledOut && slices.ContainsFunc(f.services[h.to].letters, func(l Letter) bool { return l.Type == h.kind() && l.Status == Abandoned }) {
+		finding.Repair = "needs a person, as someone abandoned its " + short(h.kind())
+		return finding, nil
+	}
 	if held := f.held(h); held.place != "" {
 		finding.Repair = short(h.kind()) + " is " + held.words
 		return finding, nil

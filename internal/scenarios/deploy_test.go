@@ -184,6 +184,7 @@ func TestDeployOnASecuredCluster(t *testing.T) {
 	warnings := s.rondo("migrate")
 	contains(t, warnings, "order.events: min.insync.replicas=1", "cleanup.policy=compact")
 	equal(t, "warnings about the topic that migrate made", strings.Count(warnings, "dead-letters"), 0)
+	s.settings.Kafka = open
 	equal(t, "its replicas", must(s.admin().ListTopics(t.Context()))[s.topic(events.DeadLetters)].Partitions.NumReplicas(), 3)
 
 	for _, w := range [][3]string{{"order", "SCRAM-SHA-512", "order"}, {"inventory", "PLAIN", "plain"}, {"payment", "", "CN=client"}} {

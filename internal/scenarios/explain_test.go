@@ -174,3 +174,17 @@ func TestResolveEndsAnOrderWhoseCompensationsNeverRun(t *testing.T) {
 	s.rondo("status")
 	contains(t, workers["order"].get("/metrics"), `rondo_orders_manual_pending{consumer="order"} 0`)
 }
+
+func TestResolveEndsACompensationThatDiedOfAContradiction(t *testing.T) {
+	s := newShop(t)
+	s.chargedUnheard()
+	s.send(events.OrderConfirmed{Order: purchase("A", "rich"), Paid: purchase("A", "rich").Total()}) // forged
+	s.await(stockLevel, "0 0 1")
+	s.rondo("offsets reset --consumer order --topic payment.events --to-latest --skip-unread --execute")
+	s.send(events.CancelOrder{ForOrder: forOrder("A")})
+	s.start("order")
+	s.await(orderStates, "MANUAL_PENDING requested")
+	s.rondo("order resolve A --as written-off --reason shipped --wait")
+	s.want(`SELECT status, sold, removed FROM orders, stock`, "CANCELLED 0 1")
+	s.rondo("reconcile")
+}

@@ -93,3 +93,11 @@ func TestRepairSendsOrdinaryMessagesAndLeavesTheRest(t *testing.T) {
 		contains(t, out.get("/metrics"), `rondo_reconcile_findings{kind="balance"} 1`, `rondo_reconcile_findings{kind="ledger"} 0`)
 	}
 }
+
+func TestRepairLeavesAloneWhatAPersonAbandoned(t *testing.T) {
+	s := newShop(t)
+	letter, _ := s.stuckRelease()
+	s.rondo("dlq abandon --reason keep " + letter)
+	s.sql(`UPDATE orders SET status = 'CANCELLED', awaiting = ''`)
+	contains(t, s.rondoFails(1, "reconcile --repair --execute"), "someone abandoned its inventory.release", "0 with a repair sent")
+}

@@ -1,14 +1,18 @@
 package scenarios
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
+	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/ops"
 	"github.com/rondo/rondo/internal/rig"
@@ -97,4 +101,18 @@ func TestRecoverSaysWhatTheTopicsNoLongerHold(t *testing.T) {
 	contains(t, s.rondoFails(1, "status"), "payment is halted")
 	s.rondo("recover payment --accept-missing")
 	s.start("payment")["payment"].awaitReadiness("ok")
+}
+
+func TestRestoredDatabaseRetriesNothingBeforeItHalts(t *testing.T) {
+	s := newShop(t)
+	var fixed atomic.Bool
+	slow := tally(failing(&fixed, consumers.RetryAfter(time.Hour, errors.New("later"))))
+	w := s.run(slow)
+	s.send(note{"a", "bad"})
+	s.await(`SELECT count(*) FROM parked`, "1")
+	w.stop()
+	fixed.Store(true)
+	s.sql(`UPDATE parked SET due_at = now(); UPDATE checkpoints SET next = 0`)
+	s.run(slow).awaitReadiness("rondo recover")
+	s.want(effectCount, "0")
 }

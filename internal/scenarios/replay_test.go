@@ -1,8 +1,10 @@
 package scenarios
 
 import (
+	"errors"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -109,4 +111,26 @@ func TestWrongChoicesNameTheRightOnes(t *testing.T) {
 		contains(t, s.exit(2, "", strings.Fields(line)...), want)
 	}
 	s.want(`SELECT (SELECT count(*) FROM replays), next FROM checkpoints`, "0 3")
+}
+
+func TestRebuildCountsABacklogOnceAndUsesCorrections(t *testing.T) {
+	s := newShop(t, onePartition)
+	var fixed atomic.Bool
+	s.run(tally(failing(&fixed, errors.New("not yet"))))
+	s.send(note{"a", "bad"})
+	s.await(letterCount, "1")
+	letter := s.sql(`SELECT id FROM dead_letters`)
+	s.exit(1, `{"about": "a", "text": "bad, corrected"}`, "dlq", "redrive", letter, "--payload", "-", "--wait")
+	fixed.Store(true)
+	s.rondo("dlq redrive --wait " + letter) // keeps the correction
+	s.want(effects, "bad, corrected")
+
+	s.rondo("pause tally")
+	s.send(note{"b", "unread"})
+	s.sql(`TRUNCATE effects`)
+	s.rondo("replay --consumer tally --from-beginning --rebuild --rate 1 --execute")
+	s.rondo("resume tally")
+	s.await(`SELECT state FROM replays`, "DONE")
+	s.drain("tally")
+	s.want(`SELECT text FROM effects ORDER BY 1`, "bad, corrected, unread")
 }

@@ -101,3 +101,20 @@ func TestTriggerThatRefusesOneOrderDelaysNoOther(t *testing.T) {
 	s.await(stockLevel, "1 0 99")
 	s.want(`SELECT key, error_class, attempts FROM rondo_inventory.dead_letters`, "17 permanent 1")
 }
+
+func TestPoisonThatABreakerHeldDoesNotOpenItAgain(t *testing.T) {
+	s := newShop(t)
+	s.run(tally(failing(nil, consumers.Permanent(errors.New("poison")))))
+	s.send(notes(100, "bad")...)
+	s.await(`SELECT count(*) FROM parked`, "80")
+	s.send(note{"a", "healthy"})
+	s.await(letterCount, "100")
+	s.want(effects, "healthy")
+}
+
+func TestSlowHandlerIsGivenSmallerBatches(t *testing.T) {
+	s := newShop(t, func(s *shop) { s.settings.HandlerTimeout, s.settings.Attempts = 2*time.Second, 1 })
+	s.send(notes(30, "slow")...)
+	s.run(tally(func(context.Context, note) error { time.Sleep(150 * time.Millisecond); return nil }))
+	s.await(effectCount, "30")
+}
