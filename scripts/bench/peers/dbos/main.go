@@ -75,5 +75,5 @@ func main() {
 	}
 	clock.Report(ctx, fmt.Sprintf("dbos/concurrency=%d", *concurrency), shop)
 	starters.Wait()
-	dbos.Shutdown(app, 5*time.Second)
+	w.Must(dbos.Shutdown(app, 5*time.Second))
 }
