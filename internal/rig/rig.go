@@ -79,7 +79,9 @@ func (d Deployment) Start(ctx context.Context, service string, env ...string) (*
 	}
 	defer log.Close()
 	p := &Process{Cmd: d.Command(ctx, service+"-worker"), Service: service, Addr: fmt.Sprint("127.0.0.1:", stack.FreePort(0)), Log: log.Name()}
-	p.Env, p.Stderr, p.SysProcAttr = append(append(p.Env, "RONDO_HTTP_ADDR="+p.Addr), env...), log, &syscall.SysProcAttr{}
+	p.Env, p.Stderr = append(append(p.Env, "RONDO_HTTP_ADDR="+p.Addr), env...), log
+	// In our process group, a frozen worker would be hung up on when the shell that started us exits.
+	p.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	stack.DieWithParent(p.SysProcAttr, syscall.SIGKILL)
 	p.Exited, err = stack.Spawn(p.Cmd)
 	return p, err

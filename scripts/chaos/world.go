@@ -135,7 +135,7 @@ func (w *world) restart(ctx context.Context, slot int, signal syscall.Signal) er
 func alive(p *rig.Process) error {
 	select {
 	case <-p.Exited:
-		return fmt.Errorf("a worker exited by itself; see %s", p.Log)
+		return fmt.Errorf("a worker ended by itself (%s); see %s", p.ProcessState, p.Log)
 	default:
 		return nil
 	}
