@@ -92,7 +92,7 @@ func (s State) reserve(m events.OrderPlaced) Change {
 		return Change{Reservation: Reservation{Status: Rejected, Short: short}, Out: events.StockRejected{ForOrder: order, Short: short}}
 	}
 	change := s.move(Reservation{Status: Reserved, Items: items}, Level{Available: -1, Reserved: 1})
-	change.Out = events.StockReserved{ForOrder: order, Items: items, CustomerID: m.CustomerID, Total: m.Total(), Deadline: m.Deadline}
+	change.Out = events.StockReserved{ForOrder: order, Items: items, CustomerID: m.CustomerID, Total: m.Total(), Card: m.Card, Deadline: m.Deadline}
 	return change
 }
 

@@ -1,0 +1,129 @@
+package events
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/big"
+	"strings"
+
+	"github.com/google/uuid"
+)
+
+// Return asks for part of a confirmed order to be taken back. A reference counts once for each order.
+type Return struct {
+	ForOrder
+	Reference Reference `json:"reference"`
+	Lines     []Item    `json:"lines,omitempty"`
+	// Amount is what to refund, in the order's currency. By default it is what the lines cost.
+	Amount Decimal `json:"amount,omitempty"`
+	// Restock makes the lines' units available again.
+	Restock bool `json:"restock,omitzero"`
+}
+
+// Validate requires lines or an amount. Whether they fit the order is for the order worker to say.
+func (r Return) Validate() error {
+	err := cmp.Or(r.ForOrder.Validate(), checkName("reference", r.Reference))
+	for i, line := range r.Lines {
+		if bad := cmp.Or(checkName("sku", line.SKU), checkQuantity(line.Quantity, 1)); bad != nil {
+			err = cmp.Or[error](err, &LineError{i, bad})
+		}
+	}
+	whole, fraction, point := strings.Cut(string(r.Amount), ".")
+	switch {
+	case err != nil:
+		return err
+	case len(r.Lines) == 0 && (r.Amount == "" || r.Restock):
+		return errors.New("a return needs lines, or an amount and no restock")
+	case r.Amount != "" && (len(r.Amount) > maxAmountBytes || !allDigits(whole) || point && !allDigits(fraction)):
+		return fmt.Errorf("amount %.40q is not a decimal amount of zero or more, such as 2.55", r.Amount)
+	}
+	return checkSize("the return", r, len(r.Lines))
+}
+
+// Digest identifies a valid return's content. The sequence of its lines and the spelling of its amount make no difference.
+func (r Return) Digest() uuid.UUID {
+	whole, fraction, _ := strings.Cut(string(r.Amount), ".")
+	amount := strings.TrimLeft(whole, "0") + "." + strings.TrimRight(fraction, "0")
+	parts := []string{string(r.Reference), amount, fmt.Sprint(r.Amount != "", r.Restock)}
+	for _, item := range Merge(r.Lines) {
+		parts = append(parts, string(item.SKU), fmt.Sprint(item.Quantity))
+	}
+	return DeriveID(parts...)
+}
+
+// Identity makes other content under a used reference another message, and so a conflict.
+func (r Return) Identity() string { return r.Digest().String() }
+
+// Worth returns what some of a valid order's units cost, in minor units and rounded down: each SKU
+// at its average price, and less in proportion where adjustments bring the total below the lines' sum.
+func (o Order) Worth(items []Item) int64 {
+	cost, count := map[SKU]int64{}, map[SKU]int64{}
+	var all, worth int64
+	for _, line := range o.Lines {
+		amount, _ := line.amount(o.Currency)
+		cost[line.SKU], count[line.SKU], all = cost[line.SKU]+amount, count[line.SKU]+line.Quantity, all+amount
+	}
+	for _, item := range Merge(items) {
+		worth += share(cost[item.SKU], item.Quantity, count[item.SKU])
+	}
+	return share(worth, o.Total().Minor, all)
+}
+
+// share is amount × part / whole, and at most amount.
+func share(amount, part, whole int64) int64 {
+	if part >= whole {
+		return amount
+	}
+	product := new(big.Int).Mul(big.NewInt(amount), big.NewInt(part))
+	return product.Div(product, big.NewInt(whole)).Int64()
+}
+
+// ReturnOrder asks the order worker to accept a return.
+type ReturnOrder struct{ Return }
+
+// ReturnRefused says that a return does not fit its order. Its reference is used up.
+type ReturnRefused struct {
+	Return
+	Refusal string `json:"refusal"`
+}
+
+// Credit is an accepted return, with the money that goes back for it.
+type Credit struct {
+	Return
+	CustomerID CustomerID `json:"customer_id"`
+	Refund     Money      `json:"refund"`
+	// Resolution is set if a person ended a refund that could never run.
+	Resolution Resolution `json:"resolution,omitzero"`
+}
+
+// Validate requires the refund.
+func (c Credit) Validate() error {
+	if c.Resolution != (Resolution{}) {
+		if err := c.Resolution.check(); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(c.Return.Validate(), c.Refund.check("refund"))
+}
+
+// Stake returns the money and the units that come back.
+func (c Credit) Stake() (Money, int64) { return c.Refund, units(c.Lines) }
+
+// RefundReturn asks payment to refund a return, to the balance or the card that paid.
+type RefundReturn struct{ Credit }
+
+// Identity makes a person's decision another message.
+func (r RefundReturn) Identity() string { return fmt.Sprint(r.Digest(), r.Resolution) }
+
+// ReturnRefunded says that payment has done so.
+type ReturnRefunded struct{ Credit }
+
+// OrderReturned says that a return is refunded, and final. Inventory restocks on it.
+type OrderReturned struct{ Credit }
+
+func (ReturnOrder) Kind() Kind    { return Kind{"rondo.order.return", OrderCommands} }
+func (ReturnRefused) Kind() Kind  { return Kind{"rondo.order.return_refused", OrderEvents} }
+func (RefundReturn) Kind() Kind   { return Kind{"rondo.payment.return", PaymentCommands} }
+func (ReturnRefunded) Kind() Kind { return Kind{"rondo.payment.returned", PaymentEvents} }
+func (OrderReturned) Kind() Kind  { return Kind{"rondo.order.returned", OrderEvents} }
