@@ -48,9 +48,9 @@ linters:
             - {pkg: github.com/rondo/rondo/internal/cli, desc: workers link no operator code}
             - {pkg: github.com/rondo/rondo/internal/stack, desc: workers link no embedded stack}
         pure-decisions:
-          files: ["**/consumers/*/decide.go", "**/consumers/*/adopt.go"]
+          files: ["**/consumers/*/decide.go", "**/consumers/*/adopt.go", "**/consumers/*/returns.go", "**/consumers/*/movement.go", "**/consumers/*/card.go"]
           list-mode: strict
-          allow: [fmt, time, github.com/google/uuid, github.com/rondo/rondo/events]
+          allow: [fmt, maps, slices, time, github.com/google/uuid, github.com/rondo/rondo/events]
         independent-judge:
           files: ["**/scripts/chaos/*.go"]
           list-mode: lax

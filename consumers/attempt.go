@@ -13,6 +13,7 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox"
+	"github.com/rondo/rondo/internal/calls"
 	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
@@ -107,6 +108,8 @@ func (a *attempt) look(ctx context.Context) error {
 		inbox.LookParked(&queries, storedIDs, a.versions)
 	case redrive:
 		inbox.LookRedrives(&queries, pg.Column(storedIDs, a.letterID), a.versions)
+	case called:
+		calls.Look(&queries, storedIDs, a.versions)
 	}
 	inbox.LookBreakers(&queries, a.broken)
 	inbox.Look(&queries, append(ids, storedIDs...), a.entries)
@@ -138,16 +141,16 @@ func (a *attempt) triage() {
 			v.outcome = ignored
 		case taken[d.id] || !a.unclaimed(d):
 			v.outcome = duplicate
-		case d.flaw != nil:
+		case d.flaw != nil && d.flaw.final:
 			v.outcome = dead
 		case a.heldKeys[d.key] || a.broken[d.message.Type] && a.way != probe && a.way != redrive:
 			v.outcome = held
-		case d.failure != nil:
-			v.outcome = a.afterFailure(d)
+		case v.cause != nil:
+			v.outcome = a.afterFailure(v)
 		default:
 			a.handled = append(a.handled, d)
 		}
-		if v.outcome == held || v.outcome == parked {
+		if v.outcome == held || v.outcome == parked && a.way != called {
 			a.heldKeys[d.key] = true
 		}
 		taken[d.id], a.verdicts[i] = v.outcome != ignored, v
@@ -164,7 +167,7 @@ func (a *attempt) stillOurs(d *delivery) bool {
 func (a *attempt) unclaimed(d *delivery) bool {
 	entry, seen := a.entries[d.id]
 	switch {
-	case !seen:
+	case !seen, a.way == called:
 		return true
 	case d.id == d.stored.ID: // a redrive can bring another id, if its record was corrected
 		return entry.Status != inbox.Applied

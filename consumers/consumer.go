@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/calls"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/control"
 )
@@ -34,6 +35,8 @@ type Consumer struct {
 	// Rebuildable lets `rondo replay --rebuild` hand it applied messages again, as suits a report.
 	Rebuildable bool
 
+	// Caller, if set, makes its calls to other systems.
+	Caller Caller
 	// OnDead, if set, runs in the transaction that dead-letters some valid messages.
 	// If it fails, its work is undone and the dead letters stand.
 	OnDead HandleFunc
@@ -135,10 +138,15 @@ var namePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
 // describe checks the consumer, and returns what the operator tools need to know of it.
 func (c Consumer) describe(prefix string) (control.State, map[events.Kind]route, error) {
 	table, kinds, err := routes(c.Handlers, prefix)
+	for _, like := range c.Caller.Of {
+		if err == nil {
+			table[events.Kind{Type: like.Kind().Type, Topic: calls.Topic}] = route{&Handler{Handle: callAgain}, like}
+		}
+	}
 	if !namePattern.MatchString(c.Name) {
 		err = fmt.Errorf("consumer name %q is not up to 40 lower-case letters, digits and underscores", c.Name)
 	}
-	return control.State{Name: c.Name, Kinds: kinds, Rebuildable: c.Rebuildable}, table, err
+	return control.State{Name: c.Name, Kinds: kinds, Rebuildable: c.Rebuildable, SkipsHistory: c.SkipHistory}, table, err
 }
 
 // topics returns the full name of every topic that the consumer reads or writes.

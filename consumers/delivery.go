@@ -24,6 +24,7 @@ const (
 	retry
 	probe // a retry under an open breaker, which spends no attempt
 	redrive
+	called // the end of a call to another system, which no key's hold delays
 )
 
 // batch is deliveries to handle in order, in as few transactions as will succeed.
@@ -40,12 +41,15 @@ type delivery struct {
 	id      uuid.UUID // in the inbox; nil if the record is not for this consumer
 	key     string
 	handler *Handler
-	// flaw is why it cannot be decoded; failure is why its handler just failed.
+	// flaw is why it cannot be decoded, or why its call failed; failure is why its handler just failed.
 	flaw, failure *failure
 	// offsets is the part of the log that it accounts for, if it was read from a topic.
 	offsets kafka.Range
 	// stored is its row, if it was read from the parked messages or the dead letters.
 	stored inbox.Stored
+	// redriven says that it has a pending dead letter, and request what a call asked.
+	redriven bool
+	request  events.Payload
 }
 
 // open decodes a record.

@@ -52,9 +52,9 @@ func refusal(err error) *failure {
 func collided(err error) bool { return pg.Classify(err) == pg.Collision || inbox.Raced(err) }
 
 // afterFailure decides between another attempt and a dead letter.
-func (a *attempt) afterFailure(d *delivery) outcome {
-	allowed := cmp.Or(a.settings.AttemptsByType[string(d.message.Type)], a.settings.Attempts)
-	if a.way != probe && (a.way == redrive || d.failure.final || d.stored.Attempts+1 >= allowed) {
+func (a *attempt) afterFailure(v verdict) outcome {
+	allowed := cmp.Or(a.settings.AttemptsByType[string(v.message.Type)], a.settings.Attempts)
+	if a.way != probe && (a.way == redrive || v.cause.final || a.way != called && v.stored.Attempts+1 >= allowed) {
 		return dead
 	}
 	return parked

@@ -88,7 +88,7 @@ func (a *attempt) announceDeaths(ctx context.Context, messages []*events.Message
 	})
 	switch {
 	case err == nil:
-		a.tx.out, a.tx.committed = append(a.tx.out, tx.out...), append(a.tx.committed, tx.committed...)
+		a.tx.out, a.tx.calls, a.tx.committed = append(a.tx.out, tx.out...), append(a.tx.calls, tx.calls...), append(a.tx.committed, tx.committed...)
 	case pg.Classify(err) == pg.Outage || collided(err) || tx.Conn().IsClosed():
 		return err
 	default:

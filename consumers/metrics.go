@@ -90,6 +90,8 @@ func (w *Worker) collect(ctx context.Context, set setGauge) {
 	set("rondo_outbox_oldest_age_seconds", "Age of the oldest message in the outbox.", q.OutboxSeconds)
 	set("rondo_outbox_set_aside_messages", "Outbox messages that the broker refuses.", float64(q.SetAside))
 	set("rondo_parked_messages", "Messages waiting for a retry, or behind one.", float64(q.Parked))
+	set("rondo_calls_open", "Calls to other systems that have not ended.", float64(q.Calls))
+	set("rondo_call_oldest_age_seconds", "Age of the oldest of those.", q.CallSeconds)
 	set("rondo_open_breakers", "Types whose messages are parked untried.", float64(len(q.Breakers)))
 	set("rondo_dead_letters_pending", "Dead letters that wait for a person.", float64(q.DeadLetters))
 	set("rondo_dead_letter_oldest_age_seconds", "Age of the oldest pending dead letter.", q.DeadSeconds)
@@ -118,6 +120,8 @@ func (a *attempt) report() {
 		switch {
 		case v.outcome == dead:
 			a.logAbout(v).Error("dead letter", "letter", a.letterID(v.rowID()), "class", v.cause.class, "error", v.cause.text())
+		case v.outcome == parked && a.way == called: // an outage of the other system fails them all
+			a.callLog.Do(func() { a.logAbout(v).Warn("calls are failing, and will be made again", "error", v.cause.text()) })
 		case v.outcome == parked && a.way != probe:
 			a.logAbout(v).Warn("attempt failed", "attempt", v.stored.Attempts+1, "error", v.cause.text())
 		case debugging:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox"
+	"github.com/rondo/rondo/internal/calls"
 	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
@@ -22,7 +23,7 @@ import (
 var errNotMigrated = errors.New("the database has not been reached yet, or needs `rondo migrate`")
 
 func (c Consumer) migrations() []pg.Migrations {
-	parts := []pg.Migrations{{Part: "control", Files: control.Migrations}, {Part: "inbox", Files: inbox.Migrations}, {Part: "outbox", Files: outbox.Migrations}}
+	parts := []pg.Migrations{{Part: "control", Files: control.Migrations}, {Part: "inbox", Files: inbox.Migrations}, {Part: "outbox", Files: outbox.Migrations}, {Part: "calls", Files: calls.Migrations}}
 	if c.Migrations != nil {
 		parts = append(parts, pg.Migrations{Part: "service", Files: c.Migrations})
 	}

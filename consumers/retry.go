@@ -38,7 +38,11 @@ func (w *Worker) retry(ctx context.Context) (wait time.Duration, err error) {
 	})
 	for way, rows := range due {
 		if err == nil && len(rows) > 0 {
-			err = w.process(ctx, batch{way: way, deliveries: pg.Column(rows, w.reopen)})
+			deliveries := pg.Column(rows, w.reopen)
+			for _, d := range deliveries {
+				d.redriven = way == redrive
+			}
+			err = w.process(ctx, batch{way: way, deliveries: deliveries})
 		}
 	}
 	if errors.Is(err, control.ErrStopped) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox"
+	"github.com/rondo/rondo/internal/calls"
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/outbox"
 )
 
 // settlement gathers an attempt's writes, to make them in one round trip.
@@ -21,6 +21,7 @@ type settlement struct {
 	changed  map[uuid.UUID]inbox.Entry
 	parkings []inbox.Parking
 	unparked []uuid.UUID
+	called   []uuid.UUID
 	letters  []inbox.Letter
 	died     []*events.Message
 }
@@ -35,7 +36,13 @@ func (a *attempt) settle(ctx context.Context) error {
 		} else if err != nil {
 			v.outcome, v.cause = dead, refusal(err)
 		}
-		if v.outcome != ignored {
+		switch {
+		case v.outcome == ignored:
+		case a.way == called:
+			a.endCall(&s, *v)
+		case v.record.Topic == calls.Topic && v.outcome == applied: // a redrive, which ends only with the call
+			inbox.ProlongRedrive(&s.writes, a.letterID(v.stored.ID))
+		default:
 			a.claim(&s, *v)
 			a.store(&s, *v)
 		}
@@ -52,7 +59,8 @@ func (a *attempt) settle(ctx context.Context) error {
 	inbox.Unpark(&s.writes, s.unparked)
 	inbox.Park(&s.writes, s.parkings)
 	inbox.Bury(&s.writes, s.letters)
-	outbox.Queue(&s.writes, a.consumer.Name, a.tx.out)
+	calls.End(&s.writes, s.called)
+	a.tx.queue(&s.writes)
 	a.workBreakers(&s.writes)
 	if a.way == replay {
 		a.advanceReplay(&s.writes)
@@ -105,18 +113,16 @@ func (a *attempt) store(s *settlement, v verdict) {
 	if v.outcome == dead {
 		letter := a.letter(v)
 		s.letters, failure = append(s.letters, letter), letter.Error
-		if a.way != redrive {
+		if !v.redriven {
 			a.tx.out = append(a.tx.out, letterRecord(letter))
 			if v.message.Data != nil {
 				s.died = append(s.died, &v.message)
 			}
 		}
 	}
-	switch a.way {
-	case retry, probe:
-		s.unparked = append(s.unparked, v.stored.ID)
-	case redrive:
+	if v.redriven {
 		inbox.EndRedrive(&s.writes, a.letterID(v.stored.ID), a.id, failure)
-	case live, replay:
+	} else if a.way == retry || a.way == probe {
+		s.unparked = append(s.unparked, v.stored.ID)
 	}
 }

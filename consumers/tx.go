@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/calls"
 	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/outbox"
@@ -19,7 +20,9 @@ import (
 type Tx struct {
 	pgx.Tx
 	consumer  *Consumer
+	routes    map[events.Kind]route
 	out       []events.Record
+	calls     []calls.Row
 	emitErr   error
 	refused   map[*events.Message]error
 	committed []func()
@@ -27,7 +30,7 @@ type Tx struct {
 }
 
 func (w *Worker) newTx(tx pgx.Tx) *Tx {
-	return &Tx{Tx: tx, consumer: &w.consumer, refused: map[*events.Message]error{}}
+	return &Tx{Tx: tx, consumer: &w.consumer, routes: w.routes, refused: map[*events.Message]error{}}
 }
 
 // Emit sends messages through the outbox if the transaction commits. Their ids are derived
@@ -37,15 +40,25 @@ func (tx *Tx) Emit(m *events.Message, payloads ...events.Payload) {
 		if data == nil {
 			continue
 		}
-		reply := events.New(tx.consumer.Name, data)
-		reply.CorrelationID, reply.CausationID = cmp.Or(m.CorrelationID, reply.CorrelationID), m.ID
-		reply.TraceParent, reply.TraceState = m.TraceParent, m.TraceState
-		record, err := reply.Encode()
+		record, err := tx.caused(m, data).Encode()
 		if err == nil && !slices.Contains(tx.consumer.Publishes, record.Topic) {
 			err = fmt.Errorf("topic %s is not in the consumer's Publishes", record.Topic)
 		}
 		tx.out, tx.emitErr = append(tx.out, record), cmp.Or(tx.emitErr, Permanent(err))
 	}
+}
+
+func (tx *Tx) caused(by *events.Message, data events.Payload) *events.Message {
+	m := events.New(tx.consumer.Name, data)
+	m.CorrelationID, m.CausationID = cmp.Or(by.CorrelationID, m.CorrelationID), by.ID
+	m.TraceParent, m.TraceState = by.TraceParent, by.TraceState
+	return m
+}
+
+// queue adds the writes of all that was emitted and called for.
+func (tx *Tx) queue(writes *pgx.Batch) {
+	outbox.Queue(writes, tx.consumer.Name, tx.out)
+	calls.Add(writes, tx.calls)
 }
 
 // Refuse settles a message for which a batch handler wrote nothing, and spares the batch a rollback.
@@ -82,7 +95,7 @@ func (w *Worker) transact(ctx context.Context, messages []*events.Message, handl
 		if err := cmp.Or(handle(ctx, tx, messages), tx.emitErr); err != nil {
 			return err
 		}
-		outbox.Queue(&after, w.consumer.Name, tx.out)
+		tx.queue(&after)
 		return pg.Send(ctx, tx, &after)
 	})
 	if err == nil {
@@ -94,6 +107,9 @@ func (w *Worker) transact(ctx context.Context, messages []*events.Message, handl
 func (w *Worker) afterCommit(tx *Tx) {
 	if len(tx.out) > 0 {
 		w.relayWake.ring()
+	}
+	if len(tx.calls) > 0 {
+		w.callWake.ring()
 	}
 	for _, f := range tx.committed {
 		f()

@@ -15,6 +15,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"go.opentelemetry.io/otel/trace"
+	"golang.org/x/time/rate"
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
@@ -47,9 +48,10 @@ type Worker struct {
 	metrics *metrics
 	tallies tallies
 	loops   []loop
+	callLog rate.Sometimes
 
-	relayWake, retryWake bell
-	migrated             atomic.Bool
+	relayWake, retryWake, callWake bell
+	migrated                       atomic.Bool
 	// positioned says that the checkpoints have been checked. A restored database must not retry or replay before.
 	positioned  atomic.Bool
 	shrunkSince time.Time // when a log first seemed to end before its checkpoint
@@ -66,7 +68,8 @@ func NewWorker(c Consumer, settings Settings, log *slog.Logger) (*Worker, error)
 		// A wait for a lock must end, as an outage, well before it could pass for a slow handler.
 		limits:    pg.Limits{Lock: settings.HandlerTimeout / 3, Idle: max(settings.HandlerTimeout, kafka.RequestTimeout) + 2*time.Second},
 		tallies:   tallies{byType: map[events.Type][]tally{}},
-		relayWake: make(bell, 1), retryWake: make(bell, 1),
+		callLog:   rate.Sometimes{Interval: time.Minute},
+		relayWake: make(bell, 1), retryWake: make(bell, 1), callWake: make(bell, 1),
 	}
 	var badConsumer, badKafka error
 	w.state, w.routes, badConsumer = c.describe(settings.TopicPrefix)
@@ -103,6 +106,10 @@ func (w *Worker) Run(ctx context.Context) error {
 			w.Loop("pruning", w.prune)
 		}
 	}
+	dialer := w.newDialer()
+	if w.consumer.Caller.Call != nil {
+		w.loops = append(w.loops, loop{"calls", dialer.step, w.callWake})
+	}
 	w.loops = append(w.loops, loop{partDatabase, w.heartbeat, nil}, loop{"outbox", w.relay, w.relayWake})
 	w.log.Info("started", "version", config.Version(), "http", w.addr)
 
@@ -122,6 +129,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	<-ctx.Done()
 	stopServing()
 	running.Wait()
+	dialer.hangUp(context.WithoutCancel(ctx))
 	w.signOff(context.WithoutCancel(ctx))
 	return nil
 }

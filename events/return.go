@@ -92,7 +92,7 @@ type ReturnRefused struct {
 type Credit struct {
 	Return
 	CustomerID CustomerID `json:"customer_id"`
-	Refund     Money      `json:"refund"`
+	Refund     Money      `json:"refund,omitzero"`
 	// Resolution is set if a person ended a refund that could never run.
 	Resolution Resolution `json:"resolution,omitzero"`
 }

@@ -96,6 +96,11 @@ func LookRedrives(batch *pgx.Batch, letters []uuid.UUID, versions map[uuid.UUID]
 	lookVersions(batch, `SELECT inbox_id, redrives FROM dead_letters WHERE id = ANY($1) AND status = 'PENDING' AND redrive_at IS NOT NULL ORDER BY id FOR UPDATE`, letters, versions)
 }
 
+// ProlongRedrive queues a note that a redrive is under way and will end later, so that it is not made again.
+func ProlongRedrive(batch *pgx.Batch, letter uuid.UUID) {
+	batch.Queue(`UPDATE dead_letters SET redrive_at = '9999-01-01' WHERE id = $1`, letter)
+}
+
 // EndRedrive queues the result of a redrive. An empty failure resolves the letter.
 func EndRedrive(batch *pgx.Batch, letter uuid.UUID, worker, failure string) {
 	action := "failed again"

@@ -4,11 +4,11 @@ import "github.com/rondo/rondo/events"
 
 // adopt takes one of inventory's own messages as a fact, after a restore. What the backup
 // already knew does nothing. A reservation is adopted even before the delivery that covered it.
-// Sales need no adopting: they follow from order.confirmed, which is read again.
+// Sales and restocks need no adopting: they follow from the order's events, which are read again.
 func adopt(s State, message events.Payload) (change Change, _ error) {
 	switch m := message.(type) {
-	case events.StockReceived:
-		change, _ = s.receive(events.ReceiveStock(m))
+	case events.StockReceived, events.StockAdjusted:
+		change, _ = s.record(m, m)
 	case events.StockReserved:
 		if s.Reservation.Status == "" {
 			change = s.move(Reservation{Status: Reserved, Items: m.Items}, Level{Available: -1, Reserved: 1})

@@ -1,7 +1,8 @@
 package inventory
 
 import (
-	"fmt"
+	"slices"
+	"time"
 
 	"github.com/rondo/rondo/events"
 )
@@ -23,6 +24,15 @@ type Reservation struct {
 	Items      []events.Item
 	Short      []events.Shortage
 	Resolution events.Resolution
+	// Restocks are the sold items that returns have brought back.
+	Restocks []Restock
+}
+
+// Restock is the items of one return.
+type Restock struct {
+	Reference events.Reference `json:"reference"`
+	Items     []events.Item    `json:"items"`
+	At        time.Time        `json:"at"`
 }
 
 // Level is where the units of a SKU are. Removed counts those that a person settled or wrote off.
@@ -33,47 +43,41 @@ type State struct {
 	Reservation Reservation
 	// Compensated says that the order's release token is claimed.
 	Compensated bool
-	// Delivered is the quantity already received under the message's reference, if any.
-	Delivered *int64
-	Stock     map[events.SKU]Level
+	Stock       map[events.SKU]Level
+	Now         time.Time
+
+	earlier movement // under the message's reference
 }
 
 // Change is what to store and send. Its zero value does nothing.
 type Change struct {
 	Reservation Reservation
 	ClaimToken  bool
-	Delivery    events.Delivery
 	Stock       map[events.SKU]Level
 	Out         events.Payload
+
+	movement movement
 }
 
 // Decide returns what a message does to the stock.
 func Decide(s State, message events.Payload) (Change, error) {
 	switch m := message.(type) {
 	case events.ReceiveStock:
-		return s.receive(m)
+		return s.record(m, events.StockReceived(m))
+	case events.AdjustStock:
+		return s.adjust(m)
 	case events.OrderPlaced:
 		return s.reserve(m), nil
 	case events.OrderConfirmed:
 		return s.sell(m)
+	case events.OrderReturned:
+		return s.restock(m)
 	case events.ReleaseStock:
 		return s.release(m, events.Resolution{})
 	case events.ResolveStock:
 		return s.release(m, m.Resolution)
 	}
 	return Change{}, nil
-}
-
-func (s State) receive(m events.ReceiveStock) (Change, error) {
-	switch {
-	case s.Delivered == nil:
-		level := s.Stock[m.SKU]
-		level.Available += m.Quantity
-		return Change{Delivery: m.Delivery, Stock: map[events.SKU]Level{m.SKU: level}, Out: events.StockReceived(m)}, nil
-	case *s.Delivered != m.Quantity:
-		return Change{}, events.Contradicts(m, fmt.Sprintf("reference %q delivered %d, not %d", m.Reference, *s.Delivered, m.Quantity))
-	}
-	return Change{}, events.ErrRepeat
 }
 
 // reserve holds all of an order or nothing. Any row for the order, a tombstone too, means that it was decided.
@@ -107,6 +111,34 @@ func (s State) sell(m events.OrderConfirmed) (Change, error) {
 	}
 }
 
+// restock makes a return's items available again, never more than were sold.
+func (s State) restock(m events.OrderReturned) (Change, error) {
+	r, back := s.Reservation, [][]events.Item{m.Lines}
+	for _, earlier := range r.Restocks {
+		if back = append(back, earlier.Items); earlier.Reference == m.Reference {
+			return Change{}, events.ErrRepeat
+		}
+	}
+	switch _, tooMany := events.Excess(r.Items, back...); {
+	case !m.Restock:
+		return Change{}, nil
+	case r.Status != Sold && r.Status != Reserved:
+		return Change{}, events.Contradicts(m, s.describe())
+	case tooMany:
+		return Change{}, events.Contradicts(m, "that is more than was sold")
+	case r.Status == Reserved: // its confirmation is a dead letter, but a return proves the sale
+		s.Stock = s.move(r, Level{Reserved: -1, Sold: 1}).Stock
+	}
+	change := s.move(Reservation{Items: events.Merge(m.Lines)}, Level{Sold: -1, Available: 1})
+	for _, item := range r.Items {
+		if _, returned := change.Stock[item.SKU]; !returned && r.Status == Reserved {
+			change.Stock[item.SKU] = s.Stock[item.SKU]
+		}
+	}
+	change.Reservation = Reservation{Status: Sold, Items: r.Items, Restocks: append(slices.Clip(r.Restocks), Restock{m.Reference, m.Lines, s.Now})}
+	return change, nil
+}
+
 // release undoes a reservation, or ends it as a person resolved.
 func (s State) release(m events.Payload, by events.Resolution) (change Change, _ error) {
 	if s.Compensated {
@@ -115,7 +147,7 @@ func (s State) release(m events.Payload, by events.Resolution) (change Change, _
 	switch r := s.Reservation; {
 	case r.Status == Reserved && by.As != "":
 		change = s.move(Reservation{Status: Status(by.As), Items: r.Items, Resolution: by}, Level{Reserved: -1, Removed: 1})
-	case r.Status == Sold && by.As != "":
+	case r.Status == Sold && by.As != "" && r.Restocks == nil:
 		change = s.move(Reservation{Status: Status(by.As), Items: r.Items, Resolution: by}, Level{Sold: -1, Removed: 1})
 	case r.Status == Reserved:
 		change = s.move(Reservation{Status: Released, Items: r.Items}, Level{Reserved: -1, Available: 1})

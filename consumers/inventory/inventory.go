@@ -22,11 +22,12 @@ func New() consumers.Consumer {
 		Name: Name, Migrations: migrations, Port: 8081,
 		Publishes: []events.Topic{events.InventoryEvents},
 		Handlers: []consumers.Handler{{Handle: handler(Decide, false), Of: []events.Payload{
-			events.ReceiveStock{}, events.ReleaseStock{}, events.ResolveStock{}, events.OrderPlaced{}, events.OrderConfirmed{},
+			events.ReceiveStock{}, events.AdjustStock{}, events.ReleaseStock{}, events.ResolveStock{},
+			events.OrderPlaced{}, events.OrderConfirmed{}, events.OrderReturned{},
 		}}},
 		OnDead: announceFailure,
 		Adopt: consumers.Handler{Handle: handler(adopt, true), Of: []events.Payload{
-			events.StockReceived{}, events.StockReserved{}, events.StockRejected{}, events.StockReleased{},
+			events.StockReceived{}, events.StockAdjusted{}, events.StockReserved{}, events.StockRejected{}, events.StockReleased{},
 		}},
 	}
 }

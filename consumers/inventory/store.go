@@ -13,7 +13,7 @@ import (
 	"github.com/rondo/rondo/internal/pg"
 )
 
-type deliveryID struct {
+type movementID struct {
 	reference events.Reference
 	sku       events.SKU
 }
@@ -21,33 +21,24 @@ type deliveryID struct {
 // book is what one batch reads and changes. The runtime holds the locks of its orders.
 type book struct {
 	reservations map[events.OrderID]Reservation
-	delivered    map[deliveryID]*int64
+	earlier      map[movementID]movement
 	stock        map[events.SKU]Level
 	tokens       inbox.Tokens
+	now          time.Time
 
 	changedOrders map[events.OrderID]bool // true if it had a row
 	changedSKUs   map[events.SKU]bool     // true if it may be below zero
-	deliveries    []events.Delivery
-}
-
-func deliveryIn(message events.Payload) (d events.Delivery, found bool) {
-	switch m := message.(type) {
-	case events.ReceiveStock:
-		return m.Delivery, true
-	case events.StockReceived:
-		return m.Delivery, true
-	}
-	return d, false
+	movements     []movement
 }
 
 func load(ctx context.Context, tx pgx.Tx, messages []*events.Message) (*book, error) {
 	b := &book{
-		reservations: map[events.OrderID]Reservation{}, delivered: map[deliveryID]*int64{}, stock: map[events.SKU]Level{},
-		changedOrders: map[events.OrderID]bool{}, changedSKUs: map[events.SKU]bool{},
+		reservations: map[events.OrderID]Reservation{}, earlier: map[movementID]movement{}, stock: map[events.SKU]Level{},
+		changedOrders: map[events.OrderID]bool{}, changedSKUs: map[events.SKU]bool{}, now: time.Now().UTC(),
 	}
 	var orders []string
 	var tokens []events.Token
-	var deliveries []events.Delivery
+	var movements []movement
 	skus := map[events.SKU]bool{}
 	need := func(items []events.Item) {
 		for _, item := range items {
@@ -55,8 +46,8 @@ func load(ctx context.Context, tx pgx.Tx, messages []*events.Message) (*book, er
 		}
 	}
 	for _, message := range messages {
-		if d, found := deliveryIn(message.Data); found {
-			deliveries, skus[d.SKU] = append(deliveries, d), true
+		if m, found := movementIn(message.Data); found {
+			movements, skus[m.sku] = append(movements, m), true
 			continue
 		}
 		orders = append(orders, message.Data.Key())
@@ -75,19 +66,18 @@ func load(ctx context.Context, tx pgx.Tx, messages []*events.Message) (*book, er
 	var batch pgx.Batch
 	var order string
 	var r Reservation
-	batch.Queue(`SELECT order_id, status, items FROM reservations WHERE order_id = ANY($1)`, orders).Query(pg.Each(func() {
+	batch.Queue(`SELECT order_id, status, items, restocks FROM reservations WHERE order_id = ANY($1)`, orders).Query(pg.Each(func() {
 		need(r.Items)
-		b.reservations[events.OrderID(order)], r.Items = r, nil
-	}, &order, (*string)(&r.Status), &r.Items))
+		b.reservations[events.OrderID(order)], r = r, Reservation{}
+	}, &order, (*string)(&r.Status), &r.Items, &r.Restocks))
 	b.tokens.Load(&batch, tokens)
-	if len(deliveries) > 0 {
-		var id deliveryID
-		var quantity *int64
-		batch.Queue(`SELECT u.*, (SELECT quantity FROM deliveries d WHERE (d.reference, d.sku) = (u.reference, u.sku))
-			FROM unnest($1::text[], $2::text[]) AS u (reference, sku)`,
-			pg.Column(deliveries, func(d events.Delivery) string { return string(d.Reference) }),
-			pg.Column(deliveries, func(d events.Delivery) string { return string(d.SKU) }),
-		).Query(pg.Each(func() { b.delivered[id] = quantity }, &id.reference, &id.sku, &quantity))
+	if len(movements) > 0 {
+		var m movement
+		batch.Queue(`SELECT m.* FROM unnest($1::text[], $2::text[]) AS u (reference, sku),
+			LATERAL (SELECT reference, sku, kind, asked FROM stock_movements WHERE (reference, sku) = (u.reference, u.sku) LIMIT 1) AS m`,
+			pg.Column(movements, func(m movement) string { return string(m.Reference) }),
+			pg.Column(movements, func(m movement) string { return string(m.sku) }),
+		).Query(pg.Each(func() { b.earlier[movementID{m.Reference, m.sku}] = m }, &m.Reference, &m.sku, &m.kind, &m.asked))
 	}
 	if err := pg.Send(ctx, tx, &batch); err != nil {
 		return nil, err
@@ -102,11 +92,11 @@ func load(ctx context.Context, tx pgx.Tx, messages []*events.Message) (*book, er
 }
 
 func (b *book) state(message events.Payload) State {
-	if d, found := deliveryIn(message); found {
-		return State{Delivered: b.delivered[deliveryID{d.Reference, d.SKU}], Stock: b.stock}
+	if m, found := movementIn(message); found {
+		return State{earlier: b.earlier[movementID{m.Reference, m.sku}], Stock: b.stock}
 	}
 	order := events.OrderID(message.Key())
-	return State{Reservation: b.reservations[order], Compensated: b.tokens.Claimed(events.ReleaseToken(order)), Stock: b.stock}
+	return State{Reservation: b.reservations[order], Compensated: b.tokens.Claimed(events.ReleaseToken(order)), Stock: b.stock, Now: b.now}
 }
 
 func (b *book) apply(order events.OrderID, c Change, adopting bool) {
@@ -119,8 +109,8 @@ func (b *book) apply(order events.OrderID, c Change, adopting bool) {
 	if c.ClaimToken {
 		b.tokens.Claim(events.ReleaseToken(order))
 	}
-	if d := c.Delivery; d.SKU != "" {
-		b.delivered[deliveryID{d.Reference, d.SKU}], b.deliveries = &d.Quantity, append(b.deliveries, d)
+	if m := c.movement; m.kind != "" {
+		b.earlier[movementID{m.Reference, m.sku}], b.movements = m, append(b.movements, m)
 	}
 	for sku, level := range c.Stock {
 		b.changedSKUs[sku] = level.Available < 0 && (adopting || b.stock[sku].Available < 0 && b.stock[sku].Available <= level.Available)
@@ -130,7 +120,7 @@ func (b *book) apply(order events.OrderID, c Change, adopting bool) {
 
 func (b *book) store(ctx context.Context, tx pgx.Tx) error {
 	var batch pgx.Batch
-	now, byStored := time.Now(), pg.Group(slices.Collect(maps.Keys(b.changedOrders)), func(id events.OrderID) bool { return b.changedOrders[id] })
+	now, byStored := b.now, pg.Group(slices.Collect(maps.Keys(b.changedOrders)), func(id events.OrderID) bool { return b.changedOrders[id] })
 	if orders := byStored[false]; orders != nil {
 		rows := pg.Column(orders, func(id events.OrderID) Reservation { return b.reservations[id] })
 		batch.Queue(`INSERT INTO reservations (order_id, status, items, short, resolution, created_at, updated_at)
@@ -147,7 +137,12 @@ func (b *book) store(ctx context.Context, tx pgx.Tx) error {
 		by     events.Resolution
 	}
 	for to, orders := range pg.Group(byStored[true], func(id events.OrderID) end { return end{b.reservations[id].Status, b.reservations[id].Resolution} }) {
-		batch.Queue(`UPDATE reservations SET status = $2, resolution = $3, updated_at = $4 WHERE order_id = ANY($1)`, pg.Strings(orders), to.status, pg.JSON(to.by), now)
+		batch.Queue(`UPDATE reservations SET status = $2, resolution = $3, updated_at = $4 WHERE order_id = ANY($1) AND status <> $2`, pg.Strings(orders), to.status, pg.JSON(to.by), now)
+	}
+	for id := range b.changedOrders {
+		if restocks := b.reservations[id].Restocks; restocks != nil {
+			batch.Queue(`UPDATE reservations SET restocks = $2 WHERE order_id = $1`, id, pg.JSON(restocks))
+		}
 	}
 	if skus := slices.Collect(maps.Keys(b.changedSKUs)); len(skus) > 0 {
 		levels := pg.Column(skus, func(sku events.SKU) Level { return b.stock[sku] })
@@ -161,11 +156,17 @@ func (b *book) store(ctx context.Context, tx pgx.Tx) error {
 			pg.Column(levels, func(l Level) int64 { return l.Removed }),
 			pg.Column(skus, func(sku events.SKU) bool { return b.changedSKUs[sku] }))
 	}
-	if len(b.deliveries) > 0 {
-		batch.Queue(`INSERT INTO deliveries (reference, sku, quantity) SELECT * FROM unnest($1::text[], $2::text[], $3::bigint[])`,
-			pg.Column(b.deliveries, func(d events.Delivery) string { return string(d.Reference) }),
-			pg.Column(b.deliveries, func(d events.Delivery) string { return string(d.SKU) }),
-			pg.Column(b.deliveries, func(d events.Delivery) int64 { return d.Quantity }))
+	if len(b.movements) > 0 {
+		batch.Queue(`INSERT INTO stock_movements (reference, sku, kind, asked, change, reason, actor, refusal)
+			SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::bigint[], $6::text[], $7::text[], $8::text[])`,
+			pg.Column(b.movements, func(m movement) string { return string(m.Reference) }),
+			pg.Column(b.movements, func(m movement) string { return string(m.sku) }),
+			pg.Column(b.movements, func(m movement) string { return string(m.kind) }),
+			pg.Column(b.movements, func(m movement) int64 { return m.asked }),
+			pg.Column(b.movements, func(m movement) int64 { return m.change }),
+			pg.Column(b.movements, func(m movement) string { return m.Reason }),
+			pg.Column(b.movements, func(m movement) string { return m.By }),
+			pg.Column(b.movements, func(m movement) string { return m.refusal }))
 	}
 	b.tokens.Store(&batch)
 	return pg.Send(ctx, tx, &batch)

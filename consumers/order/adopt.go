@@ -13,7 +13,7 @@ func adopt(o State, message events.Payload, _ time.Time) (State, events.Payload,
 	switch m := message.(type) {
 	case events.OrderPlaced:
 		if o.Status == "" {
-			o = State{Status: Pending, Content: m.Order, Digest: m.Digest(), Deadline: m.Deadline}
+			o = placed(m.Order, m.Deadline)
 		}
 	case events.RefundPayment:
 		if o.Status == Pending {
@@ -25,13 +25,25 @@ func adopt(o State, message events.Payload, _ time.Time) (State, events.Payload,
 		}
 	case events.OrderConfirmed:
 		if open || o.Status == "" {
-			o.Content, o.Digest = m.Order, m.Digest()
+			o.Content, o.Total, o.Digest = m.Order, m.Paid, m.Digest()
 			o = o.end(Confirmed, "")
 		}
 	case events.OrderCancelled:
 		if open || o.Status == "" {
 			o.Content.OrderID = m.OrderID
 			o = o.end(Cancelled, m.Reason)
+		}
+	case events.ReturnRefused:
+		if o.Status != "" && o.Return(m.Reference).Status == "" {
+			o = o.with(refused(m.Return, m.Refusal))
+		}
+	case events.RefundReturn:
+		if o.Status != "" && o.Return(m.Reference).Status == "" {
+			o = o.with(accepted(m.Credit, Refunding))
+		}
+	case events.OrderReturned:
+		if o.Status != "" {
+			o = o.with(accepted(m.Credit, Returned))
 		}
 	}
 	return o, nil, nil

@@ -44,9 +44,10 @@ func (s *service) serveAPI(w *consumers.Worker) error {
 		method string
 		serve  http.HandlerFunc
 	}{
-		"/v1/orders":             {http.MethodPost, a.place},
-		"/v1/orders/{id}":        {http.MethodGet, a.get},
-		"/v1/orders/{id}/cancel": {http.MethodPost, a.cancel},
+		"/v1/orders":              {http.MethodPost, a.place},
+		"/v1/orders/{id}":         {http.MethodGet, a.get},
+		"/v1/orders/{id}/cancel":  {http.MethodPost, a.cancel},
+		"/v1/orders/{id}/returns": {http.MethodPost, a.takeBack},
 	} {
 		w.Handle(route.method+" "+path, a.guard(route.serve))
 		w.Handle(path, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -82,7 +83,15 @@ func (a *api) guard(next http.HandlerFunc) http.HandlerFunc {
 	}
 }
 
-func (a *api) place(w http.ResponseWriter, r *http.Request) {
+func (a *api) place(w http.ResponseWriter, r *http.Request) { a.sendBody(w, r, events.PlaceOrder{}) }
+
+func (a *api) takeBack(w http.ResponseWriter, r *http.Request) {
+	if order, ok := named(w, r); ok {
+		a.sendBody(w, r, events.ReturnOrder{Return: events.Return{ForOrder: order}})
+	}
+}
+
+func (a *api) sendBody(w http.ResponseWriter, r *http.Request, like events.Payload) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		problem(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is over the limit of %d bytes", maxBodyBytes))
@@ -90,7 +99,10 @@ func (a *api) place(w http.ResponseWriter, r *http.Request) {
 	}
 	var command events.Payload
 	if err == nil {
-		command, err = events.Decode(body, events.PlaceOrder{})
+		command, err = events.Decode(body, like)
+	}
+	if err == nil && like.Key() != "" && command.Key() != like.Key() {
+		err = errors.New("order_id is not the one in the path")
 	}
 	if err != nil {
 		problem(w, http.StatusBadRequest, err.Error())
@@ -147,15 +159,12 @@ func named(w http.ResponseWriter, r *http.Request) (events.ForOrder, bool) {
 
 func (a *api) fail(w http.ResponseWriter, err error) {
 	detail := "the order service cannot use its database"
-	switch {
+	switch _, refused := errors.AsType[conflict](err); {
 	case errors.Is(err, errNoOrder):
 		problem(w, http.StatusNotFound, err.Error())
 		return
-	case errors.Is(err, errConfirmed):
+	case refused, errors.Is(err, events.ErrContradiction):
 		problem(w, http.StatusConflict, err.Error())
-		return
-	case errors.Is(err, events.ErrContradiction):
-		problem(w, http.StatusConflict, "this order_id was already placed with other content")
 		return
 	case errors.Is(err, errBacklog):
 		detail = err.Error()

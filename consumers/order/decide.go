@@ -36,9 +36,12 @@ type State struct {
 	Awaiting Step
 	Reason   events.Reason
 	// Content has only an id, and Digest is nil, if a cancel arrived before the order.
+	// An archived order has no lines.
 	Content  events.Order
+	Total    events.Money
 	Digest   uuid.UUID
 	Deadline time.Time
+	Returns  []Return
 }
 
 // Expired says that an order's deadline has passed. It never travels on a topic.
@@ -51,7 +54,10 @@ func Decide(o State, message events.Payload, deadline time.Time) (State, events.
 	switch m := message.(type) {
 	case events.PlaceOrder:
 		if o.Status == "" {
-			return announce(State{Status: Pending, Content: m.Order, Digest: m.Digest(), Deadline: deadline})
+			return announce(placed(m.Order, deadline))
+		}
+		if o.Digest == uuid.Nil && m.Card.Authorised() { // cancelled before it came, but its card holds money
+			return o, placed(m.Order, deadline).undo(Refund, o.Reason).Announcement(), nil
 		}
 		if o.Digest != uuid.Nil && o.Digest != m.Digest() {
 			return o, nil, events.Contradicts(m, "that id was placed with other content")
@@ -67,6 +73,10 @@ func Decide(o State, message events.Payload, deadline time.Time) (State, events.
 		if o.Status == Pending {
 			return announce(o.undo(Refund, events.TimedOut))
 		}
+	case events.ReturnOrder:
+		return o.takeBack(m)
+	case events.ReturnRefunded:
+		return o.refunded(m)
 	default:
 		if !o.couldHear(message) {
 			return o, nil, events.Contradicts(message, o.describe())
@@ -80,6 +90,9 @@ func Decide(o State, message events.Payload, deadline time.Time) (State, events.
 func (o State) hear(news events.Payload) (State, events.Payload, error) {
 	switch news.(type) {
 	case events.StockRejected:
+		if o.Status == Pending && o.Content.Card.Authorised() {
+			return announce(o.undo(Refund, events.OutOfStock))
+		}
 		if o.Status == Pending {
 			return announce(o.end(Cancelled, events.OutOfStock))
 		}
@@ -124,6 +137,10 @@ func (o State) couldHear(news events.Payload) bool {
 	return o.Status != ""
 }
 
+func placed(order events.Order, deadline time.Time) State {
+	return State{Status: Pending, Content: order, Total: order.Total(), Digest: order.Digest(), Deadline: deadline}
+}
+
 func (o State) undo(step Step, reason events.Reason) State {
 	o.Status, o.Awaiting, o.Reason = Cancelling, step, reason
 	return o
@@ -143,13 +160,13 @@ func (o State) Announcement() events.Payload {
 	case Pending:
 		return events.OrderPlaced{Order: o.Content, Deadline: o.Deadline}
 	case Confirmed:
-		return events.OrderConfirmed{Order: o.Content, Paid: o.Content.Total()}
+		return events.OrderConfirmed{Order: o.Content, Paid: o.Total}
 	case Cancelled:
-		return events.OrderCancelled{ForOrder: id, Reason: o.Reason, CustomerID: o.Content.CustomerID, Total: o.Content.Total()}
+		return events.OrderCancelled{ForOrder: id, Reason: o.Reason, CustomerID: o.Content.CustomerID, Total: o.Total}
 	default:
 		total, units := o.Content.Stake()
 		if o.Awaiting == Refund {
-			return events.RefundPayment{Compensation: events.Compensation{ForOrder: id, Reason: o.Reason, Total: total, Units: units}}
+			return events.RefundPayment{Compensation: events.Compensation{ForOrder: id, Reason: o.Reason, Total: total, Units: units}, CustomerID: o.Content.CustomerID, Card: o.Content.Card}
 		}
 		return events.ReleaseStock{Compensation: events.Compensation{ForOrder: id, Reason: o.Reason, Units: units}}
 	}

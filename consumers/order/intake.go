@@ -13,12 +13,14 @@ import (
 )
 
 var (
-	errNoOrder   = errors.New("there is no such order")
-	errConfirmed = errors.New("the order is confirmed, and can no longer be cancelled")
-	errBacklog   = errors.New("too many orders are open")
+	errNoOrder = errors.New("there is no such order")
+	errBacklog = errors.New("too many orders are open")
 )
 
-// request is a place or a cancel from the API.
+// conflict is a request that the order's state refuses.
+type conflict struct{ error }
+
+// request is a command from the API.
 type request struct {
 	message *events.Message
 	order   row
@@ -76,7 +78,7 @@ func (in *intake) commit(ctx context.Context, group []*request) {
 		}
 		for _, r := range group {
 			order := b.get(r.message.Data.Key())
-			if r.err = in.admit(order.Status, r.message.Data); r.err == nil {
+			if r.err = in.admit(order.State, r.message.Data); r.err == nil {
 				r.err = in.apply(tx, b, r.message, Decide)
 			}
 			r.order = *order
@@ -107,17 +109,25 @@ func (in *intake) count(ctx context.Context, tx *consumers.Tx, arrivals int) err
 }
 
 // admit refuses what Decide would take quietly from a topic, but a caller should be told of.
-func (in *intake) admit(status Status, message events.Payload) error {
-	_, placing := message.(events.PlaceOrder)
-	switch {
-	case !placing && status == "":
+func (in *intake) admit(o State, message events.Payload) error {
+	if _, placing := message.(events.PlaceOrder); !placing && o.Status == "" {
 		return errNoOrder
-	case !placing && status == Confirmed:
-		return errConfirmed
-	case placing && status == "" && in.open >= in.settings.MaxBacklog:
-		return errBacklog
-	case placing && status == "":
-		in.open++
+	}
+	switch m := message.(type) {
+	case events.CancelOrder:
+		if o.Status == Confirmed {
+			return conflict{errors.New("the order is confirmed, and can no longer be cancelled")}
+		}
+	case events.ReturnOrder: // refused here, it does not use up its reference
+		if next, _, err := o.takeBack(m); err == nil && next.Return(m.Reference).Status == Refused {
+			return conflict{errors.New(next.Return(m.Reference).Refusal)}
+		}
+	default:
+		if o.Status == "" && in.open >= in.settings.MaxBacklog {
+			return errBacklog
+		} else if o.Status == "" {
+			in.open++
+		}
 	}
 	return nil
 }

@@ -48,13 +48,14 @@ func New(settings *Settings) consumers.Consumer {
 		Name: Name, Migrations: migrations, Settings: settings, Port: 8080,
 		Publishes: []events.Topic{events.OrderEvents, events.InventoryCommands, events.PaymentCommands},
 		Handlers: []consumers.Handler{{Handle: s.handler(Decide), Of: []events.Payload{
-			events.PlaceOrder{}, events.CancelOrder{},
+			events.PlaceOrder{}, events.CancelOrder{}, events.ReturnOrder{},
 			events.StockReserved{}, events.StockRejected{}, events.StockReleased{}, events.ReleaseFailed{},
-			events.PaymentCaptured{}, events.PaymentDeclined{}, events.PaymentRefunded{}, events.RefundFailed{},
+			events.PaymentCaptured{}, events.PaymentDeclined{}, events.PaymentRefunded{}, events.RefundFailed{}, events.ReturnRefunded{},
 		}}},
 		OnDead: s.handler(replyDied),
 		Adopt: consumers.Handler{Handle: s.handler(adopt), Of: []events.Payload{
 			events.OrderPlaced{}, events.OrderConfirmed{}, events.OrderCancelled{}, events.RefundPayment{}, events.ReleaseStock{},
+			events.ReturnRefused{}, events.RefundReturn{}, events.OrderReturned{},
 		}},
 		Setup: s.setup,
 	}
@@ -118,7 +119,8 @@ func (s *service) apply(tx *consumers.Tx, b *book, m *events.Message, decide dec
 	if m.Source == source && m.CausationID != "" { // an adopted message keeps its time
 		now = m.Time.UTC().Truncate(time.Microsecond)
 	}
-	if b.set(r, next, m, now) && next.Status.final() {
+	ends := next.Status.final() && !r.Status.final()
+	if b.set(r, next, m, now); ends {
 		took := now.Sub(r.placedAt)
 		tx.AfterCommit(func() {
 			s.duration.WithLabelValues(string(next.Status)).Observe(took.Seconds())

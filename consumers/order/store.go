@@ -1,7 +1,9 @@
 package order
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -48,21 +50,22 @@ func needs(messages []*events.Message) map[string]bool {
 
 func load(ctx context.Context, tx pgx.Tx, needsContent map[string]bool) (*book, error) {
 	b := &book{orders: make(map[events.OrderID]*row, len(needsContent)), now: time.Now().UTC().Truncate(time.Microsecond)}
-	rows, _ := tx.Query(ctx, `SELECT order_id, status, awaiting, reason, digest, content, deadline, placed_at, updated_at FROM orders WHERE order_id = ANY($1)`,
+	rows, _ := tx.Query(ctx, `SELECT order_id, status, awaiting, reason, customer_id, currency, total, digest, content, returns, deadline, placed_at, updated_at FROM orders WHERE order_id = ANY($1)`,
 		slices.Collect(maps.Keys(needsContent)))
 	defer rows.Close()
 	for rows.Next() {
 		r := &row{stored: true}
-		var id string
 		var content []byte
-		err := rows.Scan(&id, (*string)(&r.Status), (*string)(&r.Awaiting), (*string)(&r.Reason), (*[16]byte)(&r.Digest), &content, &r.Deadline, &r.placedAt, &r.updatedAt)
-		if err == nil && needsContent[id] {
-			err = json.Unmarshal(content, &r.Content)
+		c := &r.Content // all that an archived order has of it is in the columns
+		err := rows.Scan((*string)(&c.OrderID), (*string)(&r.Status), (*string)(&r.Awaiting), (*string)(&r.Reason), (*string)(&c.CustomerID), (*string)(&c.Currency),
+			&r.Total.Minor, (*[16]byte)(&r.Digest), &content, &r.Returns, &r.Deadline, &r.placedAt, &r.updatedAt)
+		if r.Total.Currency = c.Currency; err == nil && content != nil && needsContent[c.Key()] {
+			err = json.Unmarshal(content, c)
 		}
 		if err != nil {
 			return nil, err
 		}
-		b.orders[events.OrderID(id)] = r
+		b.orders[c.OrderID] = r
 	}
 	return b, rows.Err()
 }
@@ -75,10 +78,16 @@ func (b *book) get(key string) *row {
 	return b.orders[id]
 }
 
-// set records a state, if it is a new one, and reports whether it was.
-func (b *book) set(r *row, next State, cause *events.Message, at time.Time) bool {
-	if next.Status == r.Status && next.Awaiting == r.Awaiting {
-		return false
+// set records a state, if it is a new one.
+func (b *book) set(r *row, next State, cause *events.Message, at time.Time) {
+	var note string
+	for _, ret := range next.Returns {
+		if ret.Status != r.Return(ret.Reference).Status {
+			note = fmt.Sprintf("return %s is %s: %s", ret.Reference, ret.Status, cmp.Or(ret.Refusal, ret.Refund.String()))
+		}
+	}
+	if next.Status == r.Status && next.Awaiting == r.Awaiting && note == "" {
+		return
 	}
 	if r.Status == "" {
 		r.placedAt = at
@@ -87,8 +96,7 @@ func (b *book) set(r *row, next State, cause *events.Message, at time.Time) bool
 		b.changed = append(b.changed, r)
 	}
 	r.State, r.updatedAt, r.changed = next, at, true
-	b.history = append(b.history, change{next.Content.OrderID, historyEntry{at, next.Status, next.Awaiting, cause.Type, text.Safe(cause.ID, 200)}})
-	return true
+	b.history = append(b.history, change{next.Content.OrderID, historyEntry{at, next.Status, next.Awaiting, text.Safe(note, 1000), cause.Type, text.Safe(cause.ID, 200)}})
 }
 
 func (b *book) store(ctx context.Context, tx pgx.Tx) error {
@@ -106,7 +114,7 @@ func (b *book) store(ctx context.Context, tx pgx.Tx) error {
 			pg.Column(placed, func(r *row) string { return string(r.Reason) }),
 			pg.Column(placed, func(r *row) string { return string(r.Content.CustomerID) }),
 			pg.Column(placed, func(r *row) string { return string(r.Content.Currency) }),
-			pg.Column(placed, func(r *row) int64 { return r.Content.Total().Minor }),
+			pg.Column(placed, func(r *row) int64 { return r.Total.Minor }),
 			pg.Column(placed, func(r *row) [16]byte { return r.Digest }),
 			pg.Column(placed, func(r *row) []byte { return pg.JSON(r.Content) }),
 			pg.Column(placed, func(r *row) time.Time { return r.Deadline }),
@@ -124,12 +132,19 @@ func (b *book) store(ctx context.Context, tx pgx.Tx) error {
 		batch.Queue(`UPDATE orders SET status = $2, awaiting = $3, reason = $4, updated_at = $5 WHERE order_id = ANY($1)`,
 			pg.Column(rows, (*row).id), to.status, to.awaiting, to.reason, to.at)
 	}
-	batch.Queue(`INSERT INTO history (order_id, at, status, awaiting, cause, cause_id)
-		SELECT * FROM unnest($1::text[], $2::timestamptz[], $3::text[], $4::text[], $5::text[], $6::text[])`,
+	for _, r := range b.changed {
+		if r.Returns != nil {
+			batch.Queue(`UPDATE orders SET returns = $2, refunding = $3 WHERE order_id = $1`,
+				r.id(), pg.JSON(r.Returns), slices.ContainsFunc(r.Returns, func(ret Return) bool { return ret.Status == Refunding }))
+		}
+	}
+	batch.Queue(`INSERT INTO history (order_id, at, status, awaiting, note, cause, cause_id)
+		SELECT * FROM unnest($1::text[], $2::timestamptz[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[])`,
 		pg.Column(b.history, func(c change) string { return string(c.id) }),
 		pg.Column(b.history, func(c change) time.Time { return c.At }),
 		pg.Column(b.history, func(c change) string { return string(c.Status) }),
 		pg.Column(b.history, func(c change) string { return string(c.Awaiting) }),
+		pg.Column(b.history, func(c change) string { return c.Note }),
 		pg.Column(b.history, func(c change) string { return string(c.Cause) }),
 		pg.Column(b.history, func(c change) string { return c.CauseID }))
 	return pg.Send(ctx, tx, &batch)

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers"
@@ -26,22 +27,46 @@ type view struct {
 	Lines       []events.Line       `json:"lines,omitempty"`
 	Adjustments []events.Adjustment `json:"adjustments,omitempty"`
 	Metadata    json.RawMessage     `json:"metadata,omitempty"`
+	Card        *events.Card        `json:"card,omitempty"`
+	Returns     []returnView        `json:"returns,omitempty"`
+	Archived    bool                `json:"archived,omitempty"`
 	PlacedAt    time.Time           `json:"placed_at"`
 	UpdatedAt   time.Time           `json:"updated_at"`
 	History     []historyEntry      `json:"history,omitempty"`
+}
+
+type returnView struct {
+	Reference  events.Reference  `json:"reference"`
+	Status     ReturnStatus      `json:"status"`
+	Lines      []events.Item     `json:"lines,omitempty"`
+	Restock    bool              `json:"restock"`
+	Refund     events.Decimal    `json:"refund"`
+	Refusal    string            `json:"refusal,omitempty"`
+	Resolution events.Resolution `json:"resolution,omitzero"`
 }
 
 type historyEntry struct {
 	At       time.Time   `json:"at"`
 	Status   Status      `json:"status"`
 	Awaiting Step        `json:"awaiting,omitempty"`
+	Note     string      `json:"note,omitempty"`
 	Cause    events.Type `json:"cause"`
 	CauseID  string      `json:"cause_id"`
 }
 
 func (r row) view() view {
 	o := r.Content
-	return view{o.OrderID, r.Status, r.Reason, r.Awaiting, o.CustomerID, o.Currency, o.Total().Decimal(), o.Lines, o.Adjustments, o.Metadata, r.placedAt.UTC(), r.updatedAt.UTC(), nil}
+	returns := pg.Column(r.Returns, func(r Return) returnView {
+		return returnView{r.Reference, r.Status, r.Lines, r.Restock, r.Refund.Decimal(), r.Refusal, r.Resolution}
+	})
+	return view{
+		o.OrderID, r.Status, r.Reason, r.Awaiting, o.CustomerID, o.Currency, r.Total.Decimal(), o.Lines, o.Adjustments, o.Metadata, o.Card,
+		returns, o.Lines == nil && r.Digest != uuid.Nil, r.placedAt.UTC(), r.updatedAt.UTC(), nil,
+	}
+}
+
+func (v view) settled() bool {
+	return v.Status.final() && !slices.ContainsFunc(v.Returns, func(r returnView) bool { return r.Status == Refunding })
 }
 
 // read returns an order with its history, once it has an outcome or wait has passed.
@@ -57,15 +82,15 @@ func (s *service) read(ctx context.Context, w *consumers.Worker, id events.Order
 			if err != nil {
 				return err
 			}
-			if v = b.get(string(id)).view(); last || v.Status.final() {
-				v.History, err = pg.Rows[historyEntry](ctx, tx, `SELECT at, status, awaiting, cause, cause_id FROM history WHERE order_id = $1 ORDER BY seq`, id)
+			if v = b.get(string(id)).view(); last || v.settled() {
+				v.History, err = pg.Rows[historyEntry](ctx, tx, `SELECT at, status, awaiting, note, cause, cause_id FROM history WHERE order_id = $1 ORDER BY seq`, id)
 			}
 			return err
 		})
 		if err == nil && last && v.Status == "" { // until then, it may be on its way through Kafka
 			err = errNoOrder
 		}
-		if err != nil || last || v.Status.final() {
+		if err != nil || last || v.settled() {
 			return v, err
 		}
 		select {

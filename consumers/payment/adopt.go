@@ -4,21 +4,30 @@ import "github.com/rondo/rondo/events"
 
 // adopt takes one of payment's own messages as a fact, after a restore. What the backup
 // already knew does nothing. A charge is adopted even before the deposit that covered it.
-func adopt(s State, message events.Payload) (change Change, _ error) {
+func adopt(s State, message events.Payload) (change Change, err error) {
+	undecided := s.Payment.Status == "" || s.Payment.Status == Charging
 	switch m := message.(type) {
-	case events.Deposited:
-		change, _ = s.deposit(events.Deposit(m))
+	case events.Deposited, events.BalanceAdjusted:
+		change, err = s.record(m, m)
 	case events.PaymentCaptured:
-		if s.Payment.Status == "" {
-			change = capture(m.Charge, m.Fee.Minor)
+		if s.Payment.Card.PaymentIntent = m.PaymentIntent; undecided {
+			change = s.capture(m.Charge, m.Fee.Minor)
 		}
 	case events.PaymentDeclined:
-		if s.Payment.Status == "" {
-			change = decline(m.Charge, m.Cause)
+		if undecided {
+			change = s.decline(m.Charge, m.Cause)
 		}
 	case events.PaymentRefunded:
-		change, _ = s.refund(m, m.Amount.Minor > s.Payment.Total.Minor, m.Resolution)
+		if m.PaymentIntent != "" {
+			change, err = s.undoCharge(m, events.Charge{ForOrder: m.ForOrder, CustomerID: m.CustomerID, Total: m.Amount}, events.Card{PaymentIntent: m.PaymentIntent})
+		} else {
+			change, err = s.undo(m, m.Amount.Minor > s.Payment.Total.Minor, m.Resolution)
+		}
+	case events.ReturnRefunded:
+		if s.Payment.Status == Captured {
+			change, err = s.credited(m.Credit)
+		}
 	}
 	change.Out = nil
-	return change, nil
+	return change, err
 }

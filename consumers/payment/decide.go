@@ -1,7 +1,6 @@
 package payment
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/rondo/rondo/events"
@@ -12,6 +11,7 @@ type Status string
 
 // A payment that a person ended has their events.Settlement as its status.
 const (
+	Charging Status = "CHARGING" // a card's outcome is not known yet
 	Captured Status = "CAPTURED"
 	Declined Status = "DECLINED"
 	Refunded Status = "REFUNDED"
@@ -26,6 +26,17 @@ type Payment struct {
 	Fee, Refunded int64
 	Decline       events.Decline
 	Resolution    events.Resolution
+	// Card is zero if the balance pays. Undoing says that its refund is wanted.
+	Card    events.Card
+	Undoing bool
+	Returns map[events.Reference]Refund
+}
+
+func (p Payment) payer() Account {
+	if p.Card == (events.Card{}) {
+		return Customer
+	}
+	return Card
 }
 
 // Account is a side of the double-entry ledger.
@@ -33,10 +44,12 @@ type Account string
 
 // A payment that a person ended moves to an account named after their events.Settlement.
 const (
-	Customer Account = "CUSTOMER"
-	Funding  Account = "FUNDING"
-	Sales    Account = "SALES"
-	Fees     Account = "FEES"
+	Customer    Account = "CUSTOMER"
+	Card        Account = "CARD"
+	Funding     Account = "FUNDING"
+	Corrections Account = "CORRECTIONS"
+	Sales       Account = "SALES"
+	Fees        Account = "FEES"
 )
 
 // Entry is a signed amount for an account. The entries of a change sum to zero.
@@ -50,52 +63,45 @@ type State struct {
 	Payment Payment
 	// Compensated says that the order's refund token is claimed.
 	Compensated bool
-	// Deposited is the amount already paid in under the message's reference, if any.
-	Deposited *int64
 	// Balance is the customer's in the message's currency, if they have an account in it.
 	Balance *int64
 	// Fee is charged on top of a total in that currency.
 	Fee int64
 	Now time.Time
+
+	earlier movement // under the message's reference
 }
 
 // Change is what to store and send. Its zero value does nothing.
 type Change struct {
 	Payment    Payment
 	ClaimToken bool
-	Deposit    events.Funds
 	Entries    []Entry
 	Out        events.Payload
+
+	movement movement
+	call     cardCall
 }
 
 // Decide returns what a message does to the money.
 func Decide(s State, message events.Payload) (Change, error) {
 	switch m := message.(type) {
 	case events.Deposit:
-		return s.deposit(m)
+		return s.record(m, events.Deposited(m))
+	case events.AdjustBalance:
+		return s.adjust(m)
 	case events.StockReserved:
 		return s.charge(m), nil
 	case events.RefundPayment:
-		// A timeout is no fault of the customer's, so it costs them no fee.
-		return s.refund(m, m.Reason == events.TimedOut, events.Resolution{})
+		return s.refund(m)
 	case events.ResolvePayment:
-		return s.refund(m, false, m.Resolution)
+		return s.undo(m, false, m.Resolution)
+	case events.RefundReturn:
+		return s.refundReturn(m)
+	case cardReply:
+		return s.hear(m)
 	}
 	return Change{}, nil
-}
-
-func (s State) deposit(m events.Deposit) (Change, error) {
-	const maxBalance = 1000 * events.MaxMinor // far from overflow, refunds included
-	switch amount := m.Money().Minor; {
-	case s.Deposited != nil && *s.Deposited == amount:
-		return Change{}, events.ErrRepeat
-	case s.Deposited != nil:
-		return Change{}, events.Contradicts(m, fmt.Sprintf("reference %q paid in %s, not %s", m.Reference, events.Money{Minor: *s.Deposited, Currency: m.Currency}, m.Money()))
-	case s.Balance != nil && *s.Balance > maxBalance:
-		return Change{}, events.Contradicts(m, "the balance is at its limit")
-	default:
-		return Change{Deposit: m.Funds, Entries: []Entry{{Funding, -amount}, {Customer, amount}}, Out: events.Deposited(m)}, nil
-	}
 }
 
 // charge does nothing if the order has any row, a tombstone too. Past the deadline
@@ -106,43 +112,50 @@ func (s State) charge(m events.StockReserved) Change {
 	}
 	charge := events.Charge{ForOrder: m.ForOrder, CustomerID: m.CustomerID, Total: m.Total}
 	switch {
-	case m.Total.Minor == 0:
-		return capture(charge, 0)
+	case m.Total.Minor == 0 && !m.Card.Authorised():
+		return s.capture(charge, 0)
+	case m.Card != nil:
+		return chargeCard(m)
 	case s.Balance == nil:
-		return decline(charge, events.UnknownAccount)
+		return s.decline(charge, events.UnknownAccount)
 	case *s.Balance < m.Total.Minor+s.Fee:
-		return decline(charge, events.InsufficientFunds)
+		return s.decline(charge, events.InsufficientFunds)
 	}
-	return capture(charge, s.Fee)
+	return s.capture(charge, s.Fee)
 }
 
-func capture(c events.Charge, fee int64) Change {
-	captured := events.PaymentCaptured{Charge: c}
-	if fee > 0 {
-		captured.Fee = events.Money{Minor: fee, Currency: c.Total.Currency}
+func (s State) capture(c events.Charge, fee int64) Change {
+	p, out := s.Payment, events.PaymentCaptured{Charge: c, PaymentIntent: s.Payment.Card.PaymentIntent}
+	if p.Status, p.Customer, p.Total, p.Fee = Captured, c.CustomerID, c.Total, fee; fee > 0 {
+		out.Fee = events.Money{Minor: fee, Currency: c.Total.Currency}
 	}
-	return Change{
-		Payment: Payment{Status: Captured, Customer: c.CustomerID, Total: c.Total, Fee: fee},
-		Entries: []Entry{{Customer, -c.Total.Minor - fee}, {Sales, c.Total.Minor}, {Fees, fee}},
-		Out:     captured,
-	}
+	return Change{Payment: p, Entries: []Entry{{p.payer(), -c.Total.Minor - fee}, {Sales, c.Total.Minor}, {Fees, fee}}, Out: out}
 }
 
-func decline(c events.Charge, cause events.Decline) Change {
-	return Change{
-		Payment: Payment{Status: Declined, Customer: c.CustomerID, Total: c.Total, Decline: cause},
-		Out:     events.PaymentDeclined{Charge: c, Cause: cause},
-	}
+func (s State) decline(c events.Charge, cause events.Decline) Change {
+	p := s.Payment
+	p.Status, p.Customer, p.Total, p.Decline = Declined, c.CustomerID, c.Total, cause
+	return Change{Payment: p, Out: events.PaymentDeclined{Charge: c, Cause: cause}}
 }
 
-// refund undoes a payment by new entries, or ends it as a person resolved.
-func (s State) refund(m events.Payload, withFee bool, by events.Resolution) (Change, error) {
+func (s State) refund(m events.RefundPayment) (Change, error) {
+	p := s.Payment
+	if p.Status == "" && m.Card != nil || p.Status == Charging || p.Status == Captured && p.payer() == Card && p.Returns == nil {
+		return s.refundCard(m)
+	}
+	return s.undo(m, m.Reason == events.TimedOut, events.Resolution{}) // a timeout is no fault of the customer's, so it costs no fee
+}
+
+// undo books a payment's refund by new entries, or ends it as a person resolved.
+func (s State) undo(m events.Payload, withFee bool, by events.Resolution) (Change, error) {
 	if s.Compensated {
 		return Change{}, events.ErrRepeat
 	}
 	change, p := Change{ClaimToken: true}, s.Payment
 	out := events.PaymentRefunded{ForOrder: events.ForOrder{OrderID: events.OrderID(m.Key())}, Resolution: by}
 	switch {
+	case p.Returns != nil:
+		return Change{}, events.Contradicts(m, "it was confirmed, and has returns")
 	case p.Status == Captured && by.As != "":
 		p.Status, p.Resolution = Status(by.As), by
 		change.Payment, change.Entries = p, []Entry{{Sales, -p.Total.Minor}, {Account(by.As), p.Total.Minor}}
@@ -150,10 +163,13 @@ func (s State) refund(m events.Payload, withFee bool, by events.Resolution) (Cha
 		if p.Status, p.Refunded = Refunded, p.Total.Minor; withFee {
 			p.Refunded += p.Fee
 		}
-		change.Payment, change.Entries = p, []Entry{{Sales, -p.Total.Minor}, {Fees, p.Total.Minor - p.Refunded}, {Customer, p.Refunded}}
-		out.Amount = events.Money{Minor: p.Refunded, Currency: p.Total.Currency}
-	case p.Status == "": // the charge may still be on its way
-		change.Payment = Payment{Status: Void, Resolution: by}
+		change.Payment, change.Entries = p, []Entry{{Sales, -p.Total.Minor}, {Fees, p.Total.Minor - p.Refunded}, {p.payer(), p.Refunded}}
+		if out.Amount = (events.Money{Minor: p.Refunded, Currency: p.Total.Currency}); p.payer() == Card {
+			out.CustomerID, out.PaymentIntent = p.Customer, p.Card.PaymentIntent
+		}
+	case p.Status == "" || p.Status == Charging: // the charge may still be on its way
+		p.Status, p.Resolution = Void, by
+		change.Payment = p
 	case p.Status != Declined && by.As == "": // a person's word ends even a contradiction
 		return Change{}, events.Contradicts(m, "its payment is "+string(p.Status))
 	}

@@ -1,5 +1,5 @@
-// Package payment is the participant that charges and refunds customers' balances,
-// one for each currency and never converted, in a double-entry ledger. See [Decide].
+// Package payment is the participant that charges and refunds customers' cards, through Stripe,
+// and their balances, one for each currency and never converted, in a double-entry ledger. See [Decide].
 package payment
 
 import (
@@ -7,9 +7,12 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"sync"
+	"time"
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/config"
 )
 
 // Name is the consumer's name.
@@ -20,7 +23,9 @@ var migrations embed.FS
 
 // Settings are the payment worker's own variables.
 type Settings struct {
-	Fees map[events.Currency]events.Decimal `envconfig:"RONDO_PAYMENT_FEES" desc:"Fee on top of each charge, by currency, as in GBP:0.30,JPY:40. A refund keeps it, unless the order timed out."`
+	Fees      map[events.Currency]events.Decimal `envconfig:"RONDO_PAYMENT_FEES" desc:"Fee on top of each charge to a balance, by currency, as in GBP:0.30,JPY:40. A refund keeps it, unless the order timed out."`
+	StripeKey string                             `envconfig:"RONDO_STRIPE_KEY" secret:"true" desc:"Stripe's secret key. Without it, a card order becomes a dead letter."`
+	StripeURL string                             `envconfig:"RONDO_STRIPE_URL" default:"https://api.stripe.com" desc:"Where Stripe's API is."`
 }
 
 // Validate refuses a fee that its currency cannot hold.
@@ -32,20 +37,33 @@ func (s *Settings) Validate() (problems error) {
 			problems = errors.Join(problems, fmt.Errorf("RONDO_PAYMENT_FEES: the fee for %s is negative", currency))
 		}
 	}
+	if !config.IsWebURL(s.StripeURL) {
+		problems = errors.Join(problems, errors.New("RONDO_STRIPE_URL: not an http or https URL"))
+	}
 	return problems
 }
 
 // New describes the payment worker. consumers.Main fills the settings; another caller must.
 func New(settings *Settings) consumers.Consumer {
+	api := sync.OnceValue(settings.stripeClient)
 	return consumers.Consumer{
 		Name: Name, Migrations: migrations, Settings: settings, Port: 8082,
 		Publishes: []events.Topic{events.PaymentEvents},
 		Handlers: []consumers.Handler{{Handle: settings.handler(Decide, false), Of: []events.Payload{
-			events.Deposit{}, events.RefundPayment{}, events.ResolvePayment{}, events.StockReserved{},
+			events.Deposit{}, events.AdjustBalance{}, events.RefundPayment{}, events.ResolvePayment{}, events.RefundReturn{}, events.StockReserved{},
 		}}},
+		Caller: consumers.Caller{
+			Of: []events.Payload{cardCall{}}, Reply: settings.handler(Decide, false),
+			Call: func(ctx context.Context, request *events.Message, since time.Time) (events.Payload, error) {
+				if settings.StripeKey == "" {
+					return nil, consumers.Permanent(errors.New("the order is paid by card, and RONDO_STRIPE_KEY is not set"))
+				}
+				return callStripe(ctx, api(), request, since)
+			},
+		},
 		OnDead: announceFailure,
 		Adopt: consumers.Handler{Handle: settings.handler(adopt, true), Of: []events.Payload{
-			events.Deposited{}, events.PaymentCaptured{}, events.PaymentDeclined{}, events.PaymentRefunded{},
+			events.Deposited{}, events.BalanceAdjusted{}, events.PaymentCaptured{}, events.PaymentDeclined{}, events.PaymentRefunded{}, events.ReturnRefunded{},
 		}},
 	}
 }
@@ -63,7 +81,9 @@ func (s *Settings) handler(decide func(State, events.Payload) (Change, error), a
 				continue
 			}
 			b.apply(m.Data, change, adopting)
-			tx.Emit(m, change.Out)
+			if tx.Emit(m, change.Out); change.call.Step != "" {
+				tx.Call(m, change.call)
+			}
 		}
 		return b.store(ctx, tx)
 	}
@@ -72,8 +92,9 @@ func (s *Settings) handler(decide func(State, events.Payload) (Change, error), a
 // announceFailure tells the order worker that a refund waits for a person.
 func announceFailure(_ context.Context, tx *consumers.Tx, messages []*events.Message) error {
 	for _, m := range messages {
-		if refund, ok := m.Data.(events.RefundPayment); ok {
-			tx.Emit(m, events.RefundFailed{ForOrder: refund.ForOrder})
+		call, _ := m.Data.(cardCall)
+		if _, refund := m.Data.(events.RefundPayment); refund || call.Step == reverse {
+			tx.Emit(m, events.RefundFailed{ForOrder: events.ForOrder{OrderID: events.OrderID(m.Data.Key())}})
 		}
 	}
 	return nil

@@ -19,7 +19,7 @@ type accountID struct {
 	currency events.Currency
 }
 
-type depositID struct {
+type movementID struct {
 	accountID
 	reference events.Reference
 }
@@ -28,36 +28,31 @@ type depositID struct {
 type posting struct {
 	Entry
 	accountID
-	kind, reference string
+	kind              entryKind
+	reference, detail string
 }
 
 // book is what one batch reads and changes. The runtime holds the locks of its orders.
 type book struct {
-	payments  map[events.OrderID]Payment
-	deposited map[depositID]*int64
-	balances  map[accountID]*int64
-	tokens    inbox.Tokens
+	payments map[events.OrderID]Payment
+	earlier  map[movementID]movement
+	balances map[accountID]*int64
+	tokens   inbox.Tokens
 
 	changedOrders   map[events.OrderID]bool
 	changedAccounts map[accountID]bool // true if it may be below zero
-	deposits        []events.Funds
+	movements       []movement
 	postings        []posting
 }
 
-func depositIn(message events.Payload) (id depositID, found bool) {
-	switch m := message.(type) {
-	case events.Deposit:
-		return depositID{accountID{m.CustomerID, m.Currency}, m.Reference}, true
-	case events.Deposited:
-		return depositIn(events.Deposit(m))
-	}
-	return id, false
+func (m movement) id() movementID {
+	return movementID{accountID{m.customer, m.amount.Currency}, m.Reference}
 }
 
 // accountOf returns the account that a message may change.
 func (b *book) accountOf(message events.Payload) accountID {
-	if deposit, found := depositIn(message); found {
-		return deposit.accountID
+	if m, found := movementIn(message); found {
+		return m.id().accountID
 	}
 	switch m := message.(type) {
 	case events.StockReserved:
@@ -71,20 +66,20 @@ func (b *book) accountOf(message events.Payload) accountID {
 
 func load(ctx context.Context, tx pgx.Tx, messages []*events.Message) (*book, error) {
 	b := &book{
-		payments: map[events.OrderID]Payment{}, deposited: map[depositID]*int64{}, balances: map[accountID]*int64{},
+		payments: map[events.OrderID]Payment{}, earlier: map[movementID]movement{}, balances: map[accountID]*int64{},
 		changedOrders: map[events.OrderID]bool{}, changedAccounts: map[accountID]bool{},
 	}
 	var orders []string
 	var tokens []events.Token
-	var deposits []depositID
+	var movements []movement
 	for _, message := range messages {
-		if id, found := depositIn(message.Data); found {
-			deposits = append(deposits, id)
+		if m, found := movementIn(message.Data); found {
+			movements = append(movements, m)
 			continue
 		}
 		orders = append(orders, message.Data.Key())
 		switch m := message.Data.(type) {
-		case events.RefundPayment, events.ResolvePayment, events.PaymentRefunded:
+		case events.RefundPayment, events.ResolvePayment, events.PaymentRefunded, cardReply:
 			tokens = append(tokens, events.RefundToken(events.OrderID(m.Key())))
 		}
 	}
@@ -92,18 +87,18 @@ func load(ctx context.Context, tx pgx.Tx, messages []*events.Message) (*book, er
 	var batch pgx.Batch
 	var order events.OrderID
 	var p Payment
-	batch.Queue(`SELECT order_id, status, customer_id, currency, total, fee, refunded FROM payments WHERE order_id = ANY($1)`, orders).
-		Query(pg.Each(func() { b.payments[order] = p }, &order, &p.Status, &p.Customer, &p.Total.Currency, &p.Total.Minor, &p.Fee, &p.Refunded))
+	batch.Queue(`SELECT order_id, status, customer_id, currency, total, fee, refunded, decline, coalesce(card, '{}'), undoing, returns FROM payments WHERE order_id = ANY($1)`, orders).
+		Query(pg.Each(func() { b.payments[order], p = p, Payment{} },
+			&order, &p.Status, &p.Customer, &p.Total.Currency, &p.Total.Minor, &p.Fee, &p.Refunded, &p.Decline, &p.Card, &p.Undoing, &p.Returns))
 	b.tokens.Load(&batch, tokens)
-	var id depositID
-	var amount *int64
-	if len(deposits) > 0 {
-		batch.Queue(`SELECT u.*, (SELECT amount FROM deposits d WHERE (d.reference, d.customer_id, d.currency) = (u.reference, u.customer_id, u.currency))
-			FROM unnest($1::text[], $2::text[], $3::text[]) AS u (reference, customer_id, currency)`,
-			pg.Column(deposits, func(d depositID) string { return string(d.reference) }),
-			pg.Column(deposits, func(d depositID) string { return string(d.customer) }),
-			pg.Column(deposits, func(d depositID) string { return string(d.currency) }),
-		).Query(pg.Each(func() { b.deposited[id] = amount }, &id.reference, &id.customer, &id.currency, &amount))
+	if len(movements) > 0 {
+		var m movement
+		batch.Queue(`SELECT m.* FROM unnest($1::text[], $2::text[], $3::text[]) AS u (reference, customer_id, currency), LATERAL (
+			SELECT reference, customer_id, currency, kind, amount FROM account_movements WHERE (reference, customer_id, currency) = (u.reference, u.customer_id, u.currency) LIMIT 1) AS m`,
+			pg.Column(movements, func(m movement) string { return string(m.Reference) }),
+			pg.Column(movements, func(m movement) string { return string(m.customer) }),
+			pg.Column(movements, func(m movement) string { return string(m.amount.Currency) }),
+		).Query(pg.Each(func() { b.earlier[m.id()] = m }, &m.Reference, &m.customer, &m.amount.Currency, &m.kind, &m.amount.Minor))
 	}
 	if err := pg.Send(ctx, tx, &batch); err != nil {
 		return nil, err
@@ -112,15 +107,16 @@ func load(ctx context.Context, tx pgx.Tx, messages []*events.Message) (*book, er
 	// Sorted, so that copies cannot deadlock. An account without a row is opened only under its customer's key lock.
 	rows, _ := tx.Query(ctx, `SELECT customer_id, currency, balance FROM accounts WHERE customer_id = ANY($1) ORDER BY customer_id, currency FOR UPDATE`,
 		pg.Column(messages, func(m *events.Message) string { return string(b.accountOf(m.Data).customer) }))
+	var id accountID
 	var balance int64
-	return b, pg.Each(func() { b.balances[id.accountID] = new(balance) }, (*string)(&id.customer), (*string)(&id.currency), &balance)(rows)
+	return b, pg.Each(func() { b.balances[id] = new(balance) }, (*string)(&id.customer), (*string)(&id.currency), &balance)(rows)
 }
 
 func (b *book) state(message events.Payload, fees map[events.Currency]events.Decimal) State {
 	account := b.accountOf(message)
-	s := State{Balance: b.balances[account], Now: time.Now()}
-	if id, found := depositIn(message); found {
-		s.Deposited = b.deposited[id]
+	s := State{Balance: b.balances[account], Now: time.Now().UTC()}
+	if m, found := movementIn(message); found {
+		s.earlier = b.earlier[m.id()]
 		return s
 	}
 	order := events.OrderID(message.Key())
@@ -133,23 +129,29 @@ func (b *book) state(message events.Payload, fees map[events.Currency]events.Dec
 
 func (b *book) apply(message events.Payload, c Change, adopting bool) {
 	account, order := b.accountOf(message), events.OrderID(message.Key())
-	kind, reference := string(c.Payment.Status), string(order)
+	row := posting{accountID: account, kind: entryKind(c.Payment.Status), reference: string(order)}
+	for reference, refund := range c.Payment.Returns {
+		if refund != b.payments[order].Returns[reference] {
+			row.kind, row.detail = returned, string(reference)
+		}
+	}
 	if c.Payment.Status != "" {
 		b.payments[order], b.changedOrders[order] = c.Payment, true
+		row.accountID = accountID{c.Payment.Customer, c.Payment.Total.Currency}
 	}
 	if c.ClaimToken {
 		b.tokens.Claim(events.RefundToken(order))
 	}
-	opens := c.Deposit.Reference != ""
-	if opens {
-		kind, reference = "DEPOSIT", string(c.Deposit.Reference)
-		b.deposited[depositID{account, c.Deposit.Reference}], b.deposits = new(c.Deposit.Money().Minor), append(b.deposits, c.Deposit)
+	m := c.movement
+	if m.kind != "" {
+		row.kind, row.reference = m.kind, string(m.Reference)
+		b.earlier[m.id()], b.movements = m, append(b.movements, m)
 	}
 	for _, entry := range c.Entries {
-		if entry.Amount != 0 {
-			b.postings = append(b.postings, posting{entry, account, kind, reference})
+		if row.Entry = entry; entry.Amount != 0 {
+			b.postings = append(b.postings, row)
 		}
-		if entry.Account == Customer && (entry.Amount != 0 || opens) {
+		if entry.Account == Customer && (entry.Amount != 0 || m.kind == deposit) {
 			balance := *cmp.Or(b.balances[account], new(int64)) + entry.Amount
 			b.balances[account], b.changedAccounts[account] = &balance, balance < 0 && (adopting || entry.Amount >= 0)
 		}
@@ -160,9 +162,11 @@ func (b *book) store(ctx context.Context, tx pgx.Tx) error {
 	var batch pgx.Batch
 	if orders := slices.Collect(maps.Keys(b.changedOrders)); len(orders) > 0 {
 		rows := pg.Column(orders, func(id events.OrderID) Payment { return b.payments[id] })
-		batch.Queue(`INSERT INTO payments (order_id, status, customer_id, currency, total, fee, refunded, decline, resolution, created_at, updated_at)
-			SELECT *, $10, $10 FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[], $6::bigint[], $7::bigint[], $8::text[], $9::json[])
-			ON CONFLICT (order_id) DO UPDATE SET status = excluded.status, refunded = excluded.refunded, resolution = excluded.resolution, updated_at = excluded.updated_at`,
+		batch.Queue(`INSERT INTO payments (order_id, status, customer_id, currency, total, fee, refunded, decline, resolution, card, undoing, returns, created_at, updated_at)
+			SELECT *, $13, $13 FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[], $6::bigint[], $7::bigint[], $8::text[], $9::json[], $10::json[], $11::boolean[], $12::json[])
+			ON CONFLICT (order_id) DO UPDATE SET status = excluded.status, refunded = excluded.refunded, decline = excluded.decline,
+				resolution = excluded.resolution, card = excluded.card, undoing = excluded.undoing, returns = excluded.returns,
+				created_at = CASE WHEN payments.status = 'CHARGING' THEN excluded.created_at ELSE payments.created_at END, updated_at = excluded.updated_at`,
 			pg.Strings(orders),
 			pg.Column(rows, func(p Payment) string { return string(p.Status) }),
 			pg.Column(rows, func(p Payment) string { return string(p.Customer) }),
@@ -172,6 +176,9 @@ func (b *book) store(ctx context.Context, tx pgx.Tx) error {
 			pg.Column(rows, func(p Payment) int64 { return p.Refunded }),
 			pg.Column(rows, func(p Payment) string { return string(p.Decline) }),
 			pg.Column(rows, func(p Payment) []byte { return pg.JSON(p.Resolution) }),
+			pg.Column(rows, func(p Payment) []byte { return pg.JSON(p.Card) }),
+			pg.Column(rows, func(p Payment) bool { return p.Undoing }),
+			pg.Column(rows, func(p Payment) []byte { return pg.JSON(p.Returns) }),
 			time.Now())
 	}
 	if accounts := slices.Collect(maps.Keys(b.changedAccounts)); len(accounts) > 0 {
@@ -183,21 +190,27 @@ func (b *book) store(ctx context.Context, tx pgx.Tx) error {
 			pg.Column(accounts, func(a accountID) bool { return b.changedAccounts[a] }))
 	}
 	if len(b.postings) > 0 {
-		batch.Queue(`INSERT INTO ledger (amount, account, kind, reference, customer_id, currency)
-			SELECT * FROM unnest($1::bigint[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[])`,
+		batch.Queue(`INSERT INTO ledger (amount, account, kind, reference, detail, customer_id, currency)
+			SELECT * FROM unnest($1::bigint[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[])`,
 			pg.Column(b.postings, func(p posting) int64 { return p.Amount }),
 			pg.Column(b.postings, func(p posting) string { return string(p.Account) }),
-			pg.Column(b.postings, func(p posting) string { return p.kind }),
+			pg.Column(b.postings, func(p posting) string { return string(p.kind) }),
 			pg.Column(b.postings, func(p posting) string { return p.reference }),
+			pg.Column(b.postings, func(p posting) string { return p.detail }),
 			pg.Column(b.postings, func(p posting) string { return string(p.customer) }),
 			pg.Column(b.postings, func(p posting) string { return string(p.currency) }))
 	}
-	if len(b.deposits) > 0 {
-		batch.Queue(`INSERT INTO deposits (reference, customer_id, currency, amount) SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[])`,
-			pg.Column(b.deposits, func(f events.Funds) string { return string(f.Reference) }),
-			pg.Column(b.deposits, func(f events.Funds) string { return string(f.CustomerID) }),
-			pg.Column(b.deposits, func(f events.Funds) string { return string(f.Currency) }),
-			pg.Column(b.deposits, func(f events.Funds) int64 { return f.Money().Minor }))
+	if len(b.movements) > 0 {
+		batch.Queue(`INSERT INTO account_movements (reference, customer_id, currency, kind, amount, reason, actor, refusal)
+			SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[], $6::text[], $7::text[], $8::text[])`,
+			pg.Column(b.movements, func(m movement) string { return string(m.Reference) }),
+			pg.Column(b.movements, func(m movement) string { return string(m.customer) }),
+			pg.Column(b.movements, func(m movement) string { return string(m.amount.Currency) }),
+			pg.Column(b.movements, func(m movement) string { return string(m.kind) }),
+			pg.Column(b.movements, func(m movement) int64 { return m.amount.Minor }),
+			pg.Column(b.movements, func(m movement) string { return m.Reason }),
+			pg.Column(b.movements, func(m movement) string { return m.By }),
+			pg.Column(b.movements, func(m movement) string { return m.refusal }))
 	}
 	b.tokens.Store(&batch)
 	return pg.Send(ctx, tx, &batch)

@@ -40,7 +40,7 @@ func (a *app) orderPlace() *cobra.Command {
 				return err
 			}
 			var decoded events.Payload
-			decoded, invalid = events.Decode(data, place)
+			decoded, invalid = events.Decode(data, events.PlaceOrder{})
 			place, _ = decoded.(events.PlaceOrder)
 		}
 		if invalid != nil {

@@ -16,6 +16,10 @@ type Queues struct {
 	Parked        int64    `json:"parked"`
 	DeadLetters   int64    `json:"dead_letters"`
 	DeadSeconds   float64  `json:"dead_letter_age_seconds"`
+	// Calls are those to other systems that have not ended, and CallError the oldest failure among them.
+	Calls       int64   `json:"calls"`
+	CallSeconds float64 `json:"call_age_seconds"`
+	CallError   string  `json:"call_error,omitempty"`
 	// Requests counts redrives and replays that a worker has yet to finish.
 	Requests int64 `json:"requests"`
 	// Breakers holds the last error of each type that is not being tried.
@@ -26,9 +30,11 @@ type Queues struct {
 func ReadQueues(ctx context.Context, tx pgx.Tx) (Queues, error) {
 	rows, _ := tx.Query(ctx, `SELECT ARRAY(SELECT id || ' ' || version FROM workers WHERE `+alive+` ORDER BY id),
 			o.*, (SELECT count(*) FROM parked), d.*,
+			c.*, coalesce((SELECT last_error FROM calls WHERE last_error <> '' ORDER BY created_at LIMIT 1), ''),
 			(SELECT count(*) FROM dead_letters WHERE redrive_at IS NOT NULL) + (SELECT count(*) FROM replays WHERE state = 'RUNNING'),
 			(SELECT coalesce(json_object_agg(type, last_error), '{}') FROM breakers)
 		FROM (SELECT count(*), coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8, count(refusal), coalesce(min(refusal), '') FROM outbox) AS o,
-			(SELECT count(*), coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8 FROM dead_letters WHERE status = 'PENDING') AS d`)
+			(SELECT count(*), coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8 FROM dead_letters WHERE status = 'PENDING') AS d,
+			(SELECT count(*), coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8 FROM calls) AS c`)
 	return pgx.CollectExactlyOneRow(rows, pgx.RowToStructByPos[Queues])
 }

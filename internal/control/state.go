@@ -29,13 +29,14 @@ var ErrStopped = errors.New("stopped")
 type State struct {
 	Name string
 	// Kinds are what it handles, with full topic names.
-	Kinds       []events.Kind
-	Rebuildable bool
-	StartedAt   *time.Time
-	PausedAt    *time.Time
-	PausedBy    string
-	PauseReason string
-	Halt        string
+	Kinds        []events.Kind
+	Rebuildable  bool
+	SkipsHistory bool
+	StartedAt    *time.Time
+	PausedAt     *time.Time
+	PausedBy     string
+	PauseReason  string
+	Halt         string
 }
 
 // Topics returns the topics that the consumer reads.
@@ -47,6 +48,9 @@ func (s State) Topics() (topics []events.Topic) {
 	}
 	return topics
 }
+
+// Unused reports whether the consumer has never run, and will not read what is written until it does.
+func (s State) Unused() bool { return s.SkipsHistory && s.StartedAt == nil }
 
 // Stopped returns an ErrStopped with the reason, if the consumer may not run.
 func (s State) Stopped() error {
@@ -61,7 +65,7 @@ func (s State) Stopped() error {
 
 // Read returns the consumer's state.
 func Read(ctx context.Context, tx pgx.Tx) (State, error) {
-	rows, _ := tx.Query(ctx, `SELECT name, kinds, rebuildable, started_at, paused_at, paused_by, pause_reason, halt FROM consumer`)
+	rows, _ := tx.Query(ctx, `SELECT name, kinds, rebuildable, skips_history, started_at, paused_at, paused_by, pause_reason, halt FROM consumer`)
 	return pgx.CollectExactlyOneRow(rows, pgx.RowToStructByPos[State])
 }
 
@@ -78,9 +82,10 @@ func RequireRunning(batch *pgx.Batch) {
 
 // Register records what a consumer handles, for the operator tools.
 func Register(ctx context.Context, tx pgx.Tx, s State, starting bool) error {
-	_, err := tx.Exec(ctx, `INSERT INTO consumer (name, kinds, rebuildable, started_at) VALUES ($1, $2, $3, CASE WHEN $4 THEN now() END)
-		ON CONFLICT (name) DO UPDATE SET kinds = excluded.kinds, rebuildable = excluded.rebuildable, started_at = coalesce(consumer.started_at, excluded.started_at)`,
-		s.Name, append([]events.Kind{}, s.Kinds...), s.Rebuildable, starting)
+	_, err := tx.Exec(ctx, `INSERT INTO consumer (name, kinds, rebuildable, skips_history, started_at) VALUES ($1, $2, $3, $4, CASE WHEN $5 THEN now() END)
+		ON CONFLICT (name) DO UPDATE SET kinds = excluded.kinds, rebuildable = excluded.rebuildable, skips_history = excluded.skips_history,
+			started_at = coalesce(consumer.started_at, excluded.started_at)`,
+		s.Name, append([]events.Kind{}, s.Kinds...), s.Rebuildable, s.SkipsHistory, starting)
 	return err
 }
 

@@ -16,15 +16,23 @@ CREATE TABLE reservations (
     items      json,
     short      json,
     resolution json,
+    restocks   json,
     created_at timestamptz NOT NULL,
     updated_at timestamptz NOT NULL,
     CONSTRAINT known_status CHECK (status IN ('RESERVED', 'REJECTED', 'SOLD', 'RELEASED', 'SETTLED_OUTSIDE', 'WRITTEN_OFF'))
 );
 
-CREATE TABLE deliveries (
+-- Changes to the available units that no order caused, and those that were refused. Never pruned.
+CREATE TABLE stock_movements (
     reference text COLLATE "C",
     sku       text COLLATE "C",
-    quantity  bigint NOT NULL,
+    kind      text NOT NULL,
+    asked     bigint NOT NULL,
+    change    bigint NOT NULL,
+    reason    text NOT NULL,
+    actor     text NOT NULL,
+    refusal   text NOT NULL,
     at        timestamptz NOT NULL DEFAULT now(),
-    PRIMARY KEY (reference, sku)
+    PRIMARY KEY (reference, sku),
+    CONSTRAINT known_kind CHECK (kind IN ('delivery', 'adjustment', 'count'))
 );

@@ -7,7 +7,9 @@ CREATE TABLE orders (
     currency    text NOT NULL,
     total       bigint NOT NULL, -- in minor units
     digest      uuid NOT NULL,
-    content     json,
+    content     json, -- null once it is archived
+    returns     json,
+    refunding   boolean NOT NULL DEFAULT false, -- one of the returns is
     deadline    timestamptz NOT NULL,
     placed_at   timestamptz NOT NULL,
     updated_at  timestamptz NOT NULL,
@@ -16,6 +18,7 @@ CREATE TABLE orders (
 );
 
 CREATE INDEX orders_open ON orders (status, deadline) WHERE status IN ('PENDING', 'CANCELLING', 'MANUAL_PENDING');
+CREATE INDEX orders_refunding ON orders (updated_at) WHERE refunding;
 
 -- Each change of an order, with the message that caused it.
 CREATE TABLE history (
@@ -24,6 +27,7 @@ CREATE TABLE history (
     at       timestamptz NOT NULL,
     status   text NOT NULL,
     awaiting text NOT NULL,
+    note     text NOT NULL,
     cause    text NOT NULL,
     cause_id text NOT NULL,
     PRIMARY KEY (order_id, seq)

@@ -19,17 +19,25 @@ CREATE TABLE payments (
     refunded    bigint NOT NULL,
     decline     text NOT NULL,
     resolution  json,
-    created_at  timestamptz NOT NULL,
+    card        json,
+    undoing     boolean NOT NULL,
+    returns     json,
+    created_at  timestamptz NOT NULL, -- when it was decided
     updated_at  timestamptz NOT NULL,
-    CONSTRAINT known_status CHECK (status IN ('CAPTURED', 'DECLINED', 'REFUNDED', 'VOID', 'SETTLED_OUTSIDE', 'WRITTEN_OFF')),
+    CONSTRAINT known_status CHECK (status IN ('CHARGING', 'CAPTURED', 'DECLINED', 'REFUNDED', 'VOID', 'SETTLED_OUTSIDE', 'WRITTEN_OFF')),
     CONSTRAINT refund_within_charge CHECK (refunded BETWEEN 0 AND total + fee)
 );
 
-CREATE TABLE deposits (
+-- Deposits and adjustments, and those that were refused. Never pruned.
+CREATE TABLE account_movements (
     reference   text COLLATE "C",
     customer_id text COLLATE "C",
     currency    text COLLATE "C",
+    kind        text NOT NULL,
     amount      bigint NOT NULL,
+    reason      text NOT NULL,
+    actor       text NOT NULL,
+    refusal     text NOT NULL,
     at          timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (reference, customer_id, currency)
 );
@@ -40,8 +48,9 @@ CREATE TABLE ledger (
     at          timestamptz NOT NULL DEFAULT now(),
     amount      bigint NOT NULL,
     account     text NOT NULL,
-    kind        text NOT NULL, -- DEPOSIT, or the status that the payment took
-    reference   text COLLATE "C" NOT NULL, -- of the deposit, or the order id
+    kind        text NOT NULL, -- DEPOSIT, ADJUSTMENT, RETURN, or the status that the payment took
+    reference   text COLLATE "C" NOT NULL, -- of the movement, or the order id
+    detail      text NOT NULL, -- a return's reference
     customer_id text COLLATE "C" NOT NULL,
     currency    text COLLATE "C" NOT NULL
 );

@@ -1,13 +1,14 @@
 -- One row: what this consumer reads, and whether it may run.
 CREATE TABLE consumer (
-    name         text PRIMARY KEY,
-    kinds        json NOT NULL,
-    rebuildable  boolean NOT NULL,
-    started_at   timestamptz, -- the first start of a worker
-    paused_at    timestamptz,
-    paused_by    text NOT NULL DEFAULT '',
-    pause_reason text NOT NULL DEFAULT '',
-    halt         text NOT NULL DEFAULT '' -- why going on could lose or double an effect
+    name          text PRIMARY KEY,
+    kinds         json NOT NULL,
+    rebuildable   boolean NOT NULL,
+    skips_history boolean NOT NULL,
+    started_at    timestamptz, -- the first start of a worker
+    paused_at     timestamptz,
+    paused_by     text NOT NULL DEFAULT '',
+    pause_reason  text NOT NULL DEFAULT '',
+    halt          text NOT NULL DEFAULT '' -- why going on could lose or double an effect
 );
 
 CREATE TABLE workers (

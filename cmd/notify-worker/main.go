@@ -1,0 +1,13 @@
+// Command notify-worker runs the notify participant.
+package main
+
+import (
+	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/notify"
+	"github.com/rondo/rondo/internal/config"
+)
+
+func main() {
+	config.TuneGC()
+	consumers.Main(notify.New(&notify.Settings{}))
+}

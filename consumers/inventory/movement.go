@@ -1,0 +1,67 @@
+package inventory
+
+import (
+	"fmt"
+
+	"github.com/rondo/rondo/events"
+)
+
+type movementKind string
+
+const (
+	delivery   movementKind = "delivery"
+	adjustment movementKind = "adjustment"
+	count      movementKind = "count"
+)
+
+// movement is a change to a SKU's available units that no order caused.
+type movement struct {
+	events.Correction
+	kind          movementKind
+	sku           events.SKU
+	asked, change int64
+	refusal       string
+}
+
+func movementIn(message events.Payload) (_ movement, found bool) {
+	switch m := message.(type) {
+	case events.ReceiveStock:
+		return movement{events.Correction{Reference: m.Reference}, delivery, m.SKU, m.Quantity, m.Quantity, ""}, true
+	case events.StockReceived:
+		return movementIn(events.ReceiveStock(m))
+	case events.AdjustStock:
+		return movementIn(events.StockAdjusted{AdjustStock: m})
+	case events.StockAdjusted:
+		return movement{m.Correction, map[bool]movementKind{true: count, false: adjustment}[m.Count], m.SKU, m.Quantity, m.Change, m.Refusal}, true
+	}
+	return movement{}, false
+}
+
+// adjust never takes the available units below zero. A count covers the reserved ones, which are still on the shelf.
+func (s State) adjust(m events.AdjustStock) (Change, error) {
+	level, out := s.Stock[m.SKU], events.StockAdjusted{AdjustStock: m, Change: m.Quantity}
+	if m.Count {
+		out.Change -= level.Available + level.Reserved
+	}
+	if out.Change < 0 && level.Available+out.Change < 0 {
+		out.Refusal = fmt.Sprintf("it would leave %d available, with %d reserved", level.Available+out.Change, level.Reserved)
+		out.Change = 0
+	}
+	return s.record(m, out)
+}
+
+// record books what an event announces, once for its reference.
+func (s State) record(cause, out events.Payload) (Change, error) {
+	m, _ := movementIn(out)
+	switch earlier := s.earlier; {
+	case earlier.kind == m.kind && earlier.asked == m.asked:
+		return Change{}, events.ErrRepeat
+	case earlier.kind != "":
+		return Change{}, events.Contradicts(cause, fmt.Sprintf("reference %q was used for the %s of %d", m.Reference, earlier.kind, earlier.asked))
+	case m.refusal != "":
+		return Change{movement: m, Out: out}, nil
+	}
+	level := s.Stock[m.sku]
+	level.Available += m.change
+	return Change{movement: m, Stock: map[events.SKU]Level{m.sku: level}, Out: out}, nil
+}

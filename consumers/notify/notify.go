@@ -1,0 +1,111 @@
+// Package notify is the participant that tells a webhook of each order's outcome, and of each
+// finished return. It reads only what is final, retries forward, and never compensates.
+package notify
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/config"
+	"github.com/rondo/rondo/internal/pg"
+)
+
+// Name is the consumer's name.
+const Name = "notify"
+
+//go:embed migrations
+var migrations embed.FS
+
+// Settings are the notify worker's own variables.
+type Settings struct {
+	URL      string        `envconfig:"RONDO_WEBHOOK_URL" secret:"true" desc:"Where notify-worker posts its notices. Required by it."`
+	Secret   string        `envconfig:"RONDO_WEBHOOK_SECRET" secret:"true" desc:"Its Standard Webhooks secret: whsec_ and random bytes in base64. Required by it."`
+	RetryFor time.Duration `envconfig:"RONDO_WEBHOOK_RETRY_FOR" default:"72h" min:"1s" desc:"How long a notice is tried before it becomes a dead letter."`
+}
+
+// Validate requires the URL and the secret.
+func (s *Settings) Validate() (problems error) {
+	if !config.IsWebURL(s.URL) {
+		problems = errors.New("RONDO_WEBHOOK_URL: not set to an http or https URL")
+	}
+	if _, err := webhooks.NewWebhook(s.Secret); err != nil || s.Secret == "" || s.Secret == "whsec_" {
+		problems = errors.Join(problems, errors.New(`RONDO_WEBHOOK_SECRET: not set to a secret such as "whsec_$(openssl rand -base64 32)"`))
+	}
+	return problems
+}
+
+// New describes the notify worker. consumers.Main fills the settings; another caller must.
+func New(settings *Settings) consumers.Consumer {
+	return consumers.Consumer{
+		Name: Name, Migrations: migrations, Settings: settings, Port: 8083, SkipHistory: true,
+		Handlers: []consumers.Handler{{Handle: announce, Of: []events.Payload{events.OrderConfirmed{}, events.OrderCancelled{}, events.OrderReturned{}}}},
+		Caller:   consumers.Caller{Of: []events.Payload{notice{}}, Call: newSender(settings).post, Reply: markSent},
+	}
+}
+
+// subject is what a notice is about.
+type subject struct {
+	events.ForOrder
+	Type      events.Type      `json:"type"`
+	Reference events.Reference `json:"reference,omitempty"`
+}
+
+// notice is a request to the webhook. Its id, which is the webhook-id, depends only on its subject.
+type notice struct {
+	subject
+	Time time.Time       `json:"time"`
+	Data json.RawMessage `json:"data"`
+}
+
+func (notice) Kind() events.Kind  { return events.Kind{Type: "rondo.notify.notice"} }
+func (n notice) Identity() string { return string(n.Type) + " " + string(n.Reference) }
+
+func subjectOf(m *events.Message) subject {
+	if n, ok := m.Data.(notice); ok {
+		return n.subject
+	}
+	returned, _ := m.Data.(events.OrderReturned)
+	return subject{events.ForOrder{OrderID: events.OrderID(m.Data.Key())}, m.Type, returned.Reference}
+}
+
+const subjects = `unnest($1::text[], $2::text[], $3::text[], $4::timestamptz[]) AS u (order_id, type, reference, at)`
+
+func columns(messages []*events.Message) []any {
+	return []any{
+		pg.Column(messages, func(m *events.Message) string { return m.Data.Key() }),
+		pg.Column(messages, func(m *events.Message) string { return string(subjectOf(m).Type) }),
+		pg.Column(messages, func(m *events.Message) string { return string(subjectOf(m).Reference) }),
+		pg.Column(messages, func(m *events.Message) *time.Time { return pg.NullTime(m.Time) }),
+	}
+}
+
+// announce leaves out what happened before the first start, even when a replay brings it.
+func announce(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
+	rows, _ := tx.Query(ctx, `INSERT INTO notices (order_id, type, reference) SELECT order_id, type, reference FROM `+subjects+`
+		WHERE at IS NULL OR at >= (SELECT started_at FROM consumer) ON CONFLICT DO NOTHING RETURNING order_id, type, reference`, columns(messages)...)
+	added, err := pgx.CollectRows(rows, pgx.RowToStructByPos[subject])
+	fresh := pg.Group(added, func(s subject) subject { return s })
+	for _, m := range messages {
+		if about := subjectOf(m); fresh[about] == nil {
+			tx.Refuse(m, events.ErrRepeat)
+		} else {
+			delete(fresh, about)
+			tx.Call(m, notice{about, m.Time, m.Raw})
+		}
+	}
+	return err
+}
+
+func markSent(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
+	_, err := tx.Exec(ctx, `UPDATE notices n SET sent_at = now() FROM `+subjects+`
+		WHERE n.order_id = ANY($1) AND (n.order_id, n.type, n.reference) = (u.order_id, u.type, u.reference)`, columns(messages)...)
+	return err
+}

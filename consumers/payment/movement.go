@@ -1,0 +1,69 @@
+package payment
+
+import (
+	"fmt"
+
+	"github.com/rondo/rondo/events"
+)
+
+// entryKind says what some entries of the ledger are for. A payment's have the status that it took.
+type entryKind string
+
+const (
+	deposit    entryKind = "DEPOSIT"
+	adjustment entryKind = "ADJUSTMENT"
+	returned   entryKind = "RETURN"
+)
+
+// movement is a change to a balance that no order caused.
+type movement struct {
+	events.Correction
+	kind     entryKind
+	customer events.CustomerID
+	amount   events.Money
+	refusal  string
+}
+
+func movementIn(message events.Payload) (_ movement, found bool) {
+	switch m := message.(type) {
+	case events.Deposit:
+		return movement{events.Correction{Reference: m.Reference}, deposit, m.CustomerID, m.Money(), ""}, true
+	case events.Deposited:
+		return movementIn(events.Deposit(m))
+	case events.AdjustBalance:
+		return movementIn(events.BalanceAdjusted{AdjustBalance: m})
+	case events.BalanceAdjusted:
+		return movement{m.Correction, adjustment, m.CustomerID, m.Money(), m.Refusal}, true
+	}
+	return movement{}, false
+}
+
+// adjust never takes a balance below zero.
+func (s State) adjust(m events.AdjustBalance) (Change, error) {
+	out, left := events.BalanceAdjusted{AdjustBalance: m}, m.Money()
+	if s.Balance != nil {
+		left.Minor += *s.Balance
+	}
+	if m.Money().Minor < 0 && left.Minor < 0 {
+		out.Refusal = "it would leave " + left.String()
+	}
+	return s.record(m, out)
+}
+
+// record books what an event announces, once for its reference.
+func (s State) record(cause, out events.Payload) (Change, error) {
+	const maxBalance = 1000 * events.MaxMinor // far from overflow, refunds included
+	m, _ := movementIn(out)
+	switch earlier := s.earlier; {
+	case earlier.kind == m.kind && earlier.amount == m.amount:
+		return Change{}, events.ErrRepeat
+	case earlier.kind != "":
+		return Change{}, events.Contradicts(cause, fmt.Sprintf("reference %q was used for the %s of %s", m.Reference, earlier.kind, earlier.amount))
+	case s.Balance != nil && *s.Balance > maxBalance && m.amount.Minor > 0:
+		return Change{}, events.Contradicts(cause, "the balance is at its limit")
+	case m.refusal != "":
+		return Change{movement: m, Out: out}, nil
+	}
+	from := map[entryKind]Account{deposit: Funding, adjustment: Corrections}[m.kind]
+	return Change{movement: m, Entries: []Entry{{from, -m.amount.Minor}, {Customer, m.amount.Minor}}, Out: out}, nil
+}
