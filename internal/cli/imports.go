@@ -80,7 +80,8 @@ func judge[Entry any](a *app, f importFlags, path, noun string, result importer.
 
 // sortOut moves entries that conflict with stored ones to the problems, and returns those that are new.
 func sortOut[Entry interface{ Key() string }](result *importer.Result[Entry], novelty []ops.Novelty, conflict string) (fresh []Entry) {
-	var valid []Entry
+	valid := result.Entries[:0] // in place, as a large import has no room for copies
+	fresh = make([]Entry, 0, len(result.Entries))
 	for i, entry := range result.Entries {
 		if novelty[i] == ops.Conflicting {
 			result.Problems, result.Skipped = append(result.Problems, importer.Problem{Line: result.Lines[i], Key: entry.Key(), Cause: conflict}), result.Skipped+1
@@ -121,7 +122,8 @@ func (a *app) orderImport() *cobra.Command {
 			return columns[events.Order]{}.print(a, format{json: true}, result.Entries, nil)
 		}
 		return a.placeOrders(ctx, o, f, args[0], result)
-	}), "order_id, customer_id, sku, quantity, unit_price and currency")
+	}), "order_id, customer_id, sku, quantity, unit_price and currency,\nand optionally shipping, tax, discount (line_tax and so on for a line's own), order_total,\n"+
+		"metadata, metadata.KEY, card_customer, card_payment_method and card_payment_intent")
 }
 
 func (a *app) placeOrders(ctx context.Context, o *ops.Ops, f importFlags, path string, result importer.Result[events.Order]) error {

@@ -151,6 +151,7 @@ func TestAnyDialectOfAFileGivesItsOwnAmountsOrAProblem(t *testing.T) {
 
 func FuzzImports(f *testing.F) {
 	f.Add(clean)
+	f.Add(withColumns("shipping,line_tax,discount,metadata,metadata.a,card_payment_intent", "4,1,2,{},x,pi_1", "4,2,,,,"))
 	f.Add("Title\nSKU;Quantity;customer_id;amount;currency\na;1.000;c;2,5;eur\n")
 	f.Add(`{"order_id":"A","customer_id":"c","currency":"GBP","lines":[{"sku":"a","quantity":1,"unit_price":1}]}`)
 	f.Fuzz(func(t *testing.T, file string) {

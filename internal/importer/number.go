@@ -26,6 +26,7 @@ var (
 		'.': regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}([, '’\x{a0}\x{202f}]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?$`),
 		',': regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}([. '’\x{a0}\x{202f}]\d{3})+)(,\d+)?$`),
 	}
+	bracketed = regexp.MustCompile(`^\((.+)\)$`)
 	// What a spreadsheet leaves of a long number.
 	scientific = regexp.MustCompile(`^\d([.,]\d+)?E[-+]\d\d$`)
 )
@@ -51,13 +52,13 @@ func (m Mark) as(cell string) (string, bool) {
 }
 
 // numbersOf takes the mark from the option, or else from the cells of some columns, if all that tell agree.
-func numbersOf(t table, option Mark, columns ...int) numbers {
+func numbersOf(t *table, option Mark, columns ...int) numbers {
 	n := numbers{option, t.separator}
 	if n.mark != 0 || t.separator == 0 {
 		return n
 	}
 	told := map[Mark]bool{}
-	for _, r := range t.rows {
+	for r := range t.rows {
 		for _, column := range columns {
 			if cell := r.cells[column]; !told['.'] && strings.Contains(cell, ".") || !told[','] && strings.Contains(cell, ",") {
 				_, point := Mark('.').as(cell)
@@ -83,6 +84,9 @@ func (n numbers) decimal(column, cell string) (string, error) {
 			return "", fmt.Errorf("%s %.40q: JSON Lines takes a decimal point, and no comma", column, cell)
 		}
 		n.mark = '.'
+	}
+	if strings.Trim(cell, "0123456789") == "" {
+		return cell, nil
 	}
 	cell = strings.Replace(cell, "−", "-", 1)
 	point, isPoint := Mark('.').as(cell)
@@ -118,12 +122,19 @@ func (n numbers) quantity(cell string) (int64, error) {
 	return quantity, nil
 }
 
-// amount also takes the currency's own code or symbol beside the number.
+// amount also takes the currency's own code or symbol beside the number, and an accountant's brackets for a minus.
 func (n numbers) amount(column, cell string, code events.Currency) (events.Decimal, error) {
 	if strings.Trim(cell, "0123456789.,-") != "" {
+		if inner := bracketed.FindStringSubmatch(cell); inner != nil {
+			cell = "-" + inner[1]
+		}
+		unsigned, negative := strings.CutPrefix(strings.Replace(cell, "−", "-", 1), "-")
 		symbol, _ := currency.GetSymbol(string(code), currency.NewLocale("en"))
 		for _, sign := range []string{string(code), symbol} {
-			cell = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(cell, sign), sign))
+			unsigned = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(unsigned, sign), sign))
+		}
+		if cell = unsigned; negative {
+			cell = "-" + unsigned
 		}
 	}
 	plain, err := n.decimal(column, cell)

@@ -5,76 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/rondo/rondo/events"
 )
-
-// Problem is a bad row.
-type Problem struct {
-	Line int
-	// Key is the order, SKU or customer that the problem spoils, if the row names one.
-	Key   string
-	Cause string
-	// Fatal says that the row cannot be skipped, since it may belong to any order.
-	Fatal bool
-}
-
-// Result is a file's valid entries, in the order of their first rows, and what is wrong with the rest.
-type Result[Entry any] struct {
-	Entries []Entry
-	// Lines holds the first line of each entry.
-	Lines    []int
-	Problems []Problem
-	// Skipped counts the entries that the problems spoil.
-	Skipped        int
-	IgnoredColumns []string
-}
-
-// draft is an entry that rows are being gathered into.
-type draft[Entry any] struct {
-	entry   Entry
-	lines   []int
-	spoiled bool
-}
-
-// drafts gathers rows by key, wherever they are in the file.
-type drafts[Entry any] struct {
-	Result[Entry]
-	byKey map[string]*draft[Entry]
-	all   []*draft[Entry]
-}
-
-func newDrafts[Entry any](t table) *drafts[Entry] {
-	return &drafts[Entry]{Result: Result[Entry]{IgnoredColumns: t.ignored}, byKey: map[string]*draft[Entry]{}}
-}
-
-func (ds *drafts[Entry]) at(key string, line int) *draft[Entry] {
-	if ds.byKey[key] == nil {
-		ds.byKey[key] = &draft[Entry]{}
-		ds.all = append(ds.all, ds.byKey[key])
-	}
-	d := ds.byKey[key]
-	d.lines = append(d.lines, line)
-	return d
-}
-
-func (ds *drafts[Entry]) spoil(d *draft[Entry], line int, key string, err error) {
-	d.spoiled, ds.Problems = true, append(ds.Problems, Problem{Line: line, Key: key, Cause: err.Error()})
-}
-
-func (ds *drafts[Entry]) result() Result[Entry] {
-	for _, d := range ds.all {
-		if d.spoiled {
-			ds.Skipped++
-		} else {
-			ds.Entries, ds.Lines = append(ds.Entries, d.entry), append(ds.Lines, d.lines[0])
-		}
-	}
-	slices.SortStableFunc(ds.Problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
-	return ds.Result
-}
 
 // The columns of an order file.
 const (
@@ -84,43 +18,79 @@ const (
 	orderQuantity
 	orderPrice
 	orderCurrency
+	orderShipping
+	orderTax
+	orderDiscount
+	lineShipping
+	lineTax
+	lineDiscount
+	orderTotal
+	cardCustomer
+	cardMethod
+	cardIntent
+	orderMetadata
 )
+
+var orderLayout = layout{required: orderShipping, columns: []string{
+	"order_id", "customer_id", "sku", "quantity", "unit_price", "currency",
+	"shipping", "tax", "discount", "line_shipping", "line_tax", "line_discount", "order_total",
+	"card_customer", "card_payment_method", "card_payment_intent", "metadata",
+}}
 
 // Orders reads one order line a row. A row of JSON Lines may instead be a whole order.
 func Orders(in io.Reader, mark Mark) (Result[events.Order], error) {
-	t, err := readTable(in, "order_id", "customer_id", "sku", "quantity", "unit_price", "currency")
+	t, err := readTable(in, orderLayout)
 	if err != nil {
 		return Result[events.Order]{}, err
 	}
-	n, ds, whole := numbersOf(t, mark, orderPrice, orderQuantity), newDrafts[events.Order](t), map[string]bool{}
-	for _, r := range t.rows {
+	n := numbersOf(t, mark, orderPrice, orderQuantity, orderShipping, orderTax, orderDiscount, lineShipping, lineTax, lineDiscount, orderTotal)
+	ds, whole, sums := newDrafts[events.Order](), map[int]bool{}, newAmounts(n)
+	for r := range t.rows {
 		id := r.cells[orderID]
 		if id == "" {
 			ds.Problems = append(ds.Problems, Problem{r.line, "", cmp.Or(r.err, errors.New("order_id is missing")).Error(), r.err != nil || r.cells[orderSKU] != ""})
 			continue
 		}
-		d := ds.at(id, r.line)
-		switch whole[id] = whole[id] || r.whole != nil; {
+		i := ds.at(id, r.line)
+		if r.whole != nil {
+			whole[i] = true
+		}
+		switch order := &ds.Entries[i]; {
 		case r.err != nil:
 			err = r.err
-		case whole[id]:
-			err = addWhole(&d.entry, r)
+		case whole[i]:
+			err = addWhole(order, r)
 		default:
-			err = addLine(&d.entry, r, n)
+			if err = addLine(order, r, n); err == nil {
+				err = cmp.Or(sums.add(i, order.Currency, r), addCard(order, r), addMetadata(order, r))
+			}
 		}
-		if err != nil {
-			ds.spoil(d, r.line, id, err)
+		if _, ok := errors.AsType[doubt](err); ok {
+			return Result[events.Order]{}, fmt.Errorf("line %d: %w", r.line, err)
+		} else if err != nil {
+			ds.spoil(i, r.line, id, err)
 		}
 	}
-	for _, d := range ds.all {
-		if err := d.entry.Validate(); err != nil && !d.spoiled {
-			ds.spoil(d, d.lines[0], d.entry.Key(), err)
+	for i := range ds.Entries {
+		if ds.spoiled[i] {
+			continue
+		}
+		err := sums.finish(i, &ds.Entries[i])
+		if _, ok := errors.AsType[doubt](err); ok {
+			return Result[events.Order]{}, fmt.Errorf("line %d: %w", ds.Lines[i], err)
+		} else if err != nil {
+			ds.spoil(i, ds.Lines[i], ds.Entries[i].Key(), err)
 		}
 	}
-	return ds.result(), nil
+	return ds.result(t), nil
 }
 
 func addWhole(order *events.Order, r row) error {
+	for column := orderShipping; r.whole != nil && column < orderMetadata; column++ {
+		if r.cells[column] != "" && column != orderTotal { // it would be dropped, and the wrong sum or purse charged
+			return fmt.Errorf(`%s is a field of rows; an order with "lines" has "adjustments" and "card"`, orderLayout.columns[column])
+		}
+	}
 	decoded, err := events.Decode(r.whole, events.PlaceOrder{})
 	place, _ := decoded.(events.PlaceOrder)
 	switch {
@@ -153,6 +123,24 @@ func addLine(order *events.Order, r row, n numbers) error {
 		return fmt.Errorf("currency is %s, but an earlier row of the order has %s", alone.Currency, order.Currency)
 	default:
 		order.Lines = append(order.Lines, alone.Lines...)
+	}
+	return nil
+}
+
+func addCard(order *events.Order, r row) error {
+	if r.cells[cardCustomer]+r.cells[cardMethod]+r.cells[cardIntent] == "" {
+		return nil
+	}
+	card := cmp.Or(order.Card, &events.Card{})
+	order.Card = card
+	return cmp.Or(agree(&card.Customer, r, cardCustomer), agree(&card.PaymentMethod, r, cardMethod), agree(&card.PaymentIntent, r, cardIntent))
+}
+
+// agree takes a card's field from any row that has it. It quotes no value, which might be a card number.
+func agree(field *string, r row, column int) error {
+	cell := r.cells[column]
+	if *field = cmp.Or(*field, cell); cell != "" && cell != *field {
+		return fmt.Errorf("an earlier row of the order has another %s", orderLayout.columns[column])
 	}
 	return nil
 }

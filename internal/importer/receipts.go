@@ -24,43 +24,49 @@ func checkReceipt(r row) error {
 
 // Stock reads a delivery. The rows of one SKU are added up.
 func Stock(in io.Reader, mark Mark) (Result[events.Delivery], error) {
-	t, err := readTable(in, "sku", "quantity")
-	n, ds := numbersOf(t, mark, 1), newDrafts[events.Delivery](t)
-	for _, r := range t.rows {
-		d := ds.at(r.cells[0], r.line)
+	t, err := readTable(in, allOf("sku", "quantity"))
+	if err != nil {
+		return Result[events.Delivery]{}, err
+	}
+	n, ds := numbersOf(t, mark, 1), newDrafts[events.Delivery]()
+	for r := range t.rows {
+		i := ds.at(r.cells[0], r.line)
 		quantity, bad := n.quantity(r.cells[1])
 		alone := events.Delivery{Reference: unnamed, SKU: events.SKU(r.cells[0]), Quantity: quantity}
 		if bad = cmp.Or(checkReceipt(r), bad, alone.Validate()); bad == nil {
-			alone.Quantity += d.entry.Quantity
+			alone.Quantity += ds.Entries[i].Quantity
 			if bad = alone.Validate(); bad == nil {
-				d.entry = alone
+				ds.Entries[i] = alone
 			}
 		}
 		if bad != nil {
-			ds.spoil(d, r.line, r.cells[0], bad)
+			ds.spoil(i, r.line, r.cells[0], bad)
 		}
 	}
-	return ds.result(), err
+	return ds.result(t), nil
 }
 
 // Accounts reads deposits. The rows of one customer and currency are added up.
 func Accounts(in io.Reader, mark Mark) (Result[events.Funds], error) {
-	t, err := readTable(in, "customer_id", "amount", "currency")
-	n, ds := numbersOf(t, mark, 1), newDrafts[events.Funds](t)
-	for _, r := range t.rows {
+	t, err := readTable(in, allOf("customer_id", "amount", "currency"))
+	if err != nil {
+		return Result[events.Funds]{}, err
+	}
+	n, ds := numbersOf(t, mark, 1), newDrafts[events.Funds]()
+	for r := range t.rows {
 		alone := events.Funds{Reference: unnamed, CustomerID: events.CustomerID(r.cells[0]), Currency: events.Currency(strings.ToUpper(r.cells[2]))}
-		d := ds.at(r.cells[0]+"\n"+string(alone.Currency), r.line)
+		i := ds.at(r.cells[0]+"\n"+string(alone.Currency), r.line)
 		var bad error
 		alone.Amount, bad = n.amount("amount", r.cells[1], alone.Currency)
 		if bad = cmp.Or(checkReceipt(r), bad, alone.Validate()); bad == nil {
-			alone.Amount = events.Money{Minor: alone.Money().Minor + d.entry.Money().Minor, Currency: alone.Currency}.Decimal()
+			alone.Amount = events.Money{Minor: alone.Money().Minor + ds.Entries[i].Money().Minor, Currency: alone.Currency}.Decimal()
 			if bad = alone.Validate(); bad == nil {
-				d.entry = alone
+				ds.Entries[i] = alone
 			}
 		}
 		if bad != nil {
-			ds.spoil(d, r.line, r.cells[0], bad)
+			ds.spoil(i, r.line, r.cells[0], bad)
 		}
 	}
-	return ds.result(), err
+	return ds.result(t), nil
 }

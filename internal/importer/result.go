@@ -1,0 +1,65 @@
+package importer
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Problem is a bad row.
+type Problem struct {
+	Line int
+	// Key is the order, SKU or customer that the problem spoils, if the row names one.
+	Key   string
+	Cause string
+	// Fatal says that the row cannot be skipped, since it may belong to any order.
+	Fatal bool
+}
+
+// Result is a file's valid entries, in the order of their first rows, and what is wrong with the rest.
+type Result[Entry any] struct {
+	Entries []Entry
+	// Lines holds the first line of each entry.
+	Lines    []int
+	Problems []Problem
+	// Skipped counts the entries that the problems spoil.
+	Skipped        int
+	IgnoredColumns []string
+}
+
+// drafts gathers rows into entries by key, wherever they are in the file.
+type drafts[Entry any] struct {
+	Result[Entry]
+	byKey   map[string]int
+	spoiled map[int]bool
+}
+
+func newDrafts[Entry any]() *drafts[Entry] {
+	return &drafts[Entry]{byKey: map[string]int{}, spoiled: map[int]bool{}}
+}
+
+// at returns the index of a key's entry.
+func (ds *drafts[Entry]) at(key string, line int) int {
+	i, found := ds.byKey[key]
+	if !found {
+		var empty Entry
+		i = len(ds.Entries)
+		ds.byKey[key], ds.Entries, ds.Lines = i, append(ds.Entries, empty), append(ds.Lines, line)
+	}
+	return i
+}
+
+func (ds *drafts[Entry]) spoil(i, line int, key string, err error) {
+	ds.spoiled[i], ds.Problems = true, append(ds.Problems, Problem{Line: line, Key: key, Cause: err.Error()})
+}
+
+func (ds *drafts[Entry]) result(t *table) Result[Entry] {
+	kept := 0
+	for i := range ds.Entries {
+		if !ds.spoiled[i] {
+			ds.Entries[kept], ds.Lines[kept] = ds.Entries[i], ds.Lines[i]
+			kept++
+		}
+	}
+	slices.SortStableFunc(ds.Problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	return Result[Entry]{ds.Entries[:kept], ds.Lines[:kept], ds.Problems, len(ds.spoiled), t.ignored}
+}
