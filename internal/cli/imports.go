@@ -80,11 +80,10 @@ func judge[Entry any](a *app, f importFlags, path, noun string, result importer.
 
 // sortOut moves entries that conflict with stored ones to the problems, and returns those that are new.
 func sortOut[Entry interface{ Key() string }](result *importer.Result[Entry], novelty []ops.Novelty, conflict string) (fresh []Entry) {
-	valid := result.Entries[:0] // in place, as a large import has no room for copies
-	fresh = make([]Entry, 0, len(result.Entries))
+	var valid []Entry
 	for i, entry := range result.Entries {
 		if novelty[i] == ops.Conflicting {
-			result.Problems, result.Skipped = append(result.Problems, importer.Problem{Line: result.Lines[i], Key: entry.Key(), Cause: conflict}), result.Skipped+1
+			result.Refuse(i, entry.Key(), conflict)
 			continue
 		}
 		if valid = append(valid, entry); novelty[i] == ops.Fresh {
@@ -126,22 +125,36 @@ func (a *app) orderImport() *cobra.Command {
 		"metadata, metadata.KEY, card_customer, card_payment_method and card_payment_intent")
 }
 
+// placing is an events.PlaceOrder that points to its order.
+type placing struct{ *events.Order }
+
+func (placing) Kind() events.Kind  { return events.PlaceOrder{}.Kind() }
+func (p placing) Identity() string { return events.PlaceOrder{Order: *p.Order}.Identity() }
+
 func (a *app) placeOrders(ctx context.Context, o *ops.Ops, f importFlags, path string, result importer.Result[events.Order]) error {
 	novelty, err := o.CompareOrders(ctx, result.Entries)
 	if err != nil {
 		return err
 	}
-	fresh := sortOut(&result, novelty, "this order_id was already placed with other content")
+	// A large import has no room for copies of its orders, so they are sorted out in place and sent by reference.
+	valid, fresh := result.Entries[:0], make([]events.Payload, 0, len(novelty))
+	for i, order := range result.Entries {
+		if novelty[i] == ops.Conflicting {
+			result.Refuse(i, order.Key(), "this order_id was already placed with other content")
+		} else if valid = append(valid, order); novelty[i] == ops.Fresh {
+			fresh = append(fresh, placing{&valid[len(valid)-1]})
+		}
+	}
 	if err := judge(a, f, path, "order", result); err != nil {
 		return err
 	}
-	if err := o.Send(ctx, pg.Column(fresh, func(e events.Order) events.Payload { return events.PlaceOrder{Order: e} })...); err != nil {
+	if err := o.Send(ctx, fresh...); err != nil {
 		return err
 	}
-	if a.saySent(len(fresh), len(result.Entries), "order"); !f.wait {
+	if a.saySent(len(fresh), len(valid), "order"); !f.wait {
 		return nil
 	}
-	outcomes, err := o.AwaitOrders(ctx, result.Entries)
+	outcomes, err := o.AwaitOrders(ctx, valid)
 	if len(outcomes) > 0 {
 		a.sayf("Outcomes: %s.", outcomes)
 	}

@@ -83,6 +83,9 @@ func (as *amounts) finish(i int, order *events.Order) error {
 	if found == nil {
 		return order.Validate()
 	}
+	delete(as.byOrder, i)
+	var buffer [kinds]events.Adjustment
+	adjustments := buffer[:0]
 	for kind, name := range orderLayout.columns[orderShipping:lineShipping] {
 		switch once, lines := found[kind], found[kinds+kind]; {
 		case once.rows > 1 && once.rows < len(order.Lines):
@@ -91,9 +94,10 @@ func (as *amounts) finish(i int, order *events.Order) error {
 			return doubt{fmt.Errorf("order %q has both %s and line_%[2]s, and one may include the other. Keep one of the columns", order.OrderID, name)}
 		case once.minor+lines.minor != 0:
 			sum := events.Money{Minor: once.minor + lines.minor, Currency: order.Currency}
-			order.Adjustments = append(order.Adjustments, events.Adjustment{Kind: name, Amount: sum.Decimal()})
+			adjustments = append(adjustments, events.Adjustment{Kind: name, Amount: sum.Decimal()})
 		}
 	}
+	order.Adjustments = append([]events.Adjustment(nil), adjustments...) // with no room to spare
 	if err := order.Validate(); err != nil {
 		return err
 	}

@@ -20,7 +20,9 @@ func addMetadata(order *events.Order, r row) error {
 		return fmt.Errorf("metadata %.40q is not a JSON object in UTF-8 with each key once; plain text goes in a column such as metadata.note", cell)
 	}
 	all := map[string]jsontext.Value{}
-	_ = json.Unmarshal(order.Metadata, &all) // empty, or written below
+	if order.Metadata != nil {
+		_ = json.Unmarshal(order.Metadata, &all) // written below
+	}
 	merge := func(key string, value jsontext.Value) error {
 		_ = value.Format(jsontext.ReorderRawObjects(true)) // it is valid
 		if earlier, found := all[key]; found && !bytes.Equal(earlier, value) {
@@ -53,10 +55,9 @@ func addMetadata(order *events.Order, r row) error {
 	if err != nil {
 		return fmt.Errorf("metadata: %w", err)
 	}
-	// Checked row by row, or a long order would merge an ever larger object.
-	alone := events.Order{OrderID: order.OrderID, CustomerID: order.CustomerID, Currency: order.Currency, Lines: order.Lines[:1], Metadata: merged}
-	if err = alone.Validate(); err == nil {
-		order.Metadata = merged
+	grew := order.Metadata != nil && len(merged) > len(order.Metadata)
+	if order.Metadata = merged; grew { // checked now, or a long order would merge an ever larger object
+		return events.Order{OrderID: order.OrderID, CustomerID: order.CustomerID, Currency: order.Currency, Lines: order.Lines[:1], Metadata: merged}.Validate()
 	}
-	return err
+	return nil
 }

@@ -33,6 +33,9 @@ var (
 
 // as returns a cell as plain decimal text, if it is a number under this mark.
 func (m Mark) as(cell string) (string, bool) {
+	if whole, fraction, _ := strings.Cut(cell, "."); m == '.' && isDigits(whole) && isDigits(fraction) {
+		return cell, true
+	}
 	if !strings.ContainsAny(cell, "0123456789") || !spelling[m].MatchString(cell) {
 		return "", false
 	}
@@ -50,6 +53,8 @@ func (m Mark) as(cell string) (string, bool) {
 	}
 	return plain, true
 }
+
+func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 
 // numbersOf takes the mark from the option, or else from the cells of some columns, if all that tell agree.
 func numbersOf(t *table, option Mark, columns ...int) numbers {
@@ -85,14 +90,17 @@ func (n numbers) decimal(column, cell string) (string, error) {
 		}
 		n.mark = '.'
 	}
-	if strings.Trim(cell, "0123456789") == "" {
+	if isDigits(cell) {
 		return cell, nil
 	}
 	cell = strings.Replace(cell, "−", "-", 1)
 	point, isPoint := Mark('.').as(cell)
+	if isPoint && n.mark == '.' {
+		return point, nil
+	}
 	comma, isComma := Mark(',').as(cell)
 	switch {
-	case isPoint && (n.mark == '.' || n.mark == 0 && (!isComma || point == comma)):
+	case isPoint && n.mark == 0 && (!isComma || point == comma):
 		return point, nil
 	case isComma && (n.mark == ',' || n.mark == 0 && !isPoint):
 		return comma, nil

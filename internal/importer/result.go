@@ -26,6 +26,11 @@ type Result[Entry any] struct {
 	IgnoredColumns []string
 }
 
+// Refuse counts an entry as skipped, for a cause that lies outside the file.
+func (r *Result[Entry]) Refuse(i int, key, cause string) {
+	r.Problems, r.Skipped = append(r.Problems, Problem{Line: r.Lines[i], Key: key, Cause: cause}), r.Skipped+1
+}
+
 // drafts gathers rows into entries by key, wherever they are in the file.
 type drafts[Entry any] struct {
 	Result[Entry]
