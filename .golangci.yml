@@ -35,13 +35,13 @@ linters:
             - {pkg: net, desc: events does no I/O}
             - {pkg: os, desc: events does no I/O}
         inbox-and-outbox:
-          files: ["**/inbox/*.go", "**/outbox/*.go"]
+          files: ["**/inbox/*.go", "**/outbox/*.go", "!$test"]
           list-mode: lax
           allow: [github.com/rondo/rondo/events, github.com/rondo/rondo/internal/pg, github.com/rondo/rondo/internal/text]
           deny:
             - {pkg: github.com/rondo/rondo, desc: inbox and outbox are siblings that speak only SQL}
         runtime-and-participants:
-          files: ["**/consumers/**", "!$test"]
+          files: ["**/consumers/**", "!$test", "!**/consumertest/*"]
           deny:
             - {pkg: github.com/rondo/rondo/consumers/, desc: neither the runtime nor a participant imports a participant}
             - {pkg: github.com/rondo/rondo/internal/ops, desc: only the operator tools read across services}

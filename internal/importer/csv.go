@@ -78,7 +78,7 @@ func readCSV(content string, l layout) (*table, error) {
 		return nil, err
 	}
 	s := &sheet{header: h, layout: l, body: content[h.end:], places: slices.Repeat([]int{-1}, len(l.columns)), keys: map[string]int{}}
-	t := &table{separator: h.separator, rows: func(yield func(row) bool) { _ = s.scan(yield) }} // check has met any error
+	t := &table{separator: h.separator, lines: strings.Count(content, "\n"), rows: func(yield func(row) bool) { _ = s.scan(yield) }} // check has met any error
 	for i, name := range h.names {
 		if h.normalised[i] == "" {
 			continue

@@ -14,7 +14,7 @@ import (
 const maxIgnoredNamed = 50
 
 func readJSONLines(data []byte, l layout) *table {
-	t := &table{}
+	t := &table{lines: bytes.Count(data, []byte("\n")) + 1}
 	type meaning struct {
 		at  int
 		key string

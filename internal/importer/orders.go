@@ -44,7 +44,7 @@ func Orders(in io.Reader, mark Mark) (Result[events.Order], error) {
 		return Result[events.Order]{}, err
 	}
 	n := numbersOf(t, mark, orderPrice, orderQuantity, orderShipping, orderTax, orderDiscount, lineShipping, lineTax, lineDiscount, orderTotal)
-	ds, whole, sums := newDrafts[events.Order](), map[int]bool{}, newAmounts(n)
+	ds, whole, sums := newDrafts[events.Order](t), map[int]bool{}, newAmounts(n)
 	for r := range t.rows {
 		id := r.cells[orderID]
 		if id == "" {

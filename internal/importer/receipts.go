@@ -28,7 +28,7 @@ func Stock(in io.Reader, mark Mark) (Result[events.Delivery], error) {
 	if err != nil {
 		return Result[events.Delivery]{}, err
 	}
-	n, ds := numbersOf(t, mark, 1), newDrafts[events.Delivery]()
+	n, ds := numbersOf(t, mark, 1), newDrafts[events.Delivery](t)
 	for r := range t.rows {
 		i := ds.at(r.cells[0], r.line)
 		quantity, bad := n.quantity(r.cells[1])
@@ -52,7 +52,7 @@ func Accounts(in io.Reader, mark Mark) (Result[events.Funds], error) {
 	if err != nil {
 		return Result[events.Funds]{}, err
 	}
-	n, ds := numbersOf(t, mark, 1), newDrafts[events.Funds]()
+	n, ds := numbersOf(t, mark, 1), newDrafts[events.Funds](t)
 	for r := range t.rows {
 		alone := events.Funds{Reference: unnamed, CustomerID: events.CustomerID(r.cells[0]), Currency: events.Currency(strings.ToUpper(r.cells[2]))}
 		i := ds.at(r.cells[0]+"\n"+string(alone.Currency), r.line)

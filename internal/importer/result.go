@@ -38,8 +38,9 @@ type drafts[Entry any] struct {
 	spoiled map[int]bool
 }
 
-func newDrafts[Entry any]() *drafts[Entry] {
-	return &drafts[Entry]{byKey: map[string]int{}, spoiled: map[int]bool{}}
+func newDrafts[Entry any](t *table) *drafts[Entry] {
+	room := min(t.lines, 1<<20) // growing would hold the entries twice over
+	return &drafts[Entry]{Result: Result[Entry]{Entries: make([]Entry, 0, room)}, byKey: map[string]int{}, spoiled: map[int]bool{}}
 }
 
 // at returns the index of a key's entry.

@@ -46,6 +46,8 @@ func (l layout) metadataKey(name string) string {
 // table is a file's rows. They are parsed anew on each pass, as they would take many times the file's size to keep.
 type table struct {
 	rows iter.Seq[row]
+	// lines is no less than the number of rows.
+	lines int
 	// ignored is complete after a pass.
 	ignored []string
 	// separator is 0 for JSON Lines.

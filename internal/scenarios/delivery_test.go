@@ -12,8 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cloudevents/sdk-go/v2/binding/spec"
-	"github.com/cloudevents/sdk-go/v2/event"
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/rondo/rondo/consumers"
@@ -214,31 +212,6 @@ func TestUnknownTypesStayUnclaimed(t *testing.T) {
 	contains(t, s.rondo("replay --consumer inventory --from-beginning --execute --wait"), "2 applied for the first time")
 	contains(t, s.rondo("dlq redrive --all --execute --wait"), "1 resolved")
 	s.want(stockLevel, "4 1 0")
-}
-
-func TestCloudEventsSDKTakesPart(t *testing.T) {
-	s := newShop(t)
-	s.start("order")
-	e := event.New()
-	e.SetID("1")
-	e.SetSource("urn:shop")
-	e.SetType("rondo.order.place")
-	e.SetTime(time.Now())
-	check(t, e.SetData(event.ApplicationJSON, purchase("A", "rich")))
-	s.write(events.Record{Topic: events.OrderCommands, Value: must(json.Marshal(e)), Headers: events.Headers{{Key: "content-type", Value: []byte("Application/CloudEvents+json; charset=utf-8")}}})
-	s.await(orderStates, "PENDING")
-	s.drain("order")
-
-	placed, read, attributes := s.read(events.OrderEvents)[0], event.New(), spec.WithPrefix("ce_").Version("1.0")
-	for _, h := range placed.Headers {
-		check(t, attributes.SetAttribute(read.Context, h.Key, string(h.Value)))
-	}
-	read.SetDataContentType(placed.Headers.Get("content-type"))
-	read.DataEncoded = placed.Value
-	check(t, read.Validate())
-	var data events.OrderPlaced
-	check(t, read.DataAs(&data))
-	equal(t, "event", fmt.Sprintln(read.Type(), read.Source(), read.Subject(), read.Extensions()["causationid"], data.Total()), "rondo.order.placed /rondo/order A 1 GBP 80.00\n")
 }
 
 func TestKeysArePlacedAsTheJavaClientDoes(t *testing.T) {

@@ -1,0 +1,91 @@
+package consumertest_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/consumertest"
+	"github.com/rondo/rondo/events"
+)
+
+type ping struct{ Name string }
+
+func (ping) Kind() events.Kind { return events.Kind{Type: "test.ping", Topic: "echo.commands"} }
+func (p ping) Key() string     { return p.Name }
+
+type pong ping
+
+func (pong) Kind() events.Kind { return events.Kind{Type: "test.pong", Topic: "echo.events"} }
+func (p pong) Key() string     { return p.Name }
+
+// echo has no guard of its own. It fails "flaky" once, and "broken" always.
+func echo() consumers.Consumer {
+	var failed atomic.Bool
+	return consumers.Consumer{
+		Name: "echo", SkipHistory: true, Publishes: []events.Topic{"echo.events"},
+		Migrations: fstest.MapFS{"001.sql": {Data: []byte(`CREATE TABLE pings (name text)`)}},
+		Handlers: []consumers.Handler{consumers.On(func(ctx context.Context, tx *consumers.Tx, m *events.Message, p ping) error {
+			if p.Name == "broken" || p.Name == "flaky" && !failed.Swap(true) {
+				return errors.New("no luck")
+			}
+			tx.Emit(m, pong(p))
+			_, err := tx.Exec(ctx, `INSERT INTO pings VALUES ($1)`, p.Name)
+			return err
+		})},
+	}
+}
+
+func TestOnlyNewIDsPassTheInbox(t *testing.T) {
+	t.Parallel()
+	w := consumertest.Start(t, echo())
+	w.Deliver(ping{"a"}, ping{"flaky"})
+	w.DeliverUnderNewIDs(ping{"a"})
+	type count struct {
+		Name  string
+		Times int
+	}
+	for _, diff := range []string{
+		cmp.Diff([]count{{"a", 2}, {"flaky", 1}}, consumertest.Query[count](w, `SELECT ROW(name, count(*)) FROM pings GROUP BY name ORDER BY name`)),
+		cmp.Diff([]int{3, 3, 3}, consumertest.Query[int](w, `SELECT copies FROM inbox`)),
+		cmp.Diff([]pong{{"a"}, {"flaky"}}, consumertest.Emitted[pong](w)),
+	} {
+		if diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
+// doomed is a test that is meant to fail.
+type doomed struct {
+	testing.TB
+	said chan string
+}
+
+func (d doomed) Fatalf(format string, args ...any) {
+	d.said <- fmt.Sprintf(format, args...)
+	runtime.Goexit()
+}
+
+func TestWhatFailsTheTest(t *testing.T) {
+	t.Parallel()
+	d := doomed{t, make(chan string, 1)}
+	w := consumertest.Start(d, echo())
+	for want, data := range map[string]events.Payload{"test.ping for broken: no luck": ping{"broken"}, "echo has no handler for test.pong": pong{"a"}} {
+		go func() {
+			w.Deliver(data)
+			d.said <- "nothing"
+		}()
+		if said := <-d.said; !strings.Contains(said, want) {
+			t.Errorf("said %q, want %q", said, want)
+		}
+	}
+}
