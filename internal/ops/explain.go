@@ -3,6 +3,7 @@ package ops
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -38,6 +39,8 @@ type Step struct {
 	Service string      `json:"service"`
 	What    string      `json:"what"`
 	Cause   events.Type `json:"cause"`
+	// Compensation is set on a step that undoes the order, or belongs to its undoing.
+	Compensation bool `json:"compensation"`
 }
 
 // Explain tells where an order is and why, from whichever services it can reach.
@@ -87,10 +90,12 @@ func (o *Ops) Explain(ctx context.Context, id events.OrderID) (Story, error) {
 	return story, nil
 }
 
+var undoing = regexp.MustCompile(`^rondo\.(inventory|payment)\.(release|refund|resolve)`)
+
 func (f *facts) timeline() []Step {
 	steps := []Step{}
 	add := func(at time.Time, service, what string, cause events.Type) {
-		steps = append(steps, Step{At: at.UTC(), Service: service, What: what, Cause: cause})
+		steps = append(steps, Step{At: at.UTC(), Service: service, What: what, Cause: cause, Compensation: undoing.MatchString(string(cause))})
 	}
 	for _, c := range f.history {
 		what := string(c.Status)
@@ -98,6 +103,9 @@ func (f *facts) timeline() []Step {
 			what += ", awaiting the " + string(c.Awaiting)
 		}
 		add(c.At, order.Name, what, c.Cause)
+		if c.Awaiting != "" {
+			steps[len(steps)-1].Compensation = true
+		}
 	}
 	f.stockSteps(func(at time.Time, what string, cause events.Payload) {
 		add(at, inventory.Name, what, cause.Kind().Type)
