@@ -74,7 +74,7 @@ func Run(ctx context.Context, args []string, streams Streams, settings func() (c
 
 func (a *app) root() *cobra.Command {
 	root := group("rondo", "Run and look after Rondo's order saga",
-		a.demo(), a.dev(), a.migrate(), a.status(), a.reconcile(), a.recover(), a.pause(), a.resume(),
+		a.demo(), a.dev(), a.console(), a.migrate(), a.status(), a.reconcile(), a.recover(), a.pause(), a.resume(),
 		group("order", "Place, follow and end orders", a.orderPlace(), a.orderImport(), a.orderCancel(), a.orderList(), a.orderExplain(), a.orderRetry(), a.orderResolve()),
 		group("stock", "Deliver and list stock", a.stockImport(), a.stockList()),
 		group("account", "Fund and list accounts", a.accountImport(), a.accountList()),

@@ -65,7 +65,7 @@ func runLocally(ctx context.Context, local *stack.Stack, settings config.Setting
 
 func (a *app) dev() *cobra.Command {
 	var dir string
-	cmd := a.command("dev", "Run PostgreSQL, a broker and the workers on this machine, keeping their data", cobra.NoArgs, func(ctx context.Context, o *ops.Ops, _ []string) error {
+	cmd := a.command("dev", "Run PostgreSQL, a broker, the workers and the console on this machine, keeping their data", cobra.NoArgs, func(ctx context.Context, o *ops.Ops, _ []string) error {
 		if dir == "" {
 			home, err := stack.Home()
 			if err != nil {
@@ -86,8 +86,8 @@ func (a *app) dev() *cobra.Command {
 		return runLocally(ctx, local, o.Settings, log, func(ctx context.Context, settings config.Settings, api string) error {
 			a.sayf("export RONDO_KAFKA_BROKERS=%s\nexport RONDO_DATABASE_URL='%s'", strings.Join(settings.Brokers, ","), settings.URL)
 			a.notef("Paste the two lines above into another shell. The order API is at http://%s/v1/orders, and the data in %s. Ctrl-C stops.", api, dir)
-			<-ctx.Done()
-			return nil
+			settings.HTTPAddr = "" // that is the order API's
+			return a.serveConsole(ctx, settings, o.Actor, false)
 		})
 	})
 	cmd.Flags().StringVar(&dir, "data", "", "where to keep the data (default: rondo/dev in your cache directory)")

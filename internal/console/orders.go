@@ -1,0 +1,73 @@
+package console
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/ops"
+)
+
+// pageSize is the most rows in a list.
+const pageSize = 50
+
+type ordersPage struct {
+	Statuses []order.Status
+	Reasons  []events.Reason
+	Search   ops.OrderSearch
+	Orders   []ops.Order
+	// Next is the last order shown, if older ones follow.
+	Next events.OrderID
+}
+
+func (c *console) orders(ctx context.Context, r *http.Request) (page ordersPage, err error) {
+	page.Statuses = []order.Status{order.ManualPending, order.Pending, order.Cancelling, order.Confirmed, order.Cancelled}
+	page.Reasons = []events.Reason{events.OutOfStock, events.Declined, events.Requested, events.TimedOut}
+	f := &form{Values: r.Form}
+	page.Search = ops.OrderSearch{Prefix: f.text("id"), After: events.OrderID(f.Get("after")), OrderFilter: ops.OrderFilter{
+		Status: oneOf(f, "status", page.Statuses), Reason: oneOf(f, "reason", page.Reasons), Customer: events.CustomerID(f.Get("customer")),
+	}}
+	if f.err != nil {
+		return page, f.err
+	}
+	if page.Orders, err = c.ops.SearchOrders(ctx, page.Search, pageSize+1); len(page.Orders) > pageSize {
+		page.Orders, page.Next = page.Orders[:pageSize], page.Orders[pageSize-1].OrderID
+	}
+	return page, err
+}
+
+type orderPage struct {
+	ops.Story
+	Row     ops.Order
+	Lanes   []string
+	Letters []ops.Letter
+}
+
+func (c *console) order(ctx context.Context, r *http.Request) (page orderPage, err error) {
+	id := events.OrderID(r.Form.Get("id"))
+	if page.Story, err = c.ops.Explain(ctx, id); err != nil {
+		if page.OrderID != "" { // every service was asked
+			err = notFound(fmt.Sprintf("No service knows an order %q. Ids are case-sensitive.", id))
+		}
+		return page, err
+	}
+	page.Lanes = ops.Participants()
+	for _, step := range page.Timeline {
+		if !slices.Contains(page.Lanes, step.Service) {
+			page.Lanes = append(page.Lanes, step.Service)
+		}
+	}
+	page.Row, _ = c.ops.Order(ctx, id) // if its database is down, the next read says so
+	page.Letters, err = c.ops.Letters(ctx, ops.LetterFilter{OrderID: string(id), Status: ops.Pending}, ops.ByAge, pageSize)
+	return page, err
+}
+
+// Words is the sentence up to the command that ends it, if one does.
+func (p orderPage) Words() string { return strings.TrimSuffix(p.Sentence, p.Command) }
+
+// Failed reports whether a step is the making of a dead letter.
+func (orderPage) Failed(step ops.Step) bool { return strings.HasPrefix(step.What, "dead-lettered") }

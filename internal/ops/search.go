@@ -1,0 +1,38 @@
+package ops
+
+import (
+	"context"
+
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/events"
+)
+
+// OrderSearch selects a page of orders. Empty fields match all.
+type OrderSearch struct {
+	OrderFilter
+	// Prefix starts the order's id.
+	Prefix string
+	// After is the last order of the page before.
+	After events.OrderID
+}
+
+// Money returns what the order costs.
+func (row Order) Money() events.Money { return events.Money{Minor: row.Minor, Currency: row.Currency} }
+
+// SearchOrders returns up to limit orders, newest first.
+func (o *Ops) SearchOrders(ctx context.Context, s OrderSearch, limit int) ([]Order, error) {
+	const (
+		newest   = ` ORDER BY placed_at DESC, order_id DESC LIMIT $6`
+		matching = selectOrders + `WHERE $1 IN ('', status) AND $2 IN ('', reason) AND $3 IN ('', customer_id) AND ($4 = '' OR starts_with(order_id, $4))
+			AND ($5 = '' OR (placed_at, order_id) < ((SELECT placed_at FROM orders WHERE order_id = $5), $5)) AND status IN `
+	)
+	// Open and ended orders have indexes of their own.
+	return query[Order](ctx, o, order.Name, `(`+matching+`('PENDING', 'CANCELLING', 'MANUAL_PENDING')`+newest+`) UNION ALL (`+matching+`('CONFIRMED', 'CANCELLED')`+newest+`)`+newest,
+		s.Status, s.Reason, s.Customer, s.Prefix, s.After, limit)
+}
+
+// Order returns an order's row, which is empty if there is none.
+func (o *Ops) Order(ctx context.Context, id events.OrderID) (Order, error) {
+	found, err := o.ordersByID(ctx, []events.OrderID{id})
+	return found[id], err
+}
