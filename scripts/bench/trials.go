@@ -109,6 +109,7 @@ func (l *lab) million(record recorder) {
 	s.measure(record, "status")
 	s.measure(record, "order list")
 	s.measure(record, "reconcile")
+	s.orderPages(record, id)
 }
 
 // measure records a command's time and memory, and returns its output.
@@ -166,6 +167,7 @@ func (l *lab) letters(record recorder) {
 	if groups := s.measure(record, "dlq list --group --json"); strings.Count(groups, "\n") != 3 {
 		log.Panic("expected three causes: ", groups)
 	}
+	s.letterPages(record)
 }
 
 func (l *lab) idle(record recorder) {
