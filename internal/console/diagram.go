@@ -7,14 +7,16 @@ import (
 	"strings"
 
 	"github.com/rondo/rondo/consumers/inventory"
+	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/calls"
 	"github.com/rondo/rondo/internal/ops"
 	"github.com/rondo/rondo/internal/text"
 )
 
-// diagram has a lane for each consumer, and an arrow for each topic that one reads.
+// diagram has a lane for each consumer, an arrow for each topic that one reads, and one out of the picture for its calls.
 // Places across are shares of the width, so that it fits a phone without shrinking its text.
 type diagram struct {
 	MinWidth, Height int
@@ -33,8 +35,7 @@ type lane struct {
 
 type arrow struct {
 	traffic
-	Sender   string
-	Undoes   bool
+	hop
 	Health   health
 	From, To percent
 	Y        int
@@ -55,55 +56,66 @@ const (
 	minLaneWidth, headHeight, rowStep = 58, 98, 52
 )
 
-// saga is the participants' feeds in the order of the story, with what each is for.
-var saga = []struct {
-	ops.Feed
-	purpose string
-}{
-	{ops.Feed{Consumer: order.Name, Topic: events.OrderCommands}, "place, cancel"},
-	{ops.Feed{Consumer: inventory.Name, Topic: events.OrderEvents}, "reserve, sell"},
-	{ops.Feed{Consumer: payment.Name, Topic: events.InventoryEvents}, "charge"},
-	{ops.Feed{Consumer: order.Name, Topic: events.PaymentEvents}, "captured, declined"},
-	{ops.Feed{Consumer: payment.Name, Topic: events.PaymentCommands}, "refund, deposit"},
-	{ops.Feed{Consumer: inventory.Name, Topic: events.InventoryCommands}, "release, receive"},
-	{ops.Feed{Consumer: order.Name, Topic: events.InventoryEvents}, "rejected, released"},
+// hop is a feed with what the saga uses it for.
+type hop struct {
+	consumer string
+	topic    events.Topic
+	Purpose  string
+	Undoes   bool
 }
 
-// place puts other consumers' feeds after the saga's own.
-func (t traffic) place() (rank int, purpose string) {
-	for i, hop := range saga {
-		if hop.Feed == t.Feed {
-			return i, hop.purpose
+// saga is in the order of the story. Other consumers' feeds are drawn after it.
+var saga = []hop{
+	{order.Name, events.OrderCommands, "place, cancel", false},
+	{inventory.Name, events.OrderEvents, "reserve, sell", false},
+	{payment.Name, events.InventoryEvents, "charge", false},
+	{payment.Name, calls.Topic, "to the card provider", false},
+	{order.Name, events.PaymentEvents, "captured, declined", false},
+	{payment.Name, events.PaymentCommands, "refund, deposit", true},
+	{inventory.Name, events.InventoryCommands, "release, receive", true},
+	{order.Name, events.InventoryEvents, "rejected, released", false},
+	{notify.Name, events.OrderEvents, "outcomes, returns", false},
+	{notify.Name, calls.Topic, "to the webhook", false},
+}
+
+// arrange puts the feeds in the order of the story. Of other consumers' calls it keeps only those that exist.
+func arrange(feeds []traffic) []arrow {
+	var known, others []arrow
+	for _, h := range saga {
+		if at := slices.IndexFunc(feeds, func(t traffic) bool { return t.Consumer == h.consumer && t.Topic == h.topic }); at >= 0 {
+			known, feeds = append(known, arrow{traffic: feeds[at], hop: h}), slices.Delete(feeds, at, at+1)
 		}
 	}
-	return len(saga), ""
+	for _, t := range feeds {
+		if !t.Outward() || t.Calls+t.DeadLetters > 0 {
+			others = append(others, arrow{traffic: t})
+		}
+	}
+	return append(known, others...)
 }
 
-func draw(consumers []ops.ConsumerStatus, hops []traffic) diagram {
+func draw(consumers []ops.ConsumerStatus, feeds []traffic) diagram {
 	consumers = append([]ops.ConsumerStatus{{Name: outside}}, consumers...)
-	d := diagram{MinWidth: minLaneWidth * len(consumers), Height: headHeight + rowStep*len(hops) - rowStep/3}
+	d := diagram{MinWidth: minLaneWidth * len(consumers), Arrows: arrange(feeds)}
+	d.Height = headHeight + rowStep*len(d.Arrows) - rowStep/3
 	width, lanes := 100/percent(len(consumers)), map[string]lane{}
 	for i, c := range consumers {
 		middle := width * (percent(i) + 0.5)
 		d.Lanes = append(d.Lanes, lane{c, middle, middle - width*0.46, width * 0.92})
 		lanes[c.Name] = d.Lanes[i]
 	}
-	slices.SortStableFunc(hops, func(a, b traffic) int {
-		first, _ := a.place()
-		second, _ := b.place()
-		return cmp.Compare(first, second)
-	})
-	for i, t := range hops {
-		to := lanes[t.Consumer]
-		a := arrow{traffic: t, Health: t.health(to.State), To: to.Middle, Y: headHeight + rowStep*i}
-		from := d.Lanes[0]
-		if a.Undoes = t.Topic == events.PaymentCommands || t.Topic == events.InventoryCommands; a.Undoes {
-			from = lanes[order.Name]
-		} else if sender, known := lanes[strings.TrimSuffix(string(t.Topic), ".events")]; known && sender.Name != to.Name {
-			from = sender
+	for i := range d.Arrows {
+		a := &d.Arrows[i]
+		own := lanes[a.Consumer]
+		a.Health, a.Y, a.From, a.To = a.health(own.State), headHeight+rowStep*i, d.Lanes[0].Middle, own.Middle
+		switch sender, known := lanes[strings.TrimSuffix(string(a.Topic), ".events")]; {
+		case a.Outward():
+			a.From, a.To = own.Middle, 99.5
+		case a.Undoes:
+			a.From = lanes[order.Name].Middle
+		case known && sender.Name != own.Name:
+			a.From = sender.Middle
 		}
-		a.Sender, a.From = from.Name, from.Middle
-		d.Arrows = append(d.Arrows, a)
 	}
 	return d
 }
@@ -111,20 +123,14 @@ func draw(consumers []ops.ConsumerStatus, hops []traffic) diagram {
 func (t traffic) health(reader ops.ConsumerState) health {
 	lag, rate := *cmp.Or(t.Lag, new(int64)), *cmp.Or(t.Rate, new(float64))
 	switch {
-	case t.DeadLetters > 0, t.Stalled, lag > 0 && reader != ops.Running:
+	case t.DeadLetters > 0, t.Stalled, lag+t.Calls > 0 && reader != ops.Running:
 		return blocked
-	case t.Parked > 0, t.Lag == nil, rate > 0 && float64(lag) > rate*window.Seconds():
+	case t.Retrying > 0, t.Lag == nil, rate > 0 && float64(lag) > rate*window.Seconds():
 		return slow
-	case rate > 0:
+	case rate > 0, t.Calls > 0:
 		return flowing
 	}
 	return idle
-}
-
-// Purpose says what the saga uses the hop for.
-func (a arrow) Purpose() string {
-	_, purpose := a.place()
-	return purpose
 }
 
 // Speed writes the rate.
@@ -147,4 +153,4 @@ func (a arrow) LabelAt() percent {
 }
 
 // LabelsEnd reports whether the words end at LabelAt instead.
-func (a arrow) LabelsEnd() bool { return min(a.From, a.To) > 45 }
+func (a arrow) LabelsEnd() bool { return a.From+a.To > 110 }

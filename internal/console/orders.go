@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
@@ -42,9 +43,9 @@ func (c *console) orders(ctx context.Context, r *http.Request) (page ordersPage,
 
 type orderPage struct {
 	ops.Story
-	Row     ops.Order
-	Lanes   []string
-	Letters []ops.Letter
+	Purchase *ops.Purchase
+	Lanes    []string
+	Letters  []ops.Letter
 }
 
 func (c *console) order(ctx context.Context, r *http.Request) (page orderPage, err error) {
@@ -61,13 +62,25 @@ func (c *console) order(ctx context.Context, r *http.Request) (page orderPage, e
 			page.Lanes = append(page.Lanes, step.Service)
 		}
 	}
-	page.Row, _ = c.ops.Order(ctx, id) // if its database is down, the next read says so
+	page.Purchase, err = c.ops.Purchase(ctx, id)
+	if err != nil && page.Status != "" { // without a status its database is down, which the next read says
+		return page, err
+	}
 	page.Letters, err = c.ops.Letters(ctx, ops.LetterFilter{OrderID: string(id), Status: ops.Pending}, ops.ByAge, pageSize)
 	return page, err
 }
 
 // Words is the sentence up to the command that ends it, if one does.
 func (p orderPage) Words() string { return strings.TrimSuffix(p.Sentence, p.Command) }
+
+// NewDay returns a step's date, unless the step before has the same.
+func (p orderPage) NewDay(step int) string {
+	day := p.Timeline[step].At.Format(time.DateOnly)
+	if step > 0 && day == p.Timeline[step-1].At.Format(time.DateOnly) {
+		return ""
+	}
+	return day
+}
 
 // Failed reports whether a step is the making of a dead letter.
 func (orderPage) Failed(step ops.Step) bool { return strings.HasPrefix(step.What, "dead-lettered") }

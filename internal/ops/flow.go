@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/calls"
 	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
@@ -18,14 +19,18 @@ type Feed struct {
 	Topic    events.Topic
 }
 
+// Outward reports whether the feed stands for the consumer's calls to other systems.
+func (f Feed) Outward() bool { return f.Topic == calls.Topic }
+
 // Flow is how a feed stands.
 type Flow struct {
 	Feed
 	// Read is the sum of the checkpoints, so two readings give a rate.
 	Read int64
 	// Lag is nil if the brokers could not be asked.
-	Lag                 *int64
-	Parked, DeadLetters int64
+	Lag *int64
+	// Calls counts those that have not ended, and only on an outward feed.
+	Calls, Retrying, DeadLetters int64
 }
 
 func (o *Ops) feed(s service, topic events.Topic) Feed {
@@ -41,26 +46,32 @@ func (o *Ops) Feeds(ctx context.Context) (all []Feed, err error) {
 	return all, err
 }
 
-// Flows measures every feed. With an Incomplete it returns those that it could read.
+// Flows measures the feeds and the calls of every consumer in use. With an Incomplete it returns those that it could read.
 func (o *Ops) Flows(ctx context.Context) (all []Flow, err error) {
-	type failures struct {
-		Topic        events.Topic
-		Parked, Dead int64
+	type counts struct {
+		Topic                 events.Topic
+		Calls, Retrying, Dead int64
 	}
 	asking, cancel := context.WithTimeout(ctx, 4*time.Second)
 	defer cancel()
 	err = o.eachService(ctx, "", func(s service) error {
-		failed, err := pg.Select[failures](ctx, s.db, `SELECT topic, coalesce(p.count, 0), coalesce(d.count, 0) FROM unnest($1::text[]) WITH ORDINALITY AS t (topic, n)
-			LEFT JOIN (SELECT topic, count(*) FROM parked GROUP BY 1) AS p USING (topic)
-			LEFT JOIN (SELECT topic, count(*) FROM dead_letters WHERE status = 'PENDING' GROUP BY 1) AS d USING (topic) ORDER BY n`, pg.Strings(s.Topics()))
+		if s.Unused() {
+			return nil
+		}
+		rows, err := pg.Select[counts](ctx, s.db, `SELECT topic, coalesce(calls, 0), coalesce(retrying, 0), coalesce(dead, 0)
+			FROM unnest($1::text[] || $2::text) WITH ORDINALITY AS t (topic, n)
+			LEFT JOIN (SELECT topic, 0 AS calls, count(*) AS retrying FROM parked GROUP BY 1
+				UNION ALL SELECT $2, count(*), count(*) FILTER (WHERE last_error <> '') FROM calls) AS p USING (topic)
+			LEFT JOIN (SELECT topic, count(*) AS dead FROM dead_letters WHERE status = 'PENDING' GROUP BY 1) AS d USING (topic)
+			ORDER BY n`, pg.Strings(s.Topics()), calls.Topic)
 		if err != nil {
 			return err
 		}
 		r, unasked := o.read(asking, Scope{Consumer: s.Name}) // Status tells why
-		for _, f := range failed {
-			flow := Flow{Feed: o.feed(s, f.Topic), Parked: f.Parked, DeadLetters: f.Dead}
-			if unasked == nil {
-				logs := slices.DeleteFunc(slices.Clone(r.logs), func(log kafka.Range) bool { return log.Topic != f.Topic })
+		for _, row := range rows {
+			flow := Flow{Feed: o.feed(s, row.Topic), Calls: row.Calls, Retrying: row.Retrying, DeadLetters: row.Dead}
+			if unasked == nil || flow.Outward() {
+				logs := slices.DeleteFunc(slices.Clone(r.logs), func(log kafka.Range) bool { return log.Topic != row.Topic })
 				flow.Lag = new(control.Lag(logs, r.checkpoints))
 				for _, log := range logs {
 					flow.Read += r.checkpoints[log.Partition]

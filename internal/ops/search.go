@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"time"
 
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
@@ -31,8 +32,23 @@ func (o *Ops) SearchOrders(ctx context.Context, s OrderSearch, limit int) ([]Ord
 		s.Status, s.Reason, s.Customer, s.Prefix, s.After, limit)
 }
 
-// Order returns an order's row, which is empty if there is none.
-func (o *Ops) Order(ctx context.Context, id events.OrderID) (Order, error) {
-	found, err := o.ordersByID(ctx, []events.OrderID{id})
-	return found[id], err
+// Purchase is an order with what was bought and what came back.
+type Purchase struct {
+	CustomerID events.CustomerID
+	events.Money
+	PlacedAt time.Time
+	// Archived says that Content has been taken out of the database.
+	Archived bool
+	Content  events.Order
+	Returns  []order.Return
+}
+
+// Purchase returns nil if the order has not been placed.
+func (o *Ops) Purchase(ctx context.Context, id events.OrderID) (*Purchase, error) {
+	found, err := query[Purchase](ctx, o, order.Name, `SELECT customer_id, total, currency, placed_at, content IS NULL, coalesce(content, '{}'), coalesce(returns, '[]')
+		FROM orders WHERE order_id = $1 AND currency <> ''`, id)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], nil
 }

@@ -7,6 +7,8 @@ package scenarios
 import (
 	"context"
 	"flag"
+	"net/netip"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +18,8 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"github.com/rondo/rondo/internal/rig"
 )
 
 var screenshots = flag.String("screenshots", "", "a directory for pictures of the console's pages")
@@ -118,6 +122,53 @@ func TestBrowserGoesFromAStuckOrderToItsEndByKeyboard(t *testing.T) {
 	b.sees("is CANCELLED (payment_declined), and waits for nothing")
 	b.fits("order-ended")
 	s.want(stockLevel, "1000 0 0")
+}
+
+func TestBrowserShowsNoticesAndReturns(t *testing.T) {
+	s := newShop(t)
+	s.start()
+	s.failingWebhook()
+	s.supply(10, "1000")
+	s.returned("A-1002", "R-1")
+	b := s.console().open("/")
+	b.sees("2 open · 2 retrying")
+	b.fits("overview-notices")
+	b.press("Orders")
+	b.sees("Customer id")
+	b.do(chromedp.KeyEvent("/B" + kb.Enter))
+	b.press("Clear the filters")
+	b.press("A-1002")
+	b.sees("RETURNED")
+	b.fits("order-returned")
+}
+
+func TestBrowserSaysWhatToDoWhenEmptyLoadingOrDown(t *testing.T) {
+	s := newShop(t)
+	database := must(url.Parse(s.url)).Host
+	proxy := must(rig.NewProxy(0, database))
+	t.Cleanup(func() { proxy.Close() })
+	s.settings.URL = rig.Rewrite(s.url, func(u *url.URL) { u.Host = proxy.Addr() })
+	b := s.console().open("/")
+	b.sees("Nothing needs a person")
+	b.fits("overview-empty")
+
+	// Chromium answers no questions while a page loads, so the page that is left makes a note.
+	must(chromedp.Run(b.ctx, chromedp.Evaluate[bool](`!addEventListener("pagehide", () => sessionStorage.said = document.getElementById("notice").textContent)`)))
+	b.press("Dead letters")
+	b.sees("No dead letter is pending")
+	contains(t, must(chromedp.Run(b.ctx, chromedp.Evaluate[string](`sessionStorage.said`))), "Loading. If this lasts")
+	b.fits("letters-empty")
+
+	proxy.Close()
+	b.press("Overview")
+	b.sees("A database is down")
+	b.fits("overview-down")
+	b.press("Orders")
+	b.sees("This page tries again by itself")
+	b.fits("orders-down")
+	proxy = must(rig.NewProxy(int(netip.MustParseAddrPort(proxy.Addr()).Port()), database))
+	b.sees("No orders yet")
+	b.fits("orders-empty")
 }
 
 func TestBrowserSignsInRedrivesAGroupAndWatchesAReplay(t *testing.T) {

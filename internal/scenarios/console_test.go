@@ -1,18 +1,22 @@
 package scenarios
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"html"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/cli"
 	"github.com/rondo/rondo/internal/console"
@@ -112,6 +116,27 @@ func (s *shop) stuck(id string) *bug {
 	return b
 }
 
+// failingWebhook runs notify against a receiver that is down.
+func (s *shop) failingWebhook() {
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
+	s.Cleanup(receiver.Close)
+	notifier := notify.New(&notify.Settings{URL: receiver.URL, Secret: "whsec_c2VjcmV0", RetryFor: time.Hour})
+	must(consumers.Migrate(s.Context(), s.settings, io.Discard, notifier))
+	s.run(notifier).awaitReadiness("ok")
+}
+
+// returned confirms an order, and has one return refunded and one refused.
+func (s *shop) returned(id, reference string) {
+	bought := place(id, "rich")
+	bought.Lines[0].Quantity, bought.Adjustments = 3, []events.Adjustment{{Kind: "shipping", Amount: "4.50"}}
+	bought.Metadata = must(json.Marshal(map[string]string{"gift": reference}))
+	s.send(bought)
+	s.await(`SELECT count(*) FROM orders WHERE status = 'CONFIRMED'`, "1")
+	s.send(events.ReturnOrder{Return: events.Return{ForOrder: forOrder(id), Reference: events.Reference(reference), Lines: []events.Item{{SKU: "B-201", Quantity: 1}}, Restock: true}},
+		events.ReturnOrder{Return: events.Return{ForOrder: forOrder(id), Reference: "R-2", Amount: "999"}})
+	s.await(`SELECT json_array_length(returns), refunding FROM orders WHERE status = 'CONFIRMED'`, "2 f")
+}
+
 func TestConsoleRefusesOtherSitesAndBadRequests(t *testing.T) {
 	s := newShop(t)
 	s.buried(1)
@@ -178,6 +203,7 @@ func TestConsoleShowsUsersTextOnlyAsText(t *testing.T) {
 	const markup = `../"><i x='&#`
 	s := newShop(t)
 	s.stuck(markup)
+	s.returned("back", markup)
 	s.run(tally(failing(nil, consumers.Permanent(errors.New("<i x>\x1b[2J")))))
 	s.write(events.Record{Topic: noteTopic, Key: []byte(markup), Value: []byte(markup + "\xff\u202e"), Headers: events.Headers{{Key: markup, Value: []byte(markup)}}})
 	s.send(note{markup, "bad" + markup})
@@ -185,7 +211,7 @@ func TestConsoleShowsUsersTextOnlyAsText(t *testing.T) {
 	c := s.console()
 	selection := c.post("/selections", "")
 	c.post(selection, "action=assign&owner="+url.QueryEscape(markup))
-	paths := []string{"/orders", "/order?id=" + url.QueryEscape(markup), "/letters", "/letters?order=" + url.QueryEscape(markup), selection, "/replays?of=tally&order=" + url.QueryEscape(markup)}
+	paths := []string{"/orders", "/order?id=back", "/order?id=" + url.QueryEscape(markup), "/letters", "/letters?order=" + url.QueryEscape(markup), selection, "/replays?of=tally&order=" + url.QueryEscape(markup)}
 	for id := range strings.SplitSeq(s.sql(`SELECT id FROM dead_letters`), ", ") {
 		paths = append(paths, "/letters/"+id)
 	}
@@ -194,7 +220,7 @@ func TestConsoleShowsUsersTextOnlyAsText(t *testing.T) {
 		contains(t, page, "&lt;i x")
 		equal(t, path+" has raw text", strings.Contains(page, "<i x") || strings.ContainsAny(page, "\x1b\u202e\ufffd"), false)
 	}
-	contains(t, c.page(found(c.page("/orders"), `class="id" href="([^"]+)"`)[0]), "MANUAL_PENDING")
+	contains(t, c.page(found(c.page("/orders"), `class="id" href="([^"]+)"`)[1]), "MANUAL_PENDING")
 }
 
 func TestConsoleSaysWhatToDoWhenEmptyOrDown(t *testing.T) {
@@ -234,6 +260,39 @@ func TestConsoleOverviewShowsWhichHopIsBlocked(t *testing.T) {
 
 	s.start("payment")
 	c.await("/", `hop flowing" data-hop="payment/inventory.events"`)
+}
+
+func TestConsoleOverviewShowsNoticesAndOtherConsumers(t *testing.T) {
+	s := newShop(t)
+	s.start()
+	s.supply(10, "1000")
+	s.send(place("before", "rich"))
+	s.await(orderStates, "CONFIRMED")
+	must(consumers.Migrate(s.Context(), s.settings, io.Discard, notify.New(&notify.Settings{})))
+	c := s.console()
+	hops := func() string { return strings.Join(found(c.page("/"), `data-hop="((?:notify|tally)/[^"]+)"`), " ") }
+	equal(t, "before notify has run", hops(), "tally/tally.commands")
+
+	s.failingWebhook()
+	s.send(place("after", "rich"))
+	c.await("/", `(?s)hop slow" data-hop="notify/\(calls\)".*1 open · 1 retrying`)
+	c.await("/", `hop (idle|flowing)" data-hop="notify/order.events"`)
+	equal(t, "once it has", hops(), "notify/order.events notify/(calls) tally/tally.commands")
+}
+
+func TestConsoleShowsAnOrdersLinesAndReturns(t *testing.T) {
+	s := newShop(t)
+	s.start()
+	s.supply(10, "1000")
+	s.returned("A", "R-1")
+	s.send(events.CancelOrder{ForOrder: forOrder("early")})
+	c := s.console()
+	contains(t, c.page("/order?id=A"), "GBP 244.50 for customer", `data-label="Quantity">3`, "shipping", "gift", `data-state="RETURNED"`, "1 × B-201", `data-state="REFUSED"`, "is left to refund")
+
+	s.sql(`UPDATE orders SET content = NULL WHERE order_id = 'A'`)
+	contains(t, c.page("/order?id=A"), "GBP 244.50 for customer", "The order is archived", "1 × B-201", "waits for nothing")
+	s.await(`SELECT status FROM orders WHERE order_id = 'early'`, "CANCELLED")
+	equal(t, "a tombstone has content", strings.Contains(c.page("/order?id=early"), `id="content"`), false)
 }
 
 func TestConsoleSearchesAndPagesOrders(t *testing.T) {
