@@ -52,8 +52,9 @@ const (
 )
 
 const (
-	outside                           = "shop"
-	minLaneWidth, headHeight, rowStep = 58, 98, 52
+	outside = "shop"
+	// These are in pixels.
+	charWidth, headHeight, rowStep = 7, 98, 52
 )
 
 // hop is a feed with what the saga uses it for.
@@ -69,13 +70,13 @@ var saga = []hop{
 	{order.Name, events.OrderCommands, "place, cancel", false},
 	{inventory.Name, events.OrderEvents, "reserve, sell", false},
 	{payment.Name, events.InventoryEvents, "charge", false},
-	{payment.Name, calls.Topic, "to the card provider", false},
+	{payment.Name, calls.Topic, "card provider", false},
 	{order.Name, events.PaymentEvents, "captured, declined", false},
 	{payment.Name, events.PaymentCommands, "refund, deposit", true},
 	{inventory.Name, events.InventoryCommands, "release, receive", true},
 	{order.Name, events.InventoryEvents, "rejected, released", false},
 	{notify.Name, events.OrderEvents, "outcomes, returns", false},
-	{notify.Name, calls.Topic, "to the webhook", false},
+	{notify.Name, calls.Topic, "webhook", false},
 }
 
 // arrange puts the feeds in the order of the story. Of other consumers' calls it keeps only those that exist.
@@ -96,13 +97,13 @@ func arrange(feeds []traffic) []arrow {
 
 func draw(consumers []ops.ConsumerStatus, feeds []traffic) diagram {
 	consumers = append([]ops.ConsumerStatus{{Name: outside}}, consumers...)
-	d := diagram{MinWidth: minLaneWidth * len(consumers), Arrows: arrange(feeds)}
+	d := diagram{Arrows: arrange(feeds)}
 	d.Height = headHeight + rowStep*len(d.Arrows) - rowStep/3
 	width, lanes := 100/percent(len(consumers)), map[string]lane{}
 	for i, c := range consumers {
 		middle := width * (percent(i) + 0.5)
 		d.Lanes = append(d.Lanes, lane{c, middle, middle - width*0.46, width * 0.92})
-		lanes[c.Name] = d.Lanes[i]
+		lanes[c.Name], d.MinWidth = d.Lanes[i], max(d.MinWidth, charWidth*len(c.Name)*len(consumers))
 	}
 	for i := range d.Arrows {
 		a := &d.Arrows[i]

@@ -131,7 +131,7 @@ func TestBrowserShowsNoticesAndReturns(t *testing.T) {
 	s.supply(10, "1000")
 	s.returned("A-1002", "R-1")
 	b := s.console().open("/")
-	b.sees("2 open · 2 retrying")
+	b.sees("2 open calls · 2 retrying")
 	b.fits("overview-notices")
 	b.press("Orders")
 	b.sees("Customer id")

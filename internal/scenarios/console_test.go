@@ -275,7 +275,7 @@ func TestConsoleOverviewShowsNoticesAndOtherConsumers(t *testing.T) {
 
 	s.failingWebhook()
 	s.send(place("after", "rich"))
-	c.await("/", `(?s)hop slow" data-hop="notify/\(calls\)".*1 open · 1 retrying`)
+	c.await("/", `(?s)hop slow" data-hop="notify/\(calls\)".*1 open call · 1 retrying`)
 	c.await("/", `hop (idle|flowing)" data-hop="notify/order.events"`)
 	equal(t, "once it has", hops(), "notify/order.events notify/(calls) tally/tally.commands")
 }
