@@ -256,7 +256,7 @@ func TestConsoleOverviewShowsWhichHopIsBlocked(t *testing.T) {
 	c := s.console()
 	c.await("/", `hop blocked" data-hop="payment/inventory.events"`)
 	page := c.page("/")
-	contains(t, page, "payment has work waiting and no worker", `hop blocked" data-hop="tally/tally.commands"`, "2 dead</a>", `href="/letters?consumer=tally">See the causes`)
+	contains(t, page, "payment has work waiting and no worker", `hop blocked" data-hop="tally/tally.commands"`, "2 dead letters ›</a>", `href="/letters?consumer=tally">See the causes`)
 
 	s.start("payment")
 	c.await("/", `hop flowing" data-hop="payment/inventory.events"`)

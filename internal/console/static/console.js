@@ -5,6 +5,7 @@ const notice = document.getElementById("notice");
 const live = document.getElementById("live");
 
 // patch changes only what differs, so that focus, typing and open details survive.
+// Ids keep one card from being turned into another.
 function patch(old, fresh) {
   if (old.isEqualNode(fresh)) return;
   if (old.nodeType !== Node.ELEMENT_NODE || old.nodeName !== fresh.nodeName || old.id !== fresh.id) return old.replaceWith(fresh);
