@@ -3,6 +3,7 @@
 #   docker compose up --build --wait
 #   docker compose run --rm migrate rondo status
 #   docker compose --profile monitoring up --wait    # adds Prometheus, with the alert rules
+#   docker compose --profile notify up --wait        # adds notify-worker; set RONDO_WEBHOOK_URL and RONDO_WEBHOOK_SECRET
 name: rondo
 
 x-environment: &environment
@@ -87,6 +88,18 @@ services:
   payment-worker:
     <<: *worker
     command: [payment-worker]
+    environment:
+      <<: *environment
+      RONDO_STRIPE_KEY: ${RONDO_STRIPE_KEY:-}
+
+  notify-worker:
+    <<: *worker
+    command: [notify-worker]
+    profiles: [notify]
+    environment:
+      <<: *environment
+      RONDO_WEBHOOK_URL: ${RONDO_WEBHOOK_URL:-}
+      RONDO_WEBHOOK_SECRET: ${RONDO_WEBHOOK_SECRET:-}
 
   prometheus:
     image: prom/prometheus:v3.5.0

@@ -34,6 +34,12 @@ groups:
         annotations:
           summary: "An outbox is not reaching Kafka."
           runbook: docs/runbooks.md#work-is-not-moving
+      - alert: RondoCallsFailing
+        expr: max by (consumer) (rondo_call_oldest_age_seconds) > 900
+        labels: {severity: ticket}
+        annotations:
+          summary: "A call to Stripe or a webhook has been open for over 15 minutes."
+          runbook: docs/runbooks.md#work-is-not-moving
       - alert: RondoLagging
         expr: max by (consumer) (rondo_lag_messages) > 10000
         for: 10m

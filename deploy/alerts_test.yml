@@ -109,3 +109,15 @@ tests:
             exp_annotations:
               summary: "The services' tables disagree."
               runbook: docs/runbooks.md#the-books-disagree
+  - interval: 1m
+    input_series:
+      - {series: 'rondo_call_oldest_age_seconds{consumer="notify"}', values: 0+60x40}
+    alert_rule_test:
+      - {eval_time: 10m, alertname: RondoCallsFailing, exp_alerts: []}
+      - eval_time: 20m
+        alertname: RondoCallsFailing
+        exp_alerts:
+          - exp_labels: {severity: ticket, consumer: notify}
+            exp_annotations:
+              summary: "A call to Stripe or a webhook has been open for over 15 minutes."
+              runbook: docs/runbooks.md#work-is-not-moving

@@ -7,4 +7,4 @@ rule_files: [alerts.yml]
 scrape_configs:
   - job_name: rondo
     static_configs:
-      - targets: ["order-worker:8080", "inventory-worker:8080", "payment-worker:8080"]
+      - targets: ["order-worker:8080", "inventory-worker:8080", "payment-worker:8080", "notify-worker:8080"]

@@ -44,7 +44,7 @@ paths:
         - $ref: "#/components/parameters/id"
         - name: wait
           in: query
-          description: How long to wait for CONFIRMED or CANCELLED, up to 60s. After that the order is returned as it stands.
+          description: How long to wait for CONFIRMED or CANCELLED with no return REFUNDING, up to 60s. After that the order is returned as it stands.
           schema: {type: string, example: 10s}
       responses:
         "200":
@@ -69,6 +69,32 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409":
           description: The order is confirmed.
+          content: *problem
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/orders/{id}/returns:
+    post:
+      operationId: returnOrder
+      summary: Take back part or all of a confirmed order
+      description: The same return again gets the same answer. One that is refused here does not use up its reference.
+      parameters:
+        - $ref: "#/components/parameters/id"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewReturn"}
+            example: {reference: RMA-7, lines: [{sku: 85123A, quantity: 2}], restock: true}
+      responses:
+        "202": {$ref: "#/components/responses/Accepted"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/CrossSite"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409":
+          description: The order is not confirmed, returns would exceed what was sold or paid, or the reference was used with other content.
+          content: *problem
+        "413":
+          description: The body is over 2 MiB.
           content: *problem
         "503": {$ref: "#/components/responses/Unavailable"}
 components:
@@ -122,6 +148,48 @@ components:
           kind: {$ref: "#/components/schemas/Name"}
           amount: {$ref: "#/components/schemas/Decimal"}
     Metadata: {type: object, description: "Your own data, up to 8 KiB and 8 levels deep."}
+    Card:
+      type: object
+      description: Stripe's ids, to pay in place of the balance. Either customer and payment_method, or an authorised payment_intent alone.
+      properties:
+        customer: {type: string}
+        payment_method: {type: string}
+        payment_intent: {type: string}
+    Items:
+      type: array
+      maxItems: 5000
+      items:
+        type: object
+        required: [sku, quantity]
+        properties:
+          sku: {$ref: "#/components/schemas/Name"}
+          quantity: {type: integer, minimum: 1, maximum: 1000000000}
+    NewReturn:
+      type: object
+      description: It needs lines, an amount, or both. Without an amount, it refunds what the lines cost.
+      required: [reference]
+      properties:
+        reference: {$ref: "#/components/schemas/Name"}
+        lines: {$ref: "#/components/schemas/Items"}
+        amount: {$ref: "#/components/schemas/Decimal"}
+        restock: {type: boolean, default: false}
+    Return:
+      type: object
+      required: [reference, status, restock, refund]
+      properties:
+        reference: {$ref: "#/components/schemas/Name"}
+        status: {type: string, enum: [REFUNDING, RETURNED, REFUSED]}
+        lines: {$ref: "#/components/schemas/Items"}
+        restock: {type: boolean}
+        refund: {$ref: "#/components/schemas/Decimal"}
+        refusal: {type: string}
+        resolution:
+          type: object
+          description: Set if a person ended a refund that could never run.
+          properties:
+            as: {type: string, enum: [SETTLED_OUTSIDE, WRITTEN_OFF]}
+            by: {type: string}
+            note: {type: string}
     NewOrder:
       type: object
       required: [order_id, customer_id, currency, lines]
@@ -132,6 +200,7 @@ components:
         lines: {$ref: "#/components/schemas/Lines"}
         adjustments: {$ref: "#/components/schemas/Adjustments"}
         metadata: {$ref: "#/components/schemas/Metadata"}
+        card: {$ref: "#/components/schemas/Card"}
     Order:
       type: object
       description: An order whose cancel arrived on Kafka before it did has no customer, currency or lines.
@@ -147,6 +216,9 @@ components:
         lines: {$ref: "#/components/schemas/Lines"}
         adjustments: {$ref: "#/components/schemas/Adjustments"}
         metadata: {$ref: "#/components/schemas/Metadata"}
+        card: {$ref: "#/components/schemas/Card"}
+        returns: {type: array, items: {$ref: "#/components/schemas/Return"}}
+        archived: {type: boolean, description: "Its lines, adjustments, metadata, card and history have been moved to a file."}
         placed_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time}
         history:
@@ -158,6 +230,7 @@ components:
               at: {type: string, format: date-time}
               status: {$ref: "#/components/schemas/Status"}
               awaiting: {$ref: "#/components/schemas/Step"}
+              note: {type: string, description: What became of a return.}
               cause: {type: string, description: The type of the message that caused the change.}
               cause_id: {type: string}
     Problem:

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/internal/config"
@@ -74,15 +75,15 @@ func Run(ctx context.Context, args []string, streams Streams, settings func() (c
 
 func (a *app) root() *cobra.Command {
 	root := group("rondo", "Run and look after Rondo's order saga",
-		a.demo(), a.dev(), a.console(), a.migrate(), a.status(), a.reconcile(), a.recover(), a.pause(), a.resume(),
-		group("order", "Place, follow and end orders", a.orderPlace(), a.orderImport(), a.orderCancel(), a.orderList(), a.orderExplain(), a.orderRetry(), a.orderResolve()),
-		group("stock", "Deliver and list stock", a.stockImport(), a.stockList()),
-		group("account", "Fund and list accounts", a.accountImport(), a.accountList()),
+		a.demo(), a.dev(), a.console(), a.migrate(), a.status(), a.reconcile(), a.recover(), a.pause(), a.resume(), a.archive(),
+		group("order", "Place, follow and end orders", a.orderPlace(), a.orderImport(), a.orderCancel(), a.orderReturn(), a.orderList(), a.orderExplain(), a.orderRetry(), a.orderResolve()),
+		group("stock", "Deliver, correct and list stock", a.stockImport(), a.stockAdjust(), a.stockList(), a.stockHistory()),
+		group("account", "Fund, correct and list accounts", a.accountImport(), a.accountAdjust(), a.accountList(), a.accountHistory()),
 		group("dlq", "Inspect and redrive dead letters", a.dlqTail(), a.dlqList(), a.dlqShow(), a.dlqAssign(), a.dlqRedrive(), a.dlqAbandon()),
 		a.replay(),
 		group("offsets", "Show and move consumers' positions", a.offsetsShow(), a.offsetsReset()),
 		&cobra.Command{Use: "settings", Short: "Every variable, its default and its meaning",
-			Long: config.Help(&config.Settings{}, &order.Settings{}, &payment.Settings{})},
+			Long: config.Help(&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{})},
 	)
 	root.Long = root.Short + ".\nResults go to standard output and progress to standard error. Exit codes: 0 fine, 1 failed or found a problem, 2 bad usage.\n\n" +
 		"Settings, from the environment (`rondo settings` adds the workers' own):\n" + config.Help(&connection{})

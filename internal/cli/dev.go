@@ -2,15 +2,21 @@ package cli
 
 import (
 	"context"
+	"crypto/rand"
 	"io"
 	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/ops"
@@ -19,11 +25,12 @@ import (
 
 // runLocally migrates a local stack and runs the workers on it, for as long as work does.
 // Whatever cluster and databases the environment names are left alone.
-func runLocally(ctx context.Context, local *stack.Stack, settings config.Settings, log *slog.Logger, work func(context.Context, config.Settings, string) error) error {
-	all, err := participants("", "")
+func runLocally(ctx context.Context, local *stack.Stack, settings config.Settings, log *slog.Logger, work func(context.Context, config.Settings, string) error, more ...consumers.Consumer) error {
+	all, err := participants()
 	if err != nil {
 		return err
 	}
+	all = append(all, more...)
 	settings.Kafka = config.Kafka{Brokers: local.Brokers, TopicPrefix: "rondo", Partitions: settings.Partitions}
 	settings.Databases = config.Databases{URL: local.Postgres.URL}
 	if _, err := consumers.Migrate(ctx, settings, io.Discard, all...); err != nil {
@@ -77,6 +84,17 @@ func (a *app) dev() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		var webhook notify.Settings
+		if os.Getenv("RONDO_WEBHOOK_URL")+os.Getenv("RONDO_WEBHOOK_URL_FILE") == "" {
+			printer := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+				body, _ := io.ReadAll(io.LimitReader(r.Body, 300)) // only to be shown
+				a.notef("notice: %s", body)
+			}))
+			defer printer.Close()
+			webhook = notify.Settings{URL: printer.URL, Secret: "whsec_" + rand.Text()[:24], RetryFor: time.Hour}
+		} else if err := config.Fill(&webhook); err != nil {
+			return ops.Usagef("bad settings:\n%w", err)
+		}
 		local, err := stack.Start(ctx, dir)
 		if err != nil {
 			return err
@@ -88,8 +106,9 @@ func (a *app) dev() *cobra.Command {
 			a.notef("Paste the two lines above into another shell. The order API is at http://%s/v1/orders, and the data in %s. Ctrl-C stops.", api, dir)
 			settings.HTTPAddr = "" // that is the order API's
 			return a.serveConsole(ctx, settings, o.Actor, false)
-		})
+		}, notify.New(&webhook))
 	})
+	cmd.Long = cmd.Short + ".\nNotices go to RONDO_WEBHOOK_URL, or without it to standard error."
 	cmd.Flags().StringVar(&dir, "data", "", "where to keep the data (default: rondo/dev in your cache directory)")
 	return cmd
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -12,7 +11,6 @@ import (
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/importer"
 	"github.com/rondo/rondo/internal/ops"
-	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -76,22 +74,6 @@ func judge[Entry any](a *app, f importFlags, path, noun string, result importer.
 	}
 	summary("Skipped %s with %s.", text.Count(result.Skipped, noun), bad)
 	return nil
-}
-
-// sortOut moves entries that conflict with stored ones to the problems, and returns those that are new.
-func sortOut[Entry interface{ Key() string }](result *importer.Result[Entry], novelty []ops.Novelty, conflict string) (fresh []Entry) {
-	var valid []Entry
-	for i, entry := range result.Entries {
-		if novelty[i] == ops.Conflicting {
-			result.Refuse(i, entry.Key(), conflict)
-			continue
-		}
-		if valid = append(valid, entry); novelty[i] == ops.Fresh {
-			fresh = append(fresh, entry)
-		}
-	}
-	result.Entries = valid
-	return fresh
 }
 
 func (a *app) saySent(sent, valid int, noun string) {
@@ -159,58 +141,4 @@ func (a *app) placeOrders(ctx context.Context, o *ops.Ops, f importFlags, path s
 		a.sayf("Outcomes: %s.", outcomes)
 	}
 	return err
-}
-
-func (a *app) stockImport() *cobra.Command {
-	return receiptImport(a, "Add a delivery to the stock", "SKU", "sku and quantity", importer.Stock, ops.Deliveries())
-}
-
-func (a *app) accountImport() *cobra.Command {
-	return receiptImport(a, "Pay deposits into accounts", "account", "customer_id, amount and currency", importer.Accounts, ops.Deposits())
-}
-
-func receiptImport[Entry interface{ Key() string }](a *app, short, noun, names string, read func(io.Reader, importer.Mark) (importer.Result[Entry], error), kind ops.Receipts[Entry]) *cobra.Command {
-	var f importFlags
-	var given string
-	cmd := a.command("import FILE", short, cobra.ExactArgs(1), func(ctx context.Context, o *ops.Ops, args []string) error {
-		result, err := readFile(a, f, args[0], read)
-		if err != nil {
-			return err
-		}
-		ref := cmp.Or(events.Reference(given), kind.Reference(result.Entries, len(result.Problems) > 0))
-		if err := (events.Delivery{Reference: ref, SKU: "any"}).Validate(); err != nil {
-			return ops.Usagef("--ref: %w", err)
-		}
-		commands := func(entries []Entry) []events.Payload {
-			return pg.Column(entries, func(e Entry) events.Payload { return kind.Command(e, ref) })
-		}
-		if f.dryRun || len(result.Problems) > 0 && !f.skipInvalid {
-			if err := judge(a, f, args[0], noun, result); err != nil {
-				return err
-			}
-			return columns[events.Payload]{}.print(a, format{json: true}, commands(result.Entries), nil)
-		}
-		novelty, err := kind.Compare(ctx, o, result.Entries, ref, given == "")
-		if err != nil {
-			return err
-		}
-		fresh := commands(sortOut(&result, novelty, fmt.Sprintf("reference %q was already imported with another figure", ref)))
-		if err := judge(a, f, args[0], noun, result); err != nil {
-			return err
-		}
-		if err := o.Send(ctx, fresh...); err != nil {
-			return err
-		}
-		if a.saySent(len(fresh), len(result.Entries), noun); len(result.Problems) > 0 {
-			a.notef("To add the skipped rows later, import the corrected file with --ref %s", ref)
-		} else if len(fresh) == 0 && given == "" {
-			a.notef("If this is a new one with the same content, name it with --ref.")
-		}
-		if !f.wait {
-			return nil
-		}
-		return o.AwaitApplied(ctx, kind.Consumer, fresh)
-	})
-	cmd.Flags().StringVar(&given, "ref", "", "a name that tells it from another with the same content (default: derived from the content)")
-	return f.add(cmd, names)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/inventory"
+	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/internal/config"
@@ -17,13 +18,9 @@ import (
 	"github.com/rondo/rondo/internal/text"
 )
 
-// participants returns the one with a name, or with no name all, with their settings from the environment.
-func participants(name, command string) ([]consumers.Consumer, error) {
+// participants returns the saga's three, with their settings from the environment.
+func participants() ([]consumers.Consumer, error) {
 	all := []consumers.Consumer{order.New(&order.Settings{}), inventory.New(), payment.New(&payment.Settings{})}
-	all = slices.DeleteFunc(all, func(c consumers.Consumer) bool { return name != "" && c.Name != name })
-	if len(all) == 0 {
-		return nil, ops.Usagef("no participant %q; choose one of %s. For a consumer of your own, run its program with the argument %s", name, text.Join(ops.Participants()), command)
-	}
 	for _, c := range all {
 		if c.Settings != nil {
 			if err := config.Fill(c.Settings); err != nil {
@@ -38,9 +35,16 @@ func participants(name, command string) ([]consumers.Consumer, error) {
 func (a *app) eachParticipant(name, short string, run func(context.Context, *ops.Ops, []consumers.Consumer) error) *cobra.Command {
 	var consumer string
 	return named(a.command(name, short, nil, func(ctx context.Context, o *ops.Ops, _ []string) error {
-		chosen, err := participants(consumer, name)
+		chosen, err := participants()
 		if err != nil {
 			return err
+		}
+		if _, noURL := o.Settings.URLOf(notify.Name); noURL == nil || consumer != "" { // it is optional, and only its worker needs its settings
+			chosen = append(chosen, notify.New(&notify.Settings{}))
+		}
+		if chosen = slices.DeleteFunc(chosen, func(c consumers.Consumer) bool { return consumer != "" && c.Name != consumer }); len(chosen) == 0 {
+			return ops.Usagef("no participant %q; choose one of %s. For a consumer of your own, run its program with the argument %s",
+				consumer, text.Join(append(ops.Participants(), notify.Name)), name)
 		}
 		missing := o.Settings.RequireBrokers()
 		for _, c := range chosen {
@@ -51,7 +55,7 @@ func (a *app) eachParticipant(name, short string, run func(context.Context, *ops
 			return ops.Usagef("bad settings:\n%w", missing)
 		}
 		return run(ctx, o, chosen)
-	}), &consumer, "only this participant (default: all three)")
+	}), &consumer, "only this participant (default: all)")
 }
 
 func (a *app) migrate() *cobra.Command {
@@ -69,16 +73,21 @@ func (a *app) recover() *cobra.Command {
 	var acceptMissing, wait bool
 	cmd := a.eachParticipant("recover", "Bring back a service whose database was restored from a backup",
 		func(ctx context.Context, o *ops.Ops, chosen []consumers.Consumer) error {
+			chosen = slices.DeleteFunc(chosen, func(c consumers.Consumer) bool { return !o.InUse(ctx, c.Name) })
 			for _, c := range chosen {
 				if err := consumers.Recover(ctx, o.Settings, a.Out, c, acceptMissing); err != nil {
 					return fmt.Errorf("%s: %w", c.Name, err)
 				}
 			}
 			for _, c := range chosen {
-				if wait {
-					if err := o.AwaitCaughtUp(ctx, c.Name); err != nil {
-						return err
-					}
+				if !wait {
+					break
+				}
+				if err := o.AwaitCaughtUp(ctx, c.Name); err != nil {
+					return err
+				}
+				if err := o.AwaitCalls(ctx, c.Name); err != nil {
+					return err
 				}
 			}
 			return nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,7 +20,8 @@ var linePattern = regexp.MustCompile(`^(.+)=(-?\d+)@([^@=]+)$`)
 
 func (a *app) orderPlace() *cobra.Command {
 	var place events.PlaceOrder
-	var lines []string
+	var lines, adjustments []string
+	var card events.Card
 	var wait bool
 	cmd := a.command("place [FILE]", "Place one order, from flags or from a JSON file (- for standard input)", cobra.MaximumNArgs(1), func(ctx context.Context, o *ops.Ops, args []string) error {
 		for _, line := range lines {
@@ -30,9 +32,16 @@ func (a *app) orderPlace() *cobra.Command {
 			quantity, _ := strconv.ParseInt(parts[2], 10, 64) // an overflow comes out as the limit, and is refused
 			place.Lines = append(place.Lines, events.Line{SKU: events.SKU(parts[1]), Quantity: quantity, UnitPrice: events.Decimal(parts[3])})
 		}
+		for _, adjustment := range adjustments {
+			kind, amount, _ := strings.Cut(adjustment, "=")
+			place.Adjustments = append(place.Adjustments, events.Adjustment{Kind: kind, Amount: events.Decimal(amount)})
+		}
+		if card != (events.Card{}) {
+			place.Card = &card
+		}
 		invalid := place.Validate()
 		if len(args) == 1 {
-			if place.OrderID != "" {
+			if place.OrderID != "" || place.Card != nil || adjustments != nil {
 				return ops.Usagef("give a file or flags, not both")
 			}
 			data, err := a.readSmall(args[0])
@@ -67,6 +76,10 @@ func (a *app) orderPlace() *cobra.Command {
 	cmd.Flags().StringVar((*string)(&place.CustomerID), "customer", "", "the customer's id")
 	cmd.Flags().StringVar((*string)(&place.Currency), "currency", "", "an ISO 4217 code")
 	cmd.Flags().StringArrayVar(&lines, "line", nil, "SKU=QUANTITY@PRICE; repeat it for more lines")
+	cmd.Flags().StringArrayVar(&adjustments, "adjustment", nil, "KIND=AMOUNT, signed, as in shipping=4.00; repeat it for more")
+	cmd.Flags().StringVar(&card.Customer, "card-customer", "", "pay by a saved card: Stripe's id of the customer")
+	cmd.Flags().StringVar(&card.PaymentMethod, "card-payment-method", "", "and of the payment method")
+	cmd.Flags().StringVar(&card.PaymentIntent, "card-payment-intent", "", "or pay by a PaymentIntent that was authorised at checkout")
 	cmd.Flags().BoolVar(&wait, "wait", false, "return when the order has ended")
 	cmd.MarkFlagsRequiredTogether("id", "customer", "currency", "line")
 	return cmd
@@ -115,8 +128,8 @@ func (a *app) orderList() *cobra.Command {
 	var f format
 	var filter ops.OrderFilter
 	cmd := a.command("list", "List orders, newest first", cobra.NoArgs, func(ctx context.Context, o *ops.Ops, _ []string) error {
-		return columns[ops.Order]{"ORDER ID\tSTATUS\tREASON\tCUSTOMER ID\tTOTAL\tCURRENCY\tPLACED AT", func(r ops.Order) []string {
-			return []string{string(r.OrderID), string(r.Status), string(r.Reason), string(r.CustomerID), string(r.Total), string(r.Currency), stamp(r.PlacedAt)}
+		return columns[ops.Order]{"ORDER ID\tSTATUS\tREASON\tCUSTOMER ID\tTOTAL\tRETURNED\tCURRENCY\tPLACED AT", func(r ops.Order) []string {
+			return []string{string(r.OrderID), string(r.Status), string(r.Reason), string(r.CustomerID), string(r.Total), string(r.Returned), string(r.Currency), stamp(r.PlacedAt)}
 		}}.stream(a, f, func(visit func(ops.Order) error) error { return o.Orders(ctx, filter, f.fetch(), visit) })
 	})
 	cmd.Flags().Var(oneOf(&filter.Status, order.Pending, order.Confirmed, order.Cancelling, order.Cancelled, order.ManualPending), "status", "only this state")
@@ -151,21 +164,21 @@ func (a *app) orderExplain() *cobra.Command {
 }
 
 func (a *app) orderRetry() *cobra.Command {
-	return a.command("retry ID", "Try an order's parked messages now, without waiting out their backoff", cobra.ExactArgs(1), func(ctx context.Context, o *ops.Ops, args []string) error {
+	return a.command("retry ID", "Try an order's parked messages and failed calls now, without waiting out their backoff", cobra.ExactArgs(1), func(ctx context.Context, o *ops.Ops, args []string) error {
 		parked, err := o.RetryNow(ctx, args[0])
 		if parked > 0 || err == nil {
-			a.sayf("Made %s due.", text.Count(parked, "parked message"))
+			a.sayf("Made %s due.", text.Count(parked, "waiting message"))
 		}
 		return err
 	})
 }
 
 func (a *app) orderResolve() *cobra.Command {
-	var as, reason string
+	var as, reason, ref string
 	var wait bool
-	cmd := a.command("resolve ID", "End a compensation that can never run", cobra.ExactArgs(1), func(ctx context.Context, o *ops.Ops, args []string) error {
+	cmd := a.command("resolve ID", "End a compensation, or a return's refund, that can never run", cobra.ExactArgs(1), func(ctx context.Context, o *ops.Ops, args []string) error {
 		settlement := map[string]events.Settlement{"settled-outside": events.SettledOutside, "written-off": events.WrittenOff}[as]
-		step, err := o.Resolve(ctx, events.OrderID(args[0]), settlement, reason, wait)
+		step, err := o.Resolve(ctx, events.OrderID(args[0]), events.Reference(ref), settlement, reason, wait)
 		if step != "" {
 			a.sayf("The %s of order %s goes into the books as %s, by %s.", step, args[0], settlement, o.Actor)
 		}
@@ -174,6 +187,7 @@ func (a *app) orderResolve() *cobra.Command {
 	cmd.Long = cmd.Short + ".\nThe money does not return to the balance, nor the stock to what is available: the books show it under your decision. The order then goes on to its next step."
 	cmd.Flags().Var(oneOf(&as, "settled-outside", "written-off"), "as", "whether it was put right outside Rondo, or is a loss")
 	cmd.Flags().StringVar(&reason, "reason", "", "why, for the record")
+	cmd.Flags().StringVar(&ref, "ref", "", "the return whose refund is stuck")
 	cmd.Flags().BoolVar(&wait, "wait", false, "return when the order has moved on")
 	return required(cmd, "as", "reason")
 }

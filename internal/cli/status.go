@@ -37,11 +37,12 @@ func (a *app) printStatus(status ops.Status) error {
 		}
 		return fmt.Sprintf("%d, oldest %s", n, age(seconds(oldest)))
 	}
-	err := columns[ops.ConsumerStatus]{"CONSUMER\tSTATE\tWORKERS\tLAG\tOUTBOX\tPARKED\tDEAD LETTERS", func(c ops.ConsumerStatus) []string {
+	err := columns[ops.ConsumerStatus]{"CONSUMER\tSTATE\tWORKERS\tLAG\tOUTBOX\tPARKED\tCALLS\tDEAD LETTERS", func(c ops.ConsumerStatus) []string {
 		if c.State == ops.Unreachable {
-			return []string{c.Name, string(c.State), "-", "-", "-", "-", "-"}
+			return []string{c.Name, string(c.State), "-", "-", "-", "-", "-", "-"}
 		}
-		return []string{c.Name, string(c.State), itoa(len(c.Workers)), optional(c.Lag), aged(c.Outbox, c.OutboxSeconds), itoa(c.Parked), aged(c.DeadLetters, c.DeadSeconds)}
+		return []string{c.Name, string(c.State), itoa(len(c.Workers)), optional(c.Lag), aged(c.Outbox, c.OutboxSeconds), itoa(c.Parked),
+			aged(c.Calls, c.CallSeconds), aged(c.DeadLetters, c.DeadSeconds)}
 	}}.print(a, format{}, status.Consumers, nil)
 	for _, c := range status.Consumers {
 		if c.State == ops.Paused {
@@ -55,6 +56,9 @@ func (a *app) printStatus(status ops.Status) error {
 	}
 	for _, open := range status.Orders {
 		a.sayf("  %-15s %s", open.Status, aged(open.Count, open.OldestSeconds))
+	}
+	if status.Refunding > 0 {
+		a.sayf("Returns are being refunded for %s.", text.Count(status.Refunding, "order"))
 	}
 	if len(status.Problems) == 0 {
 		a.sayf("\nNothing needs a person.")

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/control"
@@ -24,6 +26,7 @@ const (
 	InOutbox     Place = "outbox"
 	Unread       Place = "unread"
 	Parked       Place = "parked"
+	Calling      Place = "call" // to Stripe or a webhook
 	DeadLettered Place = "dead_letter"
 	GivenUp      Place = "abandoned"
 	Lost         Place = "lost"
@@ -62,7 +65,7 @@ func (o *Ops) trace(ctx context.Context, all []service, id events.OrderID, budge
 	return f, h, at
 }
 
-// held looks in the sender's outbox, and among the consumer's parked messages and dead letters.
+// held looks in the sender's outbox, and among the consumer's calls, parked messages and dead letters.
 func (f *facts) held(h hop) whereabouts {
 	from, to := f.services[h.from], f.services[h.to]
 	if from != nil {
@@ -77,6 +80,14 @@ func (f *facts) held(h hop) whereabouts {
 				return whereabouts{InOutbox, fmt.Sprintf("in %s's outbox since %s; if that lasts, its workers cannot reach the brokers", h.from, clock(row.Since)), "rondo status"}
 			}
 		}
+	}
+	if _, calling := h.data.(call); calling && len(to.calls) > 0 {
+		at := whereabouts{Calling, "a call that " + h.to + " is making", ""}
+		if c := to.calls[0]; c.Error != "" {
+			at.words += fmt.Sprintf(", and tries again by %s, after %s (%s)", clock(c.Due), text.Count(c.Attempts, "attempt"), text.Safe(c.Error, 200))
+			at.command = "rondo order retry " + positional(f.id)
+		}
+		return to.unlessIdle(at)
 	}
 	if at := slices.IndexFunc(to.parked, func(w waiting) bool { return w.Type == h.kind() }); at >= 0 {
 		first, words := to.parked[0], "parked by "+h.to
@@ -121,6 +132,9 @@ func (o *Ops) onTopic(ctx context.Context, f *facts, h hop, budget time.Duration
 	}
 	if to.err != nil {
 		return unseen(h.to + "'s database")
+	}
+	if _, calling := h.data.(call); calling {
+		return whereabouts{place: Lost}
 	}
 	asking, cancel := context.WithTimeout(ctx, 4*time.Second)
 	defer cancel()
@@ -176,23 +190,33 @@ func (o *Ops) unread(ctx context.Context, db *pg.DB, topic events.Topic, key eve
 
 // lost says what to do about a message that is nowhere on its way.
 func (f *facts) lost(h hop) whereabouts {
-	again := "rondo reconcile --order=" + shellWord(f.id) + " --repair --execute"
 	if _, charging := h.data.(events.StockReserved); charging && time.Now().After(f.order.Deadline) {
 		return f.services[order.Name].unlessIdle(whereabouts{Overdue, "too late, as payment starts no charge past the deadline; the order worker cancels the order next", ""})
 	}
-	for _, l := range f.services[h.to].letters {
-		if l.Type != h.kind() || l.Status != Abandoned {
-			continue
-		}
-		at := whereabouts{GivenUp, fmt.Sprintf("dead-lettered by %s and abandoned (%s)", h.to, l.Reason), again}
-		if f.order.Status == order.Pending {
-			at.command = "rondo order cancel --wait " + positional(f.id)
-		} else if f.order.Awaiting != "" && h.from == order.Name {
-			at.command = "rondo order resolve --as written-off --reason REASON --wait " + positional(f.id)
-		}
-		return at
+	at := whereabouts{Lost, "lost: it is in no outbox or queue, and not ahead of " + h.to + " on its topic", "rondo reconcile --order=" + shellWord(f.id) + " --repair --execute"}
+	if h.to == notify.Name {
+		at.command = "rondo replay --consumer notify --from-time " + h.sent.Add(-time.Minute).UTC().Format(time.RFC3339) + " --execute"
 	}
-	return whereabouts{Lost, "lost: it is in no outbox or queue, and not ahead of " + h.to + " on its topic", again}
+	for _, l := range f.services[h.to].letters {
+		if l.Type == h.kind() && l.Status == Abandoned {
+			at.place, at.words = GivenUp, fmt.Sprintf("dead-lettered by %s and abandoned (%s)", h.to, l.Reason)
+		}
+	}
+	const resolve = "rondo order resolve --as written-off --reason REASON --wait "
+	request, calling := h.data.(call)
+	if refund, ok := h.data.(events.RefundReturn); ok {
+		request.of = refund.Reference
+	}
+	switch {
+	case at.place == Lost && !calling: // it can be sent again
+	case request.of != "":
+		at.command = resolve + "--ref=" + shellWord(request.of) + " " + positional(f.id)
+	case f.order.Status == order.Pending:
+		at.command = "rondo order cancel --wait " + positional(f.id)
+	case f.order.Awaiting != "" && h.to != order.Name:
+		at.command = resolve + positional(f.id)
+	}
+	return at
 }
 
 func positional(id events.OrderID) string {
@@ -205,3 +229,13 @@ func positional(id events.OrderID) string {
 func short(t events.Type) string { return strings.TrimPrefix(string(t), "rondo.") }
 
 func clock(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05Z") }
+
+// shellWord quotes an id for a command that a person will paste.
+func shellWord[T ~string](word T) string {
+	if plainWord.MatchString(string(word)) {
+		return string(word)
+	}
+	return "'" + strings.ReplaceAll(text.Safe(word, 400), "'", `'\''`) + "'"
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)

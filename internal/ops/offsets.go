@@ -164,3 +164,15 @@ func (o *Ops) AwaitCaughtUp(ctx context.Context, consumer string) error {
 		return lag, waitingFor, err
 	})
 }
+
+// AwaitCalls waits until a consumer has no call to another system open that was asked for before now, or follows from one.
+func (o *Ops) AwaitCalls(ctx context.Context, consumer string) error {
+	keys, err := query[struct{ Key string }](ctx, o, consumer, `SELECT DISTINCT key FROM calls`)
+	if err != nil {
+		return err
+	}
+	return o.await(ctx, "Calling", int64(len(keys)), func(bool) (int64, string, error) {
+		open, err := query[struct{ Key string }](ctx, o, consumer, `SELECT DISTINCT key FROM calls WHERE key = ANY($1)`, pg.Column(keys, func(row struct{ Key string }) string { return row.Key }))
+		return int64(len(open)), consumer + "'s calls for " + text.Count(len(open), "order") + " (see `rondo status`)", err
+	})
+}

@@ -1,5 +1,6 @@
 // Package ops is what an operator can ask and do. It alone reads across services. It changes
 // no stock, money or order: it sends ordinary messages, or records requests for the workers.
+// Only archiving writes to a participant's own tables.
 package ops
 
 import (
@@ -158,6 +159,18 @@ func (o *Ops) services(ctx context.Context, name string) ([]service, error) {
 	}
 	reads.Wait()
 	return all, nil
+}
+
+// participants returns the saga's own services.
+func (o *Ops) participants(ctx context.Context) ([]service, error) {
+	all, err := o.services(ctx, "")
+	return all[:min(len(all), len(Participants()))], err
+}
+
+// InUse is false for a consumer that is optional and has never run.
+func (o *Ops) InUse(ctx context.Context, name string) bool {
+	s, _ := o.service(ctx, name) // if it cannot be read, what is done with it next says so
+	return !s.Unused()
 }
 
 // service returns one consumer, which must be reachable.

@@ -28,12 +28,15 @@ type Order struct {
 	Currency   events.Currency   `json:"currency"`
 	Total      events.Decimal    `json:"total" db:"-"`
 	Minor      int64             `json:"-"`
+	Returned   events.Decimal    `json:"returned" db:"-"` // refunded by its returns
+	Returns    []order.Return    `json:"returns,omitempty"`
+	Archived   bool              `json:"archived,omitempty"`
 	Digest     uuid.UUID         `json:"-"`
 	PlacedAt   time.Time         `json:"placed_at"`
 	UpdatedAt  time.Time         `json:"updated_at"`
 }
 
-const selectOrders = `SELECT order_id, status, reason, awaiting, customer_id, currency, total, digest, placed_at, updated_at FROM orders `
+const selectOrders = `SELECT order_id, status, reason, awaiting, customer_id, currency, total, returns, content IS NULL, digest, placed_at, updated_at FROM orders `
 
 // OrderFilter selects orders. Empty fields match all.
 type OrderFilter struct {
@@ -45,7 +48,13 @@ type OrderFilter struct {
 // Orders visits orders, newest first. A limit of 0 means all.
 func (o *Ops) Orders(ctx context.Context, f OrderFilter, limit int, visit func(Order) error) error {
 	return stream(ctx, o, order.Name, func(row Order) error {
-		row.Total = events.Money{Minor: row.Minor, Currency: row.Currency}.Decimal()
+		returned := events.Money{Currency: row.Currency}
+		for _, r := range row.Returns {
+			if r.Status == order.Returned {
+				returned.Minor += r.Refund.Minor
+			}
+		}
+		row.Total, row.Returned = row.Money().Decimal(), returned.Decimal()
 		return visit(row)
 	}, selectOrders+`WHERE $1 IN ('', status) AND $2 IN ('', reason) AND $3 IN ('', customer_id)
 		ORDER BY placed_at DESC, order_id LIMIT nullif($4::bigint, 0)`, f.Status, f.Reason, f.Customer, limit)
@@ -110,7 +119,7 @@ func (o *Ops) Cancel(ctx context.Context, id events.OrderID, early bool) (Order,
 	case row.Status == "" && !early:
 		return row, fmt.Errorf("there is no order %q; `rondo order list` shows them, and --early cancels one that has yet to arrive", id)
 	case row.Status == order.Confirmed:
-		return row, fmt.Errorf("order %q is CONFIRMED, and can no longer be cancelled", id)
+		return row, fmt.Errorf("order %q is CONFIRMED, and can no longer be cancelled; `rondo order return` takes it back", id)
 	case row.Status == "" || row.Status == order.Pending:
 		return row, o.Send(ctx, cancel)
 	default:

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -54,12 +55,13 @@ func (o *Ops) Deadlines(ctx context.Context) (Deadlines, error) {
 	return rows[0], nil
 }
 
-// RetryNow makes an order's parked messages due, and returns how many there are.
-func (o *Ops) RetryNow(ctx context.Context, id string) (parked int64, err error) {
+// RetryNow makes an order's parked messages and failed calls due, and returns how many there are.
+func (o *Ops) RetryNow(ctx context.Context, id string) (due int64, err error) {
 	err = o.eachService(ctx, "", func(s service) error {
-		n, err := s.db.Exec(ctx, `UPDATE parked SET due_at = least(due_at, now()) WHERE key = $1`, id)
-		parked += n
-		return err
+		parked, err := s.db.Exec(ctx, `UPDATE parked SET due_at = least(due_at, now()) WHERE key = $1`, id)
+		failed, callErr := s.db.Exec(ctx, `UPDATE calls SET due_at = least(due_at, now()) WHERE key = $1 AND last_error <> ''`, id)
+		due += parked + failed
+		return cmp.Or(err, callErr)
 	})
-	return parked, err
+	return due, err
 }

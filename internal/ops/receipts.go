@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,42 +13,56 @@ import (
 	"github.com/rondo/rondo/internal/pg"
 )
 
-// Receipts is a kind of import that adds to the books under a reference.
+// Receipts is a kind of change to the books that counts once for a reference.
 type Receipts[Entry any] struct {
 	Consumer string
 	// Command returns the entry's command under a reference.
 	Command func(Entry, events.Reference) events.Payload
-	// figure returns what the entry is for and how much it adds, as the query table does.
-	figure func(Entry) (string, int64)
-	table  string
+	// figure returns what the entry is for and its number, as the table has them.
+	figure      func(Entry) (string, int64)
+	table, kind string
+}
+
+const (
+	stockMovements   = `(SELECT reference, sku AS key, asked AS amount, kind, refusal FROM stock_movements) AS m`
+	accountMovements = `(SELECT reference, customer_id || ' ' || currency AS key, amount, kind, refusal FROM account_movements) AS m`
+	counted          = "count"
+)
+
+func units(d events.Delivery) (string, int64) { return string(d.SKU), d.Quantity }
+
+func funds(f events.Funds) (string, int64) {
+	return string(f.CustomerID) + " " + string(f.Currency), f.Money().Minor
 }
 
 // Deliveries add stock.
 func Deliveries() Receipts[events.Delivery] {
-	return Receipts[events.Delivery]{
-		inventory.Name,
-		func(d events.Delivery, ref events.Reference) events.Payload {
-			d.Reference = ref
-			return events.ReceiveStock{Delivery: d}
-		},
-		func(d events.Delivery) (string, int64) { return string(d.SKU), d.Quantity },
-		`SELECT reference, sku, quantity FROM deliveries`,
-	}
+	return Receipts[events.Delivery]{inventory.Name, func(d events.Delivery, ref events.Reference) events.Payload {
+		d.Reference = ref
+		return events.ReceiveStock{Delivery: d}
+	}, units, stockMovements, "delivery"}
+}
+
+// StockCorrections change the available units by a signed quantity, or with count set them from one.
+func (o *Ops) StockCorrections(reason string, count bool) Receipts[events.Delivery] {
+	return Receipts[events.Delivery]{inventory.Name, func(d events.Delivery, ref events.Reference) events.Payload {
+		return events.AdjustStock{Correction: events.Correction{Reference: ref, Reason: reason, By: o.Actor}, SKU: d.SKU, Quantity: d.Quantity, Count: count}
+	}, units, stockMovements, map[bool]string{true: counted, false: "adjustment"}[count]}
 }
 
 // Deposits add money.
 func Deposits() Receipts[events.Funds] {
-	return Receipts[events.Funds]{
-		payment.Name,
-		func(f events.Funds, ref events.Reference) events.Payload {
-			f.Reference = ref
-			return events.Deposit{Funds: f}
-		},
-		func(f events.Funds) (string, int64) {
-			return string(f.CustomerID) + " " + string(f.Currency), f.Money().Minor
-		},
-		`SELECT reference, customer_id || ' ' || currency, amount FROM deposits`,
-	}
+	return Receipts[events.Funds]{payment.Name, func(f events.Funds, ref events.Reference) events.Payload {
+		f.Reference = ref
+		return events.Deposit{Funds: f}
+	}, funds, accountMovements, "DEPOSIT"}
+}
+
+// BalanceCorrections change a balance by a signed amount.
+func (o *Ops) BalanceCorrections(reason string) Receipts[events.Funds] {
+	return Receipts[events.Funds]{payment.Name, func(f events.Funds, ref events.Reference) events.Payload {
+		return events.AdjustBalance{Correction: events.Correction{Reference: ref, Reason: reason, By: o.Actor}, CustomerID: f.CustomerID, Currency: f.Currency, Amount: f.Amount}
+	}, funds, accountMovements, "ADJUSTMENT"}
 }
 
 const partialPrefix = "partial-"
@@ -57,7 +72,9 @@ func (r Receipts[Entry]) Reference(entries []Entry, partial bool) events.Referen
 	figures := pg.Column(entries, func(e Entry) string { return fmt.Sprintln(r.figure(e)) })
 	slices.Sort(figures)
 	digest := strings.ReplaceAll(events.DeriveID(figures...).String(), "-", "")[:24]
-	if partial {
+	if r.kind == counted {
+		return events.Reference("count-" + digest)
+	} else if partial {
 		return events.Reference(partialPrefix + digest)
 	}
 	return events.Reference("file-" + digest)
@@ -72,8 +89,10 @@ func (r Receipts[Entry]) Compare(ctx context.Context, o *Ops, entries []Entry, r
 		Reference events.Reference
 		Key       string
 		Amount    int64
+		Kind      string
 	}
-	rows, err := query[stored](ctx, o, r.Consumer, r.table+` WHERE reference = $1 OR $2 AND reference LIKE $3`, ref, derived, partialPrefix+"%")
+	rows, err := query[stored](ctx, o, r.Consumer, `SELECT reference, key, amount, kind FROM `+r.table+` WHERE reference = $1 OR $2 AND reference LIKE $3`,
+		ref, derived && r.kind != counted, partialPrefix+"%")
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +106,7 @@ func (r Receipts[Entry]) Compare(ctx context.Context, o *Ops, entries []Entry, r
 		at, same := index[row.Key]
 		if same {
 			_, amount := r.figure(entries[at])
-			if same = amount == row.Amount; row.Reference == ref {
+			if same = amount == row.Amount && row.Kind == r.kind; row.Reference == ref {
 				novelty[at] = map[bool]Novelty{true: Known, false: Conflicting}[same]
 			}
 		}
@@ -101,4 +120,28 @@ func (r Receipts[Entry]) Compare(ctx context.Context, o *Ops, entries []Entry, r
 		}
 	}
 	return novelty, nil
+}
+
+// Refusals returns an error that names each entry that was refused under a reference.
+func (r Receipts[Entry]) Refusals(ctx context.Context, o *Ops, entries []Entry, ref events.Reference) error {
+	keys := pg.Column(entries, func(e Entry) string { key, _ := r.figure(e); return key })
+	refused, err := query[struct{ Key, Refusal string }](ctx, o, r.Consumer, `SELECT key, refusal FROM `+r.table+` WHERE reference = $1 AND refusal <> '' AND key = ANY($2) ORDER BY key`, ref, keys)
+	for _, row := range refused {
+		err = errors.Join(err, fmt.Errorf("%s was refused, as %s; to try again, use a new reference", row.Key, row.Refusal))
+	}
+	return err
+}
+
+// Difference is a counted SKU beside its counters.
+type Difference struct {
+	Stock
+	Counted, Change int64
+}
+
+// Differences returns the SKUs that a count would change if it were applied now.
+func (o *Ops) Differences(ctx context.Context, count []events.Delivery) ([]Difference, error) {
+	return query[Difference](ctx, o, inventory.Name, `SELECT sku, coalesce(available, 0), coalesce(reserved, 0), coalesce(sold, 0), coalesce(removed, 0), counted, change
+		FROM unnest($1::text[], $2::bigint[]) AS c (sku, counted) LEFT JOIN stock USING (sku), LATERAL (SELECT counted - coalesce(available + reserved, 0) AS change) AS d
+		WHERE change <> 0 ORDER BY sku`,
+		pg.Column(count, events.Delivery.Key), pg.Column(count, func(d events.Delivery) int64 { return d.Quantity }))
 }

@@ -3,7 +3,6 @@ package ops
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/order"
-	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/control"
@@ -32,6 +30,8 @@ const (
 	NotSold           Mismatch = "confirmed_not_sold"
 	OrphanReservation Mismatch = "reservation_without_order"
 	OrphanPayment     Mismatch = "payment_without_order"
+	ReturnOpen        Mismatch = "return_open_too_long"
+	ReturnsDisagree   Mismatch = "returns_disagree"
 	StockCounters     Mismatch = "stock_counters"
 	Balance           Mismatch = "balance"
 	Ledger            Mismatch = "ledger"
@@ -39,7 +39,7 @@ const (
 
 // Mismatches lists every kind.
 func Mismatches() []Mismatch {
-	return []Mismatch{OpenTooLong, ManualPending, HoldsStock, HoldsMoney, NotPaid, NotSold, OrphanReservation, OrphanPayment, StockCounters, Balance, Ledger}
+	return []Mismatch{OpenTooLong, ManualPending, HoldsStock, HoldsMoney, NotPaid, NotSold, OrphanReservation, OrphanPayment, ReturnOpen, ReturnsDisagree, StockCounters, Balance, Ledger}
 }
 
 // Finding is one thing that is wrong.
@@ -60,17 +60,6 @@ type Reconciliation struct {
 	// Order limits the check to one order, however young.
 	Order events.OrderID
 }
-
-// standing is one service's row of an order.
-type standing struct {
-	ID     events.OrderID
-	Status string
-	Total  int64
-	Since  time.Time
-}
-
-// sides are the three rows of an order.
-type sides struct{ order, stock, money standing }
 
 const pageSize = 10_000
 
@@ -107,9 +96,9 @@ func (o *Ops) Reconcile(ctx context.Context, r Reconciliation, found func(Findin
 func (o *Ops) sides(ctx context.Context, where string, arg any) (page map[events.OrderID]*sides, last events.OrderID, _ error) {
 	page = map[events.OrderID]*sides{}
 	for side, table := range []string{
-		`SELECT order_id, status, total, CASE status WHEN 'CONFIRMED' THEN updated_at ELSE placed_at END FROM orders `,
-		`SELECT order_id, status, 0, updated_at FROM reservations `,
-		`SELECT order_id, status, total, updated_at FROM payments `,
+		`SELECT order_id, status, total, CASE status WHEN 'CONFIRMED' THEN updated_at ELSE placed_at END, returns, NULL::json, NULL::json FROM orders `,
+		`SELECT order_id, status, 0, updated_at, NULL::json, restocks, NULL::json FROM reservations `,
+		`SELECT order_id, status, total, updated_at, NULL::json, NULL::json, returns FROM payments `,
 	} {
 		rows, err := query[standing](ctx, o, Participants()[side], table+where+` ORDER BY order_id LIMIT $2`, arg, pageSize+1)
 		if err != nil {
@@ -127,33 +116,6 @@ func (o *Ops) sides(ctx context.Context, where string, arg any) (page map[events
 	}
 	maps.DeleteFunc(page, func(id events.OrderID, _ *sides) bool { return last != "" && id > last })
 	return page, last, nil
-}
-
-func (s sides) compare(olderThan time.Duration) (findings []Finding) {
-	id := max(s.order.ID, s.stock.ID, s.money.ID)
-	status, stock, money := order.Status(s.order.Status), inventory.Status(s.stock.Status), payment.Status(s.money.Status)
-	check := func(wrong bool, kind Mismatch) {
-		if wrong {
-			findings = append(findings, Finding{Kind: kind, OrderID: id, Subject: string(id), Detail: s.String()})
-		}
-	}
-	check(status == "" && stock != "", OrphanReservation)
-	check(status == "" && money != "", OrphanPayment)
-	check(status == order.ManualPending, ManualPending)
-	check((status == order.Pending || status == order.Cancelling) && time.Since(s.order.Since) > olderThan, OpenTooLong)
-	check(status == order.Cancelled && money == payment.Captured, HoldsMoney)
-	check(status == order.Cancelled && (stock == inventory.Reserved || stock == inventory.Sold), HoldsStock)
-	check(status == order.Confirmed && (money != payment.Captured || s.money.Total != s.order.Total), NotPaid)
-	check(status == order.Confirmed && stock != inventory.Sold, NotSold)
-	return findings
-}
-
-func (s sides) String() string {
-	words := fmt.Sprintf("order %s, reservation %s, payment %s", cmp.Or(s.order.Status, "missing"), cmp.Or(s.stock.Status, "missing"), cmp.Or(s.money.Status, "missing"))
-	if s.order.Status != "" && s.money.Status == string(payment.Captured) && s.money.Total != s.order.Total {
-		words += fmt.Sprintf(" for %d minor units and not %d", s.money.Total, s.order.Total)
-	}
-	return words
 }
 
 // confirm reports what a second look still shows. The first may have missed an order

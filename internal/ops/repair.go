@@ -5,26 +5,33 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/control"
+	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/outbox"
 )
 
 // Repair fills in what would mend a finding, and with execute sends it. It only ever sends an ordinary
 // message again, and only where one reading is possible. Singled out, an order may also have an abandoned message sent again.
 func (o *Ops) Repair(ctx context.Context, finding Finding, singledOut, execute bool) (Finding, error) {
 	finding.Repair = "needs a person"
-	if finding.OrderID == "" || finding.Kind == NotPaid || finding.Kind == OrphanReservation || finding.Kind == OrphanPayment {
+	if finding.OrderID == "" || slices.Contains([]Mismatch{NotPaid, OrphanReservation, OrphanPayment, ReturnsDisagree}, finding.Kind) {
 		return finding, nil
 	}
-	all, err := o.services(ctx, "")
+	all, err := o.participants(ctx)
 	if err != nil {
 		return finding, err
 	}
 	f, h, at := o.trace(ctx, all, finding.OrderID, 100*time.Millisecond)
 	undo := f.order
 	switch undo.Status = order.Cancelling; {
-	case finding.Kind == HoldsMoney && !f.refunded && f.reservation.Status != inventory.Sold:
+	case finding.Kind == HoldsMoney && !f.refunded && !f.archived && f.reservation.Status != inventory.Sold:
 		undo.Awaiting = order.Refund
 		h = hop{from: order.Name, to: payment.Name, data: undo.Announcement()}
 	case finding.Kind == HoldsStock && !f.released && f.reservation.Status == inventory.Reserved:
@@ -36,7 +43,7 @@ func (o *Ops) Repair(ctx context.Context, finding Finding, singledOut, execute b
 	case at.place == "":
 		finding.Repair = "has ended meanwhile"
 		return finding, nil
-	case at.place != Lost && (at.place != GivenUp || !singledOut):
+	case h.from == "" || at.place != Lost && (at.place != GivenUp || !singledOut):
 		finding.Repair = short(h.kind()) + " is " + at.words
 		if at.command != "" {
 			finding.Repair += "; run: " + at.command
@@ -60,4 +67,23 @@ func (o *Ops) Repair(ctx context.Context, finding Finding, singledOut, execute b
 	}
 	finding.Repair, finding.Repaired = "sent "+short(h.kind())+" again", true
 	return finding, o.resend(ctx, h)
+}
+
+// resend puts a message in its sender's outbox again. It takes a new id, since the inbox may hold
+// the old one; the consumer's own rows and tokens make a repeat harmless.
+func (o *Ops) resend(ctx context.Context, h hop) error {
+	db, err := o.db(h.from)
+	if err != nil {
+		return err
+	}
+	m := events.New(h.from, h.data)
+	m.CausationID, m.ID = m.ID, uuid.NewString()
+	return inService(h.from, db.Write(ctx, func(tx pgx.Tx) error {
+		var lock pgx.Batch
+		control.Lock(&lock, []string{h.data.Key()})
+		if err := pg.Send(ctx, tx, &lock); err != nil {
+			return err
+		}
+		return outbox.Write(ctx, tx, h.from, m)
+	}))
 }

@@ -21,6 +21,8 @@ const StuckAfter = 10 * time.Minute
 type Status struct {
 	Consumers []ConsumerStatus `json:"consumers"`
 	Orders    []OpenOrders     `json:"open_orders"`
+	// Refunding counts the orders with a return that waits for its refund.
+	Refunding int64 `json:"refunding_orders"`
 	// Problems are what needs a person, each with its next step.
 	Problems []string `json:"problems"`
 }
@@ -32,6 +34,7 @@ type ConsumerState string
 const (
 	Running     ConsumerState = "running"
 	NoWorker    ConsumerState = "no worker"
+	Unused      ConsumerState = "unused" // it has never run, and nothing waits for it
 	Paused      ConsumerState = "paused"
 	Halted      ConsumerState = "halted"
 	Unreachable ConsumerState = "unreachable"
@@ -70,7 +73,12 @@ func (o *Ops) Status(ctx context.Context) (Status, error) {
 	for i, s := range all {
 		reads.Go(func() { status.Consumers[i] = o.consumerStatus(ctx, s) })
 	}
+	var returns []struct{ Open, Stuck int64 }
 	if all[0].err == nil {
+		returns, err = query[struct{ Open, Stuck int64 }](ctx, o, order.Name, `SELECT count(*), count(*) FILTER (WHERE updated_at < now() - $1::interval) FROM orders WHERE refunding`, StuckAfter)
+	}
+	if returns != nil {
+		status.Refunding = returns[0].Open
 		status.Orders, err = query[OpenOrders](ctx, o, order.Name, `SELECT status, count(*), extract(epoch FROM now() - min(placed_at))::float8, count(*) FILTER (WHERE placed_at < now() - $1::interval)
 			FROM orders WHERE status IN ('PENDING', 'CANCELLING', 'MANUAL_PENDING') GROUP BY status ORDER BY status DESC`, StuckAfter)
 	}
@@ -93,6 +101,9 @@ func (o *Ops) Status(ctx context.Context) (Status, error) {
 			problem("%s %s for over %s: `rondo reconcile`", text.Count(open.Stuck, "order"), open.Status, StuckAfter)
 		}
 	}
+	if returns != nil && returns[0].Stuck > 0 {
+		problem("%s with a return that has waited over %s for its refund: `rondo reconcile`", text.Count(returns[0].Stuck, "order"), StuckAfter)
+	}
 	return status, nil
 }
 
@@ -109,6 +120,9 @@ func (o *Ops) consumerStatus(ctx context.Context, s service) ConsumerStatus {
 		c.State, c.Why = Halted, s.Halt
 	case s.PausedAt != nil:
 		c.State, c.Why = Paused, fmt.Sprintf("by %s at %s: %s", s.PausedBy, s.PausedAt.UTC().Format(time.RFC3339), s.PauseReason)
+	case s.Unused():
+		c.State, c.Lag = Unused, new(int64)
+		return c
 	case len(c.Workers) == 0:
 		c.State = NoWorker
 	}
@@ -127,13 +141,16 @@ func (c ConsumerStatus) problems(problem func(string, ...any)) {
 		problem("%s", c.Why)
 	case c.State == Halted:
 		problem("%s is halted: %s", c.Name, c.Why)
-	case c.State == NoWorker && (c.Outbox+c.Parked+c.Requests > 0 || c.Lag != nil && *c.Lag > 0):
+	case c.State == NoWorker && (c.Outbox+c.Parked+c.Calls+c.Requests > 0 || c.Lag != nil && *c.Lag > 0):
 		problem("%s has work waiting and no worker: start one", c.Name)
 	case c.SetAside == 0 && c.OutboxSeconds > 60:
 		problem("%s has not sent its outbox for %.0f seconds: check the brokers and its /readyz", c.Name, c.OutboxSeconds)
 	}
 	if c.lagErr != nil {
 		problem("lag is unknown: %v", c.lagErr)
+	}
+	if c.CallError != "" && c.CallSeconds > StuckAfter.Seconds() {
+		problem("%s has %s to another system, and has been trying for over %s: %s", c.Name, text.Count(c.Calls, "open call"), StuckAfter, text.Safe(c.CallError, 200))
 	}
 	if c.SetAside > 0 {
 		problem("%s has set aside %s, to try again every 30 seconds: %s", c.Name, text.Count(c.SetAside, "outbox message"), c.Refusal)

@@ -38,7 +38,7 @@ func TestC2CompensationBeforeItsStepLeavesATombstone(t *testing.T) {
 	s := newShop(t)
 	s.start("inventory", "payment")
 	s.supply(1, "100")
-	s.send(releaseA, events.RefundPayment(releaseA))
+	s.send(releaseA, events.RefundPayment{Compensation: releaseA.Compensation})
 	s.drain("inventory", "payment")
 	late := purchase("A", "rich")
 	s.send(events.OrderPlaced{Order: late}, events.StockReserved{ForOrder: forOrder("A"), CustomerID: "rich", Total: late.Total()})

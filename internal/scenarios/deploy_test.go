@@ -9,6 +9,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"os/exec"
@@ -18,9 +20,11 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/twmb/franz-go/pkg/kadm"
 
+	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/events"
@@ -66,9 +70,10 @@ func TestDeployComposeFile(t *testing.T) {
 			}
 		}
 	}
-	check(t, json.Unmarshal([]byte(tool(t, "docker-compose", "--profile", "monitoring", "config", "--format", "json")), &compose))
-	known := config.Variables(&config.Settings{}, &order.Settings{}, &payment.Settings{})
-	for _, name := range []string{"kafka", "postgres", "prometheus", "migrate", "order-worker", "inventory-worker", "payment-worker"} {
+	check(t, json.Unmarshal([]byte(tool(t, "env", "RONDO_WEBHOOK_URL=http://127.0.0.1:9", "RONDO_WEBHOOK_SECRET=whsec_c2VjcmV0",
+		"docker-compose", "--profile", "*", "config", "--format", "json")), &compose))
+	known := config.Variables(&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{})
+	for _, name := range []string{"kafka", "postgres", "prometheus", "migrate", "order-worker", "inventory-worker", "payment-worker", "notify-worker"} {
 		service := compose.Services[name]
 		equal(t, name+" has a health check", service.Healthcheck != nil, name != "migrate")
 		for _, port := range service.Ports {
@@ -160,7 +165,7 @@ func TestDeployOnASecuredCluster(t *testing.T) {
 	for _, topic := range []events.Topic{events.OrderCommands, events.OrderEvents, events.InventoryCommands, events.InventoryEvents, events.PaymentCommands, events.PaymentEvents} {
 		must(admin.CreateTopic(t.Context(), 3, 3, map[string]*string{"min.insync.replicas": new("1"), "cleanup.policy": new("compact,delete")}, s.topic(topic)))
 	}
-	for user, mechanism := range map[string]kadm.ScramMechanism{"order": kadm.ScramSha512, "operator": kadm.ScramSha256} {
+	for user, mechanism := range map[string]kadm.ScramMechanism{"order": kadm.ScramSha512, "notify": kadm.ScramSha512, "operator": kadm.ScramSha256} {
 		check(t, must(admin.AlterUserSCRAMs(t.Context(), nil, []kadm.UpsertSCRAM{{User: user, Mechanism: mechanism, Iterations: 4096, Password: "secret"}})).Error())
 	}
 	prefixed := kadm.NewACLs().Allow("User:operator").ResourcePatternType(kadm.ACLPatternPrefixed)
@@ -194,8 +199,14 @@ func TestDeployOnASecuredCluster(t *testing.T) {
 		s.grant(admin, w[2], w[0])
 		running.awaitReadiness("ok")
 	}
+	login("SCRAM-SHA-512", "notify")
+	s.grant(admin, "notify", "notify")
+	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	defer receiver.Close()
+	s.run(notify.New(&notify.Settings{URL: receiver.URL, Secret: "whsec_c2VjcmV0", RetryFor: time.Hour})).awaitReadiness("ok")
 	login("SCRAM-SHA-256", "operator")
 	s.runsASaga()
+	s.await(`SELECT count(sent_at) FROM rondo_notify.notices`, "2")
 
 	s.settings.SASLPassword = "wrong"
 	contains(t, s.rondoFails(1, "dlq tail"), "SASL Authentication Failed")

@@ -22,24 +22,28 @@ type hop struct {
 	like     events.Payload
 	from, to string
 	order    events.PlaceOrder
-	cancels  bool
+	then     events.Payload // a cancel or a return
 	end      string
 }
 
 func hops() []hop {
 	paid, poor, short := place("A", "rich"), place("A", "poor"), place("A", "rich")
 	short.Lines = []events.Line{{SKU: "none", Quantity: 1, UnitPrice: "1"}}
+	cancel, back := events.CancelOrder{ForOrder: forOrder("A")}, giveBack("A", "RMA", 1)
 	return []hop{
-		{events.OrderPlaced{}, "order", "inventory", paid, false, "CONFIRMED"},
-		{events.StockReserved{}, "inventory", "payment", paid, false, "CONFIRMED"},
-		{events.StockRejected{}, "inventory", "order", short, false, "CANCELLED out_of_stock"},
-		{events.PaymentCaptured{}, "payment", "order", paid, false, "CONFIRMED"},
-		{events.PaymentDeclined{}, "payment", "order", poor, false, "CANCELLED payment_declined"},
-		{events.OrderConfirmed{}, "order", "inventory", paid, false, "CONFIRMED"},
-		{events.RefundPayment{}, "order", "payment", paid, true, "CANCELLED requested"},
-		{events.PaymentRefunded{}, "payment", "order", paid, true, "CANCELLED requested"},
-		{events.ReleaseStock{}, "order", "inventory", poor, false, "CANCELLED payment_declined"},
-		{events.StockReleased{}, "inventory", "order", poor, false, "CANCELLED payment_declined"},
+		{events.OrderPlaced{}, "order", "inventory", paid, nil, "CONFIRMED"},
+		{events.StockReserved{}, "inventory", "payment", paid, nil, "CONFIRMED"},
+		{events.StockRejected{}, "inventory", "order", short, nil, "CANCELLED out_of_stock"},
+		{events.PaymentCaptured{}, "payment", "order", paid, nil, "CONFIRMED"},
+		{events.PaymentDeclined{}, "payment", "order", poor, nil, "CANCELLED payment_declined"},
+		{events.OrderConfirmed{}, "order", "inventory", paid, nil, "CONFIRMED"},
+		{events.RefundPayment{}, "order", "payment", paid, cancel, "CANCELLED requested"},
+		{events.PaymentRefunded{}, "payment", "order", paid, cancel, "CANCELLED requested"},
+		{events.ReleaseStock{}, "order", "inventory", poor, nil, "CANCELLED payment_declined"},
+		{events.StockReleased{}, "inventory", "order", poor, nil, "CANCELLED payment_declined"},
+		{events.RefundReturn{}, "order", "payment", paid, back, "CONFIRMED"},
+		{events.ReturnRefunded{}, "payment", "order", paid, back, "CONFIRMED"},
+		{events.OrderReturned{}, "order", "inventory", paid, back, "CONFIRMED"},
 	}
 }
 
@@ -94,12 +98,14 @@ func strand(s *shop, h hop) {
 	// A row that is set aside stays in the outbox, which is how this one is held until its sender has stopped.
 	s.sql(fmt.Sprintf(`CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW.retry_at = 'infinity'; RETURN NEW; END $$;
 		CREATE TRIGGER hold BEFORE INSERT ON rondo_%s.outbox FOR EACH ROW WHEN (position('%c%s' IN NEW.headers) > 0) EXECUTE FUNCTION hold()`, h.from, len(kind), kind))
-	if h.cancels {
+	_, cancels := h.then.(events.CancelOrder)
+	if cancels {
 		s.rondo("pause order")
-		s.send(h.order, events.CancelOrder{ForOrder: forOrder("A")})
+		s.send(h.order, h.then)
 		s.rondo("resume order")
-	} else {
-		s.send(h.order)
+	} else if s.send(h.order); h.then != nil {
+		s.await(stockLevel, "0 0 1")
+		s.send(h.then)
 	}
 	s.awaitStory(kind, ops.InOutbox)
 	workers[h.from].stop()
@@ -119,7 +125,7 @@ func strand(s *shop, h hop) {
 	follow(ops.Parked, "rondo order retry")
 
 	s.awaitStory(kind, ops.DeadLettered)
-	if h.cancels || strings.Contains(string(kind), "release") {
+	if cancels || strings.Contains(string(kind), "release") {
 		s.await(`SELECT status FROM orders`, "MANUAL_PENDING")
 	}
 	trouble.Store(nil)

@@ -40,6 +40,17 @@ func TestRecoverBringsBackEachDatabase(t *testing.T) {
 			}
 			workers["order"].request("POST", "/v1/orders", body(purchase("by API", "rich")))
 			s.drain()
+			// Then returns, a correction of each kind and one that is refused, and orders that live off them.
+			for id := range strings.SplitSeq(s.sql(`SELECT order_id FROM orders WHERE status = 'CONFIRMED' ORDER BY placed_at LIMIT 3`), ", ") {
+				s.send(giveBack(id, "RMA", 1), giveBack(id, "too many", 1))
+			}
+			s.drain()
+			s.rondo("stock adjust --sku B-201 --quantity -1 --ref broken --reason test")
+			s.rondoFails(1, "stock adjust --sku B-201 --quantity -999 --ref refused --reason test")
+			s.rondo("account adjust --customer rich --currency GBP --amount -0.01 --ref fee --reason test")
+			s.exit(0, "sku,quantity\nB-201,4\n", "stock", "import", "-", "--count", "--wait")
+			s.placeMany(200, 8, 4)
+			s.drain()
 			before := s.books()
 
 			workers[name].stop()

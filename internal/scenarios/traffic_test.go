@@ -108,10 +108,10 @@ func (s *shop) drain(names ...string) {
 // books is everything that a duplicate, a replay or a recovery must leave as it was.
 func (s *shop) books() string {
 	return strings.Join([]string{
-		s.sql(`SELECT order_id, status, reason, total, content FROM orders ORDER BY 1`),
+		s.sql(`SELECT order_id, status, reason, total, content, returns FROM orders ORDER BY 1`),
 		s.sql(`SELECT * FROM stock ORDER BY 1`), s.sql(`SELECT order_id, status, items FROM reservations ORDER BY 1`),
 		s.sql(`SELECT * FROM accounts ORDER BY 1, 2`), s.sql(`SELECT order_id, status, total, fee, refunded FROM payments ORDER BY 1`),
-		s.sql(`SELECT reference, kind, account, customer_id, amount FROM ledger ORDER BY 1, 2, 3, 4`),
+		s.sql(`SELECT reference, kind, detail, account, customer_id, amount FROM ledger ORDER BY 1, 2, 3, 4, 5`),
 		s.sql(`SELECT token FROM rondo_inventory.tokens UNION ALL SELECT token FROM rondo_payment.tokens ORDER BY 1`),
 	}, "\n")
 }
@@ -139,7 +139,7 @@ func deposit(amount events.Decimal) events.Deposit {
 func (s *shop) supply(units int64, funds events.Decimal) {
 	s.Helper()
 	s.send(delivery(units), deposit(funds))
-	s.await(`SELECT (SELECT count(*) FROM deliveries) + (SELECT count(*) FROM deposits)`, "2")
+	s.await(`SELECT (SELECT count(*) FROM stock_movements) + (SELECT count(*) FROM account_movements)`, "2")
 }
 
 // placeMany numbers its orders from first, and has every so many declined.
