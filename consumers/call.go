@@ -28,6 +28,8 @@ type Caller struct {
 	Call func(ctx context.Context, request *events.Message, since time.Time) (reply events.Payload, err error)
 	// Reply, if set, runs in the transaction that ends calls. Its messages are the requests, with each reply as the Data.
 	Reply HandleFunc
+	// Review, if set, sees each redriven request before it is made again, and may [Tx.Refuse] one that is no longer wanted.
+	Review HandleFunc
 }
 
 // Call has the consumer's [Caller] make a request once the transaction commits. Its id is derived
@@ -46,9 +48,16 @@ func (tx *Tx) call(request *events.Message, redriven bool) {
 }
 
 // callAgain handles the redrive of dead-lettered requests.
-func callAgain(_ context.Context, tx *Tx, requests []*events.Message) error {
+func (c Caller) callAgain(ctx context.Context, tx *Tx, requests []*events.Message) error {
+	if c.Review != nil {
+		if err := c.Review(ctx, tx, requests); err != nil {
+			return err
+		}
+	}
 	for _, request := range requests {
-		tx.call(request, true)
+		if tx.refused[request] == nil {
+			tx.call(request, true)
+		}
 	}
 	return nil
 }

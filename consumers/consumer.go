@@ -140,7 +140,7 @@ func (c Consumer) describe(prefix string) (control.State, map[events.Kind]route,
 	table, kinds, err := routes(c.Handlers, prefix)
 	for _, like := range c.Caller.Of {
 		if err == nil {
-			table[events.Kind{Type: like.Kind().Type, Topic: calls.Topic}] = route{&Handler{Handle: callAgain}, like}
+			table[events.Kind{Type: like.Kind().Type, Topic: calls.Topic}] = route{&Handler{Handle: c.Caller.callAgain}, like}
 		}
 	}
 	if !namePattern.MatchString(c.Name) {

@@ -1,6 +1,10 @@
 package payment
 
-import "github.com/rondo/rondo/events"
+import (
+	"time"
+
+	"github.com/rondo/rondo/events"
+)
 
 type cardStep string
 
@@ -19,6 +23,8 @@ type cardCall struct {
 	Step   cardStep      `json:"step"`
 	Card   events.Card   `json:"card"`
 	Credit events.Credit `json:"credit,omitzero"`
+	// Deadline is the order's. An outage can delay a call past it, and a charge then would only have to be refunded.
+	Deadline time.Time `json:"deadline,omitzero"`
 }
 
 func (cardCall) Kind() events.Kind  { return events.Kind{Type: "rondo.payment.card"} }
@@ -38,10 +44,11 @@ func ask(order events.ForOrder, p Payment, step cardStep) Change {
 
 func chargeCard(m events.StockReserved) Change {
 	p := Payment{Status: Charging, Customer: m.CustomerID, Total: m.Total, Card: *m.Card}
-	if m.Card.Authorised() {
-		return ask(m.ForOrder, p, collect)
+	change := ask(m.ForOrder, p, open)
+	if change.call.Deadline = m.Deadline; m.Card.Authorised() {
+		change.call.Step = collect
 	}
-	return ask(m.ForOrder, p, open)
+	return change
 }
 
 // refundCard asks Stripe even without a row: the card may hold money from
@@ -56,6 +63,18 @@ func (s State) refundCard(m events.RefundPayment) (Change, error) {
 	}
 	p.Undoing = true
 	return ask(m.ForOrder, p, reverse), nil
+}
+
+// review refuses the redrive of a call that a cancel or a person's decision has overtaken: it would move money that the books do not expect.
+func (s State) review(c cardCall) error {
+	switch p := s.Payment; {
+	case c.Step == credit && !p.Returns[c.Credit.Reference].Done:
+	case c.Step == reverse && !s.Compensated:
+	case (c.Step == open || c.Step == collect) && p.Status == Charging && !p.Undoing:
+	default:
+		return events.ErrRepeat
+	}
+	return nil
 }
 
 // hear takes a reply. One that another has overtaken does nothing.
@@ -74,9 +93,9 @@ func (s State) hear(r cardReply) (Change, error) {
 		return s.decline(r.Charge, r.decline), nil
 	case r.charged:
 		return s.capture(r.Charge, 0), nil
-	case !p.Undoing:
-		p.Card = r.Card
-		return ask(r.ForOrder, p, collect), nil
+	case r.Step == open && !p.Undoing:
+		p.Card, r.Step = r.Card, collect
+		return Change{Payment: p, call: r.cardCall}, nil
 	}
 	return Change{}, nil
 }

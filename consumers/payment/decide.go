@@ -98,6 +98,8 @@ func Decide(s State, message events.Payload) (Change, error) {
 		return s.undo(m, false, m.Resolution)
 	case events.RefundReturn:
 		return s.refundReturn(m)
+	case cardCall:
+		return Change{}, s.review(m)
 	case cardReply:
 		return s.hear(m)
 	}

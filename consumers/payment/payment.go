@@ -53,7 +53,7 @@ func New(settings *Settings) consumers.Consumer {
 			events.Deposit{}, events.AdjustBalance{}, events.RefundPayment{}, events.ResolvePayment{}, events.RefundReturn{}, events.StockReserved{},
 		}}},
 		Caller: consumers.Caller{
-			Of: []events.Payload{cardCall{}}, Reply: settings.handler(Decide, false),
+			Of: []events.Payload{cardCall{}}, Reply: settings.handler(Decide, false), Review: settings.handler(Decide, false),
 			Call: func(ctx context.Context, request *events.Message, since time.Time) (events.Payload, error) {
 				if settings.StripeKey == "" {
 					return nil, consumers.Permanent(errors.New("the order is paid by card, and RONDO_STRIPE_KEY is not set"))

@@ -79,7 +79,7 @@ func load(ctx context.Context, tx pgx.Tx, messages []*events.Message) (*book, er
 		}
 		orders = append(orders, message.Data.Key())
 		switch m := message.Data.(type) {
-		case events.RefundPayment, events.ResolvePayment, events.PaymentRefunded, cardReply:
+		case events.RefundPayment, events.ResolvePayment, events.PaymentRefunded, cardCall, cardReply:
 			tokens = append(tokens, events.RefundToken(events.OrderID(m.Key())))
 		}
 	}

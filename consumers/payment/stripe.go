@@ -22,7 +22,7 @@ import (
 const (
 	orderTag  = "rondo_order"
 	refundTag = "rondo_refund"
-	roundTag  = "rondo_round" // tells this round's failed refund from those before a redrive
+	roundTag  = "rondo_round" // tells this round's failed or refused refund from those before a redrive
 )
 
 func (s *Settings) stripeClient() *stripe.Client {
@@ -66,8 +66,15 @@ func refusal(err error) events.Decline {
 	return events.Decline(cmp.Or(string(failed.DeclineCode), string(failed.Code), string(failed.Type), "refused"))
 }
 
-func (c *stripeCall) params(action string) stripe.Params {
-	return stripe.Params{IdempotencyKey: new("rondo-" + c.id + "-" + action)}
+// write makes a request under its idempotency key. Stripe would answer that key with a stored 500 for a day, so the request
+// then goes without it: a PaymentIntent cannot be charged twice, nor wholly refunded twice. A return could be, and waits.
+func write[Result *stripe.PaymentIntent | *stripe.Refund](c *stripeCall, action string, send func(stripe.Params) (Result, error)) (Result, error) {
+	result, err := send(stripe.Params{IdempotencyKey: new("rondo-" + c.id + "-" + action)})
+	if failed, ok := errors.AsType[*stripe.Error](err); ok && c.Step != credit &&
+		failed.HTTPStatusCode >= http.StatusInternalServerError && failed.LastResponse.Header.Get("Idempotent-Replayed") == "true" {
+		return send(stripe.Params{})
+	}
+	return result, err
 }
 
 // amount converts the total to Stripe's unit, which is not always the currency's own. It never rounds.
@@ -126,10 +133,12 @@ func (c *stripeCall) open(ctx context.Context) error {
 	if found != nil {
 		return nil
 	}
-	intent, err := c.api.V1PaymentIntents.Create(ctx, &stripe.PaymentIntentCreateParams{
-		Params: c.params("create"), Amount: &amount, Currency: new(strings.ToLower(string(c.Total.Currency))),
-		Customer: &c.Card.Customer, PaymentMethod: &c.Card.PaymentMethod, PaymentMethodTypes: []*string{new("card")},
-		Metadata: map[string]string{orderTag: c.Key()},
+	intent, err := write(c, "create", func(key stripe.Params) (*stripe.PaymentIntent, error) {
+		return c.api.V1PaymentIntents.Create(ctx, &stripe.PaymentIntentCreateParams{
+			Params: key, Amount: &amount, Currency: new(strings.ToLower(string(c.Total.Currency))),
+			Customer: &c.Card.Customer, PaymentMethod: &c.Card.PaymentMethod, PaymentMethodTypes: []*string{new("card")},
+			Metadata: map[string]string{orderTag: c.Key()},
+		})
 	})
 	if c.decline = refusal(err); c.decline != "" {
 		return nil
@@ -151,11 +160,18 @@ func (c *stripeCall) collect(ctx context.Context) error {
 	switch amount, exact := c.amount(); {
 	case !exact || intent.Amount != amount || !strings.EqualFold(string(intent.Currency), string(c.Total.Currency)):
 		c.decline = events.WrongAmount
+	case intent.Status != stripe.PaymentIntentStatusSucceeded && !c.Deadline.IsZero() && time.Now().After(c.Deadline):
+		c.decline = "" // the order's refund command settles it
+		return nil
 	case intent.Status == stripe.PaymentIntentStatusRequiresConfirmation && c.ours(intent):
-		intent, err = c.api.V1PaymentIntents.Confirm(ctx, intent.ID, &stripe.PaymentIntentConfirmParams{Params: c.params("confirm"), OffSession: new(true)})
+		intent, err = write(c, "confirm", func(key stripe.Params) (*stripe.PaymentIntent, error) {
+			return c.api.V1PaymentIntents.Confirm(ctx, intent.ID, &stripe.PaymentIntentConfirmParams{Params: key, OffSession: new(true)})
+		})
 	case intent.Status == stripe.PaymentIntentStatusRequiresCapture:
-		intent, err = c.api.V1PaymentIntents.Capture(ctx, intent.ID, &stripe.PaymentIntentCaptureParams{
-			Params: c.params("capture"), AmountToCapture: &amount, Metadata: map[string]string{orderTag: c.Key()},
+		intent, err = write(c, "capture", func(key stripe.Params) (*stripe.PaymentIntent, error) {
+			return c.api.V1PaymentIntents.Capture(ctx, intent.ID, &stripe.PaymentIntentCaptureParams{
+				Params: key, AmountToCapture: &amount, Metadata: map[string]string{orderTag: c.Key()},
+			})
 		})
 	case intent.LastPaymentError != nil: // the reply to the confirmation was lost
 		c.decline = cmp.Or(events.Decline(intent.LastPaymentError.DeclineCode), events.Decline(intent.LastPaymentError.Code), c.decline)
@@ -204,22 +220,21 @@ func (c *stripeCall) refund(ctx context.Context) error {
 	if !exact {
 		return consumers.Permanent(fmt.Errorf("%s is finer than Stripe can refund", c.Total))
 	}
-	round, failures := fmt.Sprint(c.since.UnixMicro()), 0
+	round := fmt.Sprint(c.since.UnixMicro())
 	params := &stripe.RefundListParams{PaymentIntent: &c.Card.PaymentIntent, ListParams: stripe.ListParams{Limit: new(int64(100))}}
 	for refund, err := range c.api.V1Refunds.List(ctx, params).All(ctx) { // the newest first
 		switch {
 		case err != nil:
 			return err
-		case refund.Metadata[refundTag] != c.id:
-		case !failed(refund) || refund.Metadata[roundTag] == round:
+		case refund.Metadata[refundTag] == c.id && (!failed(refund) || refund.Metadata[roundTag] == round):
 			return outcome(refund)
-		default:
-			failures++
 		}
 	}
-	refund, err := c.api.V1Refunds.Create(ctx, &stripe.RefundCreateParams{
-		Params: c.params(fmt.Sprint("refund-", failures)), PaymentIntent: &c.Card.PaymentIntent, Amount: &amount,
-		Metadata: map[string]string{orderTag: c.Key(), refundTag: c.id, roundTag: round},
+	refund, err := write(c, "refund-"+round, func(key stripe.Params) (*stripe.Refund, error) {
+		return c.api.V1Refunds.Create(ctx, &stripe.RefundCreateParams{
+			Params: key, PaymentIntent: &c.Card.PaymentIntent, Amount: &amount,
+			Metadata: map[string]string{orderTag: c.Key(), refundTag: c.id, roundTag: round},
+		})
 	})
 	if err != nil {
 		return err

@@ -95,10 +95,23 @@ func TestCardOutagesSpendNoAttempt(t *testing.T) {
 	s.settled("CONFIRMED, CONFIRMED")
 }
 
+func TestCardIsNotChargedOnceAnOutageOutlastsItsOrder(t *testing.T) {
+	s := newTill(t, func(s *shop) { s.order.Timeout = 3 * time.Second })
+	s.open()
+	s.always(stripe.Look, stripe.Fault{Refuse: http.StatusServiceUnavailable})
+	s.send(s.authorised("a"))
+	s.await(orderStates, "CANCELLING timed_out")
+	s.always(stripe.Cancel, stripe.Fault{Refuse: http.StatusServiceUnavailable}) // so the capture has every chance
+	s.await(`SELECT count(*), bool_and(convert_from(value, 'UTF8') LIKE '%reverse%') FROM rondo_payment.calls`, "1 t")
+	s.heal()
+	s.settled("CANCELLED timed_out")
+	s.wantAtStripe("canceled 8000 0")
+}
+
 func TestCardSlowCallHoldsUpNoOtherOrder(t *testing.T) {
 	s := newTill(t, onePartition, func(s *shop) { s.settings.CallConcurrency, s.settings.CallTimeout = 2, time.Hour })
 	s.open()
-	arrived, letGo := s.stall(stripe.Confirm, "")
+	arrived, letGo := s.stall(stripe.Confirm)
 	s.send(onVisa("a"))
 	arrived()
 	s.send(onVisa("b"), onVisa("c"), s.authorised("d"))
@@ -169,17 +182,11 @@ func TestCardForgottenKeysDoubleNothing(t *testing.T) {
 func TestC10ChargeLandsAfterItsTimeoutAndTheCancel(t *testing.T) {
 	s := newTill(t, impatientCalls)
 	s.open()
-	arrived, letGo := s.stall(stripe.Confirm, "")
+	arrived, letGo := s.stall(stripe.Confirm)
 	s.send(onVisa("a"))
 	arrived()
 	s.await(`SELECT last_error LIKE '%409 idempotency_key_in_use%' FROM rondo_payment.calls`, "t")
-	s.stripe.Inject(func(a stripe.Action) stripe.Fault {
-		return stripe.Fault{Refund: stripe.Pending, Refuse: map[stripe.Action]int{stripe.Cancel: http.StatusTooManyRequests}[a]}
-	})
-	s.send(cancelOf("a"))
-	s.await(`SELECT status, undoing FROM payments`, "CHARGING t")
-	letGo()
-
+	s.cancelTooLate(letGo, stripe.Pending)
 	s.await(`SELECT count(*) FROM rondo_payment.calls WHERE last_error LIKE '%is pending'`, "1")
 	s.want(orderStates, "CANCELLING requested")
 	s.want(stockLevel, "999 1 0")
@@ -193,7 +200,7 @@ func TestC10ChargeLandsAfterItsTimeoutAndTheCancel(t *testing.T) {
 func TestCardChargeThatTheCancelOvertakesNeverLands(t *testing.T) {
 	s := newTill(t)
 	s.open()
-	arrived, letGo := s.stall(stripe.Confirm, "")
+	arrived, letGo := s.stall(stripe.Confirm)
 	s.send(onVisa("a"))
 	arrived()
 	s.send(cancelOf("a"))
@@ -210,7 +217,7 @@ func TestC10WorkerDiesBetweenTheIntentAndTheCall(t *testing.T) {
 		t.Run(string(action), func(t *testing.T) {
 			s := newTill(t)
 			s.start("order")
-			arrived, letGo := s.stall(action, "")
+			arrived, letGo := s.stall(action)
 			doomed := s.spawn("payment", "RONDO_STRIPE_URL="+s.stripe.URL, "RONDO_STRIPE_KEY="+stripe.Key, "RONDO_CALL_TIMEOUT=2s")
 			s.send(onVisa("a"))
 			arrived()
@@ -235,7 +242,10 @@ func TestCardRefundThatFailsWaitsForAPerson(t *testing.T) {
 		t.Run(method, func(t *testing.T) {
 			s := newTill(t)
 			s.open()
-			s.chargeWhileCancelling(saved("a", method), stripe.Failed)
+			arrived, letGo := s.stall(stripe.Confirm)
+			s.send(saved("a", method))
+			arrived()
+			s.cancelTooLate(letGo, stripe.Failed)
 			s.await(orderStates, "MANUAL_PENDING requested")
 			s.await(paymentStates, "CAPTURED")
 			s.want(stockLevel, "999 1 0")

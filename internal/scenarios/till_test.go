@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -81,11 +82,10 @@ func (s till) always(action stripe.Action, fault stripe.Fault) {
 
 func (s till) heal() { s.always("", stripe.Fault{}) }
 
-// stall holds the next request for an action inside Stripe until it is let go. New refunds get a status.
-func (s till) stall(action stripe.Action, refunds stripe.Status) (awaitArrival, letGo func()) {
+// stall holds the next request for an action inside Stripe until it is let go.
+func (s till) stall(action stripe.Action) (awaitArrival, letGo func()) {
 	arrived, gate, first := make(chan struct{}, 1), make(chan struct{}), true
-	s.stripe.Inject(func(a stripe.Action) stripe.Fault {
-		fault := stripe.Fault{Refund: refunds}
+	s.stripe.Inject(func(a stripe.Action) (fault stripe.Fault) {
 		if a == action && first {
 			first, fault.Stall = false, func() { arrived <- struct{}{}; <-gate }
 		}
@@ -99,22 +99,14 @@ func (s till) stall(action stripe.Action, refunds stripe.Status) (awaitArrival, 
 	}, letGo
 }
 
-// chargeWhileCancelling has the order "a" charged after its cancel, with a status for its refund.
-func (s till) chargeWhileCancelling(order events.PlaceOrder, refunds stripe.Status) {
+// cancelTooLate cancels the order "a", and has its stalled charge land before Stripe hears of that. Refunds get a status.
+func (s till) cancelTooLate(letGo func(), refunds stripe.Status) {
 	s.Helper()
-	gate, looked := make(chan struct{}), make(chan struct{}, 1)
-	letGo := sync.OnceFunc(func() { close(gate) })
-	s.Cleanup(letGo)
 	s.stripe.Inject(func(a stripe.Action) stripe.Fault {
-		if a == stripe.Confirm {
-			return stripe.Fault{Stall: func() { looked <- struct{}{}; <-gate }}
-		}
-		return stripe.Fault{Refund: refunds, Refuse: map[stripe.Action]int{stripe.Cancel: 503}[a]}
+		return stripe.Fault{Refund: refunds, Refuse: map[stripe.Action]int{stripe.Cancel: http.StatusTooManyRequests}[a]}
 	})
-	s.send(order)
-	until(s.T, "the charge to begin", func() (bool, string) { return len(looked) > 0, "" })
 	s.send(cancelOf("a"))
-	s.await(`SELECT undoing FROM payments`, "t")
+	s.await(`SELECT status, undoing FROM payments`, "CHARGING t")
 	letGo()
 }
 
