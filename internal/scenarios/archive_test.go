@@ -78,7 +78,7 @@ func TestArchiveKeepsAllThatGuardsAnEffect(t *testing.T) {
 		}
 		s.dropRecords(topic)
 	}
-	s.await(`SELECT count(*) FROM (TABLE rondo_order.inbox UNION ALL TABLE rondo_inventory.inbox UNION ALL TABLE rondo_payment.inbox) AS i`, "0")
+	s.await(`SELECT id FROM rondo_order.inbox UNION SELECT id FROM rondo_inventory.inbox UNION SELECT id FROM rondo_payment.inbox`, "")
 	s.write(old...)
 	s.drain()
 	for _, name := range ops.Participants() {

@@ -108,7 +108,7 @@ func (s *shop) drain(names ...string) {
 // books is everything that a duplicate, a replay or a recovery must leave as it was.
 func (s *shop) books() string {
 	return strings.Join([]string{
-		s.sql(`SELECT order_id, status, reason, total, content, returns FROM orders ORDER BY 1`),
+		s.sql(`SELECT order_id, status, reason, total, content, ARRAY(SELECT json_array_elements_text(returns) ORDER BY 1) FROM orders ORDER BY 1`),
 		s.sql(`SELECT * FROM stock ORDER BY 1`), s.sql(`SELECT order_id, status, items FROM reservations ORDER BY 1`),
 		s.sql(`SELECT * FROM accounts ORDER BY 1, 2`), s.sql(`SELECT order_id, status, total, fee, refunded FROM payments ORDER BY 1`),
 		s.sql(`SELECT reference, kind, detail, account, customer_id, amount FROM ledger ORDER BY 1, 2, 3, 4, 5`),
