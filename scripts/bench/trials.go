@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"log"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -43,8 +45,14 @@ func trials() []trial {
 		{"poison", false, func(l *lab, record recorder) { l.drain(shape{orders: 50_000, poisonEvery: 16}, record) }},
 		{"copies2", false, func(l *lab, record recorder) { l.drain(shape{orders: 50_000, copies: 2}, record) }},
 		{"copies4", false, func(l *lab, record recorder) { l.drain(shape{orders: 50_000, copies: 4}, record) }},
+		{"light", true, func(l *lab, record recorder) {
+			s := l.open(1, 0)
+			defer s.close()
+			s.costs(3000, record, func() { s.run(shape{orders: 3000, rate: 100}) })
+		}},
 		{"replay", false, (*lab).replay},
 		{"million", true, (*lab).million},
+		{"storage", true, (*lab).storage},
 		{"import", true, (*lab).importRows},
 		{"letters", true, (*lab).letters},
 		{"idle", true, (*lab).idle},
@@ -110,6 +118,34 @@ func (l *lab) million(record recorder) {
 	s.measure(record, "order list")
 	s.measure(record, "reconcile")
 	s.orderPages(record, id)
+}
+
+// storage compacts the tables before each look, since PostgreSQL keeps freed space for new rows.
+func (l *lab) storage(record recorder) {
+	const count = 100_000
+	s := l.open(1, 0)
+	defer s.close()
+	look := func(when string, except string) {
+		var bytes float64
+		for service, db := range s.db {
+			must(db.Exec(l.ctx, `VACUUM FULL`))
+			bytes += s.number(service, `SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables WHERE relname <> '`+except+`'`)
+		}
+		record(when, "bytes/order", bytes/count)
+	}
+	s.run(shape{orders: count})
+	look("before archiving", "")
+	dir := filepath.Join(l.dir, "archive")
+	if output := s.measure(record, "archive", "--before", "0s", "--dir", dir, "--execute"); !strings.Contains(output, "Archived 100,000 orders") {
+		log.Panic(output)
+	}
+	look("after archiving", "")
+	look("and without the inboxes", "inbox")
+	var files int64
+	for _, file := range must(os.ReadDir(dir)) {
+		files += must(file.Info()).Size()
+	}
+	record("the files", "bytes/order", float64(files)/count)
 }
 
 // measure records a command's time and memory, and returns its output.
