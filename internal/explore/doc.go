@@ -3,5 +3,6 @@
 // Two orders compete for the stock and for one balance. At any moment, any message on its way may
 // be delivered or dead-lettered, any dead letter redriven or resolved, any message repeated under a new id,
 // and either order cancelled or timed out. The inbox is taken as given: a duplicate does nothing.
+// Then the first order has returns, which together ask for more than was sold.
 // States that have the same futures are merged, which lets every run cover the whole space.
 package explore

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"testing"
 
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/order"
@@ -14,7 +13,7 @@ import (
 )
 
 // fate is what has become of a message to one reader.
-type fate uint64
+type fate uint8
 
 const (
 	unsent fate = iota
@@ -24,11 +23,16 @@ const (
 )
 
 // mailbag holds the fate of each of an order's messages, in two bits.
-type mailbag uint64
+type mailbag [slots / 4]fate
 
-func (m mailbag) fate(slot int) fate { return fate(m>>(2*slot)) & 3 }
+const slots = 128
 
-func (m mailbag) with(slot int, f fate) mailbag { return m&^(3<<(2*slot)) | mailbag(f)<<(2*slot) }
+func (m mailbag) fate(slot int) fate { return m[slot/4] >> (slot % 4 * 2) & 3 }
+
+func (m mailbag) with(slot int, f fate) mailbag {
+	m[slot/4] ^= (m.fate(slot) ^ f) << (slot % 4 * 2)
+	return m
+}
 
 type books struct {
 	orders       [2]uint16
@@ -81,15 +85,17 @@ type effect struct {
 	next  uint16
 	sends []int
 	err   error
+	// refused says that the message is rightly dead-lettered.
+	refused bool
 }
 
 type explorer struct {
-	units   int64
+	plot
 	orders  interned[order.State]
 	stocks  interned[stockBooks]
 	moneys  interned[moneyBooks]
 	letters [2]interned[letter]
-	effects [2][32][happened + 1][]*effect // each decision is made once, and remembered
+	effects [2][slots][happened + 1][]*effect // each decision is made once, and remembered
 
 	seen   map[world]struct{}
 	judged map[books]bool
@@ -99,12 +105,12 @@ type explorer struct {
 }
 
 func expiry(who int) events.Payload {
-	return order.Expired{ForOrder: events.ForOrder{OrderID: orderOf(who).OrderID}}
+	return order.Expired{ForOrder: ids[who]}
 }
 
 func (x *explorer) slot(who int, to service, data events.Payload) int {
 	slot := int(x.letters[who].id(letter{to, data.Kind().Type, data, failureOf(data) != nil}))
-	if slot >= 32 {
+	if slot >= slots {
 		panic("an order has more messages than a mailbag holds")
 	}
 	return slot
@@ -128,7 +134,15 @@ func (x *explorer) effect(state uint16, m move) *effect {
 			d = x.decide(l.To, state, who, l.Data, m.verb == deliveredLate)
 		}
 		e := &effect{next: d.next, err: d.err}
+		if asked, ok := l.Data.(events.ReturnOrder); ok && errors.Is(d.err, events.ErrContradiction) && x.misdirected(state, asked) {
+			e.err, e.refused = nil, true
+		}
+		if _, sale := d.out.(events.OrderConfirmed); sale && who == 0 {
+			e.sends = x.returnSlots()
+		}
 		if d.out != nil {
+			_, unsendable := events.New(l.To.String(), d.out).Encode()
+			e.err = errors.Join(e.err, unsendable)
 			for _, to := range readers(d.out) {
 				e.sends = append(e.sends, x.slot(who, to, d.out))
 			}
@@ -143,6 +157,9 @@ func (x *explorer) step(at int, m move) error {
 	w, who, slot := x.worlds[at], int(m.who), int(m.slot)
 	state := w.of(x.letters[who].values[slot].To, who)
 	e, was, before := x.effect(*state, m), w.mail[who].fate(slot), *state
+	if e.refused { // it can be redriven, so it is as good as on its way
+		return nil
+	}
 	if *state = e.next; m.verb <= deliveredLate {
 		w.mail[who] = w.mail[who].with(slot, handled)
 	} else if m.verb == buried && was == onItsWay {
@@ -177,7 +194,7 @@ func (x *explorer) settle(w *world, who int) {
 	for slot := range x.letters[who].values {
 		if f := w.mail[who].fate(slot); f == onItsWay || f == deadLettered {
 			state := *w.of(x.letters[who].values[slot].To, who)
-			if e := x.effect(state, move{uint8(who), uint8(slot), delivered}); e.next == state && e.sends == nil && e.err == nil {
+			if e := x.effect(state, move{uint8(who), uint8(slot), delivered}); e.next == state && e.sends == nil && e.err == nil && !e.refused {
 				w.mail[who] = w.mail[who].with(slot, handled)
 			}
 		}
@@ -203,8 +220,8 @@ func (x *explorer) options(w world, who, slot int, into []verb) []verb {
 	if _, charge := l.Data.(events.StockReserved); charge && l.To == till && f != handled {
 		into = append(into, deliveredLate)
 	}
-	// Nothing answers the death of any other message, so that is the same as its being on its way for ever.
-	if f != deadLettered && l.Compensates {
+	// Nothing and nobody answers the death of any other message, so that is the same as its being on its way for ever.
+	if f != deadLettered && (l.Compensates || resolution(l.Data) != nil) {
 		into = append(into, buried)
 	}
 	if f == deadLettered {
@@ -223,14 +240,22 @@ func (x *explorer) run() error {
 	x.moneys.id(moneyBooks{Ledger: map[payment.Account]int64{payment.Customer: opening}})
 	var start world
 	for who := range 2 {
-		x.slot(who, orders, events.CancelOrder{ForOrder: events.ForOrder{OrderID: orderOf(who).OrderID}})
+		x.slot(who, orders, events.CancelOrder{ForOrder: ids[who]})
 		x.slot(who, orders, expiry(who))
-		start.mail[who] = start.mail[who].with(x.slot(who, orders, events.PlaceOrder{Order: orderOf(who)}), onItsWay)
+	}
+	buyers, first := 2, []int{x.slot(0, orders, events.PlaceOrder{Order: x.orderOf(0)})}
+	if x.alone {
+		buyers, first = 1, append(first, x.returnSlots()...)
+	} else {
+		start.mail[1] = start.mail[1].with(x.slot(1, orders, events.PlaceOrder{Order: x.orderOf(1)}), onItsWay)
+	}
+	for _, slot := range first {
+		start.mail[0] = start.mail[0].with(slot, onItsWay)
 	}
 	x.worlds, x.from, x.moves = []world{start}, []int32{0}, []move{{}}
 	var verbs []verb
 	for at := 0; at < len(x.worlds); at++ {
-		for who := range 2 {
+		for who := range buyers {
 			for slot := range x.letters[who].values {
 				verbs = x.options(x.worlds[at], who, slot, verbs[:0])
 				for _, v := range verbs {
@@ -250,30 +275,8 @@ func (x *explorer) story(at int) string {
 		m := x.moves[at]
 		l := x.letters[m.who].values[m.slot]
 		what := []string{"handles", "handles, past the deadline,", "handles a repeat of", "dead-letters", "writes off", "handles"}[m.verb]
-		lines = append(lines, fmt.Sprintf("  %s %s %s of order %s", l.To, what, l.Type, l.Data.Key()))
+		lines = append(lines, fmt.Sprintf("  %s %s %s of order %s %s", l.To, what, l.Type, l.Data.Key(), referenceIn(l.Data)))
 	}
 	slices.Reverse(lines)
 	return strings.Join(lines, "\n")
-}
-
-func TestEveryInterleavingKeepsThePromises(t *testing.T) {
-	for name, units := range map[string]int64{"the last unit": 1, "one balance": 2} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			x := &explorer{units: units}
-			if err := x.run(); err != nil {
-				t.Fatal(err)
-			}
-			reached := map[string]bool{}
-			for _, o := range x.orders.values {
-				reached[string(o.Status)+" "+string(o.Reason)] = true
-			}
-			for _, end := range []string{"CONFIRMED ", "CANCELLED requested", "CANCELLED timed_out", "MANUAL_PENDING requested", []string{1: "CANCELLED out_of_stock", "CANCELLED payment_declined"}[units]} {
-				if !reached[end] {
-					t.Errorf("no order was ever %s", end)
-				}
-			}
-			t.Logf("%d states", len(x.worlds))
-		})
-	}
 }

@@ -16,13 +16,14 @@ func (x *explorer) safe(b books) error {
 	level, balance, sales, sum := inventory.Level{Available: x.units}, int64(opening), int64(0), int64(0)
 	for who, id := range b.orders {
 		o, held, paid := x.orders.values[id], stock.Reservations[who].Status, money.Payments[who].Status
+		n, back := x.orderOf(who).Lines[0].Quantity, restocked(stock.Reservations[who])
 		switch held { //nolint:exhaustive // the rest hold nothing
 		case inventory.Reserved:
-			level.Available, level.Reserved = level.Available-1, level.Reserved+1
+			level.Available, level.Reserved = level.Available-n, level.Reserved+n
 		case inventory.Sold:
-			level.Available, level.Sold = level.Available-1, level.Sold+1
+			level.Available, level.Sold = level.Available-n+back, level.Sold+n-back
 		case inventory.Status(events.WrittenOff):
-			level.Available, level.Removed = level.Available-1, level.Removed+1
+			level.Available, level.Removed = level.Available-n, level.Removed+n
 		}
 		switch {
 		case paid == payment.Captured:
@@ -31,6 +32,14 @@ func (x *explorer) safe(b books) error {
 			balance -= price + fee
 		case paid == payment.Refunded && o.Reason != events.TimedOut:
 			balance -= fee
+		}
+		for _, refund := range money.Payments[who].Returns {
+			if sales -= refund.Amount; refund.Resolution.As == "" {
+				balance += refund.Amount
+			}
+		}
+		if err := returnsAgree(o, stock.Reservations[who], money.Payments[who]); err != nil {
+			return err
 		}
 		switch {
 		case o.Status == order.Cancelled && (held == inventory.Reserved || held == inventory.Sold || paid == payment.Captured):
@@ -47,7 +56,7 @@ func (x *explorer) safe(b books) error {
 		sum += amount
 	}
 	switch {
-	case level.Available < 0 || balance < 0:
+	case level.Available < 0 || level.Sold < 0 || balance < 0 || sales < 0:
 		return errors.New("oversold or overdrawn")
 	case stock.Level != level:
 		return fmt.Errorf("the stock is %+v, but its reservations give %+v", stock.Level, level)
@@ -76,5 +85,5 @@ func (x *explorer) canEnd(w world, who int) error {
 	case status == order.Confirmed && !selling && x.stocks.values[w.stock].Reservations[who].Status != inventory.Sold:
 		return errors.New("a confirmed order will never be sold")
 	}
-	return nil
+	return x.returnsCanEnd(w, who)
 }

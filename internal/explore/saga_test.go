@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,9 +21,7 @@ const price, fee, opening = 8000, 100, 8200
 
 var deadline = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 
-func orderOf(who int) events.Order {
-	return events.Order{OrderID: events.OrderID([]string{"A", "B"}[who]), CustomerID: "c", Currency: "GBP", Lines: []events.Line{{SKU: "s", Quantity: 1, UnitPrice: "80"}}}
-}
+var ids = [2]events.ForOrder{{OrderID: "A"}, {OrderID: "B"}}
 
 type service int
 
@@ -86,6 +85,7 @@ func (x *explorer) decide(to service, state uint16, who int, data events.Payload
 	switch to {
 	case orders:
 		next, out, err := order.Decide(x.orders.values[state], data, deadline)
+		next.Returns = slices.SortedFunc(slices.Values(next.Returns), func(a, b order.Return) int { return cmp.Compare(a.Reference, b.Reference) }) // merges states
 		return decision{x.orders.id(next), out, err}
 	case stockroom:
 		b := x.stocks.values[state]
@@ -140,10 +140,13 @@ func (x *explorer) died(to service, state uint16, who int, data events.Payload) 
 	return decision{next: state, out: failureOf(data)}
 }
 
-// resolution is what `rondo order resolve` sends in place of a dead compensation.
+// resolution is what `rondo order resolve` sends in place of a dead compensation, or of a return's dead refund.
 func resolution(data events.Payload) events.Payload {
-	by := events.Resolve{ForOrder: events.ForOrder{OrderID: events.OrderID(data.Key())}, Resolution: events.Resolution{As: events.WrittenOff}}
-	switch data.(type) {
+	by := events.Resolve{ForOrder: events.ForOrder{OrderID: events.OrderID(data.Key())}, Resolution: events.Resolution{As: events.WrittenOff, By: "ann", Note: "lost"}}
+	switch m := data.(type) {
+	case events.RefundReturn:
+		m.Resolution = by.Resolution
+		return m
 	case events.RefundPayment:
 		return events.ResolvePayment{Resolve: by}
 	case events.ReleaseStock:
