@@ -110,7 +110,7 @@ func (w *Worker) deliver(payloads []events.Payload, change func(*events.Message)
 	}
 }
 
-// settle waits until all is read, retried and sent.
+// settle waits until all is read, retried, called and sent.
 func (w *Worker) settle() {
 	w.t.Helper()
 	ctx := w.t.Context()
@@ -128,8 +128,8 @@ func (w *Worker) settle() {
 		}
 		// Read last, so that they hold whatever has left the outbox. A checkpoint for each shows that it has begun.
 		logs, err := w.kafka.Logs(ctx, w.state.Topics()...)
-		if lag := control.Lag(logs, checkpoints); err == nil && lag+queues.Parked+queues.Outbox > 0 {
-			err = fmt.Errorf("%d unread, %d waiting for a retry, %d in the outbox", lag, queues.Parked, queues.Outbox)
+		if lag := control.Lag(logs, checkpoints); err == nil && lag+queues.Parked+queues.Calls+queues.Outbox > 0 {
+			err = fmt.Errorf("%d unread, %d waiting for a retry, %d in the outbox, %d calls not ended %s", lag, queues.Parked, queues.Outbox, queues.Calls, queues.CallError)
 		}
 		return len(checkpoints) >= len(logs), err
 	}))

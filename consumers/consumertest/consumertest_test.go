@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -61,6 +62,27 @@ func TestOnlyNewIDsPassTheInbox(t *testing.T) {
 		if diff != "" {
 			t.Error(diff)
 		}
+	}
+}
+
+func TestDeliverWaitsForCalls(t *testing.T) {
+	t.Parallel()
+	c := echo()
+	var tries atomic.Int64
+	c.Caller = consumers.Caller{Of: []events.Payload{ping{}}, Reply: c.Handlers[0].Handle, Call: func(context.Context, *events.Message, time.Time) (events.Payload, error) {
+		if tries.Add(1) == 1 {
+			return nil, consumers.RetryAfter(500*time.Millisecond, errors.New("busy"))
+		}
+		return nil, nil
+	}}
+	c.Handlers = []consumers.Handler{consumers.On(func(_ context.Context, tx *consumers.Tx, m *events.Message, p ping) error {
+		tx.Call(m, p)
+		return nil
+	})}
+	w := consumertest.Start(t, c)
+	w.Deliver(ping{"a"})
+	if diff := cmp.Diff([]pong{{"a"}}, consumertest.Emitted[pong](w)); diff != "" {
+		t.Error(diff)
 	}
 }
 
