@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -130,11 +132,24 @@ func (s *sheet) scan(yield func(row) bool) error {
 		if r.line, r.err = s.line+line, nil; used > s.width || s.spilled(cells) {
 			r.err = fmt.Errorf("%d cells where the header has %d; a value with %q in it needs quotes", len(cells), s.width, s.separator)
 		}
+		r.err = cmp.Or(r.err, s.checkAccents(r))
 		headerAgain := strings.EqualFold(r.cells[0], cleanCell(s.names[s.places[0]])) && columnName(r.cells[1]) == columnName(s.columns[1])
 		if used > 0 && !headerAgain && !yield(r) {
 			return nil
 		}
 	}
+}
+
+// checkAccents refuses an id whose accents are characters of their own, as some programs save them. It looks
+// like the usual spelling but is another id, so the file would make new SKUs or accounts, and count a second time.
+func (s *sheet) checkAccents(r row) error {
+	for i, cell := range r.cells[:s.required] {
+		if !norm.NFC.IsNormalString(cell) && isID(s.columns[i]) {
+			return fmt.Errorf("%s %+.60q has decomposed characters, and is another id than %.60q. Save the file as Unicode NFC; if the id really is so, use JSON Lines",
+				s.columns[i], cell, norm.NFC.String(cell))
+		}
+	}
+	return nil
 }
 
 // spilled tells harmless spare separators from a number that has run into a column which may be empty.

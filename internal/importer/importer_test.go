@@ -84,6 +84,8 @@ func TestDoubtIsNamedNotGuessed(t *testing.T) {
 		{order("007,c 1,a,1", ",c 1,a,1"), "order_id is missing Fatal:true"},
 		{order("8,", "5.36E+11,"), "turned into a number"},
 		{order("c 1", "caf\xe9"), "not UTF-8"},
+		{stock("cafe\u0301;1", 0), `sku "cafe\u0301" has decomposed characters`},
+		{stock("caf\u00e9;1", 0), "[{import café 1}]"},
 		{order("c 1", `"c`), "line 2: extraneous or missing \""},
 		{order("sku", "article"), "no header names the column sku"},
 		{order("currency", "currency,Currency"), "two columns are named currency"},
