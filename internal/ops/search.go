@@ -2,7 +2,6 @@ package ops
 
 import (
 	"context"
-	"time"
 
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
@@ -32,21 +31,16 @@ func (o *Ops) SearchOrders(ctx context.Context, s OrderSearch, limit int) ([]Ord
 		s.Status, s.Reason, s.Customer, s.Prefix, s.After, limit)
 }
 
-// Purchase is an order with what was bought and what came back.
+// Purchase is an order with its content, which is empty once it is archived.
 type Purchase struct {
-	CustomerID events.CustomerID
-	events.Money
-	PlacedAt time.Time
-	// Archived says that Content has been taken out of the database.
-	Archived bool
-	Content  events.Order
-	Returns  []order.Return
+	Order
+	Content events.Order
 }
 
 // Purchase returns nil if the order has not been placed.
 func (o *Ops) Purchase(ctx context.Context, id events.OrderID) (*Purchase, error) {
-	found, err := query[Purchase](ctx, o, order.Name, `SELECT customer_id, total, currency, placed_at, content IS NULL, coalesce(content, '{}'), coalesce(returns, '[]')
-		FROM orders WHERE order_id = $1 AND currency <> ''`, id)
+	found, err := query[Purchase](ctx, o, order.Name, `SELECT o.*, coalesce(content, '{}')
+		FROM (`+selectOrders+`) AS o JOIN orders USING (order_id) WHERE order_id = $1 AND o.currency <> ''`, id)
 	if len(found) == 0 {
 		return nil, err
 	}

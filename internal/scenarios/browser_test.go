@@ -138,7 +138,7 @@ func TestBrowserShowsNoticesAndReturns(t *testing.T) {
 	b.do(chromedp.KeyEvent("/B" + kb.Enter))
 	b.press("Clear the filters")
 	b.press("A-1002")
-	b.sees("RETURNED")
+	b.sees("restocked 1 unit of return R-1")
 	b.fits("order-returned")
 }
 

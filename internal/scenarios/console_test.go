@@ -289,7 +289,9 @@ func TestConsoleShowsAnOrdersLinesAndReturns(t *testing.T) {
 	c := s.console()
 	contains(t, c.page("/order?id=A"), "GBP 244.50 for customer", `data-label="Quantity">3`, "shipping", "gift", `data-state="RETURNED"`, "1 × B-201", `data-state="REFUSED"`, "is left to refund")
 
-	s.sql(`UPDATE orders SET content = NULL WHERE order_id = 'A'`)
+	s.drain()
+	s.rondo("archive --before 0s --execute --dir " + t.TempDir())
+	contains(t, c.page("/orders"), "with returns", ">archived<")
 	contains(t, c.page("/order?id=A"), "GBP 244.50 for customer", "The order is archived", "1 × B-201", "waits for nothing")
 	s.await(`SELECT status FROM orders WHERE order_id = 'early'`, "CANCELLED")
 	equal(t, "a tombstone has content", strings.Contains(c.page("/order?id=early"), `id="content"`), false)
