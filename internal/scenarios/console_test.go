@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -116,13 +117,19 @@ func (s *shop) stuck(id string) *bug {
 	return b
 }
 
-// failingWebhook runs notify against a receiver that is down.
-func (s *shop) failingWebhook() {
-	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
+// failingWebhook runs notify against a receiver that is down until it is fixed.
+func (s *shop) failingWebhook() (fixed *atomic.Bool) {
+	fixed = new(atomic.Bool)
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if !fixed.Load() {
+			w.WriteHeader(http.StatusBadGateway)
+		}
+	}))
 	s.Cleanup(receiver.Close)
 	notifier := notify.New(&notify.Settings{URL: receiver.URL, Secret: "whsec_c2VjcmV0", RetryFor: time.Hour})
 	must(consumers.Migrate(s.Context(), s.settings, io.Discard, notifier))
 	s.run(notifier).awaitReadiness("ok")
+	return fixed
 }
 
 // returned confirms an order, and has one return refunded and one refused.
@@ -273,11 +280,13 @@ func TestConsoleOverviewShowsNoticesAndOtherConsumers(t *testing.T) {
 	hops := func() string { return strings.Join(found(c.page("/"), `data-hop="((?:notify|tally)/[^"]+)"`), " ") }
 	equal(t, "before notify has run", hops(), "tally/tally.commands")
 
-	s.failingWebhook()
+	fixed := s.failingWebhook()
 	s.send(place("after", "rich"))
 	c.await("/", `(?s)hop slow" data-hop="notify/\(calls\)".*1 open call · 1 retrying`)
 	c.await("/", `hop (idle|flowing)" data-hop="notify/order.events"`)
 	equal(t, "once it has", hops(), "notify/order.events notify/(calls) tally/tally.commands")
+	fixed.Store(true)
+	c.await("/order?id=after", `(?s)<th>notify</thead>.*data-lane="notify"`)
 }
 
 func TestConsoleShowsAnOrdersLinesAndReturns(t *testing.T) {
