@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"math/rand/v2"
 	"net/http"
@@ -34,6 +35,8 @@ type line struct {
 	SKU      string `json:"sku"`
 	Quantity int64  `json:"quantity"`
 	Price    string `json:"unit_price"`
+
+	pence int64
 }
 
 // purchase is the client's own record of an order.
@@ -42,7 +45,9 @@ type purchase struct {
 	Customer string `json:"customer_id"`
 	Currency string `json:"currency"`
 	Lines    []line `json:"lines"`
+	Card     card   `json:"card,omitzero"`
 
+	returns           []takeBack
 	pence             int64
 	overHTTP, cancels bool
 	sent              time.Time
@@ -88,6 +93,7 @@ func newClient(ctx context.Context, w *world) (_ *client, err error) {
 		}
 	}
 	c.sending.Go(func() { c.feed(ctx) })
+	c.sending.Go(func() { c.feedReturns(ctx) })
 	return c, nil
 }
 
@@ -104,9 +110,15 @@ func (c *client) plan(r *rand.Rand) {
 	for i := range c.world.orders {
 		p := &purchase{ID: fmt.Sprint("o-", i), Customer: fmt.Sprint("c-", r.IntN(customerCount)), Currency: "GBP", overHTTP: r.IntN(5) == 0, cancels: r.IntN(12) == 0}
 		for range 1 + r.IntN(3) {
-			l, price := line{SKU: fmt.Sprint("s-", r.IntN(skuCount)), Quantity: 1 + r.Int64N(3)}, 1+r.Int64N(999)
-			l.Price, p.pence = pounds(price), p.pence+price*l.Quantity
+			l := line{SKU: fmt.Sprint("s-", r.IntN(skuCount)), Quantity: 1 + r.Int64N(3), pence: 1 + r.Int64N(999)}
+			l.Price, p.pence = pounds(l.pence), p.pence+l.pence*l.Quantity
 			p.Lines, c.stock[l.SKU] = append(p.Lines, l), c.stock[l.SKU]+l.Quantity
+		}
+		if r.IntN(20) == 0 {
+			p.Card = planCard(r, p, c.world.stripe)
+		}
+		if r.IntN(50) == 0 || p.Card != (card{}) && r.IntN(8) == 0 {
+			p.returns = planReturns(r, p)
 		}
 		c.planned, c.funds[p.Customer] = append(c.planned, p), c.funds[p.Customer]+p.pence+feePence
 	}
@@ -155,7 +167,7 @@ func (c *client) record(p *purchase, err error) {
 func (c *client) produce(ctx context.Context, topic, kind, key string, data []byte) error {
 	return c.kafka.ProduceSync(ctx, &kgo.Record{Topic: "rondo." + topic, Key: []byte(key), Value: data, Headers: []kgo.RecordHeader{
 		{Key: "ce_specversion", Value: []byte("1.0")}, {Key: "ce_source", Value: []byte("chaos")},
-		{Key: "ce_type", Value: []byte("rondo." + kind)}, {Key: "ce_id", Value: []byte(key + kind)},
+		{Key: "ce_type", Value: []byte("rondo." + kind)}, {Key: "ce_id", Value: fmt.Append(nil, key, kind, crc32.ChecksumIEEE(data))},
 	}}).FirstErr()
 }
 
@@ -221,7 +233,7 @@ func (c *client) probe(ctx context.Context, n int) error {
 	var ids []string
 	place, covered := kgo.StickyKeyPartitioner(nil).ForTopic(""), map[int]bool{}
 	for i := 0; len(covered) < partitions; i++ {
-		p := &purchase{ID: fmt.Sprint("probe-", n, "-", i), Customer: "probe", Currency: "GBP", Lines: []line{{"probe", 1, "0"}}, sent: time.Now()}
+		p := &purchase{ID: fmt.Sprint("probe-", n, "-", i), Customer: "probe", Currency: "GBP", Lines: []line{{"probe", 1, "0", 0}}, sent: time.Now()}
 		if at := place.Partition(&kgo.Record{Key: []byte(p.ID)}, partitions); !covered[at] {
 			covered[at], ids = true, append(ids, p.ID)
 			c.record(p, c.placeOnKafka(ctx, p))

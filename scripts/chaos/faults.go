@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -107,7 +108,16 @@ func deck(w *world, c *client, r *rand.Rand) []fault {
 				w.insist(ctx, "offsets", "reset", "--consumer", service, "--shift-by", "-300", "--execute"), w.insist(ctx, "resume", service))
 		}}
 	})
-	add(4, func() fault {
+	for i, down := range []*atomic.Bool{&w.stripeDown, &w.webhookDown} {
+		kind, length := []string{"Stripe down", "webhook down"}[i], seconds(2, 8)
+		all = append(all, fault{kind: kind, target: kind, strike: func(ctx context.Context) error {
+			down.Store(true)
+			pause(ctx, length)
+			down.Store(false)
+			return nil
+		}})
+	}
+	add(3, func() fault {
 		n := r.IntN(1 << 30)
 		return fault{kind: "poison", target: fmt.Sprint("poison", n), strike: func(ctx context.Context) error { return c.sendPoison(ctx, n) }}
 	})
@@ -117,7 +127,7 @@ func deck(w *world, c *client, r *rand.Rand) []fault {
 			return w.insist(ctx, "replay", "--consumer", service, "--from-time", "30s", "--execute")
 		}}
 	})
-	add(3, func() fault {
+	add(2, func() fault {
 		return fault{kind: "redrive", target: "redrive", strike: func(ctx context.Context) error {
 			output, _ := w.operator.Rondo(ctx, "dlq", "redrive", "--all", "--execute")
 			if output == "" || strings.Contains(output, " 0 requested") {

@@ -49,6 +49,9 @@ var endings = map[string]*regexp.Regexp{
 	"CANCELLED timed_out":        undone,
 }
 
+// A checkout's hold is let go even if no stock was reserved.
+var unheld = regexp.MustCompile(`^placed cancelled \| rejected released \| refunded $`)
+
 var undone = regexp.MustCompile(`^placed cancelled \| (rejected released \| |released \| |reserved released \| (captured |declined )?)refunded $`)
 
 // judge works out what the books must say from the client's own record, and compares the tables and the topics.
@@ -61,19 +64,26 @@ func judge(ctx context.Context, w *world, c *client) error {
 	levels := table[[]int64](ctx, w, &err, `SELECT sku, ARRAY[available, reserved, sold, removed] FROM rondo_inventory.stock`)
 	balances := table[int64](ctx, w, &err, `SELECT customer_id, balance FROM rondo_payment.accounts`)
 	debits := table[int64](ctx, w, &err, `SELECT reference, -sum(amount)::bigint FROM rondo_payment.ledger WHERE account = 'CUSTOMER' GROUP BY 1`)
+	cardDebits := table[int64](ctx, w, &err, `SELECT reference, -sum(amount)::bigint FROM rondo_payment.ledger WHERE account = 'CARD' GROUP BY 1`)
 	unbalanced := table[int64](ctx, w, &err, `SELECT reference, sum(amount)::bigint FROM rondo_payment.ledger GROUP BY 1 HAVING sum(amount) <> 0`)
 	letters := table[string](ctx, w, &err, `SELECT key, last_error FROM rondo_order.dead_letters
-		UNION SELECT key, last_error FROM rondo_inventory.dead_letters UNION SELECT key, last_error FROM rondo_payment.dead_letters`)
+		UNION SELECT key, last_error FROM rondo_inventory.dead_letters UNION SELECT key, last_error FROM rondo_payment.dead_letters
+		UNION SELECT key, last_error FROM rondo_notify.dead_letters`)
 	if err != nil {
 		return err
 	}
 
 	sold, left, ended := map[string]int64{}, maps.Clone(c.funds), map[string]int{}
+	onCards, notices := map[string]int64{}, map[string]bool{}
 	for id, p := range c.accepted {
 		status, story, owes := orders[id], topics.story(id), int64(0)
 		ended[status]++
-		v.require(endings[status] != nil, "none lost", "%s is %q", id, status)
-		v.require(endings[status] == nil || endings[status].MatchString(story), "first copies in order", "%s is %s after: %s", id, status, story)
+		ending := endings[status]
+		if status == "CANCELLED out_of_stock" && p.Card.Intent != "" {
+			ending = unheld
+		}
+		v.require(ending != nil, "none lost", "%s is %q", id, status)
+		v.require(ending == nil || ending.MatchString(story), "first copies in order", "%s is %s after: %s", id, status, story)
 		v.require(!p.cancelAccepted || status != "CONFIRMED", "an accepted cancel holds", "%s is confirmed", id)
 		held := reservations[id] + " " + payments[id]
 		if status == "CONFIRMED" {
@@ -85,9 +95,21 @@ func judge(ctx context.Context, w *world, c *client) error {
 		} else {
 			v.require(!strings.Contains(held, "RESERVED") && !strings.Contains(held, "SOLD") && payments[id] != "CAPTURED", "cancelled holds nothing", "%s is %s", id, held)
 		}
-		if p.pence > 0 && strings.Contains(story, "captured") && status != "CANCELLED timed_out" {
+		back, restocked := judgeReturns(v, p, status == "CONFIRMED", topics.returned[id])
+		for _, l := range restocked {
+			sold[l.SKU] -= l.Quantity
+		}
+		notices[map[bool]string{true: "order.confirmed ", false: "order.cancelled "}[status == "CONFIRMED"]+id] = true
+		for _, reference := range topics.returned[id] {
+			notices["order.returned "+id+" "+reference] = true
+		}
+		if owes -= back; p.Card != (card{}) {
+			onCards[id], owes = owes, 0
+			v.require(p.Card.bad && status != "CONFIRMED" || !p.Card.bad && status != "CANCELLED payment_declined", "only a bad card is declined", "%s is %s", id, status)
+		} else if p.pence > 0 && strings.Contains(story, "captured") && status != "CANCELLED timed_out" {
 			owes += feePence
 		}
+		v.require(cardDebits[id] == onCards[id], "no effect doubled", "%s (%s) is booked at %d pence to its card, not %d", id, status, cardDebits[id], onCards[id])
 		v.require(debits[id] == owes, "no effect doubled", "%s (%s) cost %d pence, not %d", id, status, debits[id], owes)
 		left[p.Customer] -= owes
 		refunded, release := topics.made[id+" refunded"], topics.made[id+" release"]
@@ -110,6 +132,9 @@ func judge(ctx context.Context, w *world, c *client) error {
 		v.require(letters[key] != "" && topics.dead[key], "no message dropped", "%s is not both a row and on the dead-letter topic", key)
 	}
 	fmt.Printf("%d orders: %v\n%d repeated records on the topics; %d poison messages\n", len(c.accepted), ended, topics.repeats, len(c.poison))
+	fmt.Printf("%d returns of %d orders\n", len(notices)-len(c.accepted), len(topics.returned))
+	judgeCards(v, c, onCards)
+	judgeNotices(v, w.webhook.Notices(), notices)
 	if len(v.shown) > 0 {
 		return errors.Join(append(v.shown, fmt.Errorf("violations: %v", v.counts))...)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"hash/crc32"
 	"strings"
@@ -16,9 +17,11 @@ type topics struct {
 	// firsts lists the types of a key's first copies, by topic and key.
 	firsts map[string]string
 	// made is each message's own time, by key and type.
-	made    map[string]time.Time
-	dead    map[string]bool
-	repeats int
+	made map[string]time.Time
+	// returned lists the references of each order's finished returns, which firsts leaves out.
+	returned map[string][]string
+	dead     map[string]bool
+	repeats  int
 }
 
 func (t topics) story(id string) string {
@@ -26,7 +29,7 @@ func (t topics) story(id string) string {
 }
 
 func readTopics(ctx context.Context, w *world, v *verdict) (topics, error) {
-	t := topics{firsts: map[string]string{}, made: map[string]time.Time{}, dead: map[string]bool{}}
+	t := topics{firsts: map[string]string{}, made: map[string]time.Time{}, returned: map[string][]string{}, dead: map[string]bool{}}
 	names := []string{"rondo.order.events", "rondo.inventory.events", "rondo.payment.events", "rondo.inventory.commands", "rondo.dead-letters"}
 	reader, err := kgo.NewClient(kgo.SeedBrokers(w.kafka.Brokers...), kgo.ConsumeTopics(names...))
 	if err != nil {
@@ -54,6 +57,11 @@ func readTopics(ctx context.Context, w *world, v *verdict) (topics, error) {
 			} else if repeated {
 				t.repeats++
 				v.require(first == sum, "a message made again is the same", "%s of %s", headers["ce_type"], key)
+			} else if strings.Contains(headers["ce_type"], ".return") {
+				var content struct{ Reference string }
+				if seen[id] = sum; headers["ce_type"] == "rondo.order.returned" && json.Unmarshal(r.Value, &content) == nil {
+					t.returned[key] = append(t.returned[key], content.Reference)
+				}
 			} else {
 				kind := headers["ce_type"][strings.LastIndex(headers["ce_type"], ".")+1:]
 				seen[id], t.firsts[r.Topic+" "+key] = sum, t.firsts[r.Topic+" "+key]+kind+" "

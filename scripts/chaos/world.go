@@ -22,7 +22,7 @@ import (
 	"github.com/rondo/rondo/internal/stack"
 )
 
-var services = []string{"order", "inventory", "payment"}
+var services = []string{"order", "inventory", "payment", "notify"}
 
 const (
 	brokerCount = 3
@@ -32,6 +32,7 @@ const (
 // world is the system under test. The workers reach its servers through proxies; the drill goes straight there.
 type world struct {
 	options
+	outside
 	dir          string
 	postgres     *stack.Postgres
 	db           *pgxpool.Pool
@@ -42,7 +43,7 @@ type world struct {
 	kafkaProxies []*rig.Proxy
 
 	mu      sync.Mutex
-	workers [6]*rig.Process // two of each service, in the order of services
+	workers [8]*rig.Process // two of each service, in the order of services
 }
 
 func (w *world) open(ctx context.Context) (err error) {
@@ -72,11 +73,12 @@ func (w *world) open(ctx context.Context) (err error) {
 		}
 		w.kafkaProxies, through = append(w.kafkaProxies, proxy), append(through, proxy.Addr())
 	}
+	others := w.start(ctx, w.rolling)
 	deployment := func(brokers []string, database string) rig.Deployment {
-		return rig.Deployment{Bin: bin, Logs: w.dir, Env: []string{
+		return rig.Deployment{Bin: bin, Logs: w.dir, Env: append([]string{
 			"RONDO_KAFKA_BROKERS=" + strings.Join(brokers, ","), "RONDO_DATABASE_URL=" + database,
 			"RONDO_TOPIC_REPLICATION=3", fmt.Sprintf("RONDO_PAYMENT_FEES=GBP:0.%02d", feePence), "RONDO_ORDER_TIMEOUT=10m",
-		}}
+		}, others...)}
 	}
 	w.operator = deployment(w.kafka.Brokers, w.postgres.URL)
 	w.proxied = deployment(through, rig.Rewrite(w.postgres.URL, func(u *url.URL) { u.Host = w.dbProxy.Addr() }))
@@ -171,6 +173,8 @@ func (w *world) quiet(ctx context.Context) error {
 			Open []struct{} `json:"open_orders"`
 		}
 		idle := json.Unmarshal([]byte(output), &status) == nil && len(status.Open) == 0
+		var calling bool
+		idle = idle && w.db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM rondo_payment.calls UNION ALL SELECT FROM rondo_notify.calls)`).Scan(&calling) == nil && !calling
 		for _, c := range status.Consumers {
 			idle = idle && c.Lag != nil && *c.Lag+c.Outbox+c.Parked+c.Requests == 0
 		}

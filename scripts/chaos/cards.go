@@ -1,0 +1,57 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/rondo/rondo/internal/rig/stripe"
+)
+
+type card struct {
+	Customer string `json:"customer,omitempty"`
+	Method   string `json:"payment_method,omitempty"`
+	Intent   string `json:"payment_intent,omitempty"`
+
+	bad bool
+}
+
+// planCard returns a saved card or a checkout's hold. One in eight cannot pay.
+func planCard(r *rand.Rand, p *purchase, provider *stripe.Server) card {
+	c := card{bad: r.IntN(8) == 0}
+	if r.IntN(2) == 0 {
+		c.Customer, c.Method = "cus_"+p.Customer, map[bool]string{true: stripe.DeclinedCard, false: "pm_visa"}[c.bad]
+		c.bad = c.bad || p.pence < 30 // Stripe's minimum
+		return c
+	}
+	c.Intent = "pi_" + strings.ReplaceAll(p.ID, "-", "")
+	provider.Authorise(c.Intent, p.pence+map[bool]int64{true: 1}[c.bad], "gbp")
+	return c
+}
+
+// judgeCards compares Stripe's own books with what each order must have cost its card.
+func judgeCards(v *verdict, c *client, owed map[string]int64) {
+	owners, charges, kept := map[string]string{}, map[string]int{}, map[string]int64{}
+	for id, p := range c.accepted {
+		owners[p.Card.Intent] = id
+	}
+	refunded := 0
+	for _, intent := range c.world.stripe.Intents() {
+		id := cmp.Or(owners[intent.ID], intent.Metadata["rondo_order"])
+		_, known := owed[id]
+		v.require(known, "none invented", "%s is for %q", intent.ID, id)
+		v.require(intent.Status != stripe.Held && intent.Refunded(stripe.Pending) == 0, "nothing left held on a card", "%s of %s", intent.ID, id)
+		if intent.Status == stripe.Succeeded {
+			charges[id], kept[id] = charges[id]+1, kept[id]+intent.Amount-intent.Refunded(stripe.Succeeded)
+		}
+	}
+	for id, pence := range owed {
+		v.require(charges[id] <= 1, "no card charged twice", "%s was charged %d times", id, charges[id])
+		v.require(kept[id] == pence, "a card pays only for what was confirmed and kept", "%s cost %d pence, not %d", id, kept[id], pence)
+		if charges[id] > 0 && kept[id] == 0 {
+			refunded++
+		}
+	}
+	fmt.Printf("%d card orders: %d charged, and %d of those wholly refunded\n", len(owed), len(charges), refunded)
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"math/rand/v2"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/rondo/rondo/internal/rig/stripe"
+	"github.com/rondo/rondo/internal/rig/webhook"
+)
+
+const (
+	callTimeout = 5 * time.Second
+	keyLife     = 20 * time.Second // like Stripe's day, longer than any freeze
+)
+
+// outside is the other systems that the workers call. Both are always a little unreliable.
+type outside struct {
+	stripe                  *stripe.Server
+	webhook                 *webhook.Receiver
+	stripeDown, webhookDown atomic.Bool
+}
+
+// start returns the workers' variables. All of it ends with the process.
+func (o *outside) start(ctx context.Context, reliable bool) []string {
+	o.stripe, o.webhook = stripe.Start(), webhook.Start(o.answer)
+	if !reliable {
+		o.stripe.Inject(o.stripeFault)
+	}
+	go func() {
+		for ; ctx.Err() == nil; pause(ctx, 2*time.Second) {
+			o.stripe.ForgetKeys(keyLife)
+			o.stripe.SettleRefunds(stripe.Succeeded)
+		}
+	}()
+	return []string{
+		"RONDO_STRIPE_URL=" + o.stripe.URL, "RONDO_STRIPE_KEY=" + stripe.Key, "RONDO_WEBHOOK_URL=" + o.webhook.URL, "RONDO_WEBHOOK_SECRET=" + webhook.Secret,
+		"RONDO_CALL_TIMEOUT=" + callTimeout.String(), "RONDO_CALL_CONCURRENCY=64", "RONDO_RETRY_MAX_BACKOFF=5s",
+	}
+}
+
+func (o *outside) stripeFault(stripe.Action) stripe.Fault {
+	if o.stripeDown.Load() {
+		return stripe.Fault{Refuse: http.StatusServiceUnavailable}
+	}
+	faults := []stripe.Fault{
+		{Refuse: http.StatusTooManyRequests}, {LoseReply: true}, {FailBefore: true}, {FailAfter: true}, {Refund: stripe.Pending},
+		{Stall: func() { time.Sleep(rand.N(callTimeout * 3 / 2)) }},
+	}
+	if n := rand.IntN(40); n < len(faults) {
+		return faults[n]
+	}
+	return stripe.Fault{}
+}
+
+func (o *outside) answer(*http.Request, http.Header) int {
+	if o.webhookDown.Load() || rand.IntN(20) == 0 {
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusNoContent
+}
