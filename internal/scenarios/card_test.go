@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -160,8 +161,10 @@ func TestCardForgottenKeysDoubleNothing(t *testing.T) {
 		{stripe.Refund, nil, "succeeded 8000 1000"},
 	} {
 		down := false
+		var askedAgain atomic.Bool
 		s.stripe.Inject(func(a stripe.Action) stripe.Fault {
 			if down {
+				askedAgain.CompareAndSwap(false, a == stripe.Look)
 				return stripe.Fault{Refuse: http.StatusServiceUnavailable}
 			}
 			down = a == step.action
@@ -171,7 +174,8 @@ func TestCardForgottenKeysDoubleNothing(t *testing.T) {
 			s.settled("CONFIRMED")
 			s.send(moneyBack("a", "r", "10"))
 		}
-		s.awaitAtStripe(step.then)
+		until(t, "the next attempt", func() (bool, string) { return askedAgain.Load(), s.atStripe() })
+		s.wantAtStripe(step.then)
 		equal(t, "keys forgotten", s.stripe.ForgetKeys(0), 1)
 	}
 	s.heal()
@@ -270,6 +274,7 @@ func TestCardRedriveMovesNoMoneyThatAPersonSettled(t *testing.T) {
 	s.await(pendingLetters, "the order is paid by card, and RONDO_STRIPE_KEY is not set")
 	s.send(cancelOf("a"))
 	s.await(orderStates, "MANUAL_PENDING requested")
+	contains(t, s.rondo("order explain a"), "RONDO_STRIPE_KEY", "dlq redrive")
 	s.send(events.ResolvePayment{Resolve: events.Resolve{ForOrder: forOrder("a"), Resolution: events.Resolution{As: events.SettledOutside, By: "ann", Note: "left to expire"}}})
 	s.await(orderStates, "CANCELLED requested")
 	keyless.stop()

@@ -110,12 +110,14 @@ func (s till) cancelTooLate(letGo func(), refunds stripe.Status) {
 	letGo()
 }
 
-// settled waits for the orders' states and the last call, and requires that no letter is pending.
+// settled waits for the orders' states and the last call, and requires that no letter is pending and the books agree.
 func (s till) settled(states string) {
 	s.Helper()
 	s.await(orderStates, states)
 	s.await(openCalls, "0")
 	s.want(pendingLetters, "")
+	s.drain()
+	s.rondo("reconcile")
 }
 
 const (
