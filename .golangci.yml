@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [deploy]
+  build-tags: [deploy, browser]
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -82,19 +82,18 @@ func (w *Worker) newDialer() *dialer {
 
 // step settles the calls that have ended, and starts as many as there is room for.
 func (d *dialer) step(ctx context.Context) (wait time.Duration, err error) {
-	const poll = 3 * time.Second // for what a dead copy left; this copy's own work wakes it
 	if !d.positioned.Load() {
 		return 200 * time.Millisecond, nil
 	}
 	var leased []calls.Row
-	if wait, err = poll, d.settle(ctx); err == nil && d.busy < cap(d.done) {
+	if wait, err = untilWoken, d.settle(ctx); err == nil && d.busy < cap(d.done) {
 		query, cancel := context.WithTimeout(ctx, queryTimeout)
 		defer cancel()
 		err = d.db.Write(query, func(tx pgx.Tx) (err error) {
 			var gate pgx.Batch
 			control.RequireRunning(&gate)
 			if err = pg.Send(query, tx, &gate); err == nil {
-				leased, wait, err = calls.Lease(query, tx, cap(d.done)-d.busy, d.settings.CallTimeout+2*time.Second, poll)
+				leased, wait, err = calls.Lease(query, tx, cap(d.done)-d.busy, d.settings.CallTimeout+2*time.Second, untilWoken)
 			}
 			return err
 		})

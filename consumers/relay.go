@@ -15,8 +15,7 @@ import (
 
 const vacuumEveryRows = 50_000
 
-// relay makes one pass over the outbox. A commit in this process wakes it;
-// the poll finds what other programs wrote, and what a dead copy left.
+// relay makes one pass over the outbox.
 func (w *Worker) relay(ctx context.Context) (time.Duration, error) {
 	ctx, cancel := w.bound(ctx)
 	defer cancel()
@@ -40,7 +39,7 @@ func (w *Worker) relay(ctx context.Context) (time.Duration, error) {
 	if pass.More {
 		return 0, pass.Outage
 	}
-	return time.Second, pass.Outage
+	return untilWoken, pass.Outage
 }
 
 func (w *Worker) produce(ctx context.Context, records []events.Record) []outbox.Receipt {

@@ -32,7 +32,7 @@ func (w *Worker) runReplay(ctx context.Context) (time.Duration, error) {
 		return err
 	})
 	if err != nil || len(taken) == 0 {
-		return time.Second, err
+		return untilWoken, err
 	}
 	job, corrected := &taken[0], pg.Group(corrections, func(s inbox.Stored) uuid.UUID { return s.ID })
 	size, limiter := w.settings.BatchSize, rate.NewLimiter(rate.Inf, 0)

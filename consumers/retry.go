@@ -24,7 +24,7 @@ func (w *Worker) retry(ctx context.Context) (wait time.Duration, err error) {
 	query, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	err = w.db.Write(query, func(tx pgx.Tx) (err error) {
-		if wait, err = inbox.NextDue(query, tx, time.Second); err != nil || wait > 0 {
+		if wait, err = inbox.NextDue(query, tx, untilWoken); err != nil || wait > 0 {
 			return err
 		}
 		if due[retry], err = inbox.Due(query, tx, limit); err != nil {

@@ -50,11 +50,12 @@ type Worker struct {
 	loops   []loop
 	callLog rate.Sometimes
 
-	relayWake, retryWake, callWake bell
-	migrated                       atomic.Bool
+	relayWake, retryWake, replayWake, callWake bell
+	migrated                                   atomic.Bool
 	// positioned says that the checkpoints have been checked. A restored database must not retry or replay before.
 	positioned  atomic.Bool
 	shrunkSince time.Time // when a log first seemed to end before its checkpoint
+	beat        time.Time // the last heartbeat
 	relayed     int       // rows since the last vacuum
 }
 
@@ -69,7 +70,7 @@ func NewWorker(c Consumer, settings Settings, log *slog.Logger) (*Worker, error)
 		limits:    pg.Limits{Lock: settings.HandlerTimeout / 3, Idle: max(settings.HandlerTimeout, kafka.RequestTimeout) + 2*time.Second},
 		tallies:   tallies{byType: map[events.Type][]tally{}},
 		callLog:   rate.Sometimes{Interval: time.Minute},
-		relayWake: make(bell, 1), retryWake: make(bell, 1), callWake: make(bell, 1),
+		relayWake: make(bell, 1), retryWake: make(bell, 1), replayWake: make(bell, 1), callWake: make(bell, 1),
 	}
 	var badConsumer, badKafka error
 	w.state, w.routes, badConsumer = c.describe(settings.TopicPrefix)
@@ -101,7 +102,7 @@ func (w *Worker) Run(ctx context.Context) error {
 		return err
 	}
 	if len(w.state.Kinds) > 0 {
-		w.loops = append(w.loops, loop{partConsumer, w.consume, nil}, loop{"retries", w.retry, w.retryWake}, loop{"replay", w.runReplay, nil})
+		w.loops = append(w.loops, loop{partConsumer, w.consume, nil}, loop{"retries", w.retry, w.retryWake}, loop{"replay", w.runReplay, w.replayWake})
 		if w.settings.InboxRetention > 0 {
 			w.Loop("pruning", w.prune)
 		}
@@ -110,7 +111,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	if w.consumer.Caller.Call != nil {
 		w.loops = append(w.loops, loop{"calls", dialer.step, w.callWake})
 	}
-	w.loops = append(w.loops, loop{partDatabase, w.heartbeat, nil}, loop{"outbox", w.relay, w.relayWake})
+	w.loops = append(w.loops, loop{partDatabase, w.watch, nil}, loop{"outbox", w.relay, w.relayWake})
 	w.log.Info("started", "version", config.Version(), "http", w.addr)
 
 	ready, migrated := context.WithCancel(ctx)
@@ -132,12 +133,6 @@ func (w *Worker) Run(ctx context.Context) error {
 	dialer.hangUp(context.WithoutCancel(ctx))
 	w.signOff(context.WithoutCancel(ctx))
 	return nil
-}
-
-func (w *Worker) heartbeat(ctx context.Context) (time.Duration, error) {
-	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
-	defer cancel()
-	return control.HeartbeatEvery, w.db.Write(ctx, func(tx pgx.Tx) error { return control.Heartbeat(ctx, tx, w.id, config.Version()) })
 }
 
 // signOff sends what the last batches wrote. Whatever it cannot is left for the next copy.

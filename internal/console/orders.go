@@ -19,7 +19,7 @@ const pageSize = 50
 type ordersPage struct {
 	Statuses []order.Status
 	Reasons  []events.Reason
-	Search   ops.OrderSearch
+	Search   ops.OrderFilter
 	Orders   []ops.Order
 	// Next is the last order shown, if older ones follow.
 	Next events.OrderID
@@ -29,13 +29,18 @@ func (c *console) orders(ctx context.Context, r *http.Request) (page ordersPage,
 	page.Statuses = []order.Status{order.ManualPending, order.Pending, order.Cancelling, order.Confirmed, order.Cancelled}
 	page.Reasons = []events.Reason{events.OutOfStock, events.Declined, events.Requested, events.TimedOut}
 	f := &form{Values: r.Form}
-	page.Search = ops.OrderSearch{Prefix: f.text("id"), After: events.OrderID(f.Get("after")), OrderFilter: ops.OrderFilter{
+	page.Search = ops.OrderFilter{
+		Prefix: f.text("id"), After: events.OrderID(f.Get("after")),
 		Status: oneOf(f, "status", page.Statuses), Reason: oneOf(f, "reason", page.Reasons), Customer: events.CustomerID(f.Get("customer")),
-	}}
+	}
 	if f.err != nil {
 		return page, f.err
 	}
-	if page.Orders, err = c.ops.SearchOrders(ctx, page.Search, pageSize+1); len(page.Orders) > pageSize {
+	err = c.ops.Orders(ctx, page.Search, pageSize+1, func(row ops.Order) error {
+		page.Orders = append(page.Orders, row)
+		return nil
+	})
+	if len(page.Orders) > pageSize {
 		page.Orders, page.Next = page.Orders[:pageSize], page.Orders[pageSize-1].OrderID
 	}
 	return page, err

@@ -114,9 +114,9 @@ func LockAll(ctx context.Context, tx pgx.Tx) error {
 	return err
 }
 
-// Copies report every HeartbeatEvery, and count as gone after three missed reports.
+// Copies report once HeartbeatEvery has passed, and count as gone after three missed reports.
 const (
-	HeartbeatEvery = 3 * time.Second
+	HeartbeatEvery = 2500 * time.Millisecond
 	alive          = `seen_at > now() - interval '10 seconds'`
 )
 

@@ -38,28 +38,6 @@ type Order struct {
 
 const selectOrders = `SELECT order_id, status, reason, awaiting, customer_id, currency, total, returns, content IS NULL, digest, placed_at, updated_at FROM orders `
 
-// OrderFilter selects orders. Empty fields match all.
-type OrderFilter struct {
-	Status   order.Status
-	Reason   events.Reason
-	Customer events.CustomerID
-}
-
-// Orders visits orders, newest first. A limit of 0 means all.
-func (o *Ops) Orders(ctx context.Context, f OrderFilter, limit int, visit func(Order) error) error {
-	return stream(ctx, o, order.Name, func(row Order) error {
-		returned := events.Money{Currency: row.Currency}
-		for _, r := range row.Returns {
-			if r.Status == order.Returned {
-				returned.Minor += r.Refund.Minor
-			}
-		}
-		row.Total, row.Returned = row.Money().Decimal(), returned.Decimal()
-		return visit(row)
-	}, selectOrders+`WHERE $1 IN ('', status) AND $2 IN ('', reason) AND $3 IN ('', customer_id)
-		ORDER BY placed_at DESC, order_id LIMIT nullif($4::bigint, 0)`, f.Status, f.Reason, f.Customer, limit)
-}
-
 func (o *Ops) ordersByID(ctx context.Context, ids []events.OrderID) (map[events.OrderID]Order, error) {
 	rows, err := query[Order](ctx, o, order.Name, selectOrders+`WHERE order_id = ANY($1)`, pg.Strings(ids))
 	found := make(map[events.OrderID]Order, len(rows))

@@ -20,9 +20,8 @@ CREATE TABLE orders (
 CREATE INDEX orders_open ON orders (status, deadline) WHERE status IN ('PENDING', 'CANCELLING', 'MANUAL_PENDING');
 CREATE INDEX orders_refunding ON orders (updated_at) WHERE refunding;
 
--- For searches. An order enters these once, as it ends; orders_open finds it until then.
-CREATE INDEX orders_ended ON orders (placed_at, order_id, status, reason) WHERE status IN ('CONFIRMED', 'CANCELLED');
-CREATE INDEX orders_ended_by_customer ON orders (customer_id) WHERE status IN ('CONFIRMED', 'CANCELLED');
+-- For searches. An order enters it once, as it ends; orders_open finds it until then.
+CREATE INDEX orders_ended ON orders (placed_at, order_id, status, reason, customer_id) WHERE status IN ('CONFIRMED', 'CANCELLED');
 
 -- Each change of an order, with the message that caused it.
 CREATE TABLE history (
