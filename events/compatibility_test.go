@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
-	"os"
+	"os" //nolint:depguard // a test may read files
 	"path/filepath"
 	"reflect"
 	"regexp"

@@ -1,7 +1,7 @@
 package events
 
 import (
-	"os"
+	"os" //nolint:depguard // a test may read files
 	"reflect"
 	"regexp"
 	"slices"
