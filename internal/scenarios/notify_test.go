@@ -174,7 +174,7 @@ func TestNoticeSentAgainAfterARestoreKeepsItsID(t *testing.T) {
 	h.sent(1)
 	w.stop()
 	restore()
-	check(t, consumers.Recover(t.Context(), h.settings, io.Discard, notify.New(&h.notify), false))
+	h.rondo("recover --consumer notify")
 	h.begin()
 	equal(t, "taken", h.sent(1), "order.cancelled a, order.cancelled a")
 	equal(t, "id", h.Notices()[1].ID, h.Notices()[0].ID)

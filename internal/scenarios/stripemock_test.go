@@ -40,7 +40,7 @@ func TestDeployCardRequestsFitStripeMock(t *testing.T) {
 		mu.Unlock()
 		status, said := pass(r, s.stripe.URL, body)
 		w.WriteHeader(status)
-		w.Write(said)
+		_, _ = w.Write(said) // the client has gone
 	}))
 	t.Cleanup(tee.Close)
 	s.payment.StripeURL = tee.URL

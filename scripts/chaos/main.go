@@ -1,6 +1,7 @@
 // Command chaos runs the shipped binaries, two copies of each, on three Apache Kafka brokers and
 // PostgreSQL, and strikes them with seeded faults while orders flow. Then it heals everything,
-// waits, and judges the books. It stays on loopback, stops by itself, and keeps the logs of a failed run.
+// waits, and judges the books, a fake of Stripe and a webhook.
+// It stays on loopback, stops by itself, and keeps the logs of a failed run.
 //
 //	go run ./scripts/chaos [-seed 1] [-orders 100000] [-faults 200] [-alone] [-rolling]
 package main
