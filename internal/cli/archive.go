@@ -21,7 +21,7 @@ func (a *app) archive() *cobra.Command {
 		done, err := o.Archive(ctx, time.Time(before), map[bool]string{true: dir}[execute])
 		switch orders := text.Count(done.Orders, "order"); {
 		case !execute && err == nil:
-			a.sayf("Would archive %s that last changed before %s. Add --execute to move them to %s.", orders, stamp(time.Time(before)), dir)
+			a.sayf("Would archive %s that last changed before %s. Add --execute to move them to %s.", orders, text.Stamp(time.Time(before)), dir)
 		case execute && (err == nil || done.Orders > 0):
 			a.sayf("Archived %s to %s in %s.", orders, text.Count(done.Files, "file"), dir)
 		}

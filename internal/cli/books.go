@@ -7,6 +7,7 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/ops"
+	"github.com/rondo/rondo/internal/text"
 )
 
 func (a *app) stockList() *cobra.Command {
@@ -39,7 +40,7 @@ func (a *app) stockHistory() *cobra.Command {
 	var f format
 	return f.flags(a.command("history SKU", "List every change to a SKU with its cause, newest first; they sum to its counters", cobra.ExactArgs(1), func(ctx context.Context, o *ops.Ops, args []string) error {
 		return columns[ops.StockChange]{"AT\tCAUSE\tREFERENCE\tAVAILABLE\tRESERVED\tSOLD\tREMOVED\tAVAILABLE AFTER\tNOTE", func(c ops.StockChange) []string {
-			return []string{stamp(c.At), c.Cause, string(c.Reference), itoa(c.Available), itoa(c.Reserved), itoa(c.Sold), itoa(c.Removed), itoa(c.AvailableAfter), c.Note}
+			return []string{text.Stamp(c.At), c.Cause, string(c.Reference), itoa(c.Available), itoa(c.Reserved), itoa(c.Sold), itoa(c.Removed), itoa(c.AvailableAfter), c.Note}
 		}}.stream(a, f, func(visit func(ops.StockChange) error) error {
 			return o.StockHistory(ctx, events.SKU(args[0]), f.fetch(), visit)
 		})
@@ -50,7 +51,7 @@ func (a *app) accountHistory() *cobra.Command {
 	var f format
 	return f.flags(a.command("history CUSTOMER", "List every change to a customer's balances with its cause, newest first; they sum to the balances", cobra.ExactArgs(1), func(ctx context.Context, o *ops.Ops, args []string) error {
 		return columns[ops.BalanceChange]{"AT\tCAUSE\tREFERENCE\tCURRENCY\tAMOUNT\tBALANCE AFTER\tNOTE", func(c ops.BalanceChange) []string {
-			return []string{stamp(c.At), c.Cause, string(c.Reference), string(c.Currency), string(c.Amount), string(c.BalanceAfter), c.Note}
+			return []string{text.Stamp(c.At), c.Cause, string(c.Reference), string(c.Currency), string(c.Amount), string(c.BalanceAfter), c.Note}
 		}}.stream(a, f, func(visit func(ops.BalanceChange) error) error {
 			return o.AccountHistory(ctx, events.CustomerID(args[0]), f.fetch(), visit)
 		})

@@ -31,7 +31,7 @@ func (a *app) dlqTail() *cobra.Command {
 			}
 			about := func(name string) string { return text.Safe(r.Headers.Get("rondo_dlq_"+name), 2000) }
 			a.sayf("%s  %s  %s\n  from   %s partition %s offset %s\n  type   %s\n  error  %s, on attempt %s: %s\n  key    %s\n  value  %s\n",
-				stamp(r.Time), about("consumer"), about("id"), about("topic"), about("partition"), about("offset"), text.Safe(r.Headers.Get("ce_type"), 200),
+				text.Stamp(r.Time), about("consumer"), about("id"), about("topic"), about("partition"), about("offset"), text.Safe(r.Headers.Get("ce_type"), 200),
 				about("error_class"), about("attempts"), about("error"), text.Safe(r.Key, 200), text.Safe(r.Value, 2000))
 			return nil
 		}, func(err error) {
@@ -87,7 +87,7 @@ func (a *app) dlqList() *cobra.Command {
 		if grouped {
 			causes, err := o.Causes(ctx, filter, by)
 			return columns[ops.Cause]{"CAUSE\tLETTERS\tOLDEST\tCONSUMER\tTYPE\tHOLDS UP\tCLASS\tERROR", func(c ops.Cause) []string {
-				return []string{c.ID, itoa(c.Letters), age(time.Since(c.Oldest)), c.Consumer, shortType(c.Type), held(c.HeldUnits, c.Held...), string(c.Class), text.Safe(c.Error, 120)}
+				return []string{c.ID, itoa(c.Letters), text.Age(time.Since(c.Oldest)), c.Consumer, shortType(c.Type), held(c.HeldUnits, c.Held...), string(c.Class), text.Safe(c.Error, 120)}
 			}}.print(a, f, causes, err)
 		}
 		letters, err := o.Letters(ctx, filter, by, f.fetch())
@@ -103,7 +103,7 @@ func (a *app) dlqList() *cobra.Command {
 func (a *app) printLetters(f format, letters []ops.Letter, err error) error {
 	return columns[ops.Letter]{"ID\tAGE\tCONSUMER\tSTATUS\tTYPE\tORDER ID\tATTEMPTS\tHOLDS UP\tOWNER\tLAST ERROR", func(l ops.Letter) []string {
 		return []string{
-			l.ID.String(), age(time.Since(l.CreatedAt)), l.Consumer, string(l.Status), shortType(l.Type), l.OrderID,
+			l.ID.String(), text.Age(time.Since(l.CreatedAt)), l.Consumer, string(l.Status), shortType(l.Type), l.OrderID,
 			itoa(l.Attempts), held(l.HeldUnits, l.Held()), l.Owner, text.Safe(l.LastError, 100),
 		}
 	}}.print(a, f, letters, err)
@@ -155,10 +155,10 @@ func (a *app) printDossier(d ops.Dossier) {
 	field("Order", d.OrderID)
 	field("Holds up", held(d.HeldUnits, d.Held()))
 	field("Idempotency key", d.IdempotencyKey)
-	field("Attempts", fmt.Sprintf("%d, from %s to %s", d.Attempts, stamp(d.FirstFailedAt), stamp(d.LastFailedAt)))
+	field("Attempts", fmt.Sprintf("%d, from %s to %s", d.Attempts, text.Stamp(d.FirstFailedAt), text.Stamp(d.LastFailedAt)))
 	field("Error", string(d.Class)+": "+d.LastError)
 	field("Stack", strings.Split(d.Stack, "\n")...)
-	field("Record", fmt.Sprintf("%s partition %d offset %d, written %s", d.Topic, d.Partition, d.Offset, stamp(d.Record.Time)))
+	field("Record", fmt.Sprintf("%s partition %d offset %d, written %s", d.Topic, d.Partition, d.Offset, text.Stamp(d.Record.Time)))
 	field("Key", string(d.Record.Key))
 	field("Headers", pg.Column(d.Record.Headers, func(h events.Header) string { return h.Key + ": " + string(h.Value) })...)
 	field("Value", string(d.Record.Value))
@@ -166,6 +166,6 @@ func (a *app) printDossier(d ops.Dossier) {
 		field("Corrected value", string(d.Corrected.Value))
 	}
 	field("Actions", pg.Column(d.Actions, func(x ops.Action) string {
-		return strings.TrimSuffix(fmt.Sprintf("%s %s by %s: %s", stamp(x.At), x.Action, x.Actor, x.Note), ": ")
+		return strings.TrimSuffix(fmt.Sprintf("%s %s by %s: %s", text.Stamp(x.At), x.Action, x.Actor, x.Note), ": ")
 	})...)
 }

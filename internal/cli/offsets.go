@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/internal/ops"
+	"github.com/rondo/rondo/internal/text"
 )
 
 func (a *app) offsetsShow() *cobra.Command {
@@ -20,7 +21,7 @@ func (a *app) offsetsShow() *cobra.Command {
 		for _, p := range positions {
 			for _, skip := range p.Skips {
 				if !f.json && !f.csv {
-					a.sayf("%s skipped %s, by %s at %s.", p.Consumer, skip.Range, skip.Actor, stamp(skip.At))
+					a.sayf("%s skipped %s, by %s at %s.", p.Consumer, skip.Range, skip.Actor, text.Stamp(skip.At))
 				}
 			}
 		}

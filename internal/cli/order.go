@@ -129,7 +129,7 @@ func (a *app) orderList() *cobra.Command {
 	var filter ops.OrderFilter
 	cmd := a.command("list", "List orders, newest first", cobra.NoArgs, func(ctx context.Context, o *ops.Ops, _ []string) error {
 		return columns[ops.Order]{"ORDER ID\tSTATUS\tREASON\tCUSTOMER ID\tTOTAL\tRETURNED\tCURRENCY\tPLACED AT", func(r ops.Order) []string {
-			return []string{string(r.OrderID), string(r.Status), string(r.Reason), string(r.CustomerID), string(r.Total), string(r.Returned), string(r.Currency), stamp(r.PlacedAt)}
+			return []string{string(r.OrderID), string(r.Status), string(r.Reason), string(r.CustomerID), string(r.Total), string(r.Returned), string(r.Currency), text.Stamp(r.PlacedAt)}
 		}}.stream(a, f, func(visit func(ops.Order) error) error { return o.Orders(ctx, filter, f.fetch(), visit) })
 	})
 	cmd.Flags().Var(oneOf(&filter.Status, order.Pending, order.Confirmed, order.Cancelling, order.Cancelled, order.ManualPending), "status", "only this state")

@@ -64,6 +64,6 @@ func (a *app) sayDeadlines(ctx context.Context, o *ops.Ops) {
 	case d.First == nil:
 		a.sayf("No order is waiting. One that is placed now and kept waiting will time out after the order worker's RONDO_ORDER_TIMEOUT, 5m by default.")
 	default:
-		a.sayf("%s waiting; they begin to time out at %s, in %s.", text.Count(d.Pending, "order"), stamp(*d.First), age(time.Until(*d.First)))
+		a.sayf("%s waiting; they begin to time out at %s, in %s.", text.Count(d.Pending, "order"), text.Stamp(*d.First), text.Age(time.Until(*d.First)))
 	}
 }

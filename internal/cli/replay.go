@@ -34,7 +34,7 @@ func (a *app) replay() *cobra.Command {
 		case q.Rate < 0:
 			return ops.Usagef("--rate cannot be negative")
 		case q.FromTime.After(time.Now()):
-			return ops.Usagef("--from-time %s is in the future; it is now %s", stamp(q.FromTime), stamp(time.Now()))
+			return ops.Usagef("--from-time %s is in the future; it is now %s", text.Stamp(q.FromTime), text.Stamp(time.Now()))
 		case q.LastOffset != nil && last < from, !q.ToTime.IsZero() && q.ToTime.Before(q.FromTime):
 			return ops.Usagef("the end lies before the start")
 		}
@@ -117,7 +117,7 @@ func (a *app) replayList() *cobra.Command {
 		return columns[ops.Replay]{"ID\tCONSUMER\tSTATE\tREAD\tSKIPPED\tAPPLIED\tDEAD\tBY\tREQUESTED AT\tNOTE", func(r ops.Replay) []string {
 			return []string{
 				itoa(r.ID), r.Consumer, string(r.State), fmt.Sprintf("%d of %d", r.Total-r.Left(), r.Total),
-				itoa(r.Counts.Skipped), itoa(r.Counts.Applied), itoa(r.Counts.Dead), r.RequestedBy, stamp(r.RequestedAt), r.Error,
+				itoa(r.Counts.Skipped), itoa(r.Counts.Applied), itoa(r.Counts.Dead), r.RequestedBy, text.Stamp(r.RequestedAt), r.Error,
 			}
 		}}.print(a, f, replays, err)
 	})

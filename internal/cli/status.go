@@ -35,7 +35,7 @@ func (a *app) printStatus(status ops.Status) error {
 		if n == 0 {
 			return "0"
 		}
-		return fmt.Sprintf("%d, oldest %s", n, age(seconds(oldest)))
+		return fmt.Sprintf("%d, oldest %s", n, text.Age(seconds(oldest)))
 	}
 	err := columns[ops.ConsumerStatus]{"CONSUMER\tSTATE\tWORKERS\tLAG\tOUTBOX\tPARKED\tCALLS\tDEAD LETTERS", func(c ops.ConsumerStatus) []string {
 		if c.State == ops.Unreachable {

@@ -77,14 +77,14 @@ func (f *facts) held(h hop) whereabouts {
 			case !from.running:
 				return whereabouts{InOutbox, fmt.Sprintf("in %s's outbox, and no %[1]s worker is running", h.from), h.from + "-worker"}
 			default:
-				return whereabouts{InOutbox, fmt.Sprintf("in %s's outbox since %s; if that lasts, its workers cannot reach the brokers", h.from, clock(row.Since)), "rondo status"}
+				return whereabouts{InOutbox, fmt.Sprintf("in %s's outbox since %s; if that lasts, its workers cannot reach the brokers", h.from, text.Stamp(row.Since)), "rondo status"}
 			}
 		}
 	}
 	if _, calling := h.data.(call); calling && len(to.calls) > 0 {
 		at := whereabouts{Calling, "a call that " + h.to + " is making", ""}
 		if c := to.calls[0]; c.Error != "" {
-			at.words += fmt.Sprintf(", and tries again by %s, after %s (%s)", clock(c.Due), text.Count(c.Attempts, "attempt"), text.Safe(c.Error, 200))
+			at.words += fmt.Sprintf(", and tries again by %s, after %s (%s)", text.Stamp(c.Due), text.Count(c.Attempts, "attempt"), text.Safe(c.Error, 200))
 			at.command = "rondo order retry " + positional(f.id)
 		}
 		return to.unlessIdle(at)
@@ -97,10 +97,10 @@ func (f *facts) held(h hop) whereabouts {
 		if first.Breaker {
 			return to.unlessIdle(whereabouts{Parked, words + " until a probe succeeds, as most of that type were failing", "rondo resume --consumer " + h.to})
 		}
-		words += fmt.Sprintf(" until %s, after %s (%s)", clock(first.Due), text.Count(first.Attempts, "attempt"), text.Safe(first.Error, 200))
+		words += fmt.Sprintf(" until %s, after %s (%s)", text.Stamp(first.Due), text.Count(first.Attempts, "attempt"), text.Safe(first.Error, 200))
 		return to.unlessIdle(whereabouts{Parked, words, "rondo order retry " + positional(f.id)})
 	}
-	for _, l := range to.letters {
+	for _, l := range slices.Backward(to.letters) { // a later call overtakes an earlier one
 		if (l.Type == h.kind() || strings.HasSuffix(string(l.Type), ".resolve")) && l.Status == Pending {
 			words := fmt.Sprintf("dead-lettered by %s after %s (%s)", h.to, text.Count(l.Attempts, "attempt"), text.Safe(l.LastError, 200))
 			return to.unlessIdle(whereabouts{DeadLettered, words, "rondo dlq redrive " + l.ID.String() + " --wait"})
@@ -227,8 +227,6 @@ func positional(id events.OrderID) string {
 }
 
 func short(t events.Type) string { return strings.TrimPrefix(string(t), "rondo.") }
-
-func clock(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05Z") }
 
 // shellWord quotes an id for a command that a person will paste.
 func shellWord[T ~string](word T) string {

@@ -49,7 +49,7 @@ func (o *Ops) Resolve(ctx context.Context, id events.OrderID, ref events.Referen
 	if err := o.Send(ctx, send); err != nil {
 		return "", err
 	}
-	superseded := slices.DeleteFunc(f.services[h.to].letters, func(l Letter) bool { return l.Type != h.kind() })
+	superseded := slices.DeleteFunc(f.services[h.to].letters, func(l Letter) bool { return l.Type != h.kind() && l.Type != cardCall })
 	if _, err = o.Abandon(ctx, superseded, resolved(decision.Resolution)); err != nil || !wait {
 		return f.order.Awaiting, err
 	}

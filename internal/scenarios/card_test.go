@@ -285,6 +285,33 @@ func TestCardRedriveMovesNoMoneyThatAPersonSettled(t *testing.T) {
 	s.wantAtStripe("requires_capture 8000 0")
 }
 
+func TestCardRefundsThatCanNeverRunAreResolved(t *testing.T) {
+	s := newTill(t)
+	s.open()
+	s.send(onVisa("b"))
+	s.settled("CONFIRMED")
+	arrived, letGo := s.stall(stripe.Confirm)
+	s.send(onVisa("a"))
+	arrived()
+	s.cancelTooLate(letGo, stripe.Pending)
+	s.await(`SELECT count(*) FROM rondo_payment.calls WHERE last_error LIKE '%is pending'`, "1")
+	s.send(moneyBack("b", "r", "30"))
+	s.await(`SELECT count(*) FROM rondo_payment.calls WHERE last_error LIKE '%is pending'`, "2")
+	resolutions := []string{"order resolve a --as settled-outside --reason cheque --wait", "order resolve b --ref r --as written-off --reason gone --wait"}
+	for _, command := range resolutions {
+		contains(t, s.rondoFails(1, command), "may still run")
+	}
+	contains(t, s.rondo("order explain b"), "waits for payment.card", "is pending", "rondo order retry b")
+	s.stripe.SettleRefunds(stripe.Failed)
+	s.await(`SELECT count(*) FROM rondo_payment.dead_letters`, "2")
+	for _, command := range resolutions {
+		s.rondo(command)
+	}
+	s.want(`SELECT account, sum(amount) FROM ledger GROUP BY 1 ORDER BY 1`, "CARD -16000, SALES 5000, SETTLED_OUTSIDE 8000, WRITTEN_OFF 3000")
+	s.settled("CANCELLED requested, CONFIRMED")
+	s.rondo("status")
+}
+
 func TestCardReturnsGoBackToTheCard(t *testing.T) {
 	s := newTill(t)
 	s.open()
