@@ -288,13 +288,13 @@ func TestCardRedriveMovesNoMoneyThatAPersonSettled(t *testing.T) {
 func TestCardRefundsThatCanNeverRunAreResolved(t *testing.T) {
 	s := newTill(t)
 	s.open()
-	s.send(onVisa("b"))
-	s.settled("CONFIRMED")
 	arrived, letGo := s.stall(stripe.Confirm)
 	s.send(onVisa("a"))
 	arrived()
 	s.cancelTooLate(letGo, stripe.Pending)
 	s.await(`SELECT count(*) FROM rondo_payment.calls WHERE last_error LIKE '%is pending'`, "1")
+	s.send(onVisa("b"))
+	s.await(orderStates, "CANCELLING requested, CONFIRMED")
 	s.send(moneyBack("b", "r", "30"))
 	s.await(`SELECT count(*) FROM rondo_payment.calls WHERE last_error LIKE '%is pending'`, "2")
 	resolutions := []string{"order resolve a --as settled-outside --reason cheque --wait", "order resolve b --ref r --as written-off --reason gone --wait"}
