@@ -28,7 +28,7 @@ linters:
           deny:
             - {pkg: github.com/segmentio/kafka-go, desc: only internal/kafka knows the library's hazards}
         events:
-          files: ["**/events/*.go"]
+          files: ["**/events/*.go", "!$test"]
           deny:
             - {pkg: github.com/rondo/rondo, desc: events is the bottom layer}
             - {pkg: github.com/jackc/pgx, desc: events does no I/O}

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
-	"os" //nolint:depguard // a test may read files
+	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"

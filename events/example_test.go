@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/rondo/rondo/events" //nolint:depguard // the examples use it as its users do
+	"github.com/rondo/rondo/events"
 )
 
 // A message goes to a Kafka record and back. Its id comes from its content, so it is the same each time.

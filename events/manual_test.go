@@ -1,7 +1,7 @@
 package events
 
 import (
-	"os" //nolint:depguard // a test may read files
+	"os"
 	"reflect"
 	"regexp"
 	"slices"
