@@ -84,10 +84,11 @@ func load(ctx context.Context, tx pgx.Tx, messages []*events.Message) (*book, er
 	}
 
 	// Sorted, so that copies cannot deadlock. A SKU without a row is created only under its own key's lock.
+	// With = ANY, PostgreSQL would go through the whole list again for each row that another copy had changed.
 	var sku string
 	var l Level
-	rows, _ := tx.Query(ctx, `SELECT sku, available, reserved, sold, removed FROM stock WHERE sku = ANY($1) ORDER BY sku FOR UPDATE`,
-		pg.Strings(slices.Collect(maps.Keys(skus))))
+	rows, _ := tx.Query(ctx, `SELECT s.* FROM unnest($1::text[]) AS u (sku),
+		LATERAL (SELECT sku, available, reserved, sold, removed FROM stock WHERE sku = u.sku FOR UPDATE) AS s`, pg.Strings(slices.Sorted(maps.Keys(skus))))
 	return b, pg.Each(func() { b.stock[events.SKU(sku)] = l }, &sku, &l.Available, &l.Reserved, &l.Sold, &l.Removed)(rows)
 }
 

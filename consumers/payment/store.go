@@ -105,8 +105,11 @@ func load(ctx context.Context, tx pgx.Tx, messages []*events.Message) (*book, er
 	}
 
 	// Sorted, so that copies cannot deadlock. An account without a row is opened only under its customer's key lock.
-	rows, _ := tx.Query(ctx, `SELECT customer_id, currency, balance FROM accounts WHERE customer_id = ANY($1) ORDER BY customer_id, currency FOR UPDATE`,
-		pg.Column(messages, func(m *events.Message) string { return string(b.accountOf(m.Data).customer) }))
+	// With = ANY, PostgreSQL would go through the whole list again for each row that another copy had changed.
+	customers := pg.Column(messages, func(m *events.Message) string { return string(b.accountOf(m.Data).customer) })
+	slices.Sort(customers)
+	rows, _ := tx.Query(ctx, `SELECT a.* FROM unnest($1::text[]) AS u (customer_id),
+		LATERAL (SELECT customer_id, currency, balance FROM accounts WHERE customer_id = u.customer_id ORDER BY currency FOR UPDATE) AS a`, slices.Compact(customers))
 	var id accountID
 	var balance int64
 	return b, pg.Each(func() { b.balances[id] = new(balance) }, (*string)(&id.customer), (*string)(&id.currency), &balance)(rows)

@@ -64,9 +64,11 @@ func main() {
 	l.kafka = &rig.Kafka{Dir: filepath.Join(l.dir, "kafka"), Port: 19292}
 	defer l.kafka.Down(ctx)
 	workload.Must(l.kafka.Up(ctx, 1))
-	log.Print("warming Kafka's JVM")
-	l.drain(shape{orders: 30_000}, func(string, string, float64) {})
-	l.drain(shape{orders: 5_000, rate: 500}, func(string, string, float64) {})
+	log.Print("warming Kafka's JVM") // whose compiler would take a tenth of the machine from whoever runs first
+	for range 2 {
+		l.drain(shape{orders: 10_000, rate: 500}, func(string, string, float64) {})
+		l.drain(shape{orders: 100_000}, func(string, string, float64) {})
+	}
 
 	for round := range *rounds {
 		for _, t := range trials() {
