@@ -26,7 +26,7 @@ var migrations embed.FS
 type Settings struct {
 	Timeout    time.Duration `envconfig:"RONDO_ORDER_TIMEOUT" default:"5m" min:"1ms" desc:"How long an order may stay PENDING before it is cancelled as timed_out."`
 	MaxBacklog int           `envconfig:"RONDO_ORDER_MAX_BACKLOG" default:"100000" min:"1" desc:"Open orders beyond which the API answers 503."`
-	APIToken   string        `envconfig:"RONDO_API_TOKEN" secret:"true" desc:"Bearer token of the order API. Required beyond loopback."`
+	APIToken   string        `envconfig:"RONDO_API_TOKEN" secret:"true" desc:"Bearer token of the order API and the console. Required beyond loopback."`
 }
 
 // Validate has nothing to add to the tags.

@@ -64,7 +64,7 @@ func adjust[Entry interface{ Key() string }](a *app, short string, entry *Entry,
 		}
 		return err
 	})
-	cmd.Long = short + ".\nA change that would go below zero is refused. The same reference again changes nothing."
+	cmd.Long = short + ".\nA change that would go below zero is refused. The same reference again changes nothing. An unknown SKU or account starts at zero."
 	cmd.Flags().StringVar((*string)(&ref), "ref", "", "a name for this correction")
 	cmd.Flags().StringVar(&reason, "reason", "", "why, for the record")
 	cmd.Flags().BoolVar(&wait, "wait", true, "return when the worker has made or refused it")

@@ -121,7 +121,13 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 
 // command returns a command whose run gets the deployment.
 func (a *app) command(use, short string, args cobra.PositionalArgs, run func(context.Context, *ops.Ops, []string) error) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
+	check := func(cmd *cobra.Command, given []string) error {
+		if err := args(cmd, given); err != nil {
+			return fmt.Errorf("%w; usage: %s", err, cmd.UseLine())
+		}
+		return nil
+	}
+	return &cobra.Command{Use: use, Short: short, Args: check, RunE: func(cmd *cobra.Command, args []string) error {
 		a.began = true
 		settings, err := a.settings()
 		if err != nil {

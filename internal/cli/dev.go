@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
@@ -97,18 +98,19 @@ func (a *app) dev() *cobra.Command {
 		}
 		local, err := stack.Start(ctx, dir)
 		if err != nil {
-			return err
+			return fmt.Errorf("start a stack in %s, which only one `rondo dev` can use at a time: %w", dir, err)
 		}
 		defer local.Stop()
 		log := slog.New(slog.NewTextHandler(a.Err, &slog.HandlerOptions{Level: o.Settings.LogLevel}))
 		return runLocally(ctx, local, o.Settings, log, func(ctx context.Context, settings config.Settings, api string) error {
 			a.sayf("export RONDO_KAFKA_BROKERS=%s\nexport RONDO_DATABASE_URL='%s'", strings.Join(settings.Brokers, ","), settings.URL)
+			a.notef("The order, inventory, payment and notify workers run in this process.")
 			a.notef("Paste the two lines above into another shell. The order API is at http://%s/v1/orders, and the data in %s. Ctrl-C stops.", api, dir)
 			settings.HTTPAddr = "" // that is the order API's
 			return a.serveConsole(ctx, settings, o.Actor, false)
 		}, notify.New(&webhook))
 	})
-	cmd.Long = cmd.Short + ".\nNotices go to RONDO_WEBHOOK_URL, or without it to standard error."
+	cmd.Long = cmd.Short + ".\nIt includes notify-worker, whose notices go to RONDO_WEBHOOK_URL, or without it to standard error."
 	cmd.Flags().StringVar(&dir, "data", "", "where to keep the data (default: rondo/dev in your cache directory)")
 	return cmd
 }

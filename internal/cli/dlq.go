@@ -87,7 +87,7 @@ func (a *app) dlqList() *cobra.Command {
 		if grouped {
 			causes, err := o.Causes(ctx, filter, by)
 			return columns[ops.Cause]{"CAUSE\tLETTERS\tOLDEST\tCONSUMER\tTYPE\tHOLDS UP\tCLASS\tERROR", func(c ops.Cause) []string {
-				return []string{c.ID, itoa(c.Letters), text.Age(time.Since(c.Oldest)), c.Consumer, shortType(c.Type), held(c.HeldUnits, c.Held...), string(c.Class), text.Safe(c.Error, 120)}
+				return []string{c.ID, itoa(c.Letters), text.Age(time.Since(c.Oldest)), c.Consumer, shortType(c.Type), held(c.HeldUnits, c.Held...), string(c.Class), f.brief(c.Error)}
 			}}.print(a, f, causes, err)
 		}
 		letters, err := o.Letters(ctx, filter, by, f.fetch())
@@ -104,7 +104,7 @@ func (a *app) printLetters(f format, letters []ops.Letter, err error) error {
 	return columns[ops.Letter]{"ID\tAGE\tCONSUMER\tSTATUS\tTYPE\tORDER ID\tATTEMPTS\tHOLDS UP\tOWNER\tLAST ERROR", func(l ops.Letter) []string {
 		return []string{
 			l.ID.String(), text.Age(time.Since(l.CreatedAt)), l.Consumer, string(l.Status), shortType(l.Type), l.OrderID,
-			itoa(l.Attempts), held(l.HeldUnits, l.Held()), l.Owner, text.Safe(l.LastError, 100),
+			itoa(l.Attempts), held(l.HeldUnits, l.Held()), l.Owner, f.brief(l.LastError),
 		}
 	}}.print(a, f, letters, err)
 }

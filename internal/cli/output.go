@@ -43,6 +43,14 @@ func (f format) fetch() int {
 	return int(min(f.limit, 1<<40)) + 1
 }
 
+// brief shortens a cell to fit a terminal. A spreadsheet gets it whole.
+func (f format) brief(cell string) string {
+	if f.csv {
+		return cell
+	}
+	return text.Safe(cell, 120)
+}
+
 // columns is a listing's header, separated by tabs, and the cells of a row.
 type columns[Row any] struct {
 	header string

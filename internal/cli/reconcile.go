@@ -92,7 +92,7 @@ func (r reconciling) once(ctx context.Context, a *app, o *ops.Ops) (map[ops.Mism
 	case r.execute:
 		summary("Checked %s: %s, %d with a repair sent.", text.Count(checked, "order"), text.Count(found, "finding"), repaired)
 	case r.repair:
-		summary("Checked %s: %s. Nothing was sent; add --execute to repair.", text.Count(checked, "order"), text.Count(found, "finding"))
+		summary("Checked %s: %s. Nothing was sent; --execute makes those repairs that need no person.", text.Count(checked, "order"), text.Count(found, "finding"))
 	default:
 		summary("Checked %s: %s. --repair shows what can be mended.", text.Count(checked, "order"), text.Count(found, "finding"))
 	}

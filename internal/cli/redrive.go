@@ -182,6 +182,9 @@ func (a *app) sayRedriven(r ops.Redriven) {
 	if r.NotTried > 0 {
 		a.sayf("Stopped after the first tries, and left %s alone.", text.Count(r.NotTried, "dead letter"))
 	}
+	if r.FailedAgain > 0 {
+		a.notef("`rondo dlq list` shows why.")
+	}
 	if r.Resolved+r.FailedAgain == 0 && r.Requested > 0 {
 		a.notef("The workers carry it out; `rondo dlq list` shows what is left.")
 	}

@@ -60,7 +60,7 @@ func findHeader(content string, columns []string) (header, error) {
 			}
 		}
 	}
-	return h, fmt.Errorf("no header names the column %s; the first %d lines must hold one with %s, separated by commas, semicolons, tabs or bars, in UTF-8",
+	return h, fmt.Errorf("no header names the column %s; the first %d lines must hold one with %s, separated by commas, semicolons, tabs or bars, in UTF-8 or UTF-16",
 		text.Join(fewestMissing), maxTitleLines, text.Join(columns))
 }
 

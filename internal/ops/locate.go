@@ -12,6 +12,7 @@ import (
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
@@ -103,7 +104,11 @@ func (f *facts) held(h hop) whereabouts {
 	for _, l := range slices.Backward(to.letters) { // a later call overtakes an earlier one
 		if (l.Type == h.kind() || strings.HasSuffix(string(l.Type), ".resolve")) && l.Status == Pending {
 			words := fmt.Sprintf("dead-lettered by %s after %s (%s)", h.to, text.Count(l.Attempts, "attempt"), text.Safe(l.LastError, 200))
-			return to.unlessIdle(whereabouts{DeadLettered, words, "rondo dlq redrive " + l.ID.String() + " --wait"})
+			command := "rondo dlq redrive " + l.ID.String() + " --wait"
+			if l.Class == inbox.Invalid { // the same bytes would fail again
+				command += " --payload CORRECTED.json"
+			}
+			return to.unlessIdle(whereabouts{DeadLettered, words, command})
 		}
 	}
 	return whereabouts{}

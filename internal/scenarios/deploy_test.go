@@ -102,7 +102,7 @@ func TestDeployKcatLineOfTheManual(t *testing.T) {
 	s.start("order")
 	line := regexp.MustCompile(`(?m)^echo .*kcat .*$`).FindString(projectFile("docs/messages.md"))
 	tool(t, "sh", "-c", "RONDO_KAFKA_BROKERS="+brokers[0]+"; "+strings.Replace(line, "rondo.order.commands", s.topic(events.OrderCommands), 1))
-	s.await(`SELECT order_id, total FROM orders`, "A-1001 1530")
+	s.await(`SELECT order_id, total FROM orders`, "A-1004 1530")
 }
 
 func TestDeployBehindPgBouncer(t *testing.T) {

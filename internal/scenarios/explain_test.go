@@ -194,3 +194,12 @@ func TestResolveEndsACompensationThatDiedOfAContradiction(t *testing.T) {
 	s.want(`SELECT status, sold, removed FROM orders, stock`, "CANCELLED 0 1")
 	s.rondo("reconcile")
 }
+
+func TestExplainAsksForACorrectionOfAnInvalidOrder(t *testing.T) {
+	s := newShop(t)
+	s.start("order")
+	invalid := encode(place("A", "rich"))
+	invalid.Value = []byte(`{"order_id": "A", "customer_id": "rich", "currency": "GBP", "lines": [{"sku": "x", "quantity": 1, "unit_price": "2.555"}]}`)
+	s.write(invalid)
+	contains(t, s.awaitStory(events.PlaceOrder{}.Kind().Type, ops.DeadLettered).Command, "--payload")
+}

@@ -49,7 +49,7 @@ func TestParkedKeyKeepsItsOrderAcrossARestart(t *testing.T) {
 	s.await(effects, "other, flows")
 	s.want(`SELECT attempts, due_at > now() + interval '50 minutes' FROM parked ORDER BY seq`, "1 t, 0 f, 0 f")
 	fixed.Store(true)
-	contains(t, s.rondo("order retry a"), "3 parked messages")
+	contains(t, s.rondo("order retry a"), "3 waiting messages")
 	s.await(effects, "other, flows, bad 1, 2, 3")
 }
 
