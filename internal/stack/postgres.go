@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"os/user"
@@ -158,19 +157,4 @@ func Spawn(cmd *exec.Cmd) (exited chan struct{}, err error) {
 		}
 	}()
 	return exited, <-started
-}
-
-// FreePort returns the preferred loopback port if it is free, or else another.
-func FreePort(preferred int) int {
-	for {
-		listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: preferred})
-		if err == nil {
-			defer listener.Close()
-			return listener.Addr().(*net.TCPAddr).Port //nolint:forcetypeassert // it is a TCP listener
-		}
-		if preferred == 0 {
-			return 0
-		}
-		preferred = 0
-	}
 }
