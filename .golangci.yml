@@ -44,9 +44,9 @@ linters:
           files: ["**/consumers/**", "!$test", "!**/consumertest/*"]
           deny:
             - {pkg: github.com/rondo/rondo/consumers/, desc: neither the runtime nor a participant imports a participant}
-            - {pkg: github.com/rondo/rondo/internal/ops, desc: only the operator tools read across services}
-            - {pkg: github.com/rondo/rondo/internal/cli, desc: workers link no operator code}
-            - {pkg: github.com/rondo/rondo/internal/stack, desc: workers link no embedded stack}
+            - {pkg: github.com/rondo/rondo/cmd/rondo/internal/ops, desc: only the operator tools read across services}
+            - {pkg: github.com/rondo/rondo/cmd/rondo/internal/cli, desc: workers link no operator code}
+            - {pkg: github.com/rondo/rondo/internal/lab/stack, desc: workers link no embedded stack}
         pure-decisions:
           files: ["**/consumers/*/decide.go", "**/consumers/*/adopt.go", "**/consumers/*/returns.go", "**/consumers/*/movement.go", "**/consumers/*/card.go"]
           list-mode: strict
@@ -54,6 +54,6 @@ linters:
         independent-judge:
           files: ["**/scripts/chaos/*.go"]
           list-mode: lax
-          allow: [github.com/rondo/rondo/internal/rig, github.com/rondo/rondo/internal/stack]
+          allow: [github.com/rondo/rondo/internal/lab/rig, github.com/rondo/rondo/internal/lab/stack]
           deny:
             - {pkg: github.com/rondo/rondo, desc: the drill shares no logic with what it judges}

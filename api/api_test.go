@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rondo/rondo/internal/rig"
+	"github.com/rondo/rondo/internal/lab/rig"
 )
 
 const module = "github.com/rondo/rondo/"

@@ -13,10 +13,10 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox"
-	"github.com/rondo/rondo/internal/calls"
-	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/calls"
+	"github.com/rondo/rondo/internal/store/control"
 )
 
 // outcome is what an attempt did with a delivery. The values are metric labels.

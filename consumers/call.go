@@ -13,9 +13,9 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox"
-	"github.com/rondo/rondo/internal/calls"
-	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/calls"
+	"github.com/rondo/rondo/internal/store/control"
 )
 
 // Caller makes the calls to other systems that handlers ask for with [Tx.Call], outside any transaction.

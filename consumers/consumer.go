@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/calls"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/control"
+	"github.com/rondo/rondo/internal/store/calls"
+	"github.com/rondo/rondo/internal/store/control"
 )
 
 // Consumer describes a service.
@@ -146,7 +146,7 @@ func (c Consumer) describe(prefix string) (control.State, map[events.Kind]route,
 	if !namePattern.MatchString(c.Name) {
 		err = fmt.Errorf("consumer name %q is not up to 40 lower-case letters, digits and underscores", c.Name)
 	}
-	return control.State{Name: c.Name, Kinds: kinds, Rebuildable: c.Rebuildable, SkipsHistory: c.SkipHistory}, table, err
+	return control.State{Name: c.Name, Kinds: kinds, Publishes: c.Publishes, Rebuildable: c.Rebuildable, SkipsHistory: c.SkipHistory}, table, err
 }
 
 // topics returns the full name of every topic that the consumer reads or writes.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox"
-	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/text"
 )
 

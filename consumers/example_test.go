@@ -13,7 +13,7 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
-	"github.com/rondo/rondo/internal/stack"
+	"github.com/rondo/rondo/internal/lab/stack"
 )
 
 // This is a whole worker. Run it once with the argument "migrate"; after that,

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rondo/rondo/internal/control"
+	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/text"
 )
 

@@ -11,9 +11,9 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/control"
 )
 
 // startingPosition compares the group's offsets, the checkpoints and the logs, read in that order

@@ -9,8 +9,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/inbox"
-	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/control"
 )
 
 // retry makes the retries, probes and redrives that are due. Any copy may make

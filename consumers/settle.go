@@ -10,8 +10,8 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox"
-	"github.com/rondo/rondo/internal/calls"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/calls"
 )
 
 // settlement gathers an attempt's writes, to make them in one round trip.

@@ -9,9 +9,9 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/calls"
-	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/calls"
+	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/outbox"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/control"
+	"github.com/rondo/rondo/internal/store/control"
 )
 
 // untilWoken is the wait of a loop that has nothing to do.

@@ -19,9 +19,9 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/control"
 )
 
 // queryTimeout bounds the runtime's small queries, so that a half-open connection is an outage and not a hang.

@@ -18,7 +18,7 @@ func samples() []Payload {
 	count, adjust := AdjustStock{correction, "mug", 8, true}, AdjustBalance{correction, "c-17", "KWD", "-1.234"}
 	return []Payload{
 		PlaceOrder{order}, CancelOrder{id}, ReturnOrder{back},
-		OrderPlaced{order, deadline}, OrderConfirmed{order, total}, OrderCancelled{id, OutOfStock, "c-17", total},
+		OrderPlaced{Order: order, Deadline: deadline}, OrderConfirmed{order, total}, OrderCancelled{id, OutOfStock, "c-17", total},
 		ReturnRefused{back, "only GBP 1.00 is left to refund"}, OrderReturned{credit},
 
 		ReceiveStock{delivery}, count, ReleaseStock{undo}, ResolveStock{resolve},

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/stack"
+	"github.com/rondo/rondo/internal/lab/stack"
 	"github.com/rondo/rondo/outbox"
 )
 

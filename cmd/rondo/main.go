@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/rondo/rondo/internal/cli"
+	"github.com/rondo/rondo/cmd/rondo/internal/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

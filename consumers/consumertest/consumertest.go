@@ -18,11 +18,11 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/lab/stack"
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/rig"
-	"github.com/rondo/rondo/internal/stack"
+	"github.com/rondo/rondo/internal/store/control"
 )
 
 const patience = time.Minute

@@ -18,7 +18,7 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/control"
+	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/text"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/control"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/control"
 )
 
 // expire cancels the orders whose deadline has passed. Every copy runs it, and Decide makes that safe.

@@ -25,6 +25,8 @@ type cardCall struct {
 	Credit events.Credit `json:"credit,omitzero"`
 	// Deadline is the order's. An outage can delay a call past it, and a charge then would only have to be refunded.
 	Deadline time.Time `json:"deadline,omitzero"`
+	// Deployment tells this shop's calls from another's on the same account. Calls stored by format 1 have none.
+	Deployment string `json:"deployment,omitempty"`
 }
 
 func (cardCall) Kind() events.Kind  { return events.Kind{Type: "rondo.payment.card"} }

@@ -17,7 +17,7 @@ import (
 	"github.com/rondo/rondo/events"
 )
 
-// This explores one card order in every order of delivery, as internal/explore does for
+// This explores one card order in every order of delivery, as internal/lab/explore does for
 // balances. It is here because calls and their replies are private to this package.
 
 const cardTotal = 8000

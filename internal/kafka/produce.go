@@ -12,8 +12,17 @@ import (
 	"github.com/segmentio/kafka-go/protocol/produce"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/outbox"
 )
+
+// Receipt is the fate of one record.
+type Receipt struct {
+	Partition int32
+	Offset    int64
+	// Err is nil once all replicas have the record. Otherwise it may or may not have landed.
+	Err error
+	// Refused says that the record itself is at fault, and not the broker.
+	Refused bool
+}
 
 // refused reports whether a record itself is at fault. Every other error is an outage:
 // the library does not mark all of those as temporary.
@@ -35,13 +44,13 @@ type lane struct {
 type sending struct {
 	client   *Client
 	records  []events.Record
-	receipts []outbox.Receipt
+	receipts []Receipt
 }
 
 // Produce sends records with one request in flight for each broker, and returns a receipt for each.
 // A record is sent only after the earlier ones of its key and topic are acknowledged, or together with them.
-func (c *Client) Produce(ctx context.Context, records []events.Record) []outbox.Receipt {
-	s := sending{c, records, make([]outbox.Receipt, len(records))}
+func (c *Client) Produce(ctx context.Context, records []events.Record) []Receipt {
+	s := sending{c, records, make([]Receipt, len(records))}
 	var brokers sync.WaitGroup
 	for _, lanes := range s.route(ctx) {
 		brokers.Go(func() {
@@ -108,9 +117,9 @@ func (s sending) send(ctx context.Context, lanes []*lane) {
 	for _, l := range lanes {
 		if answer, ok := answers[l.Partition]; ok {
 			err := topicError(l.Topic, answer.ErrorCode)
-			s.settle(l, outbox.Receipt{Partition: l.Index, Offset: answer.BaseOffset, Err: err, Refused: refused(err)})
+			s.settle(l, Receipt{Partition: l.Index, Offset: answer.BaseOffset, Err: err, Refused: refused(err)})
 		} else {
-			s.settle(l, outbox.Receipt{Err: err})
+			s.settle(l, Receipt{Err: err})
 		}
 	}
 }
@@ -134,11 +143,11 @@ func (s sending) nextBatch(l *lane) protocol.RecordSet {
 	return protocol.RecordSet{Records: protocol.NewRecordReader(batch...)}
 }
 
-func (s sending) settle(l *lane, first outbox.Receipt) {
+func (s sending) settle(l *lane, first Receipt) {
 	switch {
 	case first.Err == nil:
 		for n, i := range l.queue[:l.inFlight] {
-			s.receipts[i] = outbox.Receipt{Partition: l.Index, Offset: first.Offset + int64(n)}
+			s.receipts[i] = Receipt{Partition: l.Index, Offset: first.Offset + int64(n)}
 		}
 		l.queue = l.queue[l.inFlight:]
 	case first.Refused && l.inFlight > 1:

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rondo/rondo/internal/rig"
-	"github.com/rondo/rondo/internal/stack"
+	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/lab/stack"
 	"github.com/rondo/rondo/scripts/bench/workload"
 )
 

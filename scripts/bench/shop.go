@@ -13,11 +13,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/rondo/rondo/cmd/rondo/internal/ops"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/kafka"
-	"github.com/rondo/rondo/internal/ops"
-	"github.com/rondo/rondo/internal/rig"
+	"github.com/rondo/rondo/internal/lab/rig"
 	"github.com/rondo/rondo/scripts/bench/workload"
 )
 

@@ -11,10 +11,10 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/rondo/rondo/cmd/rondo/internal/ops"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/ops"
-	"github.com/rondo/rondo/internal/rig"
-	"github.com/rondo/rondo/internal/stack"
+	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/lab/stack"
 	"github.com/rondo/rondo/scripts/bench/workload"
 )
 

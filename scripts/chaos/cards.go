@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/rondo/rondo/internal/rig/stripe"
+	"github.com/rondo/rondo/internal/lab/rig/stripe"
 )
 
 type card struct {

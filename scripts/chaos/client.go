@@ -20,7 +20,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"github.com/rondo/rondo/internal/rig"
+	"github.com/rondo/rondo/internal/lab/rig"
 )
 
 // The client and the judge know the product only by its contract and its tables, and import none of its code.

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/rondo/rondo/internal/rig"
+	"github.com/rondo/rondo/internal/lab/rig"
 )
 
 // errMissed says that a fault found nothing to hit, and does not count.

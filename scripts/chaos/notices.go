@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/rondo/rondo/internal/rig/webhook"
+	"github.com/rondo/rondo/internal/lab/rig/webhook"
 )
 
 // judgeNotices requires each outcome to be told under one id of its own, and nothing else to be, even in a request that failed.

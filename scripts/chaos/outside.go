@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rondo/rondo/internal/rig/stripe"
-	"github.com/rondo/rondo/internal/rig/webhook"
+	"github.com/rondo/rondo/internal/lab/rig/stripe"
+	"github.com/rondo/rondo/internal/lab/rig/webhook"
 )
 
 const (

@@ -18,8 +18,8 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
-	"github.com/rondo/rondo/internal/rig"
-	"github.com/rondo/rondo/internal/stack"
+	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/lab/stack"
 )
 
 var services = []string{"order", "inventory", "payment", "notify"}

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"context"
+	"regexp"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/events"
+)
+
+var itemPattern = regexp.MustCompile(`^(.+)=(-?\d+)$`)
+
+func (a *app) orderReturn() *cobra.Command {
+	var r events.Return
+	var lines []string
+	var wait bool
+	cmd := a.command("return ID", "Take back part or all of a confirmed order, and refund it", cobra.ExactArgs(1), func(ctx context.Context, o *ops.Ops, args []string) error {
+		r.OrderID = events.OrderID(args[0])
+		for _, line := range lines {
+			parts := itemPattern.FindStringSubmatch(line)
+			if parts == nil {
+				return ops.Usagef("--line %q is not SKU=QUANTITY", line)
+			}
+			quantity, _ := strconv.ParseInt(parts[2], 10, 64) // an overflow comes out as the limit, and is refused
+			r.Lines = append(r.Lines, events.Item{SKU: events.SKU(parts[1]), Quantity: quantity})
+		}
+		switch fresh, err := o.Return(ctx, r); {
+		case err != nil:
+			return err
+		case fresh:
+			a.sayf("Sent return %s of order %s.", r.Reference, r.OrderID)
+		default:
+			a.sayf("Return %s of order %s was already made. Nothing changed.", r.Reference, r.OrderID)
+		}
+		if !wait {
+			return nil
+		}
+		made, err := o.AwaitReturn(ctx, r)
+		if err == nil {
+			a.sayf("Return %s is %s, for %s.", r.Reference, made.Status, made.Refund)
+		}
+		return err
+	})
+	cmd.Example = "  rondo order return A-1001 --ref RMA-7 --line 85123A=2 --restock --wait\n  rondo order return A-1001 --ref goodwill --amount 3.00"
+	cmd.Flags().StringVar((*string)(&r.Reference), "ref", "", "a name for this return; the same one again changes nothing")
+	cmd.Flags().StringArrayVar(&lines, "line", nil, "SKU=QUANTITY; repeat it for more lines")
+	cmd.Flags().StringVar((*string)(&r.Amount), "amount", "", "what to refund (default: what the lines cost)")
+	cmd.Flags().BoolVar(&r.Restock, "restock", false, "make the lines' units available again")
+	cmd.Flags().BoolVar(&wait, "wait", false, "return when it is refunded and restocked")
+	return required(cmd, "ref")
+}

@@ -1,0 +1,113 @@
+// Package console is the pages for the person on call: requests in, package ops in the middle, HTML out.
+package console
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/internal/config"
+)
+
+// DefaultAddr is where the console listens unless told otherwise. If it is taken, a free port is used.
+const DefaultAddr = "127.0.0.1:8085"
+
+//go:embed pages static
+var files embed.FS
+
+// Config says what to serve, and to whom.
+type Config struct {
+	Settings config.Settings
+	// Actor is who actions are recorded under, unless someone has signed in.
+	Actor string
+	// Token, if set, is asked of every visitor. Without one, only loopback is served.
+	Token    string
+	ReadOnly bool
+}
+
+type console struct {
+	Config
+	ops   *ops.Ops
+	meter meter
+}
+
+// Serve tells ready where it listens, and serves until ctx ends.
+func Serve(ctx context.Context, cfg Config, ready func(addr string)) error {
+	if _, err := cfg.Settings.URLOf(order.Name); err != nil {
+		return ops.Usagef("%w", err)
+	}
+	listener, err := cfg.listen()
+	if err != nil {
+		return err
+	}
+	c := &console{Config: cfg, ops: ops.New(cfg.Settings, cfg.Actor)}
+	defer c.ops.Close()
+	server := &http.Server{
+		Handler: c.guard(c.routes()), BaseContext: func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 15 * time.Second, WriteTimeout: slowLimit + time.Minute,
+		IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 32 << 10,
+	}
+	ready(listener.Addr().String())
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+	}
+	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
+	defer cancel()
+	_ = server.Shutdown(draining) // what has not finished is cut off next
+	return errors.Join(err, server.Close())
+}
+
+func (cfg Config) listen() (net.Listener, error) {
+	addr, err := net.ResolveTCPAddr("tcp", cmp.Or(cfg.Settings.HTTPAddr, DefaultAddr))
+	if err != nil {
+		return nil, ops.Usagef("RONDO_HTTP_ADDR: %w", err)
+	}
+	if cfg.Token == "" && !addr.IP.IsLoopback() {
+		return nil, ops.Usagef("RONDO_API_TOKEN: required, because RONDO_HTTP_ADDR reaches beyond loopback")
+	}
+	listener, err := net.ListenTCP("tcp", addr)
+	if err != nil && cfg.Settings.HTTPAddr == "" {
+		listener, err = net.ListenTCP("tcp", &net.TCPAddr{IP: addr.IP})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("RONDO_HTTP_ADDR: %w", err)
+	}
+	return listener, nil
+}
+
+func (c *console) routes() http.Handler {
+	private := http.NewServeMux()
+	private.Handle("GET /{$}", show(c, "overview", c.overview))
+	private.Handle("GET /orders", show(c, "orders", c.orders))
+	private.Handle("GET /order", show(c, "order", c.order)) // by a query, since an id such as ".." cannot be in a path
+	private.Handle("GET /letters", show(c, "letters", c.letters))
+	private.Handle("GET /letters/{id}", show(c, "letter", c.letter))
+	private.Handle("POST /letters/{id}", c.act(changeLetter))
+	private.Handle("POST /selections", c.act(freeze))
+	private.Handle("GET /selections/{id}", show(c, "selection", c.selection))
+	private.Handle("POST /selections/{id}", c.act(changeSelection))
+	private.Handle("GET /replays", show(c, "replays", c.replays))
+	private.Handle("POST /replays", c.act(startReplay))
+	private.Handle("GET /replays/{consumer}/{id}", show(c, "replay", c.replay))
+	private.Handle("POST /replays/{consumer}/{id}", c.act(cancelReplay))
+	private.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		c.fail(w, r, notFound("There is no page at this address."))
+	})
+
+	all := http.NewServeMux()
+	all.Handle("GET /static/{file}", http.FileServerFS(files))
+	all.HandleFunc("POST /sign-in", c.signIn)
+	all.HandleFunc("POST /sign-out", signOut)
+	all.Handle("/", c.signedIn(private))
+	return all
+}

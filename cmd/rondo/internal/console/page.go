@@ -1,0 +1,118 @@
+package console
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"html/template"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+)
+
+const (
+	pageLimit = 20 * time.Second
+	// slowLimit is for what grows with the data: an action, or counting a whole replay.
+	slowLimit = 5 * time.Minute
+)
+
+// frame is what every page shows around its own data.
+type frame struct {
+	Section  string
+	Query    url.Values
+	Visitor  string
+	HasToken bool
+	ReadOnly bool
+	// Missing says which databases the page had to do without.
+	Missing string
+}
+
+type view[Page any] struct {
+	frame
+	Page Page
+}
+
+func (c *console) frame(r *http.Request) frame {
+	section, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
+	return frame{Section: section, Query: r.URL.Query(), Visitor: c.visitor(r), HasToken: c.Token != "", ReadOnly: c.ReadOnly}
+}
+
+// With returns the page's own query with some names set to values. An empty value removes its name.
+func (f frame) With(pairs ...string) template.URL {
+	query := url.Values{}
+	for name := range f.Query {
+		query.Set(name, f.Query.Get(name))
+	}
+	for i := 0; i < len(pairs); i += 2 {
+		query.Set(pairs[i], pairs[i+1])
+	}
+	for name := range query {
+		if query.Get(name) == "" {
+			query.Del(name)
+		}
+	}
+	return template.URL("?" + query.Encode())
+}
+
+func parse(page string) *template.Template {
+	return template.Must(template.New("layout.html").Funcs(formats).ParseFS(files, "pages/layout.html", "pages/parts.html", "pages/"+page+".html"))
+}
+
+func render[Page any](w http.ResponseWriter, status int, page *template.Template, data view[Page]) {
+	var out bytes.Buffer
+	if err := page.Execute(&out, data); err != nil {
+		http.Error(w, "The console could not draw this page: "+err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = out.WriteTo(w) // the visitor has gone
+}
+
+// show serves a page. If load could read only some of the databases, the page is shown under a warning.
+func show[Page any](c *console, name string, load func(context.Context, *http.Request) (Page, error)) http.HandlerFunc {
+	page := parse(name)
+	return func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), pageLimit)
+		defer cancel()
+		data, err := load(ctx, r)
+		v, status := view[Page]{c.frame(r), data}, http.StatusOK
+		if partial, ok := err.(ops.Incomplete); ok { //nolint:errorlint // wrapped in another error, it comes with no result
+			v.Missing, status = partial.Error(), http.StatusServiceUnavailable
+		} else if err != nil {
+			c.fail(w, r, err)
+			return
+		}
+		render(w, status, page, v)
+	}
+}
+
+// act serves a form, and sends the visitor to the page that change returns.
+func (c *console) act(change func(context.Context, *ops.Ops, *http.Request) (next string, _ error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if c.ReadOnly {
+			c.fail(w, r, refusal{http.StatusForbidden, "This console is read-only", "Nothing was changed. Use the rondo command, or a console started without --read-only."})
+			return
+		}
+		// Closing the tab must not leave a group half done.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), slowLimit)
+		defer cancel()
+		o := ops.New(c.Settings, c.visitor(r))
+		defer o.Close()
+		if next, err := change(ctx, o, r); err != nil {
+			c.fail(w, r, err)
+		} else {
+			http.Redirect(w, r, next, http.StatusSeeOther)
+		}
+	}
+}
+
+// both runs two reads at once, and returns the first one's error, or else the second's.
+func both(first, second func() error) error {
+	other := make(chan error)
+	go func() { other <- second() }()
+	return cmp.Or(first(), <-other)
+}

@@ -1,0 +1,136 @@
+package scenarios
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/notify"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/lab/rig"
+)
+
+var update = flag.Bool("update", false, "record "+dumpFile+" anew")
+
+const (
+	dumpFile   = "testdata/dump.sql"
+	dumpPrefix = "recorded." // stands for the topic prefix, which is each test's own
+)
+
+// A later version must open this version's database, and finish the work that waits in it.
+func TestRecordedDatabaseOpensWhole(t *testing.T) {
+	if *update { // the inner test is parallel, and the outer waits for it
+		t.Run("record", func(t *testing.T) { t.Run("dump", recordDump) })
+	}
+	s := bareShop(t)
+	s.sql(strings.ReplaceAll(string(must(os.ReadFile(dumpFile))), dumpPrefix, s.settings.TopicPrefix+"."))
+	s.rondo("migrate")
+	equal(t, "orders", s.listedOrders(), "declined CANCELLED payment_declined 80.00, early CANCELLED requested 0, parked PENDING  80.00, "+
+		"returned CONFIRMED  165.00, short CANCELLED out_of_stock 800.00, stuck MANUAL_PENDING payment_declined 80.00")
+	contains(t, s.rondo("dlq list"), "inventory.release", "the warehouse said no to stuck")
+
+	s.start()
+	s.run(s.notifier(http.StatusOK))
+	s.await(`SELECT status FROM orders WHERE order_id = 'parked'`, "CONFIRMED")
+	contains(t, s.rondo("dlq redrive --all --execute --wait"), "1 resolved")
+	s.await(`SELECT count(*), count(sent_at) FROM rondo_notify.notices`, "7 7")
+
+	// What guards an effect still does, and the returns on record still count.
+	s.send(suppliesAndOrders()...)
+	s.write(underNewID(delivery(10)), underNewID(deposit("1000")), underNewID(events.ReleaseStock{Compensation: events.Compensation{ForOrder: forOrder("declined")}}))
+	s.send(place("early", "rich"), unitsReturned("first", 1), unitsReturned("two more", 2), unitsReturned("last", 1))
+	s.await(`SELECT count(sent_at) FROM rondo_notify.notices`, "8")
+	s.drain()
+	equal(t, "orders", s.listedOrders(), "declined CANCELLED payment_declined 80.00, early CANCELLED requested 0, parked CONFIRMED  80.00, "+
+		"returned CONFIRMED  165.00, short CANCELLED out_of_stock 800.00, stuck CANCELLED payment_declined 80.00")
+	contains(t, s.rondo("stock list --json"), `"available":8,"reserved":0,"sold":1`)
+	contains(t, s.rondo("account list --json"), `"balance":"910.00"`)
+	s.rondo("reconcile")
+	s.rondo("status")
+}
+
+func (s *shop) listedOrders() string {
+	var orders []string
+	for line := range strings.Lines(s.rondo("order list --json")) {
+		var o struct {
+			ID                    string `json:"order_id"`
+			Status, Reason, Total string
+		}
+		check(s.T, json.Unmarshal([]byte(line), &o))
+		orders = append(orders, strings.Join([]string{o.ID, o.Status, o.Reason, o.Total}, " "))
+	}
+	slices.Sort(orders)
+	return strings.Join(orders, ", ")
+}
+
+// notifier posts to a receiver that always gives one answer.
+func (s *shop) notifier(answer int) consumers.Consumer {
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(answer) }))
+	s.Cleanup(receiver.Close)
+	return notify.New(&notify.Settings{URL: receiver.URL, Secret: "whsec_c2VjcmV0", RetryFor: time.Hour})
+}
+
+func unitsReturned(reference events.Reference, units int64) events.ReturnOrder {
+	return events.ReturnOrder{Return: events.Return{ForOrder: forOrder("returned"), Reference: reference, Lines: []events.Item{{SKU: "B-201", Quantity: units}}, Restock: true}}
+}
+
+func suppliesAndOrders() []events.Payload {
+	returned, short, why := place("returned", "rich"), place("short", "rich"), events.Correction{Reference: "audit", Reason: "a mistake", By: "ann"}
+	returned.Lines[0].Quantity, returned.Adjustments, returned.Metadata = 2, []events.Adjustment{{Kind: "shipping", Amount: "5"}}, []byte(`{"gift":true}`)
+	short.Lines[0].Quantity = 10
+	return []events.Payload{
+		delivery(10), events.AdjustStock{Correction: why, SKU: "B-201", Quantity: -1},
+		deposit("1000"), events.AdjustBalance{Correction: why, CustomerID: "rich", Currency: "GBP", Amount: "-5"},
+		events.CancelOrder{ForOrder: forOrder("early")}, returned, short, place("declined", "poor"), place("stuck", "poor"), place("parked", "rich"),
+	}
+}
+
+// recordDump leaves ended orders, returns, a dead letter, a parked message and notices that are not yet sent.
+func recordDump(t *testing.T) {
+	s := newShop(t, func(s *shop) { s.order.Timeout = 200 * 365 * 24 * time.Hour })
+	refused := s.notifier(http.StatusServiceUnavailable)
+	must(consumers.Migrate(t.Context(), s.settings, io.Discard, refused))
+	workers := s.start("order", "payment")
+	workers["inventory"] = s.run(s.faulty("inventory", func(_ context.Context, _ *consumers.Tx, m *events.Message) error {
+		if _, release := m.Data.(events.ReleaseStock); release && m.Data.Key() == "stuck" {
+			return consumers.Permanent(errors.New("the warehouse said no to stuck"))
+		} else if m.Data.Key() == "parked" {
+			return consumers.RetryAfter(time.Hour, errors.New("the warehouse is closed"))
+		}
+		return nil
+	}))
+	workers["notify"] = s.run(refused)
+	workers["notify"].awaitReadiness("ok")
+	s.send(suppliesAndOrders()[:4]...)
+	s.drain()
+	s.send(suppliesAndOrders()[4:]...)
+	s.await(`SELECT status FROM orders ORDER BY order_id`, "CANCELLED, CANCELLED, PENDING, CONFIRMED, CANCELLED, MANUAL_PENDING")
+	s.send(unitsReturned("first", 1), unitsReturned("too many", 3))
+	s.await(`SELECT count(*) FROM rondo_notify.calls WHERE attempts > 0`, "5")
+	s.await(stockLevel, "7 1 1")
+	s.drain("order", "payment")
+	for _, w := range workers {
+		w.stop()
+	}
+	s.sql(`UPDATE rondo_inventory.parked SET due_at = now(); UPDATE rondo_notify.calls SET due_at = now()`)
+	for name := range workers {
+		s.sql(`DELETE FROM rondo_` + name + `.workers`)
+	}
+	dump := must(rig.Output(exec.CommandContext(t.Context(), filepath.Join(postgresBin, "pg_dump"), "--inserts", "--no-owner", "--no-privileges", "--exclude-schema=rondo_tally", s.url)))
+	// Comments, settings and psql's own commands differ between versions of PostgreSQL.
+	dump = regexp.MustCompile(`(?m)^((--|SET |\\|SELECT pg_catalog.set_config).*)?\n`).ReplaceAllString(dump, "")
+	check(t, os.WriteFile(dumpFile, []byte(strings.ReplaceAll(dump, s.settings.TopicPrefix+".", dumpPrefix)), 0o644))
+}

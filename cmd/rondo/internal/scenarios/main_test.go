@@ -1,0 +1,96 @@
+package scenarios
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/lab/stack"
+)
+
+// What all tests share.
+var (
+	brokers                []string
+	serverURL, postgresBin string
+	binaries               func() (string, error)
+)
+
+var patience = flag.Duration("patience", 2*time.Minute, "how long a test waits for a condition")
+
+func TestMain(m *testing.M) { os.Exit(run(m)) }
+
+func run(m *testing.M) int {
+	// The tests mostly wait, so more of them can run at once than there are processors.
+	if err := flag.Set("test.parallel", "6"); err != nil {
+		log.Fatal(err)
+	}
+	ctx := context.Background()
+	local, err := stack.StartTemporary(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
+	brokers = strings.Split(cmp.Or(os.Getenv("RONDO_TEST_KAFKA_BROKERS"), local.Brokers[0]), ",")
+	serverURL, postgresBin = cmp.Or(os.Getenv("RONDO_TEST_DATABASE_URL"), local.Postgres.URL), local.Postgres.Bin
+	for _, variable := range os.Environ() { // such as those that `rondo dev` prints
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "RONDO_") {
+			os.Unsetenv(name)
+		}
+	}
+	dir, err := os.MkdirTemp("", "rondo-bin")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	binaries = sync.OnceValues(func() (string, error) { return dir, rig.Build(ctx, dir) })
+
+	code := m.Run()
+	local.Stop()
+	http.DefaultClient.CloseIdleConnections()
+	if err := rig.Until(ctx, 30*time.Second, "goroutines to end", func() (bool, error) { return true, goleak.Find() }); err != nil && code == 0 {
+		fmt.Println(err)
+		return 1
+	}
+	return code
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// must is for set-up that cannot reasonably fail.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func contains(t *testing.T, got string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(got, part) {
+			t.Fatalf("want %q in:\n%.4000s", part, got)
+		}
+	}
+}
+
+func equal[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Fatalf("%s: got %v, want %v", what, got, want)
+	}
+}

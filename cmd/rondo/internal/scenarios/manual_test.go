@@ -1,0 +1,33 @@
+package scenarios
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rondo/rondo/internal/lab/rig"
+)
+
+func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	anchors := func(page string) (all []string) {
+		for _, heading := range found(string(must(os.ReadFile(page))), `(?m)^#+ (.*)`) {
+			all = append(all, strings.ReplaceAll(regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(heading), ""), " ", "-"))
+		}
+		return all
+	}
+	for _, page := range append(must(filepath.Glob(filepath.Join(rig.Root(), "docs", "*.md"))), filepath.Join(rig.Root(), "README.md")) {
+		for _, link := range found(string(must(os.ReadFile(page))), `\]\(([^): ]*[.#][^): ]*)\)`) {
+			file, anchor, _ := strings.Cut(link, "#")
+			target := page
+			if file != "" {
+				target = filepath.Join(filepath.Dir(page), file)
+			}
+			if _, err := os.Stat(target); err != nil || anchor != "" && !slices.Contains(anchors(target), anchor) {
+				t.Errorf("%s links to %s, which is not there", filepath.Base(page), link)
+			}
+		}
+	}
+}

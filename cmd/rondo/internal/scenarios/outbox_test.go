@@ -1,0 +1,172 @@
+package scenarios
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/outbox"
+)
+
+// stage writes to tally's outbox as an application would, and leaves the commit to the caller.
+func (s *shop) stage(all ...noted) (commit func()) {
+	conn := must(pgx.Connect(s.Context(), s.url))
+	tx := must(conn.Begin(s.Context()))
+	check(s.T, outbox.Write(s.Context(), tx, "tally", pg.Column(all, func(n noted) *events.Message { return events.New("app", n) })...))
+	return func() {
+		defer conn.Close(s.Context())
+		check(s.T, tx.Commit(s.Context()))
+	}
+}
+
+func (s *shop) published() (texts []string) {
+	for _, r := range s.read("tally.events") {
+		var n noted
+		check(s.T, json.Unmarshal(r.Value, &n))
+		texts = append(texts, n.Text[:min(len(n.Text), 5)])
+	}
+	return texts
+}
+
+func (s *shop) awaitPublished(want string) {
+	s.Helper()
+	until(s.T, "the topic to hold "+want, func() (bool, string) {
+		got := strings.Join(s.published(), " ")
+		return got == want, got
+	})
+}
+
+func onePartition(s *shop) { s.settings.Partitions = 1 }
+
+func TestRowThatCommitsLateIsSent(t *testing.T) {
+	s := newShop(t, onePartition)
+	s.run(tally(nil))
+	commitA := s.stage(noted{"a", "A"})
+	s.stage(noted{"b", "B"})()
+	s.awaitPublished("B")
+	commitA()
+	s.awaitPublished("B A")
+}
+
+// ownBroker is a broker that one test may stop.
+type ownBroker struct {
+	*kfake.Cluster
+	options []kfake.Opt
+}
+
+func (b *ownBroker) use(s *shop) {
+	b.options = []kfake.Opt{kfake.Ports(stack.FreePort(0)), kfake.DataDir(s.TempDir())}
+	b.start()
+	s.settings.Brokers = b.ListenAddrs()
+	s.Cleanup(func() { b.Close() })
+}
+
+func (b *ownBroker) start() { b.Cluster = kfake.MustCluster(b.options...) }
+
+func TestRowsStayUntilAcknowledged(t *testing.T) {
+	t.Run("broker stopped", func(t *testing.T) {
+		var broker ownBroker
+		s := newShop(t, onePartition, broker.use)
+		w := s.run(tally(nil))
+		w.awaitReadiness("ok")
+		broker.Close()
+		s.stage(noted{"a", "1"}, noted{"a", "2"})()
+		w.awaitReadiness("outbox:")
+		s.want(`SELECT count(*) FROM outbox`, "2")
+		equal(t, "liveness", w.get("/healthz"), "ok\n")
+		broker.start()
+		s.awaitPublished("1 2")
+		s.await(`SELECT count(*) FROM outbox`, "0")
+	})
+	t.Run("produce refused", func(t *testing.T) {
+		var broker ownBroker
+		s := newShop(t, onePartition, broker.use)
+		var mu sync.Mutex
+		var refusals []time.Time
+		broker.ControlKey(int16(kmsg.Produce), func(request kmsg.Request) (kmsg.Response, error, bool) {
+			mu.Lock()
+			defer mu.Unlock()
+			if refusals = append(refusals, time.Now()); len(refusals) < 5 {
+				broker.KeepControl()
+			} else {
+				broker.DropControl()
+			}
+			response := request.ResponseKind().(*kmsg.ProduceResponse)
+			response.Topics = []kmsg.ProduceResponseTopic{{Topic: s.topic("tally.events"), Partitions: []kmsg.ProduceResponseTopicPartition{{ErrorCode: kerr.NotEnoughReplicas.Code}}}}
+			return response, nil, true
+		})
+		s.stage(noted{"a", "1"}, noted{"a", "2"})()
+		w := s.run(tally(nil))
+		s.awaitPublished("1 2")
+		mu.Lock()
+		defer mu.Unlock()
+		if wait := refusals[4].Sub(refusals[3]); wait < 300*time.Millisecond {
+			t.Errorf("the fourth wait was %s: no backoff", wait)
+		}
+		equal(t, "warnings for five failures", strings.Count(w.logged(), "msg=waiting consumer=tally part=outbox"), 1)
+	})
+}
+
+func TestFrozenRelayKeepsFirstCopiesInOrder(t *testing.T) {
+	s := newShop(t, onePartition)
+	s.stage(noted{"a", "1"}, noted{"a", "2"}, noted{"a", "3"})()
+	db, client := must(pg.Open(s.url, "tally", pg.Limits{Lock: time.Second, Idle: time.Second})), must(kafka.Open(s.settings.Kafka))
+	defer db.Close()
+	defer client.Close()
+	err := db.Write(t.Context(), func(tx pgx.Tx) error {
+		_, err := outbox.Relay(t.Context(), tx, func(ctx context.Context, records []events.Record) []outbox.Receipt {
+			for i := range records {
+				records[i].Topic = records[i].Topic.In(s.settings.TopicPrefix)
+			}
+			receipts := client.Produce(ctx, records[:1])
+			// Frozen here, until another relay has sent these rows and a newer one.
+			s.stage(noted{"a", "4"})()
+			s.run(tally(nil))
+			s.awaitPublished("1 1 2 3 4")
+			return append(receipts, client.Produce(ctx, records[1:])...)
+		})
+		return err
+	})
+	equal(t, "the frozen relay's end", pg.Classify(err), pg.Outage)
+	s.awaitPublished("1 1 2 3 4 2 3")
+}
+
+func TestRowTooLargeForItsTopicIsSetAside(t *testing.T) {
+	s := newShop(t, onePartition)
+	limit := func(bytes string) {
+		must(s.admin().AlterTopicConfigs(t.Context(), []kadm.AlterConfig{{Name: "max.message.bytes", Value: &bytes}}, s.topic("tally.events")))
+	}
+	limit("10000")
+	until(t, "the limit to apply", func() (bool, string) { return strings.Contains(s.risks(), "max.message.bytes=10000"), s.risks() })
+	s.stage(noted{"a", "first"}, noted{"b", strings.Repeat("x", 20000)}, noted{"b", "next"}, noted{"c", "other"})()
+	s.run(tally(nil))
+	s.awaitPublished("first other")
+	s.stage(noted{"b", "last"}, noted{"c", "more"})()
+	s.awaitPublished("first other more")
+	contains(t, s.rondoFails(1, "status"), "tally has set aside", "Message Size Too Large")
+	limit("1000000")
+	until(t, "the rows to go out", func() (bool, string) {
+		s.sql(`UPDATE outbox SET retry_at = now() WHERE retry_at IS NOT NULL`)
+		return slices.Equal(s.published()[3:], []string{"xxxxx", "next", "last"}), strings.Join(s.published(), " ")
+	})
+}
+
+func (s *shop) risks() string {
+	return strings.Join(must(consumers.Migrate(s.Context(), s.settings, io.Discard, tally(nil))), "\n")
+}

@@ -1,0 +1,91 @@
+//go:build deploy
+
+package scenarios
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/lab/rig/stripe"
+	"github.com/rondo/rondo/internal/lab/stack"
+)
+
+// stripe-mock checks requests against Stripe's OpenAPI document, but keeps no state. So it gets a copy of each, and the fake answers.
+func TestDeployCardRequestsFitStripeMock(t *testing.T) {
+	s := newTill(t)
+	mock := startStripeMock(t)
+	var mu sync.Mutex
+	seen, intentID := map[string]bool{}, regexp.MustCompile(`pi_\w+`)
+	tee := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body := must(io.ReadAll(r.Body))
+		if status, said := pass(r, mock, body); status != http.StatusOK {
+			t.Errorf("stripe-mock answered %d to %s %s: %s", status, r.URL, body, said)
+		}
+		mu.Lock()
+		seen[r.Method+" "+intentID.ReplaceAllString(r.URL.Path, "ID")] = true
+		mu.Unlock()
+		status, said := pass(r, s.stripe.URL, body)
+		w.WriteHeader(status)
+		_, _ = w.Write(said) // the client has gone
+	}))
+	t.Cleanup(tee.Close)
+	s.payment.StripeURL = tee.URL
+	s.open()
+	s.send(onVisa("a"), s.authorised("b"), saved("c", stripe.DeclinedCard))
+	s.settled("CONFIRMED, CONFIRMED, CANCELLED payment_declined")
+	s.send(moneyBack("a", "r", "10"))
+	s.await(cardNet, "15000")
+	mu.Lock()
+	defer mu.Unlock()
+	equal(t, "requests", strings.ReplaceAll(strings.Join(slices.Sorted(maps.Keys(seen)), ", "), "/v1/payment_intents", "intents"),
+		"GET intents, GET intents/ID, GET /v1/refunds, POST intents, POST intents/ID/cancel, POST intents/ID/capture, POST intents/ID/confirm, POST /v1/refunds")
+
+	wrong := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/v1/refunds", nil)
+	wrong.Header = http.Header{"Authorization": {"Bearer " + stripe.Key}, "Content-Type": {"application/x-www-form-urlencoded"}}
+	status, _ := pass(wrong, mock, []byte("unknown=1"))
+	equal(t, "the answer to a wrong shape", status, http.StatusBadRequest)
+}
+
+// pass sends a copy of a request to another server. Its status is 502 if that does not answer.
+func pass(r *http.Request, server string, body []byte) (status int, answer []byte) {
+	copied := must(http.NewRequestWithContext(r.Context(), r.Method, server+r.URL.RequestURI(), bytes.NewReader(body)))
+	copied.Header = r.Header.Clone()
+	response, err := http.DefaultClient.Do(copied)
+	if err != nil {
+		return http.StatusBadGateway, []byte(err.Error())
+	}
+	defer response.Body.Close()
+	return response.StatusCode, must(io.ReadAll(response.Body))
+}
+
+func startStripeMock(t *testing.T) (url string) {
+	dir, addr := t.TempDir(), fmt.Sprint("127.0.0.1:", stack.FreePort(0))
+	install := exec.CommandContext(t.Context(), "go", "install", "github.com/stripe/stripe-mock@v0.203.0")
+	install.Env = append(os.Environ(), "GOBIN="+dir)
+	must(rig.Output(install))
+	// Without an address of its own, HTTPS could listen on every interface.
+	mock := exec.CommandContext(t.Context(), filepath.Join(dir, "stripe-mock"), "-http-addr", addr, "-https-addr", "127.0.0.1:0")
+	mock.SysProcAttr = &syscall.SysProcAttr{}
+	stack.DieWithParent(mock.SysProcAttr, syscall.SIGKILL)
+	exited := must(stack.Spawn(mock))
+	t.Cleanup(func() { <-exited })
+	until(t, "stripe-mock", func() (bool, string) {
+		status, said := pass(httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/", nil), "http://"+addr, nil)
+		return status != http.StatusBadGateway, string(said)
+	})
+	return "http://" + addr
+}

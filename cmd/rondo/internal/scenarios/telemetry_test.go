@@ -1,0 +1,101 @@
+package scenarios
+
+import (
+	"encoding/hex"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	collector "go.opentelemetry.io/proto/otlp/collector/trace/v1"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/rondo/rondo/internal/lab/rig"
+)
+
+func projectFile(path string) string {
+	return string(must(os.ReadFile(filepath.Join(rig.Root(), path))))
+}
+
+func TestOneTraceFollowsAnOrderThroughEveryWorker(t *testing.T) {
+	s := newShop(t)
+	const traceID, callerSpan = "4bf92f3577b34da6a3ce929d0e0e4736", "00f067aa0ba902b7"
+	type span struct{ name, parent string }
+	var mu sync.Mutex
+	spans := map[string]span{}
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		var export collector.ExportTraceServiceRequest
+		_ = proto.Unmarshal(must(io.ReadAll(r.Body)), &export) // a broken one adds no span
+		mu.Lock()
+		defer mu.Unlock()
+		for _, resource := range export.GetResourceSpans() {
+			for _, sp := range resource.GetScopeSpans()[0].GetSpans() {
+				if hex.EncodeToString(sp.GetTraceId()) == traceID {
+					service := resource.GetResource().GetAttributes()[0].GetValue().GetStringValue()
+					spans[hex.EncodeToString(sp.GetSpanId())] = span{service + ": " + sp.GetName(), hex.EncodeToString(sp.GetParentSpanId())}
+				}
+			}
+		}
+	}))
+	defer server.Close()
+	env := []string{"OTEL_EXPORTER_OTLP_ENDPOINT=" + server.URL, "OTEL_BSP_SCHEDULE_DELAY=50"}
+	orders := s.spawn("order", env...)
+	s.spawn("inventory", env...)
+	s.spawn("payment", env...)
+	s.supply(50, "9000")
+	check(t, orders.Ready(t.Context()))
+	s.placeMany(1, 30, 1000) // to share its batches
+	(&worker{T: t, addr: orders.Addr}).request("POST", "/v1/orders", body(purchase("A", "rich")), "traceparent", "00-"+traceID+"-"+callerSpan+"-01")
+
+	want := []string{
+		"rondo-inventory: process rondo.order.confirmed", "rondo-order: process rondo.payment.captured", "rondo-payment: process rondo.inventory.reserved",
+		"rondo-inventory: process rondo.order.placed", "rondo-order: process rondo.order.place", "rondo-order: POST /v1/orders",
+	}
+	until(t, "a chain of spans back to the caller", func() (bool, string) {
+		mu.Lock()
+		defer mu.Unlock()
+		var chain []string
+		for id, last := range spans {
+			if last.name == want[0] {
+				for ; spans[id].name != ""; id = spans[id].parent {
+					chain = append(chain, spans[id].name)
+				}
+				return slices.Equal(chain, want) && id == callerSpan, strings.Join(chain, "\n")
+			}
+		}
+		return false, ""
+	})
+}
+
+func TestDashboardAlertsAndManualNameRealMetrics(t *testing.T) {
+	s := newShop(t)
+	workers := s.start()
+	s.supply(5, "500")
+	s.placeMany(0, 4, 2)
+	s.drain()
+	scraped := workers["order"].get("/metrics") + projectFile("internal/cli/reconcile.go") // whose own are scraped in its test
+	name := regexp.MustCompile(`\brondo_[a-z_]+`)
+	for _, file := range []string{"deploy/dashboard.json", "deploy/alerts.yml"} {
+		for _, used := range name.FindAllString(projectFile(file), -1) {
+			if !slices.Contains(name.FindAllString(scraped, -1), used) {
+				t.Errorf("%s names %s, which nothing exports", file, used)
+			}
+		}
+	}
+	for _, exported := range regexp.MustCompile(`TYPE (rondo_\w+)`).FindAllStringSubmatch(scraped, -1) {
+		contains(t, projectFile("docs/monitoring.md"), exported[1])
+	}
+	for _, link := range regexp.MustCompile(`runbooks.md#(\S+)`).FindAllStringSubmatch(projectFile("deploy/alerts.yml"), -1) {
+		contains(t, strings.ToLower(projectFile("docs/runbooks.md")), "## "+strings.ReplaceAll(link[1], "-", " "))
+	}
+	contains(t, scraped, `rondo_saga_duration_seconds_count{consumer="order",status="CONFIRMED"} 2`, `rondo_lag_messages{consumer="order"} 0`)
+	if logged := workers["order"].logged(); strings.Contains(logged, "order_id") {
+		t.Errorf("a healthy run logged its orders:\n%s", logged)
+	}
+}

@@ -1,0 +1,137 @@
+// Package control is the tables through which operators steer a consumer and its
+// workers report back: its state, its copies, its checkpoints and its replays.
+package control
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/pg"
+)
+
+// Migrations creates the tables in a consumer's schema.
+//
+//go:embed migrations
+var Migrations embed.FS
+
+// ErrStopped says that a consumer is paused or halted.
+var ErrStopped = errors.New("stopped")
+
+// State is a consumer's row.
+type State struct {
+	Name string
+	// Kinds are what it handles, with full topic names.
+	Kinds []events.Kind
+	// Publishes are the topics that it writes, without the prefix.
+	Publishes    []events.Topic
+	Rebuildable  bool
+	SkipsHistory bool
+	StartedAt    *time.Time
+	PausedAt     *time.Time
+	PausedBy     string
+	PauseReason  string
+	Halt         string
+}
+
+// Topics returns the topics that the consumer reads.
+func (s State) Topics() (topics []events.Topic) {
+	for _, kind := range s.Kinds {
+		if !slices.Contains(topics, kind.Topic) {
+			topics = append(topics, kind.Topic)
+		}
+	}
+	return topics
+}
+
+// Unused reports whether the consumer has never run, and will not read what is written until it does.
+func (s State) Unused() bool { return s.SkipsHistory && s.StartedAt == nil }
+
+// Stopped returns an ErrStopped with the reason, if the consumer may not run.
+func (s State) Stopped() error {
+	switch {
+	case s.Halt != "":
+		return fmt.Errorf("%w: %s", ErrStopped, s.Halt)
+	case s.PausedAt != nil:
+		return fmt.Errorf("%w: paused by %s (%s); `rondo resume --consumer %s` goes on", ErrStopped, s.PausedBy, s.PauseReason, s.Name)
+	}
+	return nil
+}
+
+// Read returns the consumer's state.
+func Read(ctx context.Context, tx pgx.Tx) (State, error) {
+	rows, _ := tx.Query(ctx, `SELECT name, kinds, publishes, rebuildable, skips_history, started_at, paused_at, paused_by, pause_reason, halt FROM consumer`)
+	return pgx.CollectExactlyOneRow(rows, pgx.RowToStructByPos[State])
+}
+
+// RequireRunning queues a check that fails its batch with ErrStopped.
+func RequireRunning(batch *pgx.Batch) {
+	batch.Queue(`SELECT name, paused_at, paused_by, pause_reason, halt FROM consumer`).QueryRow(func(row pgx.Row) error {
+		var s State
+		if err := row.Scan(&s.Name, &s.PausedAt, &s.PausedBy, &s.PauseReason, &s.Halt); err != nil {
+			return err
+		}
+		return s.Stopped()
+	})
+}
+
+// Register records what a consumer handles, for the operator tools.
+func Register(ctx context.Context, tx pgx.Tx, s State, starting bool) error {
+	_, err := tx.Exec(ctx, `INSERT INTO consumer (name, kinds, rebuildable, skips_history, started_at, publishes) VALUES ($1, $2, $3, $4, CASE WHEN $5 THEN now() END, $6)
+		ON CONFLICT (name) DO UPDATE SET kinds = excluded.kinds, publishes = excluded.publishes, rebuildable = excluded.rebuildable, skips_history = excluded.skips_history,
+			started_at = coalesce(consumer.started_at, excluded.started_at)`,
+		s.Name, append([]events.Kind{}, s.Kinds...), s.Rebuildable, s.SkipsHistory, starting, s.Publishes)
+	return err
+}
+
+// Halt stops every copy until a person has dealt with the cause. An empty cause ends a halt.
+func Halt(ctx context.Context, tx pgx.Tx, cause string) error {
+	_, err := tx.Exec(ctx, `UPDATE consumer SET halt = $1`, cause)
+	return err
+}
+
+// stripes stand in for keys, since a lock for each would overflow PostgreSQL's lock table. Keys
+// are placed as on a topic, and most partition counts divide 240, so copies do not share a stripe.
+var stripes = kafka.NewSlots(240)
+
+const lockStripes = `SELECT count(pg_advisory_xact_lock(hashtext(current_schema()), stripe)) FROM unnest($1::int[]) AS stripe`
+
+// Lock queues the locks of some keys, in the order that everyone takes them.
+func Lock(batch *pgx.Batch, keys []string) {
+	wanted := pg.Column(keys, func(key string) int32 { return stripes.Of([]byte(key)) })
+	slices.Sort(wanted)
+	batch.Queue(lockStripes, slices.Compact(wanted))
+}
+
+// LockAll waits for all work in progress, and keeps new work out until the transaction ends.
+func LockAll(ctx context.Context, tx pgx.Tx) error {
+	_, err := tx.Exec(ctx, lockStripes, []int(stripes))
+	return err
+}
+
+// Copies report once HeartbeatEvery has passed, and count as gone after three missed reports.
+const (
+	HeartbeatEvery = 2500 * time.Millisecond
+	alive          = `seen_at > now() - interval '10 seconds'`
+)
+
+// Heartbeat says that a copy is alive, and forgets those long gone.
+func Heartbeat(ctx context.Context, tx pgx.Tx, worker, version string) error {
+	_, err := tx.Exec(ctx, `WITH gone AS (DELETE FROM workers WHERE seen_at < now() - interval '1 hour' AND id <> $1)
+		INSERT INTO workers SELECT $1, $2, now() FROM set_config('synchronous_commit', 'off', true)
+		ON CONFLICT (id) DO UPDATE SET seen_at = now()`, worker, version)
+	return err
+}
+
+// HasWorker reports whether any copy is alive.
+func HasWorker(ctx context.Context, tx pgx.Tx) (running bool, err error) {
+	err = tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM workers WHERE `+alive+`)`).Scan(&running)
+	return running, err
+}

@@ -1,0 +1,114 @@
+// Package letters owns the tables dead_letters, dead_letter_actions and selections.
+package letters
+
+import (
+	"context"
+	"regexp"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/inbox"
+	"github.com/rondo/rondo/internal/text"
+)
+
+// Class is the kind of failure that made a dead letter.
+type Class string
+
+// The classes. The first five are not retried.
+const (
+	Undecodable   Class = "undecodable"
+	UnknownType   Class = "unknown_type"
+	Invalid       Class = "invalid"
+	Contradiction Class = "contradiction"
+	Permanent     Class = "permanent"
+	Failed        Class = "error"
+	Timeout       Class = "timeout"
+	Panic         Class = "panic"
+)
+
+// Letter is a message that needs a person. Its text must be fit for a text column.
+type Letter struct {
+	Consumer       string
+	InboxID        uuid.UUID
+	Record         events.Record
+	Key            string
+	Type           events.Type
+	IdempotencyKey string
+	Attempts       int
+	Class          Class
+	Error, Stack   string
+	HeldMoney      events.Money
+	HeldUnits      int64
+	WorkerVersion  string
+	// FirstFailed is zero if this is the first failure.
+	FirstFailed time.Time
+}
+
+// ID differs between consumers that fail on one message.
+func (l Letter) ID() uuid.UUID { return events.DeriveID(l.Consumer, l.InboxID.String()) }
+
+// particulars are quoted text and words with a digit, apart from an SQLSTATE.
+var particulars = regexp.MustCompile(`SQLSTATE \w+|"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\\w+)'|[\w.-]*\d[\w.-]*`)
+
+// cause is what letters with one problem have in common.
+func (l Letter) cause() string {
+	return particulars.ReplaceAllStringFunc(text.Safe(l.Error, 300), func(match string) string {
+		if len(match) == len("SQLSTATE 00000") && match[:9] == "SQLSTATE " || match == "UTF-8" {
+			return match
+		}
+		return "*"
+	})
+}
+
+// Bury queues dead letters. One that exists keeps its original record and takes the new failure.
+func Bury(batch *pgx.Batch, letters []Letter) {
+	for _, l := range letters {
+		r := l.Record
+		batch.Queue(`INSERT INTO dead_letters (id, inbox_id, key, type, idempotency_key, attempts, error_class, cause, last_error, stack,
+				held_amount, held_currency, held_units, worker_version, first_failed_at, topic, partition, "offset", record_time, record_key, value, headers)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, coalesce($15, now()), $16, $17, $18, $19, $20, $21, $22)
+			ON CONFLICT (id) DO UPDATE SET status = 'PENDING', closed_at = NULL, redrive_at = NULL, last_failed_at = now(),
+				attempts = excluded.attempts, error_class = excluded.error_class, cause = excluded.cause,
+				last_error = excluded.last_error, stack = excluded.stack, worker_version = excluded.worker_version`,
+			l.ID(), l.InboxID, l.Key, l.Type, l.IdempotencyKey, l.Attempts, l.Class, l.cause(), l.Error, l.Stack,
+			l.HeldMoney.Minor, l.HeldMoney.Currency, l.HeldUnits, l.WorkerVersion, pg.NullTime(l.FirstFailed),
+			r.Topic, r.Partition, r.Offset, inbox.Storable(r.Time), r.Key, r.Value, r.Headers)
+	}
+}
+
+const selectLetters = `SELECT inbox_id, topic, partition, "offset", record_time, record_key,
+	coalesce(corrected_value, value), coalesce(corrected_headers, headers), attempts, first_failed_at, redrives FROM dead_letters `
+
+// Redrives returns the letters that a person has asked to try again, by inbox id, with any correction in place.
+func Redrives(ctx context.Context, tx pgx.Tx, limit int) ([]inbox.Stored, error) {
+	return inbox.ReadStored(ctx, tx, selectLetters+`WHERE redrive_at <= now() ORDER BY redrive_at LIMIT $1`, limit)
+}
+
+// Corrections returns the records that were applied in place of some messages.
+func Corrections(ctx context.Context, tx pgx.Tx) ([]inbox.Stored, error) {
+	return pg.Rows[inbox.Stored](ctx, tx, selectLetters+`WHERE status = 'RESOLVED' AND corrected_value IS NOT NULL`)
+}
+
+// LookRedrives queues a query that locks those letters that still await a redrive, and gives their versions by inbox id.
+func LookRedrives(batch *pgx.Batch, letters []uuid.UUID, versions map[uuid.UUID]int) {
+	inbox.LookVersions(batch, `SELECT inbox_id, redrives FROM dead_letters WHERE id = ANY($1) AND status = 'PENDING' AND redrive_at IS NOT NULL ORDER BY id FOR UPDATE`, letters, versions)
+}
+
+// ProlongRedrive queues a note that a redrive is under way and will end later, so that it is not made again.
+func ProlongRedrive(batch *pgx.Batch, letter uuid.UUID) {
+	batch.Queue(`UPDATE dead_letters SET redrive_at = '9999-01-01' WHERE id = $1`, letter)
+}
+
+// EndRedrive queues the result of a redrive. An empty failure resolves the letter.
+func EndRedrive(batch *pgx.Batch, letter uuid.UUID, worker, failure string) {
+	action := "failed again"
+	if failure == "" {
+		action = "resolved"
+		batch.Queue(`UPDATE dead_letters SET status = 'RESOLVED', closed_at = now(), redrive_at = NULL, reason = 'redriven' WHERE id = $1`, letter)
+	}
+	batch.Queue(`INSERT INTO dead_letter_actions (letter, actor, action, note) VALUES ($1, $2, $3, $4)`, letter, worker, action, text.Safe(failure, 200))
+}
