@@ -3,7 +3,6 @@ package events
 import (
 	"bytes"
 	"encoding/json"
-	"flag"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -15,10 +14,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 )
-
-var update = flag.Bool("update", false, "record the samples anew")
-
-const recordsFile = "testdata/records.jsonl"
 
 // recorded is a topic record, as text.
 type recorded struct {
@@ -36,54 +31,77 @@ func sampleMessage(data Payload) *Message {
 }
 
 // Topics, parked messages and dead letters outlive a version. So do inbox rows, which is why the ids must match too.
-func TestRecordedMessagesReadTheSame(t *testing.T) {
-	if *update {
-		recordSamples(t)
+func TestReleasedMessagesReadTheSame(t *testing.T) {
+	files := must(filepath.Glob("../api/releases/*/messages.jsonl"))
+	if len(files) == 0 {
+		t.Fatal("no release is recorded")
 	}
-	lines := slices.Collect(bytes.Lines(must(os.ReadFile(recordsFile))))
-	if len(lines) != 2*len(samples()) {
-		t.Fatalf("%d records for %d samples in two modes; record a new sample with -update", len(lines), len(samples()))
-	}
-	for i, line := range lines {
-		var r recorded
-		check(t, json.Unmarshal(line, &r))
-		record, want := Record{Value: r.Value}, sampleMessage(samples()[i/2])
-		for name, value := range r.Headers {
-			record.Headers = append(record.Headers, Header{name, []byte(value)})
+	for _, file := range files {
+		for i, line := range slices.Collect(bytes.Lines(must(os.ReadFile(file)))) {
+			var r recorded
+			check(t, json.Unmarshal(line, &r))
+			if diff := r.compareWithSample(t); diff != "" {
+				t.Errorf("%s:%d (-recorded +now):\n%s", file, i+1, diff)
+			}
 		}
-		envelope, err := Open(record)
-		check(t, err)
-		data, err := Decode(envelope.Raw, zeroOf(want.Data))
+	}
+}
+
+// compareWithSample decodes the record, and returns how it differs from the sample that has its id.
+func (r recorded) compareWithSample(t *testing.T) (diff string) {
+	record := Record{Value: r.Value}
+	for name, value := range r.Headers {
+		record.Headers = append(record.Headers, Header{name, []byte(value)})
+	}
+	envelope, err := Open(record)
+	check(t, err)
+	for _, sample := range samples() {
+		want := sampleMessage(sample)
+		if want.ID != envelope.ID {
+			continue
+		}
+		data, err := Decode(envelope.Raw, zeroOf(sample))
 		check(t, err)
 		envelope.Raw = nil
-		if diff := cmp.Diff(&Message{envelope, data}, want) + cmp.Diff(r.Topic, data.Kind().Topic) + cmp.Diff(r.Key, data.Key()); diff != "" {
-			t.Errorf("line %d (-recorded +now):\n%s", i+1, diff)
-		}
+		return cmp.Diff(&Message{envelope, data}, want) + cmp.Diff(r.Topic, data.Kind().Topic) + cmp.Diff(r.Key, data.Key())
 	}
+	return "no sample has the id of this " + string(envelope.Type) + " any longer"
 }
 
 func zeroOf(data Payload) Payload { return reflect.Zero(reflect.TypeOf(data)).Interface().(Payload) }
 
-func recordSamples(t *testing.T) {
-	var file bytes.Buffer
+// The samples are written in both modes of CloudEvents. With -v this prints them, which is how a release is recorded.
+func TestSamplesReadTheSameInBothModes(t *testing.T) {
 	for _, data := range samples() {
-		r := must(sampleMessage(data).Encode())
-		binary, whole := map[string]string{}, map[string]json.RawMessage{"data": r.Value}
-		for _, h := range r.Headers {
-			binary[h.Key] = string(h.Value)
-			whole[strings.NewReplacer("ce_", "", "content-type", "datacontenttype").Replace(h.Key)] = must(json.Marshal(string(h.Value)))
+		for _, r := range inBothModes(must(sampleMessage(data).Encode())) {
+			t.Logf("record: %s", must(json.Marshal(r)))
+			if diff := r.compareWithSample(t); diff != "" {
+				t.Errorf("-read +written:\n%s", diff)
+			}
 		}
-		structured := map[string]string{"content-type": "application/cloudevents+json"}
-		check(t, json.NewEncoder(&file).Encode(recorded{r.Topic, string(r.Key), binary, r.Value}))
-		check(t, json.NewEncoder(&file).Encode(recorded{r.Topic, string(r.Key), structured, must(json.Marshal(whole))}))
 	}
-	check(t, os.WriteFile(recordsFile, file.Bytes(), 0o644))
+}
+
+func inBothModes(r Record) []recorded {
+	attribute := strings.NewReplacer("ce_", "", "content-type", "datacontenttype")
+	binary := map[string]string{}
+	whole := map[string]json.RawMessage{"data": r.Value}
+	for _, h := range r.Headers {
+		binary[h.Key] = string(h.Value)
+		whole[attribute.Replace(h.Key)] = must(json.Marshal(string(h.Value)))
+	}
+	structured := map[string]string{"content-type": "application/cloudevents+json"}
+	return []recorded{
+		{r.Topic, string(r.Key), binary, r.Value},
+		{r.Topic, string(r.Key), structured, must(json.Marshal(whole))},
+	}
 }
 
 func TestEveryTypeHasASample(t *testing.T) {
 	var declared, sampled []Type
+	declaration := regexp.MustCompile(`Kind\{(?:Type: )?"(rondo\.[^"]+)"`)
 	for _, file := range must(filepath.Glob("*.go")) {
-		for _, found := range regexp.MustCompile(`Kind\{(?:Type: )?"(rondo\.[^"]+)"`).FindAllSubmatch(must(os.ReadFile(file)), -1) {
+		for _, found := range declaration.FindAllSubmatch(must(os.ReadFile(file)), -1) {
 			declared = append(declared, Type(found[1]))
 		}
 	}

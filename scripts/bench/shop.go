@@ -13,13 +13,14 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/lab/rig"
 	"github.com/rondo/rondo/scripts/bench/workload"
 )
+
+var services = []string{"order", "inventory", "payment"}
 
 // shop is a fresh deployment of the shipped binaries with their default settings, a database for each service.
 type shop struct {
@@ -34,14 +35,14 @@ type shop struct {
 func (l *lab) open(copies, skus int) *shop {
 	s := &shop{lab: l, db: map[string]*pgx.Conn{}, settings: config.Kafka{Brokers: l.kafka.Brokers, TopicPrefix: fmt.Sprint("bench", time.Now().UnixNano())}}
 	s.Deployment = rig.Deployment{Bin: l.dir, Logs: l.dir, Env: []string{"RONDO_KAFKA_BROKERS=" + l.kafka.Brokers[0], "RONDO_TOPIC_PREFIX=" + s.settings.TopicPrefix}}
-	for _, service := range ops.Participants() {
+	for _, service := range services {
 		url := must(rig.NewDatabase(l.ctx, l.postgres.URL, "rondo_"+service))
 		s.Env, s.db[service] = append(s.Env, "RONDO_"+strings.ToUpper(service)+"_DATABASE_URL="+url), must(pgx.Connect(l.ctx, url))
 	}
 	s.rondo("migrate")
 	s.client = must(kafka.Open(s.settings))
 	for range copies {
-		for _, service := range ops.Participants() {
+		for _, service := range services {
 			s.workers = append(s.workers, must(s.Start(l.ctx, service)))
 		}
 	}

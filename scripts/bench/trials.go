@@ -11,7 +11,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/lab/rig"
 	"github.com/rondo/rondo/internal/lab/stack"
@@ -93,7 +92,7 @@ func (l *lab) replay(record recorder) {
 	record("live", "sagas/s", perSecond(count, slices.Max(s.run(shape{orders: count}))))
 	record("replayed", "sagas/s", perSecond(count, timed(func() {
 		var replays sync.WaitGroup
-		for _, consumer := range ops.Participants() {
+		for _, consumer := range services {
 			replays.Go(func() { s.rondo("replay", "--consumer", consumer, "--from-beginning", "--execute", "--wait") })
 		}
 		replays.Wait()

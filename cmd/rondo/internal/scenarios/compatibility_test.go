@@ -1,17 +1,10 @@
 package scenarios
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
-	"flag"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -20,10 +13,7 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
 )
-
-var update = flag.Bool("update", false, "record "+dumpFile+" anew")
 
 const (
 	dumpFile   = "testdata/dump.sql"
@@ -32,9 +22,6 @@ const (
 
 // A later version must open this version's database, and finish the work that waits in it.
 func TestRecordedDatabaseOpensWhole(t *testing.T) {
-	if *update { // the inner test is parallel, and the outer waits for it
-		t.Run("record", func(t *testing.T) { t.Run("dump", recordDump) })
-	}
 	s := bareShop(t)
 	s.sql(strings.ReplaceAll(string(must(os.ReadFile(dumpFile))), dumpPrefix, s.settings.TopicPrefix+"."))
 	s.rondo("migrate")
@@ -96,41 +83,4 @@ func suppliesAndOrders() []events.Payload {
 		deposit("1000"), events.AdjustBalance{Correction: why, CustomerID: "rich", Currency: "GBP", Amount: "-5"},
 		events.CancelOrder{ForOrder: forOrder("early")}, returned, short, place("declined", "poor"), place("stuck", "poor"), place("parked", "rich"),
 	}
-}
-
-// recordDump leaves ended orders, returns, a dead letter, a parked message and notices that are not yet sent.
-func recordDump(t *testing.T) {
-	s := newShop(t, func(s *shop) { s.order.Timeout = 200 * 365 * 24 * time.Hour })
-	refused := s.notifier(http.StatusServiceUnavailable)
-	must(consumers.Migrate(t.Context(), s.settings, io.Discard, refused))
-	workers := s.start("order", "payment")
-	workers["inventory"] = s.run(s.faulty("inventory", func(_ context.Context, _ *consumers.Tx, m *events.Message) error {
-		if _, release := m.Data.(events.ReleaseStock); release && m.Data.Key() == "stuck" {
-			return consumers.Permanent(errors.New("the warehouse said no to stuck"))
-		} else if m.Data.Key() == "parked" {
-			return consumers.RetryAfter(time.Hour, errors.New("the warehouse is closed"))
-		}
-		return nil
-	}))
-	workers["notify"] = s.run(refused)
-	workers["notify"].awaitReadiness("ok")
-	s.send(suppliesAndOrders()[:4]...)
-	s.drain()
-	s.send(suppliesAndOrders()[4:]...)
-	s.await(`SELECT status FROM orders ORDER BY order_id`, "CANCELLED, CANCELLED, PENDING, CONFIRMED, CANCELLED, MANUAL_PENDING")
-	s.send(unitsReturned("first", 1), unitsReturned("too many", 3))
-	s.await(`SELECT count(*) FROM rondo_notify.calls WHERE attempts > 0`, "5")
-	s.await(stockLevel, "7 1 1")
-	s.drain("order", "payment")
-	for _, w := range workers {
-		w.stop()
-	}
-	s.sql(`UPDATE rondo_inventory.parked SET due_at = now(); UPDATE rondo_notify.calls SET due_at = now()`)
-	for name := range workers {
-		s.sql(`DELETE FROM rondo_` + name + `.workers`)
-	}
-	dump := must(rig.Output(exec.CommandContext(t.Context(), filepath.Join(postgresBin, "pg_dump"), "--inserts", "--no-owner", "--no-privileges", "--exclude-schema=rondo_tally", s.url)))
-	// Comments, settings and psql's own commands differ between versions of PostgreSQL.
-	dump = regexp.MustCompile(`(?m)^((--|SET |\\|SELECT pg_catalog.set_config).*)?\n`).ReplaceAllString(dump, "")
-	check(t, os.WriteFile(dumpFile, []byte(strings.ReplaceAll(dump, s.settings.TopicPrefix+".", dumpPrefix)), 0o644))
 }
