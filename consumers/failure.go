@@ -32,7 +32,7 @@ func (f *failure) text() string { return cmp.Or(text.Safe(f.Error(), 2000), "(no
 // blame returns a *failure, unless err is no message's fault.
 func blame(err error) error {
 	fault := pg.Classify(err)
-	if fault == pg.Outage || collided(err) || errors.Is(err, control.ErrReplayMoved) {
+	if fault == pg.Outage || fault == pg.Strain || collided(err) || errors.Is(err, control.ErrReplayMoved) {
 		return err
 	}
 	steer, _ := errors.AsType[steered](err)

@@ -79,8 +79,17 @@ func (w *Worker) migrate(ctx context.Context) (steps []pg.Step, risks []string, 
 		if err != nil {
 			return err
 		}
-		return control.Register(ctx, tx, w.state, false)
+		return control.LearnPrefix(ctx, tx, pg.Column(w.state.Topics(), func(t events.Topic) events.Topic { return t[len(w.settings.TopicPrefix)+1:] }))
 	})
+	if err == nil {
+		cluster, _ := w.kafka.ClusterID(ctx)
+		err = w.db.Write(ctx, func(tx pgx.Tx) error {
+			if err := control.Register(ctx, tx, w.state, false); err != nil {
+				return err
+			}
+			return control.Settle(ctx, tx, control.Home{Prefix: w.settings.TopicPrefix, Cluster: cluster})
+		})
+	}
 	return steps, risks, err
 }
 

@@ -39,6 +39,9 @@ type State struct {
 	PausedBy     string
 	PauseReason  string
 	Halt         string
+	Home         Home
+	// Deployment names it to other systems. It is empty until its cluster has been reached.
+	Deployment string
 }
 
 // Topics returns the topics that the consumer reads.
@@ -65,10 +68,24 @@ func (s State) Stopped() error {
 	return nil
 }
 
-// Read returns the consumer's state.
+// Read returns the consumer's state. The schema may still be of format 1, which lacks the columns read from added.
 func Read(ctx context.Context, tx pgx.Tx) (State, error) {
-	rows, _ := tx.Query(ctx, `SELECT name, kinds, publishes, rebuildable, skips_history, started_at, paused_at, paused_by, pause_reason, halt FROM consumer`)
-	return pgx.CollectExactlyOneRow(rows, pgx.RowToStructByPos[State])
+	var s State
+	err := tx.QueryRow(ctx, `SELECT name, kinds, rebuildable, skips_history, started_at, paused_at, paused_by, pause_reason, halt,
+			coalesce(added->'publishes', '[]'), coalesce(added->>'prefix', ''), coalesce(added->>'cluster', ''), coalesce(added->>'deployment', '')
+		FROM consumer, to_json(consumer) AS added`).Scan(
+		&s.Name, &s.Kinds, &s.Rebuildable, &s.SkipsHistory, &s.StartedAt, &s.PausedAt, &s.PausedBy, &s.PauseReason, &s.Halt,
+		&s.Publishes, &s.Home.Prefix, &s.Home.Cluster, &s.Deployment)
+	if err != nil {
+		return s, fmt.Errorf("read the consumer's state: %w", err)
+	}
+	return s, nil
+}
+
+// Look queues a query for what decides whether the consumer may run: its pause, its halt and its home.
+func Look(batch *pgx.Batch, s *State) {
+	batch.Queue(`SELECT name, paused_at, paused_by, pause_reason, halt, prefix, cluster, deployment FROM consumer`).QueryRow(pg.Into(
+		&s.Name, &s.PausedAt, &s.PausedBy, &s.PauseReason, &s.Halt, &s.Home.Prefix, &s.Home.Cluster, &s.Deployment))
 }
 
 // RequireRunning queues a check that fails its batch with ErrStopped.
@@ -82,13 +99,23 @@ func RequireRunning(batch *pgx.Batch) {
 	})
 }
 
-// Register records what a consumer handles, for the operator tools.
+// AwaitStandby queues a small write if the server has a synchronous standby. A commit that writes waits
+// for the standby to have all before it, and so whatever its transaction saw; one that only reads does not.
+func AwaitStandby(batch *pgx.Batch) {
+	batch.Queue(`SELECT FROM consumer WHERE current_setting('synchronous_standby_names') <> '' FOR KEY SHARE`)
+}
+
+// Register records what a consumer reads and writes, for the operator tools.
 func Register(ctx context.Context, tx pgx.Tx, s State, starting bool) error {
-	_, err := tx.Exec(ctx, `INSERT INTO consumer (name, kinds, rebuildable, skips_history, started_at, publishes) VALUES ($1, $2, $3, $4, CASE WHEN $5 THEN now() END, $6)
-		ON CONFLICT (name) DO UPDATE SET kinds = excluded.kinds, publishes = excluded.publishes, rebuildable = excluded.rebuildable, skips_history = excluded.skips_history,
-			started_at = coalesce(consumer.started_at, excluded.started_at)`,
-		s.Name, append([]events.Kind{}, s.Kinds...), s.Rebuildable, s.SkipsHistory, starting, s.Publishes)
-	return err
+	_, err := tx.Exec(ctx, `INSERT INTO consumer (name, kinds, publishes, rebuildable, skips_history, started_at)
+		VALUES ($1, $2, $3, $4, $5, CASE WHEN $6 THEN now() END)
+		ON CONFLICT (name) DO UPDATE SET kinds = excluded.kinds, publishes = excluded.publishes, rebuildable = excluded.rebuildable,
+			skips_history = excluded.skips_history, started_at = coalesce(consumer.started_at, excluded.started_at)`,
+		s.Name, append([]events.Kind{}, s.Kinds...), append([]events.Topic{}, s.Publishes...), s.Rebuildable, s.SkipsHistory, starting)
+	if err != nil {
+		return fmt.Errorf("register the consumer: %w", err)
+	}
+	return nil
 }
 
 // Halt stops every copy until a person has dealt with the cause. An empty cause ends a halt.

@@ -27,3 +27,6 @@ func Queue(batch *pgx.Batch, service string, records []events.Record) {
 		pg.Column(records, func(r events.Record) []byte { return r.Value }),
 		pg.Column(records, func(r events.Record) []byte { packed, _ := r.Headers.BytesValue(); return packed }))
 }
+
+// ForgetPublished queues the removal of the positions in a cluster that the deployment leaves.
+func ForgetPublished(batch *pgx.Batch) { batch.Queue(`DELETE FROM published`) }
