@@ -2,14 +2,8 @@ package kafka
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
-	"time"
-
-	"github.com/segmentio/kafka-go"
-	"github.com/segmentio/kafka-go/protocol"
-	"github.com/segmentio/kafka-go/protocol/produce"
 
 	"github.com/rondo/rondo/events"
 )
@@ -24,148 +18,78 @@ type Receipt struct {
 	Refused bool
 }
 
-// refused reports whether a record itself is at fault. Every other error is an outage:
-// the library does not mark all of those as temporary.
-func refused(err error) bool {
-	return errors.Is(err, kafka.MessageSizeTooLarge) || errors.Is(err, kafka.RecordListTooLarge) || errors.Is(err, kafka.InvalidRecord)
-}
-
-var errNoAnswer = errors.New("the broker's answer left out a partition")
-
-// lane is the records that still have to go to one partition, oldest first.
-type lane struct {
-	events.Partition
-	queue    []int // indexes of records
-	maxCount int   // halved when the broker refuses a batch
-	inFlight int
-}
-
-// sending is one call of Produce.
-type sending struct {
-	client   *Client
-	records  []events.Record
-	receipts []Receipt
-}
-
-// Produce sends records with one request in flight for each broker, and returns a receipt for each.
-// A record is sent only after the earlier ones of its key and topic are acknowledged, or together with them.
+// Produce sends records, and returns a receipt for each. A record is sent only after the earlier
+// ones of its key and topic are acknowledged, or together with them. A partition that fails does
+// not fail the others, and one that is slow delays only their receipts.
 func (c *Client) Produce(ctx context.Context, records []events.Record) []Receipt {
-	s := sending{c, records, make([]Receipt, len(records))}
-	var brokers sync.WaitGroup
-	for _, lanes := range s.route(ctx) {
-		brokers.Go(func() {
-			for len(lanes) > 0 {
-				s.send(ctx, lanes)
-				lanes = slices.DeleteFunc(lanes, func(l *lane) bool { return len(l.queue) == 0 })
-			}
-		})
+	receipts := make([]Receipt, len(records))
+	senders := c.senders(c.queues(ctx, records, receipts))
+	if len(senders) == 0 {
+		return receipts
 	}
-	brokers.Wait()
-	return s.receipts
+	var others sync.WaitGroup
+	for _, s := range senders[1:] {
+		others.Go(func() { s.run(ctx) })
+	}
+	senders[0].run(ctx)
+	others.Wait()
+	return receipts
 }
 
-// route returns each leader's lanes.
-func (s sending) route(ctx context.Context) map[int32][]*lane {
-	var topics []events.Topic
-	for _, r := range s.records {
-		if !slices.Contains(topics, r.Topic) {
-			topics = append(topics, r.Topic)
+// queues sorts the records by partition. Those with nowhere to go get their receipts here.
+func (c *Client) queues(ctx context.Context, records []events.Record, receipts []Receipt) []*queue {
+	var all []*queue
+	layouts := map[events.Topic]layout{} // one for the whole call, so that a key has one partition
+	byPartition := map[events.Partition]*queue{}
+	for i := range records {
+		record := &records[i]
+		l, known := layouts[record.Topic]
+		if !known {
+			var err error
+			l, err = c.recentLayout(ctx, record.Topic)
+			if err != nil {
+				for j := range receipts {
+					receipts[j].Err = err
+				}
+				return nil
+			}
+			layouts[record.Topic] = l
 		}
-	}
-	layouts, err := s.client.layouts(ctx, topics)
-	slots := map[events.Topic]Slots{}
-	for topic, l := range layouts {
-		slots[topic] = NewSlots(len(l.leaders))
-	}
-	lanes, byLeader := map[events.Partition]*lane{}, map[int32][]*lane{}
-	for i, r := range s.records {
-		if s.receipts[i].Err = errors.Join(err, layouts[r.Topic].err); s.receipts[i].Err != nil {
+		p := events.Partition{Topic: record.Topic}
+		if l.err == nil {
+			p.Index = l.slots.Of(record.Key)
+		}
+		leader, err := l.leaderOf(p)
+		if err != nil {
+			receipts[i].Err = err
 			continue
 		}
-		partition := events.Partition{Topic: r.Topic, Index: slots[r.Topic].Of(r.Key)}
-		if lanes[partition] == nil {
-			lanes[partition] = &lane{Partition: partition, maxCount: len(s.records)}
-			leader := layouts[r.Topic].leaders[partition.Index]
-			byLeader[leader] = append(byLeader[leader], lanes[partition])
+		q := byPartition[p]
+		if q == nil {
+			q = &queue{Partition: p, leader: leader, maxCount: len(records)}
+			byPartition[p] = q
+			all = append(all, q)
 		}
-		lanes[partition].queue = append(lanes[partition].queue, i)
+		q.waiting = append(q.waiting, outgoing{record, &receipts[i], record.Size()})
 	}
-	return byLeader
+	return all
 }
 
-// send makes one request, with the next batch of each lane.
-func (s sending) send(ctx context.Context, lanes []*lane) {
-	const allReplicas = -1 // the default is no acknowledgement at all
-	request := &produce.Request{Acks: allReplicas, Timeout: int32((RequestTimeout - time.Second).Milliseconds())}
-	for _, l := range lanes {
-		at := slices.IndexFunc(request.Topics, func(t produce.RequestTopic) bool { return t.Topic == string(l.Topic) })
-		if at < 0 {
-			at, request.Topics = len(request.Topics), append(request.Topics, produce.RequestTopic{Topic: string(l.Topic)})
-		}
-		request.Topics[at].Partitions = append(request.Topics[at].Partitions, produce.RequestPartition{Partition: l.Index, RecordSet: s.nextBatch(l)})
-	}
-	answers := map[events.Partition]produce.ResponsePartition{}
-	response, err := roundTrip[*produce.Response](ctx, s.client, request)
-	if err == nil {
-		err = errNoAnswer
-		for _, topic := range response.Topics {
-			for _, p := range topic.Partitions {
-				answers[events.Partition{Topic: events.Topic(topic.Topic), Index: p.Partition}] = p
-			}
-		}
-	}
-	for _, l := range lanes {
-		if answer, ok := answers[l.Partition]; ok {
-			err := topicError(l.Topic, answer.ErrorCode)
-			s.settle(l, Receipt{Partition: l.Index, Offset: answer.BaseOffset, Err: err, Refused: refused(err)})
-		} else {
-			s.settle(l, Receipt{Err: err})
-		}
-	}
-}
-
-// nextBatch builds the records afresh, since a request that is sent again sends nothing.
-func (s sending) nextBatch(l *lane) protocol.RecordSet {
-	var batch []protocol.Record
-	size, now := 0, time.Now()
-	for _, i := range l.queue[:min(len(l.queue), l.maxCount)] {
-		r := s.records[i]
-		if size += r.Size(); size > events.MaxRecordBytes && len(batch) > 0 {
-			break
-		}
-		headers := make([]protocol.Header, len(r.Headers))
-		for j, h := range r.Headers {
-			headers[j] = protocol.Header(h)
-		}
-		batch = append(batch, protocol.Record{Time: now, Key: protocol.NewBytes(r.Key), Value: protocol.NewBytes(r.Value), Headers: headers})
-	}
-	l.inFlight = len(batch)
-	return protocol.RecordSet{Records: protocol.NewRecordReader(batch...)}
-}
-
-func (s sending) settle(l *lane, first Receipt) {
-	switch {
-	case first.Err == nil:
-		for n, i := range l.queue[:l.inFlight] {
-			s.receipts[i] = Receipt{Partition: l.Index, Offset: first.Offset + int64(n)}
-		}
-		l.queue = l.queue[l.inFlight:]
-	case first.Refused && l.inFlight > 1:
-		l.maxCount = l.inFlight / 2
-	case first.Refused:
-		culprit := l.queue[0] // later records of its key share its fate, to stay behind it
-		l.queue = slices.DeleteFunc(l.queue, func(i int) bool {
-			same := slices.Equal(s.records[i].Key, s.records[culprit].Key)
-			if same {
-				s.receipts[i] = first
-			}
-			return same
+// senders shares out the queues. A broker answers a request only when its slowest partition is
+// done, so queues share a sender only if they are of one topic and all fit in its first request.
+func (c *Client) senders(queues []*queue) []*sender {
+	var all []*sender
+	for _, q := range queues {
+		size := q.bytes()
+		at := slices.IndexFunc(all, func(s *sender) bool {
+			return s.leader == q.leader && s.topic == q.Topic && s.load+size <= maxRequestBytes
 		})
-		l.maxCount = len(l.queue)
-	default:
-		for _, i := range l.queue {
-			s.receipts[i] = first
+		if at < 0 {
+			at = len(all)
+			all = append(all, &sender{client: c, leader: q.leader, topic: q.Topic, maxBytes: maxRequestBytes})
 		}
-		l.queue = nil
+		all[at].queues = append(all[at].queues, q)
+		all[at].load += size
 	}
+	return all
 }

@@ -3,8 +3,26 @@ package kafka
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/rondo/rondo/events"
+)
+
+// The limits of what is read. docs/deploy.md states them.
+const (
+	maxRecordBytes   = 8 << 20  // one record, unpacked
+	maxHeaders       = 10_000   // of one record
+	maxStoredBytes   = 64 << 20 // one batch, as the broker holds it
+	maxUnpackedBytes = 2 << 30  // one batch, unpacked
+)
+
+var (
+	errRecordTooLarge = fmt.Errorf("the record is over the limit of %d MiB", maxRecordBytes>>20)
+	errTooManyHeaders = fmt.Errorf("the record has over the limit of %d headers", maxHeaders)
+	errStoredTooLarge = fmt.Errorf("the batch is over the limit of %d MiB", maxStoredBytes>>20)
+	errUnpacksTooFar  = fmt.Errorf("the batch unpacks past the limit of %d GiB", maxUnpackedBytes>>30)
+	errChecksum       = errors.New("the batch is corrupt: its checksum does not match")
+	errMalformed      = errors.New("the batch is malformed")
 )
 
 // unreadableHeader marks a stand-in, and holds the reason.
@@ -13,19 +31,24 @@ const unreadableHeader = "rondo-unreadable"
 // Unreadable returns nil for a record that was read. For the stand-in that is delivered in place of
 // records that are corrupt or past a limit, it says why, and names their offsets.
 func Unreadable(r events.Record) error {
-	if r.Value != nil || len(r.Headers) == 0 || r.Headers[0].Key != unreadableHeader {
+	if r.Value != nil || len(r.Headers) != 1 || r.Headers[0].Key != unreadableHeader {
 		return nil
 	}
 	return errors.New(string(r.Headers[0].Value))
 }
 
-// standIn takes the place of a range of records, at the first of their offsets. It has no key and no value.
-func standIn(lost Range, cause error) events.Record {
-	reason := fmt.Sprintf("cannot read %s: %v", lost, cause)
-	return events.Record{
-		Topic:     lost.Topic,
-		Partition: lost.Index,
-		Offset:    lost.From,
-		Headers:   events.Headers{{Key: unreadableHeader, Value: []byte(reason)}},
+// refuse gives up on those offsets from from up to to that have not been read.
+// One stand-in, with no key and no value, takes the first of them.
+func (c *chunker) refuse(from, to int64, at time.Time, cause error) {
+	lost := Range{Partition: c.open.Partition, From: max(from, c.next()), To: to}
+	if lost.From >= lost.To {
+		return
 	}
+	reason := fmt.Sprintf("cannot read %s: %v", lost, cause)
+	c.add(events.Record{
+		Offset:  lost.From,
+		Time:    at,
+		Headers: events.Headers{{Key: unreadableHeader, Value: []byte(reason)}},
+	})
+	c.reach(lost.To)
 }

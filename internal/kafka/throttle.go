@@ -1,0 +1,45 @@
+package kafka
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/segmentio/kafka-go/protocol"
+)
+
+// quota is a broker's allowance for one kind of request. Reading and writing have one each.
+type quota struct {
+	broker brokerID
+	api    protocol.ApiKey
+}
+
+// throttles remembers how long brokers have asked this client to hold back.
+type throttles struct {
+	mu    sync.Mutex
+	until map[quota]time.Time
+}
+
+func (t *throttles) impose(q quota, pause time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.until == nil {
+		t.until = map[quota]time.Time{}
+	}
+	if end := time.Now().Add(pause); end.After(t.until[q]) {
+		t.until[q] = end
+	}
+}
+
+// await sits out a throttle. It fails at once if ctx would expire first.
+func (t *throttles) await(ctx context.Context, q quota) error {
+	t.mu.Lock()
+	end := t.until[q]
+	t.mu.Unlock()
+	pause := time.Until(end)
+	if deadline, ok := ctx.Deadline(); ok && pause > 0 && deadline.Before(end) {
+		return fmt.Errorf("broker %d throttles this client for another %s", q.broker, pause.Round(time.Millisecond))
+	}
+	return sleep(ctx, pause)
+}
