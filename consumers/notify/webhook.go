@@ -20,62 +20,102 @@ import (
 	"github.com/rondo/rondo/events"
 )
 
+// sender posts notices to the webhook.
 type sender struct {
 	settings *Settings
 	client   *http.Client
 }
 
 func newSender(settings *Settings) sender {
-	return sender{settings, &http.Client{
-		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: 64, IdleConnTimeout: 10 * time.Second},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}
+	return sender{settings: settings, client: consumers.NewHTTPClient()}
 }
 
 // post tries a notice once. Any answer but 2xx is worth another try, since a receiver in trouble can say anything.
 func (s sender) post(ctx context.Context, request *events.Message, since time.Time) (events.Payload, error) {
 	wait, err := s.send(ctx, request)
-	if left := s.settings.RetryFor - time.Since(since); left > 0 || err == nil {
-		return nil, consumers.RetryAfter(min(wait, left), err)
+	if err == nil {
+		return nil, nil
 	}
-	return nil, consumers.Permanent(fmt.Errorf("gave up after %s: %w", s.settings.RetryFor, err))
+	left := s.settings.RetryFor - time.Since(since)
+	if left <= 0 {
+		return nil, consumers.Permanent(fmt.Errorf("gave up after %s: %w", s.settings.RetryFor, err))
+	}
+	return nil, consumers.RetryAfter(min(wait, left), err)
 }
 
-func (s sender) send(ctx context.Context, request *events.Message) (retryAfter time.Duration, _ error) {
-	n, _ := request.Data.(notice)
-	body, badBody := json.Marshal(struct {
-		Type      string          `json:"type"`
-		Timestamp time.Time       `json:"timestamp"`
-		Data      json.RawMessage `json:"data"`
-	}{strings.TrimPrefix(string(n.Type), "rondo."), cmp.Or(n.Time, request.Time).UTC(), n.Data})
-	signer, badSecret := webhooks.NewWebhook(s.settings.Secret)
-	post, badURL := http.NewRequestWithContext(ctx, http.MethodPost, s.settings.URL, bytes.NewReader(body))
-	if err := cmp.Or(badBody, badSecret, badURL); err != nil {
-		return 0, err
-	}
-	now := time.Now()
-	signature, err := signer.Sign(request.ID, now, body)
+// send returns, with an error, how long the receiver asked to be left alone.
+func (s sender) send(ctx context.Context, request *events.Message) (wait time.Duration, _ error) {
+	post, err := s.sign(ctx, request)
 	if err != nil {
 		return 0, err
 	}
-	post.Header.Set("Content-Type", "application/json")
-	post.Header.Set(webhooks.HeaderWebhookID, request.ID)
-	post.Header.Set(webhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
-	post.Header.Set(webhooks.HeaderWebhookSignature, signature)
 	response, err := s.client.Do(post)
-	if failed, ok := errors.AsType[*url.Error](err); ok { // without the URL, which may hold a token
-		return 0, fmt.Errorf("the webhook did not answer: %w", failed.Err)
+	if err != nil {
+		return 0, fmt.Errorf("the webhook did not answer: %w", withoutURL(err))
 	}
 	defer response.Body.Close()
 	_, _ = io.CopyN(io.Discard, response.Body, 64<<10) // to keep the connection
 	if response.StatusCode/100 == 2 {
 		return 0, nil
 	}
-	asked := response.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(asked, 10, 32); err == nil {
-		retryAfter = time.Duration(seconds) * time.Second
-	} else if at, err := http.ParseTime(asked); err == nil {
-		retryAfter = max(0, time.Until(at))
+	return retryAfter(response.Header), fmt.Errorf("the webhook answered %d", response.StatusCode)
+}
+
+// sign returns a notice as a request of Standard Webhooks.
+func (s sender) sign(ctx context.Context, request *events.Message) (*http.Request, error) {
+	body, err := bodyOf(request)
+	if err != nil {
+		return nil, fmt.Errorf("encode the notice: %w", err)
 	}
-	return retryAfter, fmt.Errorf("the webhook answered %d", response.StatusCode)
+	signer, err := webhooks.NewWebhook(s.settings.Secret)
+	if err != nil {
+		return nil, fmt.Errorf("read RONDO_WEBHOOK_SECRET: %w", err)
+	}
+	now := time.Now()
+	signature, err := signer.Sign(request.ID, now, body)
+	if err != nil {
+		return nil, fmt.Errorf("sign the notice: %w", err)
+	}
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, s.settings.URL, bytes.NewReader(body))
+	if err != nil {
+		return nil, fmt.Errorf("read RONDO_WEBHOOK_URL: %w", withoutURL(err))
+	}
+	post.Header.Set("Content-Type", "application/json")
+	post.Header.Set(webhooks.HeaderWebhookID, request.ID)
+	post.Header.Set(webhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	post.Header.Set(webhooks.HeaderWebhookSignature, signature)
+	return post, nil
+}
+
+func bodyOf(request *events.Message) ([]byte, error) {
+	n, _ := request.Data.(notice)
+	return json.Marshal(struct {
+		Type      string          `json:"type"`
+		Timestamp time.Time       `json:"timestamp"`
+		Data      json.RawMessage `json:"data"`
+	}{
+		Type:      strings.TrimPrefix(string(n.Type), "rondo."),
+		Timestamp: cmp.Or(n.Time, request.Time).UTC(),
+		Data:      n.Data,
+	})
+}
+
+// withoutURL keeps the webhook's URL, which may hold a token, out of an error.
+func withoutURL(err error) error {
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		return failed.Err
+	}
+	return err
+}
+
+// retryAfter reads that header, in seconds or as a date. It is zero if there is none.
+func retryAfter(header http.Header) time.Duration {
+	asked := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(asked, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if at, err := http.ParseTime(asked); err == nil {
+		return max(0, time.Until(at))
+	}
+	return 0
 }

@@ -45,7 +45,8 @@ func (h *herald) sent(count int) string {
 	h.await(`SELECT count(sent_at), (SELECT count(*) FROM rondo_notify.calls) FROM rondo_notify.notices`, fmt.Sprint(count, " 0"))
 	var taken []string
 	for _, n := range h.Notices() {
-		if equal(h.T, "signed", n.Signed, true); n.Taken {
+		equal(h.T, "signed", n.Signed, true)
+		if n.Taken {
 			taken = append(taken, n.About)
 		}
 	}
@@ -61,7 +62,10 @@ func TestNoticesTellOnlyFinalOutcomes(t *testing.T) {
 	s := newShop(t)
 	var calls atomic.Int64
 	h := newHerald(s, func(*http.Request, http.Header) int {
-		return map[bool]int{true: http.StatusInternalServerError, false: http.StatusOK}[calls.Add(1)%10 < 3]
+		if calls.Add(1)%10 < 3 {
+			return http.StatusInternalServerError
+		}
+		return http.StatusOK
 	})
 	h.begin()
 	h.begin()
@@ -97,7 +101,10 @@ func TestNoticeHonoursRetryAfter(t *testing.T) {
 			var calls atomic.Int64
 			h := newHerald(newShop(t), func(_ *http.Request, reply http.Header) int {
 				reply.Set("Retry-After", header())
-				return map[bool]int{true: http.StatusTooManyRequests, false: http.StatusOK}[calls.Add(1) == 1]
+				if calls.Add(1) == 1 {
+					return http.StatusTooManyRequests
+				}
+				return http.StatusOK
 			})
 			h.begin()
 			h.send(cancelled("a"))
@@ -111,10 +118,14 @@ func TestNoticeHonoursRetryAfter(t *testing.T) {
 
 func TestNoticeFollowsNoRedirectAndIsGivenUpAtLast(t *testing.T) {
 	var moved, followed atomic.Bool
-	h := newHerald(newShop(t, func(s *shop) { s.settings.Attempts, s.settings.MaxBackoff = 1, 50*time.Millisecond }), func(r *http.Request, reply http.Header) int {
+	s := newShop(t, func(s *shop) { s.settings.Attempts, s.settings.MaxBackoff = 1, 50*time.Millisecond })
+	h := newHerald(s, func(r *http.Request, reply http.Header) int {
 		followed.CompareAndSwap(false, r.URL.Path != "/hook")
 		reply.Set("Location", "/elsewhere")
-		return map[bool]int{true: http.StatusTemporaryRedirect, false: http.StatusOK}[moved.Load()]
+		if moved.Load() {
+			return http.StatusTemporaryRedirect
+		}
+		return http.StatusOK
 	})
 	moved.Store(true)
 	h.notify.RetryFor = 3 * time.Second
@@ -135,7 +146,8 @@ func TestNoticeTimesOutAndHoldsUpNoOther(t *testing.T) {
 	var cured atomic.Bool
 	h := newHerald(newShop(t, onePartition, impatientCalls), func(r *http.Request, _ http.Header) int {
 		id := r.Header.Get("webhook-id")
-		if hung.CompareAndSwap(nil, &id); id == *hung.Load() && !cured.Load() {
+		hung.CompareAndSwap(nil, &id)
+		if id == *hung.Load() && !cured.Load() {
 			<-r.Context().Done()
 			return http.StatusGatewayTimeout
 		}

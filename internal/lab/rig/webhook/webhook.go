@@ -47,17 +47,12 @@ func Start(answer Answer) *Receiver {
 		if err != nil { // the sender died while it wrote
 			panic(http.ErrAbortHandler)
 		}
-		var content struct {
-			Type string
-			Data struct {
-				Order     string `json:"order_id"`
-				Reference string
-			}
-		}
-		_ = json.Unmarshal(body, &content) // or it is about nothing
 		n := Notice{
-			ID: r.Header.Get("webhook-id"), About: strings.TrimSpace(content.Type + " " + content.Data.Order + " " + content.Data.Reference),
-			Body: string(body), At: time.Now(), Signed: verifier.Verify(body, r.Header) == nil,
+			ID:     r.Header.Get("webhook-id"),
+			About:  about(body),
+			Body:   string(body),
+			At:     time.Now(),
+			Signed: verifier.Verify(body, r.Header) == nil,
 		}
 		status := answer(r, w.Header())
 		n.Taken = status/100 == 2
@@ -67,6 +62,18 @@ func Start(answer Answer) *Receiver {
 		w.WriteHeader(status)
 	}))
 	return receiver
+}
+
+func about(body []byte) string {
+	var content struct {
+		Type string
+		Data struct {
+			Order     string `json:"order_id"`
+			Reference string
+		}
+	}
+	_ = json.Unmarshal(body, &content) // or it is about nothing
+	return strings.TrimSpace(content.Type + " " + content.Data.Order + " " + content.Data.Reference)
 }
 
 // Notices returns them in the order of their answers.
