@@ -2,6 +2,7 @@ package events
 
 import (
 	"errors"
+	"math"
 	"regexp"
 )
 
@@ -23,9 +24,24 @@ func (c *Card) Authorised() bool { return c != nil && c.PaymentIntent != "" }
 
 // check never quotes a value, which might be a card number sent by mistake.
 func (c *Card) check() error {
-	saved := c != nil && stripeID.MatchString(c.Customer) && stripeID.MatchString(c.PaymentMethod) && c.PaymentIntent == ""
-	if c == nil || saved || c.Customer+c.PaymentMethod == "" && intentID.MatchString(c.PaymentIntent) {
+	if c == nil {
 		return nil
 	}
-	return errors.New("card must hold Stripe's ids: either customer and payment_method, or payment_intent alone")
+	saved := stripeID.MatchString(c.Customer) && stripeID.MatchString(c.PaymentMethod) && c.PaymentIntent == ""
+	authorised := c.Customer == "" && c.PaymentMethod == "" && intentID.MatchString(c.PaymentIntent)
+	if !saved && !authorised {
+		return errors.New("card must hold Stripe's ids: either customer and payment_method, or payment_intent alone")
+	}
+	return nil
+}
+
+// CardUnit returns the smallest amount that a card is sure to move, in minor units.
+// Cards know nothing finer than a hundredth, and no part of an ariary.
+func (c Currency) CardUnit() int64 {
+	cardDigits := 2
+	if c == "MGA" {
+		cardDigits = 0
+	}
+	digits, _ := c.Digits()
+	return int64(math.Pow10(max(0, digits-cardDigits)))
 }

@@ -15,7 +15,11 @@ type Correction struct {
 }
 
 func (c Correction) check() error {
-	return cmp.Or(checkName("reference", c.Reference), checkText("reason", c.Reason, 2000), checkName("by", cmp.Or(c.By, "nobody")))
+	err := cmp.Or(checkName("reference", c.Reference), checkText("reason", c.Reason, maxNoteBytes))
+	if err == nil && c.By != "" {
+		return checkName("by", c.By)
+	}
+	return err
 }
 
 // AdjustStock asks inventory to change a SKU's available units by Quantity, which is signed.
@@ -63,7 +67,7 @@ type AdjustBalance struct {
 func (a AdjustBalance) Key() string { return string(a.CustomerID) }
 
 // Money returns the amount of a valid adjustment.
-func (a AdjustBalance) Money() Money { return Funds{Currency: a.Currency, Amount: a.Amount}.Money() }
+func (a AdjustBalance) Money() Money { return Money{a.Currency.minor(a.Amount), a.Currency} }
 
 // Identity makes another amount under a used reference another message, and so a conflict.
 func (a AdjustBalance) Identity() string { return fmt.Sprintln(a.Reference, a.Money()) }

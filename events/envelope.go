@@ -27,8 +27,31 @@ const specVersion = "1.0"
 // Open reads the envelope of a record in binary or structured mode.
 // With an error, it still returns the attributes that it could read.
 func Open(r Record) (Envelope, error) {
-	e := Envelope{Raw: r.Value}
-	var version string
+	e, version := openHeaders(r)
+	if r.Structured() {
+		var err error
+		e, version, err = openValue(r.Value, e)
+		if err != nil {
+			return Envelope{}, err
+		}
+	}
+	switch {
+	case version == "":
+		return e, errors.New("not a CloudEvent: no specversion " +
+			"(send the ce_ headers, or content-type application/cloudevents+json)")
+	case version != specVersion:
+		return e, fmt.Errorf("CloudEvents specversion is %.20q, not %s", version, specVersion)
+	}
+	return e, errors.Join(
+		checkAttribute("id", e.ID),
+		checkAttribute("source", e.Source),
+		checkAttribute("type", string(e.Type)),
+	)
+}
+
+// openHeaders reads the attributes of binary mode.
+func openHeaders(r Record) (e Envelope, version string) {
+	e.Raw = r.Value
 	for _, h := range r.Headers {
 		switch h.Key {
 		case "ce_specversion":
@@ -53,29 +76,26 @@ func Open(r Record) (Envelope, error) {
 			e.TraceState = string(h.Value)
 		}
 	}
-	if r.Structured() {
-		whole := struct {
-			Envelope
-			Version string `json:"specversion"`
-			Time    string `json:"time"`
-			Base64  []byte `json:"data_base64"`
-		}{Envelope: Envelope{TraceParent: e.TraceParent, TraceState: e.TraceState}}
-		if err := json.Unmarshal(r.Value, &whole); err != nil {
-			return Envelope{}, fmt.Errorf("not a structured CloudEvent: %w", err)
-		}
-		e, version = whole.Envelope, whole.Version
-		e.Time, _ = time.Parse(time.RFC3339Nano, whole.Time)
-		if whole.Base64 != nil {
-			e.Raw = whole.Base64
-		}
+	return e, version
+}
+
+// openValue reads a record in structured mode. Of its headers only the trace counts.
+func openValue(value []byte, headers Envelope) (e Envelope, version string, _ error) {
+	whole := struct {
+		Envelope
+		Version string `json:"specversion"`
+		Time    string `json:"time"`
+		Base64  []byte `json:"data_base64"`
+	}{Envelope: Envelope{TraceParent: headers.TraceParent, TraceState: headers.TraceState}}
+	if err := json.Unmarshal(value, &whole); err != nil {
+		return Envelope{}, "", fmt.Errorf("not a structured CloudEvent: %w", err)
 	}
-	switch {
-	case version == "":
-		return e, errors.New("not a CloudEvent: no specversion (send the ce_ headers, or content-type application/cloudevents+json)")
-	case version != specVersion:
-		return e, fmt.Errorf("CloudEvents specversion is %.20q, not %s", version, specVersion)
+	e = whole.Envelope
+	e.Time, _ = time.Parse(time.RFC3339Nano, whole.Time)
+	if whole.Base64 != nil {
+		e.Raw = whole.Base64
 	}
-	return e, errors.Join(checkAttribute("id", e.ID), checkAttribute("source", e.Source), checkAttribute("type", string(e.Type)))
+	return e, whole.Version, nil
 }
 
 // Structured reports whether the record's value is a whole CloudEvent, not only its data.
@@ -89,8 +109,9 @@ func checkAttribute(name, value string) error {
 }
 
 func (e *Envelope) headers() Headers {
+	const maxHeaderBytes = 1024
 	headers := make(Headers, 0, 11)
-	for _, h := range [...][2]string{
+	for _, h := range [...]struct{ name, value string }{
 		{"ce_specversion", specVersion},
 		{"ce_id", e.ID},
 		{"ce_source", e.Source},
@@ -104,8 +125,8 @@ func (e *Envelope) headers() Headers {
 		{"tracestate", e.TraceState},
 	} {
 		// Inherited attributes come from outside, and must not make a reply too large to send.
-		if h[1] != "" && len(h[1]) <= 1024 {
-			headers = append(headers, Header{h[0], []byte(h[1])})
+		if h.value != "" && len(h.value) <= maxHeaderBytes {
+			headers = append(headers, Header{h.name, []byte(h.value)})
 		}
 	}
 	return headers

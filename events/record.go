@@ -69,15 +69,23 @@ func (hs *Headers) ScanBytes(packed []byte) error {
 	*hs = make(Headers, 0, 10)
 	packed = append([]byte(nil), packed...) // the driver reuses its buffer
 	for len(packed) > 0 {
-		var parts [2][]byte
-		for i := range parts {
-			size, n := binary.Uvarint(packed)
-			if n <= 0 || size > uint64(len(packed[n:])) {
-				return errors.New("stored headers are damaged")
-			}
-			parts[i], packed = packed[n:][:size:size], packed[n:][size:]
+		key, rest, keyFound := cutPacked(packed)
+		value, rest, valueFound := cutPacked(rest)
+		if !keyFound || !valueFound {
+			return errors.New("stored headers are damaged")
 		}
-		*hs = append(*hs, Header{string(parts[0]), parts[1]})
+		*hs = append(*hs, Header{string(key), value})
+		packed = rest
 	}
 	return nil
+}
+
+// cutPacked takes one key or value, after its length, from the front.
+func cutPacked(packed []byte) (part, rest []byte, found bool) {
+	size, n := binary.Uvarint(packed)
+	if n <= 0 || size > uint64(len(packed)-n) {
+		return nil, nil, false
+	}
+	rest = packed[n:]
+	return rest[:size:size], rest[size:], true
 }

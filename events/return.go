@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math/big"
 	"strings"
 
 	"github.com/google/uuid"
@@ -23,25 +22,25 @@ type Return struct {
 
 // Validate requires lines or an amount. Whether they fit the order is for the order worker to say.
 func (r Return) Validate() error {
-	err := cmp.Or(r.ForOrder.Validate(), checkName("reference", r.Reference))
+	if err := cmp.Or(r.ForOrder.Validate(), checkName("reference", r.Reference)); err != nil {
+		return err
+	}
 	for i, line := range r.Lines {
-		if bad := cmp.Or(checkName("sku", line.SKU), checkQuantity(line.Quantity, 1)); bad != nil {
-			err = cmp.Or[error](err, &LineError{i, bad})
+		if err := cmp.Or(checkName("sku", line.SKU), checkQuantity(line.Quantity, 1)); err != nil {
+			return &LineError{i, err}
 		}
 	}
-	whole, fraction, point := strings.Cut(string(r.Amount), ".")
 	switch {
-	case err != nil:
-		return err
 	case len(r.Lines) == 0 && (r.Amount == "" || r.Restock):
 		return errors.New("a return needs lines, or an amount and no restock")
-	case r.Amount != "" && (len(r.Amount) > maxAmountBytes || !allDigits(whole) || point && !allDigits(fraction)):
+	case r.Amount != "" && !isUnsignedDecimal(string(r.Amount)):
 		return fmt.Errorf("amount %.40q is not a decimal amount of zero or more, such as 2.55", r.Amount)
 	}
-	return checkSize("the return", r, len(r.Lines))
+	return checkSize("the return", r, len(r.Lines), MaxOrderBytes)
 }
 
-// Digest identifies a valid return's content. The sequence of its lines and the spelling of its amount make no difference.
+// Digest identifies a valid return's content.
+// The sequence of its lines and the spelling of its amount make no difference.
 func (r Return) Digest() uuid.UUID {
 	whole, fraction, _ := strings.Cut(string(r.Amount), ".")
 	amount := strings.TrimLeft(whole, "0") + "." + strings.TrimRight(fraction, "0")
@@ -54,30 +53,6 @@ func (r Return) Digest() uuid.UUID {
 
 // Identity makes other content under a used reference another message, and so a conflict.
 func (r Return) Identity() string { return r.Digest().String() }
-
-// Worth returns what some of a valid order's units cost, in minor units and rounded down: each SKU
-// at its average price, and less in proportion where adjustments bring the total below the lines' sum.
-func (o Order) Worth(items []Item) int64 {
-	cost, count := map[SKU]int64{}, map[SKU]int64{}
-	var all, worth int64
-	for _, line := range o.Lines {
-		amount, _ := line.amount(o.Currency)
-		cost[line.SKU], count[line.SKU], all = cost[line.SKU]+amount, count[line.SKU]+line.Quantity, all+amount
-	}
-	for _, item := range Merge(items) {
-		worth += share(cost[item.SKU], item.Quantity, count[item.SKU])
-	}
-	return share(worth, o.Total().Minor, all)
-}
-
-// share is amount × part / whole, and at most amount.
-func share(amount, part, whole int64) int64 {
-	if part >= whole {
-		return amount
-	}
-	product := new(big.Int).Mul(big.NewInt(amount), big.NewInt(part))
-	return product.Div(product, big.NewInt(whole)).Int64()
-}
 
 // ReturnOrder asks the order worker to accept a return.
 type ReturnOrder struct{ Return }

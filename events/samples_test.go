@@ -9,7 +9,7 @@ import (
 func samples() []Payload {
 	id, items, total := ForOrder{"A-1"}, []Item{{"mug", 2}}, Money{1930, "GBP"}
 	saved, deadline := &Card{Customer: "cus_1", PaymentMethod: "pm_1"}, time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC)
-	order := Order{"A-1", "c-17", "GBP", []Line{{"mug", 2, "7.65"}}, []Adjustment{{"shipping", "5"}, {"discount", "-1"}}, json.RawMessage(`{"gift":true}`), saved}
+	order := Order{"A-1", "c-17", "GBP", []Line{{SKU: "mug", Quantity: 2, UnitPrice: "7.65"}}, []Adjustment{{"shipping", "5"}, {"discount", "-1"}}, json.RawMessage(`{"gift":true}`), saved}
 	resolution := Resolution{WrittenOff, "ann", "lost in the post"}
 	undo, resolve, charge := Compensation{id, TimedOut, total, 2}, Resolve{id, resolution}, Charge{id, "c-17", total}
 	back := Return{id, "R-1", []Item{{"mug", 1}}, "7", true}

@@ -31,15 +31,20 @@ type Return struct {
 
 // Return returns the one with a reference. Its status is empty if there is none.
 func (o State) Return(reference events.Reference) Return {
-	if at := slices.IndexFunc(o.Returns, func(r Return) bool { return r.Reference == reference }); at >= 0 {
+	if at := o.indexOfReturn(reference); at >= 0 {
 		return o.Returns[at]
 	}
 	return Return{}
 }
 
+func (o State) indexOfReturn(reference events.Reference) int {
+	return slices.IndexFunc(o.Returns, func(r Return) bool { return r.Reference == reference })
+}
+
 // takeBack accepts a return or refuses it. Either uses up its reference, so that a repeat cannot fare otherwise.
 func (o State) takeBack(m events.ReturnOrder) (State, events.Payload, error) {
-	switch earlier := o.Return(m.Reference); {
+	earlier := o.Return(m.Reference)
+	switch {
 	case earlier.Digest == m.Digest():
 		return o, nil, nil
 	case earlier.Status != "":
@@ -53,41 +58,95 @@ func (o State) takeBack(m events.ReturnOrder) (State, events.Payload, error) {
 	if refusal != "" {
 		return o.with(refused(m.Return, refusal)), events.ReturnRefused{Return: m.Return, Refusal: refusal}, nil
 	}
-	credit := events.Credit{Return: m.Return, CustomerID: o.Content.CustomerID, Refund: events.Money{Minor: refund, Currency: o.Total.Currency}}
+	credit := events.Credit{Return: m.Return, CustomerID: o.Content.CustomerID, Refund: o.money(refund)}
 	credit.Lines = events.Merge(m.Lines)
 	return o.with(accepted(credit, Refunding)), events.RefundReturn{Credit: credit}, nil
 }
 
 // price returns what to refund, or why not. Together, returns never exceed what was sold or paid.
 func (o State) price(m events.Return) (refund int64, refusal string) {
-	left, before := o.Total, []events.Item(nil)
-	for _, r := range o.Returns {
-		left.Minor, before = left.Minor-r.Refund.Minor, append(before, r.Lines...)
-	}
-	asked, badAmount := o.Total.Currency.Parse(m.Amount)
-	switch excess, tooMany := events.Excess(o.Content.Items(), before, m.Lines); {
-	case o.Status != Confirmed:
+	if o.Status != Confirmed {
 		return 0, o.describe() + ", not CONFIRMED"
-	case len(m.Lines) > 0 && o.Content.Lines == nil:
-		return 0, "the order is archived, so a return can name only an amount"
-	case len(m.Lines) > 0 && tooMany:
-		return 0, fmt.Sprintf("returns would come to %d of %q, and %d were sold", excess.Wanted, excess.SKU, excess.Available)
-	case m.Amount == "": // by difference, so that rounding loses nothing over several returns
-		return min(left.Minor, o.Content.Worth(append(before, m.Lines...))-o.Content.Worth(before)), ""
-	case badAmount != nil:
-		return 0, "amount " + badAmount.Error()
-	case asked > left.Minor:
-		return 0, fmt.Sprintf("only %s is left to refund", left)
+	}
+	if refusal := o.checkLines(m.Lines); refusal != "" {
+		return 0, refusal
+	}
+	left := o.leftToRefund()
+	if m.Amount == "" {
+		return min(left, o.priceLines(m.Lines)), ""
+	}
+	asked, err := o.Total.Currency.Parse(m.Amount)
+	switch {
+	case err != nil:
+		return 0, "amount " + err.Error()
+	case asked > left:
+		return 0, fmt.Sprintf("only %s is left to refund", o.money(left))
+	case asked%o.refundUnit() != 0:
+		return 0, fmt.Sprintf("a card takes back only multiples of %s", o.money(o.refundUnit()))
 	}
 	return asked, ""
 }
 
+// checkLines says why some lines cannot come back, if so.
+func (o State) checkLines(lines []events.Item) (refusal string) {
+	if len(lines) == 0 {
+		return ""
+	}
+	if o.Content.Lines == nil {
+		return "the order is archived, so a return can name only an amount"
+	}
+	if excess, found := events.Excess(o.Content.Items(), o.returnedItems(), lines); found {
+		return fmt.Sprintf("returns would come to %d of %q, and %d were sold", excess.Wanted, excess.SKU, excess.Available)
+	}
+	return ""
+}
+
+// priceLines takes the difference that some lines make to the worth of all that has come back.
+// So what rounding takes from one return, a later one gives.
+func (o State) priceLines(lines []events.Item) int64 {
+	before := o.returnedItems()
+	after := slices.Concat(before, lines)
+	unit := o.refundUnit()
+	return (o.Content.Worth(after)/unit - o.Content.Worth(before)/unit) * unit
+}
+
+// refundUnit is the smallest amount that can go back to the payer, in minor units.
+func (o State) refundUnit() int64 {
+	unit := o.Total.Currency.CardUnit()
+	if o.Content.Card == nil || o.Total.Minor%unit != 0 { // a card that paid a finer total can take it back
+		return 1
+	}
+	return unit
+}
+
+func (o State) returnedItems() (items []events.Item) {
+	for _, r := range o.Returns {
+		items = append(items, r.Lines...)
+	}
+	return items
+}
+
+func (o State) leftToRefund() int64 {
+	left := o.Total.Minor
+	for _, r := range o.Returns {
+		left -= r.Refund.Minor
+	}
+	return left
+}
+
+func (o State) money(minor int64) events.Money {
+	return events.Money{Minor: minor, Currency: o.Total.Currency}
+}
+
+// refunded ends a return once payment has given its money back.
 func (o State) refunded(m events.ReturnRefunded) (State, events.Payload, error) {
-	switch r := o.Return(m.Reference); {
+	r := o.Return(m.Reference)
+	switch {
 	case r.Status == "" || r.Refund != m.Refund:
 		return o, nil, events.Contradicts(m, fmt.Sprintf("it has no return %q of %s", m.Reference, m.Refund))
 	case r.Status == Refunding:
-		r.Status, r.Resolution = Returned, m.Resolution
+		r.Status = Returned
+		r.Resolution = m.Resolution
 		return o.with(r), events.OrderReturned{Credit: r.Credit}, nil
 	}
 	return o, nil, nil
@@ -98,13 +157,14 @@ func accepted(c events.Credit, status ReturnStatus) Return {
 }
 
 func refused(m events.Return, why string) Return {
-	return Return{events.Credit{Return: events.Return{ForOrder: m.ForOrder, Reference: m.Reference}}, Refused, why, m.Digest()}
+	withoutLines := events.Return{ForOrder: m.ForOrder, Reference: m.Reference}
+	return Return{Credit: events.Credit{Return: withoutLines}, Status: Refused, Refusal: why, Digest: m.Digest()}
 }
 
 // with adds or replaces a return, in a list of its own.
 func (o State) with(r Return) State {
 	o.Returns = slices.Clone(o.Returns)
-	if at := slices.IndexFunc(o.Returns, func(earlier Return) bool { return earlier.Reference == r.Reference }); at >= 0 {
+	if at := o.indexOfReturn(r.Reference); at >= 0 {
 		o.Returns[at] = r
 	} else {
 		o.Returns = append(o.Returns, r)

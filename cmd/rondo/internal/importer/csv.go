@@ -18,7 +18,8 @@ import (
 var forcedToText = regexp.MustCompile(`^="(.*)"$`)
 
 func cleanCell(cell string) string {
-	if cell = strings.TrimSpace(cell); strings.HasPrefix(cell, "=") {
+	cell = strings.TrimSpace(cell)
+	if strings.HasPrefix(cell, "=") {
 		return forcedToText.ReplaceAllString(cell, "$1")
 	}
 	return cell
@@ -26,118 +27,136 @@ func cleanCell(cell string) string {
 
 func newCSVReader(content string, separator rune) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(content))
-	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace, reader.ReuseRecord = separator, -1, separator != '\t', true
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1
+	reader.TrimLeadingSpace = separator != '\t'
+	reader.ReuseRecord = true
 	return reader
 }
 
-// header is the first line that names every column, under some separator.
-type header struct {
-	separator  rune
-	line, end  int // its number, and where the rows begin
-	names      []string
-	normalised []string
-}
-
-func findHeader(content string, columns []string) (header, error) {
-	var h header
-	fewestMissing := columns
-	for line := range strings.Lines(content) {
-		if h.line, h.end = h.line+1, h.end+len(line); h.line > maxTitleLines {
-			break
-		}
-		for _, h.separator = range ",;\t|" {
-			h.names, _ = newCSVReader(line, h.separator).Read() // a title need not be CSV
-			h.normalised = nil
-			for _, name := range h.names {
-				h.normalised = append(h.normalised, columnName(name))
-			}
-			missing := slices.DeleteFunc(slices.Clone(columns), func(c string) bool { return slices.Contains(h.normalised, columnName(c)) })
-			if len(missing) == 0 {
-				return h, nil
-			}
-			if len(missing) < len(fewestMissing) {
-				fewestMissing = missing
-			}
-		}
-	}
-	return h, fmt.Errorf("no header names the column %s; the first %d lines must hold one with %s, separated by commas, semicolons, tabs or bars, in UTF-8 or UTF-16",
-		text.Join(fewestMissing), maxTitleLines, text.Join(columns))
-}
-
-// sheet is a CSV file below its header.
+// sheet is a CSV file.
 type sheet struct {
 	header
 	layout
 	body   string
-	places []int          // where each column of the layout is, or -1
+	places []int          // where each column of the layout is, or noColumn
 	keys   map[string]int // where each metadata key is
 	width  int            // up to the last named column
 }
 
 func readCSV(content string, l layout) (*table, error) {
-	h, err := findHeader(content, l.columns[:l.required])
+	h, body, err := cutHeader(content, l.columns[:l.required])
 	if err != nil {
 		return nil, err
 	}
-	s := &sheet{header: h, layout: l, body: content[h.end:], places: slices.Repeat([]int{-1}, len(l.columns)), keys: map[string]int{}}
-	t := &table{separator: h.separator, lines: strings.Count(content, "\n"), rows: func(yield func(row) bool) { _ = s.scan(yield) }} // check has met any error
-	for i, name := range h.names {
-		if h.normalised[i] == "" {
+	s := &sheet{header: h, layout: l, body: body}
+	ignored, err := s.placeColumns()
+	if err != nil {
+		return nil, fmt.Errorf("line %d: %w", h.line, err)
+	}
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	return &table{
+		rows:      func(yield func(row) bool) { _ = s.scan(yield) }, // check has met any error
+		lines:     strings.Count(content, "\n"),
+		ignored:   ignored,
+		separator: h.separator,
+	}, nil
+}
+
+// placeColumns finds what each name in the header means, and returns those that mean nothing.
+func (s *sheet) placeColumns() (ignored []string, _ error) {
+	s.places = slices.Repeat([]int{noColumn}, len(s.columns))
+	s.keys = map[string]int{}
+	for i, name := range s.names {
+		if columnName(name) == "" {
 			continue
 		}
 		s.width = i + 1
-		at, key := l.place(name), l.metadataKey(name)
-		switch _, taken := s.keys[key]; {
-		case taken:
-			return nil, fmt.Errorf("line %d: two columns are named metadata.%s", h.line, text.Safe(key, 40))
+		column, key := s.place(name), s.metadataKey(name)
+		_, keyTaken := s.keys[key]
+		switch {
+		case keyTaken:
+			return nil, fmt.Errorf("two columns are named metadata.%s", text.Safe(key, 40))
 		case key != "":
 			s.keys[key] = i
-		case at < 0:
-			t.ignored = append(t.ignored, text.Safe(name, 40))
-		case s.places[at] >= 0:
-			return nil, fmt.Errorf("line %d: two columns are named %s (%.40q and %.40q)", h.line, l.columns[at], h.names[s.places[at]], name)
+		case column == noColumn:
+			ignored = append(ignored, text.Safe(name, 40))
+		case s.places[column] != noColumn:
+			first := s.names[s.places[column]]
+			return nil, fmt.Errorf("two columns are named %s (%.40q and %.40q)", s.columns[column], first, name)
 		default:
-			s.places[at] = i
+			s.places[column] = i
 		}
 	}
-	return t, s.check()
+	return ignored, nil
 }
 
+// scan yields each row that is neither empty nor the header again.
 func (s *sheet) scan(yield func(row) bool) error {
+	reader := newCSVReader(s.body, s.separator)
 	r := row{cells: make([]string, len(s.columns)), metadata: map[string]string{}}
-	for reader := newCSVReader(s.body, s.separator); ; {
-		cells, err := reader.Read()
+	for {
+		record, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+		}
+		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
 			return fmt.Errorf("line %d: %w", s.line+bad.StartLine, bad.Err)
 		}
-		used := len(cells)
-		for used > 0 && strings.Trim(cells[used-1], " \t\u00a0\x1a") == "" {
-			used--
-		}
-		cell := func(place int) string {
-			if place < 0 || place >= used {
-				return ""
-			}
-			return cleanCell(cells[place])
-		}
-		for i, place := range s.places {
-			r.cells[i] = cell(place)
-		}
-		for key, place := range s.keys {
-			r.metadata[key] = cell(place)
+		used := trimBlankCells(record)
+		if len(used) == 0 {
+			continue
 		}
 		line, _ := reader.FieldPos(0)
-		if r.line, r.err = s.line+line, nil; used > s.width || s.spilled(cells) {
-			r.err = fmt.Errorf("%d cells where the header has %d; a value with %q in it needs quotes", len(cells), s.width, s.separator)
+		r.line = s.line + line
+		s.fill(&r, used)
+		r.err = cmp.Or(s.checkWidth(record, used), s.checkAccents(r))
+		if s.repeatsHeader(r) {
+			continue
 		}
-		r.err = cmp.Or(r.err, s.checkAccents(r))
-		headerAgain := strings.EqualFold(r.cells[0], cleanCell(s.names[s.places[0]])) && columnName(r.cells[1]) == columnName(s.columns[1])
-		if used > 0 && !headerAgain && !yield(r) {
+		if !yield(r) {
 			return nil
 		}
 	}
+}
+
+func trimBlankCells(record []string) []string {
+	const blank = " \t\u00a0\x1a" // the last ends a file under DOS
+	for len(record) > 0 && strings.Trim(record[len(record)-1], blank) == "" {
+		record = record[:len(record)-1]
+	}
+	return record
+}
+
+func (s *sheet) fill(r *row, record []string) {
+	cell := func(place int) string {
+		if place == noColumn || place >= len(record) {
+			return ""
+		}
+		return cleanCell(record[place])
+	}
+	for column, place := range s.places {
+		r.cells[column] = cell(place)
+	}
+	for key, place := range s.keys {
+		r.metadata[key] = cell(place)
+	}
+}
+
+// repeatsHeader is true where several files were joined.
+func (s *sheet) repeatsHeader(r row) bool {
+	firstName := cleanCell(s.names[s.places[0]])
+	return strings.EqualFold(r.cells[0], firstName) && columnName(r.cells[1]) == columnName(s.columns[1])
+}
+
+func (s *sheet) checkWidth(record, used []string) error {
+	if len(used) > s.width || s.spilled(record) {
+		return fmt.Errorf("%d cells where the header has %d; a value with %q in it needs quotes",
+			len(record), s.width, s.separator)
+	}
+	return nil
 }
 
 // checkAccents refuses an id whose accents are characters of their own, as some programs save them. It looks
@@ -145,7 +164,8 @@ func (s *sheet) scan(yield func(row) bool) error {
 func (s *sheet) checkAccents(r row) error {
 	for i, cell := range r.cells[:s.required] {
 		if !norm.NFC.IsNormalString(cell) && isID(s.columns[i]) {
-			return fmt.Errorf("%s %+.60q has decomposed characters, and is another id than %.60q. Save the file as Unicode NFC; if the id really is so, use JSON Lines",
+			return fmt.Errorf("%s %+.60q has decomposed characters, and is another id than %.60q. "+
+				"Save the file as Unicode NFC; if the id really is so, use JSON Lines",
 				s.columns[i], cell, norm.NFC.String(cell))
 		}
 	}
@@ -153,11 +173,23 @@ func (s *sheet) checkAccents(r row) error {
 }
 
 // spilled tells harmless spare separators from a number that has run into a column which may be empty.
-func (s *sheet) spilled(cells []string) bool {
-	return len(cells) > len(s.names) && s.separator == ',' && slices.ContainsFunc(s.places, func(at int) bool {
-		return at >= 0 && !slices.Contains(s.places[:s.required], at+1) && isFigures(cells[at+1]) &&
-			strings.TrimRight(cells[at], "0123456789") != cells[at] && !strings.Contains(cells[at], ".")
-	})
+func (s *sheet) spilled(record []string) bool {
+	if s.separator != ',' || len(record) <= len(s.names) {
+		return false
+	}
+	for _, place := range s.places {
+		if place == noColumn || slices.Contains(s.places[:s.required], place+1) {
+			continue
+		}
+		if endsInWholeNumber(record[place]) && isFigures(record[place+1]) {
+			return true
+		}
+	}
+	return false
+}
+
+func endsInWholeNumber(cell string) bool {
+	return strings.TrimRight(cell, "0123456789") != cell && !strings.Contains(cell, ".")
 }
 
 func isFigures(cell string) bool { return cell != "" && strings.Trim(cell, "0123456789.") == "" }
@@ -166,19 +198,22 @@ var wholeFloat = regexp.MustCompile(`^\d+[.,]0+$`)
 
 // check refuses bad quoting, and a column of ids that some program took for numbers and wrote as 17850.0.
 func (s *sheet) check() error {
-	floats, sound := make([]error, s.required), make([]bool, s.required)
+	firstFloat := make([]error, s.required)
+	cleared := make([]bool, s.required) // by a cell that is no such float
 	err := s.scan(func(r row) bool {
 		for i, cell := range r.cells[:s.required] {
 			switch {
-			case sound[i] || cell == "":
+			case cleared[i] || cell == "":
 			case !isID(s.columns[i]) || !wholeFloat.MatchString(cell):
-				floats[i], sound[i] = nil, true
-			case floats[i] == nil:
-				floats[i] = fmt.Errorf("line %d: every %s has zero decimals, as in %q, which is another id than the one without them. "+
+				cleared[i] = true
+				firstFloat[i] = nil
+			case firstFloat[i] == nil:
+				firstFloat[i] = fmt.Errorf("line %d: every %s has zero decimals, as in %q, "+
+					"which is another id than the one without them. "+
 					"Save the column as text; if the ids really are so, use JSON Lines", r.line, s.columns[i], cell)
 			}
 		}
 		return true
 	})
-	return cmp.Or(err, cmp.Or(floats...))
+	return cmp.Or(err, cmp.Or(firstFloat...))
 }

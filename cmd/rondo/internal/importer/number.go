@@ -33,7 +33,8 @@ var (
 
 // as returns a cell as plain decimal text, if it is a number under this mark.
 func (m Mark) as(cell string) (string, bool) {
-	if whole, fraction, _ := strings.Cut(cell, "."); m == '.' && isDigits(whole) && isDigits(fraction) {
+	whole, fraction, _ := strings.Cut(cell, ".")
+	if m == '.' && isDigits(whole) && isDigits(fraction) { // the usual case, without a regular expression
 		return cell, true
 	}
 	if !strings.ContainsAny(cell, "0123456789") || !spelling[m].MatchString(cell) {
@@ -62,24 +63,30 @@ func numbersOf(t *table, option Mark, columns ...int) numbers {
 	if n.mark != 0 || t.separator == 0 {
 		return n
 	}
-	told := map[Mark]bool{}
+	var toldPoint, toldComma bool
 	for r := range t.rows {
 		for _, column := range columns {
-			if cell := r.cells[column]; !told['.'] && strings.Contains(cell, ".") || !told[','] && strings.Contains(cell, ",") {
-				_, point := Mark('.').as(cell)
-				_, comma := Mark(',').as(cell)
-				told['.'], told[','] = told['.'] || point && !comma, told[','] || comma && !point
+			cell := r.cells[column]
+			mayTellMore := !toldPoint && strings.Contains(cell, ".") || !toldComma && strings.Contains(cell, ",")
+			if !mayTellMore {
+				continue
 			}
+			_, isPoint := Mark('.').as(cell)
+			_, isComma := Mark(',').as(cell)
+			toldPoint = toldPoint || isPoint && !isComma
+			toldComma = toldComma || isComma && !isPoint
 		}
 	}
-	if told['.'] && !told[','] {
+	switch {
+	case toldPoint && !toldComma:
 		n.mark = '.'
-	} else if told[','] && !told['.'] {
+	case toldComma && !toldPoint:
 		n.mark = ','
 	}
 	return n
 }
 
+// decimal returns a cell as plain decimal text.
 func (n numbers) decimal(column, cell string) (string, error) {
 	if cell == "" {
 		return "", fmt.Errorf("%s is missing", column)
@@ -105,9 +112,11 @@ func (n numbers) decimal(column, cell string) (string, error) {
 	case isComma && (n.mark == ',' || n.mark == 0 && !isPoint):
 		return comma, nil
 	case isPoint && isComma:
-		return "", fmt.Errorf("%s %q is ambiguous: %s or %s? Name the file's decimal mark with --decimal point or --decimal comma", column, cell, point, comma)
+		return "", fmt.Errorf("%s %q is ambiguous: %s or %s? "+
+			"Name the file's decimal mark with --decimal point or --decimal comma", column, cell, point, comma)
 	case scientific.MatchString(strings.ToUpper(cell)):
-		return "", fmt.Errorf("%s %q is in scientific notation, which may have rounded it; format the column as plain numbers", column, cell)
+		return "", fmt.Errorf("%s %q is in scientific notation, which may have rounded it; "+
+			"format the column as plain numbers", column, cell)
 	case isPoint || isComma:
 		return "", fmt.Errorf("%s %.40q does not fit the decimal mark %q", column, cell, n.mark)
 	}
@@ -133,27 +142,34 @@ func (n numbers) quantity(cell string) (int64, error) {
 // amount also takes the currency's own code or symbol beside the number, and an accountant's brackets for a minus.
 func (n numbers) amount(column, cell string, code events.Currency) (events.Decimal, error) {
 	if strings.Trim(cell, "0123456789.,-") != "" {
-		if inner := bracketed.FindStringSubmatch(cell); inner != nil {
-			cell = "-" + inner[1]
-		}
-		unsigned, negative := strings.CutPrefix(strings.Replace(cell, "−", "-", 1), "-")
-		symbol, _ := currency.GetSymbol(string(code), currency.NewLocale("en"))
-		for _, sign := range []string{string(code), symbol} {
-			unsigned = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(unsigned, sign), sign))
-		}
-		if cell = unsigned; negative {
-			cell = "-" + unsigned
-		}
+		cell = withoutSigns(cell, code)
 	}
 	plain, err := n.decimal(column, cell)
 	return events.Decimal(plain), err
+}
+
+// withoutSigns leaves of an amount only its number, and a plain minus.
+func withoutSigns(cell string, code events.Currency) string {
+	if inner := bracketed.FindStringSubmatch(cell); inner != nil {
+		cell = "-" + inner[1]
+	}
+	number, negative := strings.CutPrefix(strings.Replace(cell, "−", "-", 1), "-")
+	symbol, _ := currency.GetSymbol(string(code), currency.NewLocale("en"))
+	for _, sign := range []string{string(code), symbol} {
+		number = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(number, sign), sign))
+	}
+	if negative {
+		return "-" + number
+	}
+	return number
 }
 
 // checkNames refuses an id that a spreadsheet took for a number, and rounded.
 func checkNames(cells ...string) error {
 	for _, cell := range cells {
 		if strings.Contains(cell, "E+") && scientific.MatchString(cell) {
-			return fmt.Errorf("%q is an id that a spreadsheet has turned into a number; format its column as text", cell)
+			return fmt.Errorf("%q is an id that a spreadsheet has turned into a number; "+
+				"format its column as text", cell)
 		}
 	}
 	return nil

@@ -43,75 +43,117 @@ func Orders(in io.Reader, mark Mark) (Result[events.Order], error) {
 	if err != nil {
 		return Result[events.Order]{}, err
 	}
-	n := numbersOf(t, mark, orderPrice, orderQuantity, orderShipping, orderTax, orderDiscount, lineShipping, lineTax, lineDiscount, orderTotal)
-	ds, whole, sums := newDrafts[events.Order](t), map[int]bool{}, newAmounts(n)
+	n := numbersOf(t, mark, orderPrice, orderQuantity,
+		orderShipping, orderTax, orderDiscount, lineShipping, lineTax, lineDiscount, orderTotal)
+	file := orderFile{drafts: newDrafts[events.Order](t), numbers: n, amounts: newAmounts(n), whole: map[int]bool{}}
 	for r := range t.rows {
-		id := r.cells[orderID]
-		if id == "" {
-			ds.Problems = append(ds.Problems, Problem{r.line, "", cmp.Or(r.err, errors.New("order_id is missing")).Error(), r.err != nil || r.cells[orderSKU] != ""})
-			continue
-		}
-		i := ds.at(id, r.line)
-		if r.whole != nil {
-			whole[i] = true
-		}
-		switch order := &ds.Entries[i]; {
-		case r.err != nil:
-			err = r.err
-		case whole[i]:
-			err = addWhole(order, r)
-		default:
-			if err = addLine(order, r, n); err == nil {
-				err = cmp.Or(sums.add(i, order.Currency, r), addCard(order, r), addMetadata(order, r))
-			}
-		}
-		if _, ok := errors.AsType[doubt](err); ok {
-			return Result[events.Order]{}, fmt.Errorf("line %d: %w", r.line, err)
-		} else if err != nil {
-			ds.spoil(i, r.line, id, err)
+		if err := file.add(r); err != nil {
+			return Result[events.Order]{}, err
 		}
 	}
-	for i := range ds.Entries {
-		if ds.spoiled[i] {
-			continue
-		}
-		err := sums.finish(i, &ds.Entries[i])
-		if _, ok := errors.AsType[doubt](err); ok {
-			return Result[events.Order]{}, fmt.Errorf("line %d: %w", ds.Lines[i], err)
-		} else if err != nil {
-			ds.spoil(i, ds.Lines[i], ds.Entries[i].Key(), err)
-		}
+	if err := file.finish(); err != nil {
+		return Result[events.Order]{}, err
 	}
-	return ds.result(t), nil
+	return file.result(t), nil
 }
 
+// orderFile gathers rows into orders. An error from it stops the import; a bad row only spoils its order.
+type orderFile struct {
+	*drafts[events.Order]
+	numbers numbers
+	amounts *amounts
+	// whole has the entries that came as one JSON object.
+	whole map[int]bool
+}
+
+func (f orderFile) add(r row) error {
+	id := r.cells[orderID]
+	if id == "" {
+		f.Problems = append(f.Problems, Problem{
+			Line:  r.line,
+			Cause: cmp.Or(r.err, errors.New("order_id is missing")).Error(),
+			Fatal: r.err != nil || r.cells[orderSKU] != "",
+		})
+		return nil
+	}
+	entry := f.at(id, r.line)
+	if r.whole != nil {
+		f.whole[entry] = true
+	}
+	return f.judge(entry, r.line, id, f.addTo(entry, r))
+}
+
+func (f orderFile) addTo(entry int, r row) error {
+	order := &f.Entries[entry]
+	if r.err != nil {
+		return r.err
+	}
+	if f.whole[entry] {
+		return addWhole(order, r)
+	}
+	if err := addLine(order, r, f.numbers); err != nil {
+		return err
+	}
+	if err := f.amounts.add(entry, order, r); err != nil {
+		return err
+	}
+	if err := addCard(order, r); err != nil {
+		return err
+	}
+	return addMetadata(order, r)
+}
+
+func (f orderFile) finish() error {
+	for entry := range f.Entries {
+		if f.spoiled[entry] {
+			continue
+		}
+		order := &f.Entries[entry]
+		problem := f.amounts.finish(entry, order)
+		if err := f.judge(entry, f.Lines[entry], order.Key(), problem); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// judge returns a problem that stops the import, and has any other spoil its order.
+func (f orderFile) judge(entry, line int, id string, problem error) error {
+	if _, stops := errors.AsType[ambiguousColumn](problem); stops {
+		return fmt.Errorf("line %d: %w", line, problem)
+	}
+	if problem != nil {
+		f.spoil(entry, line, id, problem)
+	}
+	return nil
+}
+
+var errOtherContent = errors.New("an earlier line has this order with other content")
+
 func addWhole(order *events.Order, r row) error {
-	for column := orderShipping; r.whole != nil && column < orderMetadata; column++ {
-		if r.cells[column] != "" && column != orderTotal { // it would be dropped, and the wrong sum or purse charged
-			return fmt.Errorf(`%s is a field of rows; an order with "lines" has "adjustments" and "card"`, orderLayout.columns[column])
+	if r.whole == nil {
+		return errOtherContent
+	}
+	for column := orderShipping; column < orderMetadata; column++ {
+		if r.cells[column] != "" && column != orderTotal { // it would be dropped, and the wrong sum or payer charged
+			return fmt.Errorf(`%s is a field of rows; an order with "lines" has "adjustments" and "card"`,
+				orderLayout.columns[column])
 		}
 	}
 	decoded, err := events.Decode(r.whole, events.PlaceOrder{})
-	place, _ := decoded.(events.PlaceOrder)
-	switch {
-	case r.whole == nil || err == nil && order.OrderID != "" && order.Digest() != place.Digest():
-		return errors.New("an earlier line has this order with other content")
-	case err == nil:
-		*order = place.Order
+	if err != nil {
+		return err
 	}
-	return err
+	place, _ := decoded.(events.PlaceOrder)
+	if order.OrderID != "" && order.Digest() != place.Digest() {
+		return errOtherContent
+	}
+	*order = place.Order
+	return nil
 }
 
 func addLine(order *events.Order, r row, n numbers) error {
-	c := r.cells
-	alone := events.Order{OrderID: events.OrderID(c[orderID]), CustomerID: events.CustomerID(c[orderCustomer]), Currency: events.Currency(strings.ToUpper(c[orderCurrency]))}
-	quantity, badQuantity := n.quantity(c[orderQuantity])
-	price, badPrice := n.amount("unit_price", c[orderPrice], alone.Currency)
-	alone.Lines = []events.Line{{SKU: events.SKU(c[orderSKU]), Quantity: quantity, UnitPrice: price}}
-	err := cmp.Or(badQuantity, badPrice, checkNames(c[orderID], c[orderCustomer], c[orderSKU]), alone.Validate())
-	if inLine, ok := errors.AsType[*events.LineError](err); ok {
-		err = inLine.Err
-	}
+	alone, err := orderOfRow(r, n)
 	switch {
 	case err != nil:
 		return err
@@ -127,19 +169,46 @@ func addLine(order *events.Order, r row, n numbers) error {
 	return nil
 }
 
+// orderOfRow reads the required columns as an order of one line.
+func orderOfRow(r row, n numbers) (events.Order, error) {
+	c := r.cells
+	currency := events.Currency(strings.ToUpper(c[orderCurrency]))
+	quantity, badQuantity := n.quantity(c[orderQuantity])
+	price, badPrice := n.amount("unit_price", c[orderPrice], currency)
+	order := events.Order{
+		OrderID:    events.OrderID(c[orderID]),
+		CustomerID: events.CustomerID(c[orderCustomer]),
+		Currency:   currency,
+		Lines:      []events.Line{{SKU: events.SKU(c[orderSKU]), Quantity: quantity, UnitPrice: price}},
+	}
+	err := cmp.Or(badQuantity, badPrice, checkNames(c[orderID], c[orderCustomer], c[orderSKU]), order.Validate())
+	if inLine, ok := errors.AsType[*events.LineError](err); ok { // the file's line is named instead
+		err = inLine.Err
+	}
+	return order, err
+}
+
 func addCard(order *events.Order, r row) error {
 	if r.cells[cardCustomer]+r.cells[cardMethod]+r.cells[cardIntent] == "" {
 		return nil
 	}
-	card := cmp.Or(order.Card, &events.Card{})
-	order.Card = card
-	return cmp.Or(agree(&card.Customer, r, cardCustomer), agree(&card.PaymentMethod, r, cardMethod), agree(&card.PaymentIntent, r, cardIntent))
+	if order.Card == nil {
+		order.Card = &events.Card{}
+	}
+	return cmp.Or(
+		setCardField(&order.Card.Customer, r, cardCustomer),
+		setCardField(&order.Card.PaymentMethod, r, cardMethod),
+		setCardField(&order.Card.PaymentIntent, r, cardIntent),
+	)
 }
 
-// agree takes a card's field from any row that has it. It quotes no value, which might be a card number.
-func agree(field *string, r row, column int) error {
+// setCardField takes a field from any row that has it. It quotes no value, which might be a card number.
+func setCardField(field *string, r row, column int) error {
 	cell := r.cells[column]
-	if *field = cmp.Or(*field, cell); cell != "" && cell != *field {
+	if *field == "" {
+		*field = cell
+	}
+	if cell != "" && cell != *field {
 		return fmt.Errorf("an earlier row of the order has another %s", orderLayout.columns[column])
 	}
 	return nil

@@ -84,6 +84,27 @@ func TestOptionalColumnsOfAnOrder(t *testing.T) {
 	}
 }
 
+func TestLinesKeepTheirOwnDiscountAndTax(t *testing.T) {
+	result, err := Orders(strings.NewReader(withColumns("line_discount,line_tax", "4,1.20", ",", "-0,-0.5", "12,")), 0)
+	if err != nil || result.Problems != nil {
+		t.Fatal(summary(result, err))
+	}
+	order := result.Entries[0]
+	var shares []string
+	for _, line := range order.Lines {
+		shares = append(shares, fmt.Sprintf("%s/%s", line.DiscountShare, line.TaxShare))
+	}
+	if got, want := strings.Join(shares, " "), "4.00/1.20 / /-0.50 10.00/"; got != want {
+		t.Errorf("the shares are %s, want %s", got, want)
+	}
+
+	// Version 1 kept only the sums, and a file that it imported must stay the same order.
+	summed := digests(t, withColumns("discount,tax", "16,0.70", ",", ",", ","))
+	if got := fmt.Sprintln(order.OrderID, order.Total(), order.Digest()); got != summed {
+		t.Errorf("the order is %s, and with only its sums %s", got, summed)
+	}
+}
+
 func TestTheManualsOrderFile(t *testing.T) {
 	manual, err := os.ReadFile("../../../../docs/orders.md")
 	if err != nil {

@@ -10,16 +10,23 @@ import (
 	"github.com/rondo/rondo/events"
 )
 
+// The columns of a file of stock or of deposits. The key is a SKU or a customer.
+const (
+	receiptKey = iota
+	receiptFigure
+	receiptCurrency
+)
+
 // unnamed stands in for the reference, which is chosen once the whole file is known.
 const unnamed = "import"
 
 var totalsRow = regexp.MustCompile(`(?i)^((grand |sub-? ?)?totals?|sum|summe|gesamt):?$`)
 
 func checkReceipt(r row) error {
-	if totalsRow.MatchString(r.cells[0]) {
+	if totalsRow.MatchString(r.cells[receiptKey]) {
 		return errors.New("this looks like a row of totals; remove it")
 	}
-	return cmp.Or(r.err, checkNames(r.cells[0]))
+	return cmp.Or(r.err, checkNames(r.cells[receiptKey]))
 }
 
 // Stock reads a delivery. The rows of one SKU are added up.
@@ -28,22 +35,30 @@ func Stock(in io.Reader, mark Mark) (Result[events.Delivery], error) {
 	if err != nil {
 		return Result[events.Delivery]{}, err
 	}
-	n, ds := numbersOf(t, mark, 1), newDrafts[events.Delivery](t)
+	n := numbersOf(t, mark, receiptFigure)
+	deliveries := newDrafts[events.Delivery](t)
 	for r := range t.rows {
-		i := ds.at(r.cells[0], r.line)
-		quantity, bad := n.quantity(r.cells[1])
-		alone := events.Delivery{Reference: unnamed, SKU: events.SKU(r.cells[0]), Quantity: quantity}
-		if bad = cmp.Or(checkReceipt(r), bad, alone.Validate()); bad == nil {
-			alone.Quantity += ds.Entries[i].Quantity
-			if bad = alone.Validate(); bad == nil {
-				ds.Entries[i] = alone
-			}
-		}
-		if bad != nil {
-			ds.spoil(i, r.line, r.cells[0], bad)
+		sku := r.cells[receiptKey]
+		entry := deliveries.at(sku, r.line)
+		if err := addDelivery(&deliveries.Entries[entry], r, n); err != nil {
+			deliveries.spoil(entry, r.line, sku, err)
 		}
 	}
-	return ds.result(t), nil
+	return deliveries.result(t), nil
+}
+
+func addDelivery(sum *events.Delivery, r row, n numbers) error {
+	quantity, badQuantity := n.quantity(r.cells[receiptFigure])
+	next := events.Delivery{Reference: unnamed, SKU: events.SKU(r.cells[receiptKey]), Quantity: quantity}
+	if err := cmp.Or(checkReceipt(r), badQuantity, next.Validate()); err != nil {
+		return err
+	}
+	next.Quantity += sum.Quantity
+	if err := next.Validate(); err != nil {
+		return err
+	}
+	*sum = next
+	return nil
 }
 
 // Accounts reads deposits. The rows of one customer and currency are added up.
@@ -52,21 +67,29 @@ func Accounts(in io.Reader, mark Mark) (Result[events.Funds], error) {
 	if err != nil {
 		return Result[events.Funds]{}, err
 	}
-	n, ds := numbersOf(t, mark, 1), newDrafts[events.Funds](t)
+	n := numbersOf(t, mark, receiptFigure)
+	deposits := newDrafts[events.Funds](t)
 	for r := range t.rows {
-		alone := events.Funds{Reference: unnamed, CustomerID: events.CustomerID(r.cells[0]), Currency: events.Currency(strings.ToUpper(r.cells[2]))}
-		i := ds.at(r.cells[0]+"\n"+string(alone.Currency), r.line)
-		var bad error
-		alone.Amount, bad = n.amount("amount", r.cells[1], alone.Currency)
-		if bad = cmp.Or(checkReceipt(r), bad, alone.Validate()); bad == nil {
-			alone.Amount = events.Money{Minor: alone.Money().Minor + ds.Entries[i].Money().Minor, Currency: alone.Currency}.Decimal()
-			if bad = alone.Validate(); bad == nil {
-				ds.Entries[i] = alone
-			}
-		}
-		if bad != nil {
-			ds.spoil(i, r.line, r.cells[0], bad)
+		customer, currency := r.cells[receiptKey], strings.ToUpper(r.cells[receiptCurrency])
+		entry := deposits.at(customer+"\n"+currency, r.line)
+		if err := addFunds(&deposits.Entries[entry], r, events.Currency(currency), n); err != nil {
+			deposits.spoil(entry, r.line, customer, err)
 		}
 	}
-	return ds.result(t), nil
+	return deposits.result(t), nil
+}
+
+func addFunds(sum *events.Funds, r row, currency events.Currency, n numbers) error {
+	amount, badAmount := n.amount("amount", r.cells[receiptFigure], currency)
+	customer := events.CustomerID(r.cells[receiptKey])
+	next := events.Funds{Reference: unnamed, CustomerID: customer, Currency: currency, Amount: amount}
+	if err := cmp.Or(checkReceipt(r), badAmount, next.Validate()); err != nil {
+		return err
+	}
+	next.Amount = events.Money{Minor: next.Money().Minor + sum.Money().Minor, Currency: currency}.Decimal()
+	if err := next.Validate(); err != nil {
+		return err
+	}
+	*sum = next
+	return nil
 }

@@ -28,7 +28,8 @@ type Result[Entry any] struct {
 
 // Refuse counts an entry as skipped, for a cause that lies outside the file.
 func (r *Result[Entry]) Refuse(i int, key, cause string) {
-	r.Problems, r.Skipped = append(r.Problems, Problem{Line: r.Lines[i], Key: key, Cause: cause}), r.Skipped+1
+	r.Problems = append(r.Problems, Problem{Line: r.Lines[i], Key: key, Cause: cause})
+	r.Skipped++
 }
 
 // drafts gathers rows into entries by key, wherever they are in the file.
@@ -40,7 +41,11 @@ type drafts[Entry any] struct {
 
 func newDrafts[Entry any](t *table) *drafts[Entry] {
 	room := min(t.lines, 1<<20) // growing would hold the entries twice over
-	return &drafts[Entry]{Result: Result[Entry]{Entries: make([]Entry, 0, room)}, byKey: map[string]int{}, spoiled: map[int]bool{}}
+	return &drafts[Entry]{
+		Result:  Result[Entry]{Entries: make([]Entry, 0, room)},
+		byKey:   map[string]int{},
+		spoiled: map[int]bool{},
+	}
 }
 
 // at returns the index of a key's entry.
@@ -49,13 +54,17 @@ func (ds *drafts[Entry]) at(key string, line int) int {
 	if !found {
 		var empty Entry
 		i = len(ds.Entries)
-		ds.byKey[key], ds.Entries, ds.Lines = i, append(ds.Entries, empty), append(ds.Lines, line)
+		ds.byKey[key] = i
+		ds.Entries = append(ds.Entries, empty)
+		ds.Lines = append(ds.Lines, line)
 	}
 	return i
 }
 
+// spoil records a bad row, which leaves its whole entry out.
 func (ds *drafts[Entry]) spoil(i, line int, key string, err error) {
-	ds.spoiled[i], ds.Problems = true, append(ds.Problems, Problem{Line: line, Key: key, Cause: err.Error()})
+	ds.spoiled[i] = true
+	ds.Problems = append(ds.Problems, Problem{Line: line, Key: key, Cause: err.Error()})
 }
 
 func (ds *drafts[Entry]) result(t *table) Result[Entry] {
@@ -67,5 +76,11 @@ func (ds *drafts[Entry]) result(t *table) Result[Entry] {
 		}
 	}
 	slices.SortStableFunc(ds.Problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
-	return Result[Entry]{ds.Entries[:kept], ds.Lines[:kept], ds.Problems, len(ds.spoiled), t.ignored}
+	return Result[Entry]{
+		Entries:        ds.Entries[:kept],
+		Lines:          ds.Lines[:kept],
+		Problems:       ds.Problems,
+		Skipped:        len(ds.spoiled),
+		IgnoredColumns: t.ignored,
+	}
 }

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	maxFileBytes  = 1 << 30
-	maxTitleLines = 50
+	maxFileBytes = 1 << 30
+	noColumn     = -1
 )
 
 // layout names the columns that a kind of file has. The first so many are required.
@@ -29,7 +29,7 @@ type layout struct {
 
 func allOf(columns ...string) layout { return layout{columns, len(columns)} }
 
-// place returns the column that a header or a field names, or -1.
+// place returns the column that a header or a field names, or noColumn.
 func (l layout) place(name string) int {
 	name = columnName(name)
 	return slices.IndexFunc(l.columns, func(c string) bool { return columnName(c) == name })
@@ -37,10 +37,11 @@ func (l layout) place(name string) int {
 
 // metadataKey returns "gift" for "metadata.gift", if this kind of file has metadata.
 func (l layout) metadataKey(name string) string {
-	if found := metadataColumn.FindStringSubmatch(strings.TrimSpace(name)); found != nil && slices.Contains(l.columns, "metadata") {
-		return found[1]
+	found := metadataColumn.FindStringSubmatch(strings.TrimSpace(name))
+	if found == nil || !slices.Contains(l.columns, "metadata") {
+		return ""
 	}
-	return ""
+	return found[1]
 }
 
 // table is a file's rows. They are parsed anew on each pass, as they would take many times the file's size to keep.
@@ -64,10 +65,13 @@ type row struct {
 }
 
 func readTable(in io.Reader, l layout) (*table, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
-	switch start := bytes.TrimSpace(data); {
-	case err != nil:
+	decoded := transform.NewReader(in, unicode.BOMOverride(transform.Nop))
+	data, err := io.ReadAll(io.LimitReader(decoded, maxFileBytes+1))
+	if err != nil {
 		return nil, err
+	}
+	start := bytes.TrimSpace(data)
+	switch {
 	case len(data) > maxFileBytes:
 		return nil, errors.New("the file is over the limit of 1 GiB; split it")
 	case len(start) == 0:

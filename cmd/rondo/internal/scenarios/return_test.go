@@ -94,3 +94,35 @@ func TestResolveEndsOnlyTheNamedReturn(t *testing.T) {
 	s.want(`SELECT sum(amount) FROM ledger WHERE account = 'SETTLED_OUTSIDE'`, "900")
 	s.rondo("reconcile --older-than 0s")
 }
+
+func TestReturnedLineRefundsWhatItCost(t *testing.T) {
+	s := newShop(t)
+	s.start()
+	s.supply(10, "1000")
+	s.rondo("stock adjust --sku mug --quantity 10 --ref opening --reason counted")
+	s.await(`SELECT count(*) FROM stock`, "2")
+	const file = `order_id,customer_id,sku,quantity,unit_price,currency,shipping,discount,line_discount,line_tax
+shipped,rich,B-201,2,30.00,GBP,12.00,12.00,,
+offer,rich,B-201,1,60.00,GBP,,,20.00,8.00
+offer,rich,mug,1,60.00,GBP,,,,12.00
+`
+	s.exit(0, file, "order", "import", "-", "--wait")
+	contains(t, s.rondo("order return shipped --ref 1 --line B-201=1 --wait"), "for GBP 24.00")
+	contains(t, s.rondo("order return offer --ref 1 --line B-201=1 --wait"), "for GBP 40.00")
+	contains(t, s.rondo("order return offer --ref 2 --line mug=1 --wait"), "for GBP 60.00")
+}
+
+func TestLineKeepsItsDiscountThroughTheAPI(t *testing.T) {
+	s := newShop(t)
+	orders := s.start()["order"]
+	s.supply(10, "1000")
+	s.rondo("stock adjust --sku mug --quantity 10 --ref opening --reason counted")
+	s.await(`SELECT count(*) FROM stock`, "2")
+	orders.request("POST", "/v1/orders", `{"order_id": "A", "customer_id": "rich", "currency": "GBP",
+		"lines": [{"sku": "B-201", "quantity": 1, "unit_price": "60", "discount_share": "20"},
+			{"sku": "mug", "quantity": 1, "unit_price": "60"}],
+		"adjustments": [{"kind": "discount", "amount": "-20"}]}`)
+	s.await(orderStates, "CONFIRMED")
+	contains(t, s.rondo("order return A --ref 1 --line B-201=1 --wait"), "for GBP 40.00")
+	contains(t, orders.get("/v1/orders/A"), `"total":"100.00"`, `"discount_share":"20"`)
+}
