@@ -53,7 +53,7 @@ func (i intent) taken() int64 {
 	return cardTotal - i.Refunded[0] - i.Refunded[1] - i.Refunded[2]
 }
 
-// answer is one attempt at a call, as stripe.go makes it. The bank may refuse, or the deadline have passed.
+// answer is one attempt at a call, as a cardProvider makes it. The bank may refuse, or the deadline have passed.
 func (i *intent) answer(c cardCall, refuse, late bool) cardReply {
 	r := cardReply{cardCall: c}
 	live := i.Status == stripe.PaymentIntentStatusRequiresConfirmation || i.Status == stripe.PaymentIntentStatusRequiresCapture
@@ -61,7 +61,8 @@ func (i *intent) answer(c cardCall, refuse, late bool) cardReply {
 	case c.Step == open && i.Status == "" && refuse:
 		r.decline = "refused"
 	case c.Step == open:
-		if r.Card.PaymentIntent = "pi_1"; i.Status == "" {
+		r.Card.PaymentIntent = "pi_1"
+		if i.Status == "" {
 			i.Status = stripe.PaymentIntentStatusRequiresConfirmation
 		}
 	case c.Step == collect && (i.Status == stripe.PaymentIntentStatusSucceeded || live && !refuse && !late):
@@ -115,13 +116,16 @@ func (w *world) handle(data events.Payload) (err error) {
 	case events.OrderCancelled, events.ReturnRefused:
 	case events.OrderPlaced, events.OrderConfirmed, events.OrderReturned, events.ReleaseStock:
 		var c inventory.Change
-		if c, err = inventory.Decide(w.Stock, data); c.Reservation.Status != "" {
+		c, err = inventory.Decide(w.Stock, data)
+		if c.Reservation.Status != "" {
 			w.Stock.Reservation = c.Reservation
 		}
-		out, w.Stock.Compensated = c.Out, w.Stock.Compensated || c.ClaimToken
+		out = c.Out
+		w.Stock.Compensated = w.Stock.Compensated || c.ClaimToken
 	case events.StockReserved, events.RefundPayment, events.ResolvePayment, events.RefundReturn, cardReply:
 		var c Change
-		if c, err = Decide(w.Money, data); c.Payment.Status != "" {
+		c, err = Decide(w.Money, data)
+		if c.Payment.Status != "" {
 			w.Money.Payment = c.Payment
 		}
 		for _, entry := range c.Entries {
@@ -129,13 +133,16 @@ func (w *world) handle(data events.Payload) (err error) {
 				w.Booked -= entry.Amount
 			}
 		}
-		if out, w.Money.Compensated = c.Out, w.Money.Compensated || c.ClaimToken; c.call.Step != "" {
+		out = c.Out
+		w.Money.Compensated = w.Money.Compensated || c.ClaimToken
+		if c.call.Step != "" {
 			w.post(c.call)
 		}
 	default:
 		w.Order, out, err = order.Decide(w.Order, data, time.Time{})
 	}
-	if w.post(out); errors.Is(err, events.ErrRepeat) {
+	w.post(out)
+	if errors.Is(err, events.ErrRepeat) {
 		return nil
 	}
 	return err
@@ -185,7 +192,8 @@ func (w *world) callMoves(c cardCall, f fate, try func(string, func(*world) erro
 		}
 		if c.Step == open || c.Step == collect || w.Stripe.Refunded[slices.Index(refunds, c.Credit.Reference)] == 0 { // a refund that succeeded is found
 			try("dead-letter "+name, func(w *world) error {
-				if w.end(c, dead); c.Step == reverse {
+				w.end(c, dead)
+				if c.Step == reverse {
 					w.post(events.RefundFailed{ForOrder: theOrder})
 				}
 				return nil
@@ -193,11 +201,15 @@ func (w *world) callMoves(c cardCall, f fate, try func(string, func(*world) erro
 		}
 	case dead:
 		try("redrive "+name, func(w *world) error {
-			_, overtaken := Decide(w.Money, c)
-			w.end(c, map[bool]fate{true: handled, false: onItsWay}[overtaken != nil])
+			after := onItsWay
+			if _, overtaken := Decide(w.Money, c); overtaken != nil {
+				after = handled
+			}
+			w.end(c, after)
 			return nil
 		})
-		if c.Credit.Resolution = (events.Resolution{As: events.WrittenOff}); c.Step == credit {
+		c.Credit.Resolution = events.Resolution{As: events.WrittenOff}
+		if c.Step == credit {
 			try("write off "+name, func(w *world) error { return w.handle(events.RefundReturn{Credit: c.Credit}) })
 		} else if c.Step == reverse {
 			try("write off "+name, func(w *world) error {
@@ -240,7 +252,9 @@ func TestEveryInterleavingOfACardOrder(t *testing.T) {
 				if card.Authorised() {
 					w.Stripe.Status = stripe.PaymentIntentStatusRequiresCapture
 				}
-				w.post(events.PlaceOrder{Order: events.Order{OrderID: "A", CustomerID: "c", Currency: "GBP", Card: &card, Lines: []events.Line{{SKU: "s", Quantity: 1, UnitPrice: "80"}}}})
+				placed := events.Order{OrderID: "A", CustomerID: "c", Currency: "GBP", Card: &card}
+				placed.Lines = []events.Line{{SKU: "s", Quantity: 1, UnitPrice: "80"}}
+				w.post(events.PlaceOrder{Order: placed})
 				queue = append(queue, w)
 			}
 			seen, reached := map[string]bool{}, map[string]bool{}
@@ -252,8 +266,10 @@ func TestEveryInterleavingOfACardOrder(t *testing.T) {
 						t.Fatalf("%v, after:%s", err, next.story)
 					}
 					if key, _ := json.Marshal(next); !seen[string(key)] {
-						seen[string(key)], queue = true, append(queue, &next)
-						reached[strings.TrimSpace(fmt.Sprint(next.Order.Status, " ", next.Order.Reason))], reached[fmt.Sprint(next.Stripe.Refunded)] = true, true
+						seen[string(key)] = true
+						queue = append(queue, &next)
+						reached[strings.TrimSpace(fmt.Sprint(next.Order.Status, " ", next.Order.Reason))] = true
+						reached[fmt.Sprint(next.Stripe.Refunded)] = true
 					}
 				})
 			}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/config"
 )
 
 // Name is the consumer's name.
@@ -24,46 +23,64 @@ var migrations embed.FS
 // Settings are the payment worker's own variables.
 type Settings struct {
 	Fees      map[events.Currency]events.Decimal `envconfig:"RONDO_PAYMENT_FEES" desc:"Fee on top of each charge to a balance, by currency, as in GBP:0.30,JPY:40. A refund keeps it, unless the order timed out."`
-	StripeKey string                             `envconfig:"RONDO_STRIPE_KEY" secret:"true" desc:"Stripe's secret key. Without it, a card order becomes a dead letter."`
+	StripeKey string                             `envconfig:"RONDO_STRIPE_KEY" secret:"true" desc:"Stripe's secret key. Without it, card orders wait."`
 	StripeURL string                             `envconfig:"RONDO_STRIPE_URL" default:"https://api.stripe.com" desc:"Where Stripe's API is."`
+
+	StripeRatePercent int `envconfig:"RONDO_STRIPE_RATE_PERCENT" default:"80" min:"1" desc:"Percent of Stripe's rate limits (100 requests a second, 25 for one endpoint) that one copy may use. Divide it among the copies."`
 }
 
-// Validate refuses a fee that its currency cannot hold.
-func (s *Settings) Validate() (problems error) {
+// Validate refuses a fee that its currency cannot hold, and a URL that is none.
+func (s *Settings) Validate() error {
+	var problems []error
 	for currency, fee := range s.Fees {
-		if minor, err := currency.Parse(fee); err != nil {
-			problems = errors.Join(problems, fmt.Errorf("RONDO_PAYMENT_FEES: %w", err))
-		} else if minor < 0 {
-			problems = errors.Join(problems, fmt.Errorf("RONDO_PAYMENT_FEES: the fee for %s is negative", currency))
+		minor, err := currency.Parse(fee)
+		switch {
+		case err != nil:
+			problems = append(problems, fmt.Errorf("RONDO_PAYMENT_FEES: %w", err))
+		case minor < 0:
+			problems = append(problems, fmt.Errorf("RONDO_PAYMENT_FEES: the fee for %s is negative", currency))
 		}
 	}
-	if !config.IsWebURL(s.StripeURL) {
-		problems = errors.Join(problems, errors.New("RONDO_STRIPE_URL: not an http or https URL"))
+	if !consumers.IsWebURL(s.StripeURL) {
+		problems = append(problems, errors.New("RONDO_STRIPE_URL: not an http or https URL"))
 	}
-	return problems
+	return errors.Join(problems...)
+}
+
+// cardProvider returns the provider that the settings choose.
+func (s *Settings) cardProvider() (cardProvider, error) {
+	if s.StripeKey == "" {
+		return nil, errors.New("the order is paid by card, and RONDO_STRIPE_KEY is not set")
+	}
+	return newStripeProvider(s), nil
 }
 
 // New describes the payment worker. consumers.Main fills the settings; another caller must.
 func New(settings *Settings) consumers.Consumer {
-	api := sync.OnceValue(settings.stripeClient)
+	cards := sync.OnceValues(settings.cardProvider) // not yet, as the settings may still be empty
+	call := func(ctx context.Context, request *events.Message, since time.Time) (events.Payload, error) {
+		provider, err := cards()
+		if err != nil {
+			return nil, err
+		}
+		return callProvider(ctx, provider, request, since)
+	}
+	decide := settings.handler(Decide, false)
 	return consumers.Consumer{
-		Name: Name, Migrations: migrations, Settings: settings, Port: 8082,
-		Publishes: []events.Topic{events.PaymentEvents},
-		Handlers: []consumers.Handler{{Handle: settings.handler(Decide, false), Of: []events.Payload{
-			events.Deposit{}, events.AdjustBalance{}, events.RefundPayment{}, events.ResolvePayment{}, events.RefundReturn{}, events.StockReserved{},
+		Name:       Name,
+		Migrations: migrations,
+		Settings:   settings,
+		Port:       8082,
+		Publishes:  []events.Topic{events.PaymentEvents},
+		Handlers: []consumers.Handler{{Handle: decide, Of: []events.Payload{
+			events.Deposit{}, events.AdjustBalance{},
+			events.StockReserved{}, events.RefundPayment{}, events.ResolvePayment{}, events.RefundReturn{},
 		}}},
-		Caller: consumers.Caller{
-			Of: []events.Payload{cardCall{}}, Reply: settings.handler(Decide, false), Review: settings.handler(Decide, false),
-			Call: func(ctx context.Context, request *events.Message, since time.Time) (events.Payload, error) {
-				if settings.StripeKey == "" {
-					return nil, consumers.Permanent(errors.New("the order is paid by card, and RONDO_STRIPE_KEY is not set"))
-				}
-				return callStripe(ctx, api(), request, since)
-			},
-		},
+		Caller: consumers.Caller{Of: []events.Payload{cardCall{}}, Call: call, Reply: decide, Review: decide},
 		OnDead: announceFailure,
 		Adopt: consumers.Handler{Handle: settings.handler(adopt, true), Of: []events.Payload{
-			events.Deposited{}, events.BalanceAdjusted{}, events.PaymentCaptured{}, events.PaymentDeclined{}, events.PaymentRefunded{}, events.ReturnRefunded{},
+			events.Deposited{}, events.BalanceAdjusted{},
+			events.PaymentCaptured{}, events.PaymentDeclined{}, events.PaymentRefunded{}, events.ReturnRefunded{},
 		}},
 	}
 }

@@ -19,11 +19,10 @@ type Refund struct {
 
 // refundReturn keeps its own count, so that returns never exceed what was captured, whoever asks.
 func (s State) refundReturn(m events.RefundReturn) (Change, error) {
-	p, left := s.Payment, s.Payment.Total
-	for _, r := range p.Returns {
-		left.Minor -= r.Amount
-	}
-	switch earlier, found := p.Returns[m.Reference]; {
+	p := s.Payment
+	left := p.leftToRefund()
+	earlier, found := p.Returns[m.Reference]
+	switch {
 	case p.Status != Captured || p.Undoing:
 		return Change{}, events.Contradicts(m, "no payment stands captured for it")
 	case found && earlier.Amount != m.Refund.Minor:
@@ -34,10 +33,19 @@ func (s State) refundReturn(m events.RefundReturn) (Change, error) {
 		return Change{}, events.Contradicts(m, fmt.Sprintf("only %s is left to refund", left))
 	case p.payer() == Card && m.Refund.Minor > 0 && m.Resolution.As == "":
 		change := ask(m.ForOrder, s.withReturn(m.Credit, false), credit)
-		change.call.Credit, change.call.Total = m.Credit, m.Refund
+		change.call.Credit = m.Credit
+		change.call.Total = m.Refund
 		return change, nil
 	}
 	return s.credited(m.Credit)
+}
+
+func (p Payment) leftToRefund() events.Money {
+	left := p.Total
+	for _, r := range p.Returns {
+		left.Minor -= r.Amount
+	}
+	return left
 }
 
 // credited books a return's refund by new entries, or as a person resolved.
@@ -49,13 +57,18 @@ func (s State) credited(c events.Credit) (Change, error) {
 	if c.Resolution.As != "" {
 		to = Account(c.Resolution.As)
 	}
-	return Change{Payment: s.withReturn(c, true), Entries: []Entry{{Sales, -c.Refund.Minor}, {to, c.Refund.Minor}}, Out: events.ReturnRefunded{Credit: c}}, nil
+	return Change{
+		Payment: s.withReturn(c, true),
+		Entries: []Entry{{Sales, -c.Refund.Minor}, {to, c.Refund.Minor}},
+		Out:     events.ReturnRefunded{Credit: c},
+	}, nil
 }
 
+// withReturn returns the payment with a return added or replaced, in a map of its own.
 func (s State) withReturn(c events.Credit, done bool) Payment {
 	p := s.Payment
 	p.Returns = map[events.Reference]Refund{}
 	maps.Copy(p.Returns, s.Payment.Returns)
-	p.Returns[c.Reference] = Refund{c.Refund.Minor, done, c.Resolution, s.Now}
+	p.Returns[c.Reference] = Refund{Amount: c.Refund.Minor, Done: done, Resolution: c.Resolution, At: s.Now}
 	return p
 }

@@ -1,15 +1,12 @@
 package payment
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
-	"net/http"
 	"slices"
 	"strings"
-	"time"
+	"sync/atomic"
 
 	"github.com/stripe/stripe-go/v85"
 
@@ -20,238 +17,163 @@ import (
 // Stripe may forget an idempotency key after a day, and a restored database may forget a call. So
 // every step first asks what Stripe has, by this metadata; the key covers only calls that race.
 const (
-	orderTag  = "rondo_order"
-	refundTag = "rondo_refund"
-	roundTag  = "rondo_round" // tells this round's failed or refused refund from those before a redrive
+	orderTag      = "rondo_order"
+	deploymentTag = "rondo_deployment"
+	refundTag     = "rondo_refund"
+	roundTag      = "rondo_round" // tells this round's failed or refused refund from those before a redrive
 )
 
-func (s *Settings) stripeClient() *stripe.Client {
-	config := &stripe.BackendConfig{
-		HTTPClient:        &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: 64, IdleConnTimeout: 10 * time.Second}},
-		MaxNetworkRetries: new(int64), EnableTelemetry: new(false), LeveledLogger: &stripe.LeveledLogger{Level: stripe.LevelNull},
-		URL: new(strings.TrimSuffix(s.StripeURL, "/")),
+const pageSize = 100 // Stripe's largest
+
+// stripeProvider is the cardProvider for Stripe.
+type stripeProvider struct {
+	api *stripe.Client
+	// keyProven says that the key has seen a PaymentIntent of this shop's.
+	keyProven atomic.Bool
+	// linkOff says that the last PaymentIntent could be made only without Link.
+	linkOff atomic.Bool
+}
+
+func newStripeProvider(s *Settings) *stripeProvider {
+	client := consumers.NewHTTPClient()
+	client.Transport = newThrottle(client.Transport, s.StripeRatePercent)
+	backends := stripe.NewBackendsWithConfig(&stripe.BackendConfig{
+		URL:               new(strings.TrimSuffix(s.StripeURL, "/")),
+		HTTPClient:        client,
+		MaxNetworkRetries: new(int64(0)), // a retry must first look again
+		EnableTelemetry:   new(false),
+		LeveledLogger:     &stripe.LeveledLogger{Level: stripe.LevelNull},
+	})
+	return &stripeProvider{api: stripe.NewClient(s.StripeKey, stripe.WithBackends(backends))}
+}
+
+// The currencies that Stripe does not count in hundredths. It does so count ISK and UGX, which have no fractions.
+var (
+	stripeWholeUnits = []events.Currency{
+		"BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA", "PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF",
 	}
-	return stripe.NewClient(s.StripeKey, stripe.WithBackends(stripe.NewBackendsWithConfig(config)))
+	stripeThousandths = []events.Currency{"BHD", "JOD", "KWD", "OMR", "TND"}
+)
+
+// stripeAmount converts money to Stripe's unit, which is not always the currency's own. It never rounds.
+func stripeAmount(m events.Money) (amount int64, exact bool) {
+	theirs := 2
+	switch {
+	case slices.Contains(stripeWholeUnits, m.Currency):
+		theirs = 0
+	case slices.Contains(stripeThousandths, m.Currency):
+		theirs = 3
+	}
+	own, _ := m.Currency.Digits()
+	if theirs >= own {
+		return m.Minor * int64(math.Pow10(theirs-own)), true
+	}
+	unit := int64(math.Pow10(own - theirs))
+	return m.Minor / unit, m.Minor%unit == 0
 }
 
-// stripeCall is one attempt at a call.
-type stripeCall struct {
-	cardReply
-	api   *stripe.Client
-	id    string
-	since time.Time
+func isFor(intent *stripe.PaymentIntent, total events.Money) bool {
+	amount, exact := stripeAmount(total)
+	return exact && intent.Amount == amount && strings.EqualFold(string(intent.Currency), string(total.Currency))
 }
 
-func callStripe(ctx context.Context, api *stripe.Client, request *events.Message, since time.Time) (events.Payload, error) {
-	call, _ := request.Data.(cardCall)
-	c := &stripeCall{cardReply{cardCall: call}, api, request.ID, since}
-	err := map[cardStep]func(context.Context) error{open: c.open, collect: c.collect, reverse: c.reverse, credit: c.refund}[call.Step](ctx)
-	if failed, ok := errors.AsType[*stripe.Error](err); ok { // its own text holds the whole object, with the customer's details
-		err = fmt.Errorf("Stripe answered %d %s: %s", failed.HTTPStatusCode, cmp.Or(string(failed.Code), string(failed.Type)), failed.Msg) //nolint:staticcheck // a name
-		if refusal(failed) != "" {
-			err = consumers.Permanent(err)
+func intentTags(r cardRequest) map[string]string {
+	tags := map[string]string{orderTag: r.Key()}
+	if r.Deployment != "" {
+		tags[deploymentTag] = r.Deployment
+	}
+	return tags
+}
+
+// sameDeployment is false only if both sides name one. Version 1 named none, in its calls or at Stripe,
+// and to overlook a PaymentIntent that it made would charge the card twice.
+func sameDeployment(intent *stripe.PaymentIntent, r cardRequest) bool {
+	tagged := intent.Metadata[deploymentTag]
+	return tagged == "" || r.Deployment == "" || tagged == r.Deployment
+}
+
+// belongsTo reports whether a PaymentIntent was made or captured for the request's order.
+func belongsTo(intent *stripe.PaymentIntent, r cardRequest) bool {
+	return intent.Metadata[orderTag] == r.Key() && sameDeployment(intent, r)
+}
+
+// isAnothersByAmount tells apart what version 1 made for another deployment's order of the same id, where it can.
+func isAnothersByAmount(intent *stripe.PaymentIntent, r cardRequest) bool {
+	totalKnown := r.Total.Currency != ""
+	return intent.Metadata[deploymentTag] == "" && totalKnown && !isFor(intent, r.Total)
+}
+
+func paidFor(intent *stripe.PaymentIntent, r cardRequest) bool {
+	return intent.Status == stripe.PaymentIntentStatusSucceeded && belongsTo(intent, r)
+}
+
+// intents returns the PaymentIntent that the request names, or without its id all that were made for the order.
+func (p *stripeProvider) intents(ctx context.Context, r cardRequest) ([]*stripe.PaymentIntent, error) {
+	if r.Card.PaymentIntent == "" {
+		return p.listIntents(ctx, r)
+	}
+	intent, err := p.api.V1PaymentIntents.Retrieve(ctx, r.Card.PaymentIntent, nil)
+	madeByRondo := r.Card.Customer != ""
+	switch {
+	case isMissing(err) && !madeByRondo:
+		return nil, p.confirmMissing(ctx, r, err)
+	case err != nil:
+		return nil, describe(err)
+	}
+	p.keyProven.Store(true)
+	return []*stripe.PaymentIntent{intent}, nil
+}
+
+// listIntents goes through the customer's PaymentIntents, as a search would lag behind writes.
+func (p *stripeProvider) listIntents(ctx context.Context, r cardRequest) (found []*stripe.PaymentIntent, _ error) {
+	params := &stripe.PaymentIntentListParams{Customer: &r.Card.Customer}
+	params.Limit = new(int64(pageSize))
+	for intent, err := range p.api.V1PaymentIntents.List(ctx, params).All(ctx) {
+		switch {
+		case isMissing(err):
+			return nil, p.confirmMissing(ctx, r, err)
+		case err != nil:
+			return nil, describe(err)
+		case belongsTo(intent, r) && !isAnothersByAmount(intent, r):
+			found = append(found, intent)
 		}
 	}
-	return c.cardReply, err
+	return found, nil
 }
 
-// refusal returns Stripe's code if it says that a request had no effect and can have none.
-// Anything else, a stored 500 included, leaves the outcome unknown.
-func refusal(err error) events.Decline {
-	failed, ok := errors.AsType[*stripe.Error](err)
-	if !ok || !slices.Contains([]int{http.StatusBadRequest, http.StatusPaymentRequired, http.StatusNotFound}, failed.HTTPStatusCode) ||
-		failed.Type == stripe.ErrorTypeIdempotency || failed.Code == stripe.ErrorCodeRateLimit || failed.Code == stripe.ErrorCodePaymentIntentUnexpectedState {
-		return ""
+// confirmMissing returns nil if an object that an order names really does not exist.
+// Stripe says the same of every object to a key of another mode or account.
+func (p *stripeProvider) confirmMissing(ctx context.Context, r cardRequest, missing error) error {
+	if isInOtherMode(missing) {
+		return describe(missing)
 	}
-	return events.Decline(cmp.Or(string(failed.DeclineCode), string(failed.Code), string(failed.Type), "refused"))
+	if p.keyProven.Load() {
+		return nil
+	}
+	params := &stripe.PaymentIntentListParams{}
+	params.Limit = new(int64(pageSize))
+	params.Single = true
+	for intent, err := range p.api.V1PaymentIntents.List(ctx, params).All(ctx) {
+		if err != nil {
+			return describe(err)
+		}
+		if intent.Metadata[orderTag] != "" && sameDeployment(intent, r) {
+			p.keyProven.Store(true)
+			return nil
+		}
+	}
+	return fmt.Errorf("the key has seen no payment of this shop's yet, and %w", describe(missing))
 }
 
-// write makes a request under its idempotency key. Stripe would answer that key with a stored 500 for a day, so the request
-// then goes without it: a PaymentIntent cannot be charged twice, nor wholly refunded twice. A return could be, and waits.
-func write[Result *stripe.PaymentIntent | *stripe.Refund](c *stripeCall, action string, send func(stripe.Params) (Result, error)) (Result, error) {
-	result, err := send(stripe.Params{IdempotencyKey: new("rondo-" + c.id + "-" + action)})
-	if failed, ok := errors.AsType[*stripe.Error](err); ok && c.Step != credit &&
-		failed.HTTPStatusCode >= http.StatusInternalServerError && failed.LastResponse.Header.Get("Idempotent-Replayed") == "true" {
+// write makes a request under the call's idempotency key. Stripe answers a key alike for a day, also with an error
+// whose cause is gone. So the request may then go without it: a PaymentIntent cannot be charged twice,
+// nor wholly refunded twice. A return could be, and waits.
+func write[Result *stripe.PaymentIntent | *stripe.Refund](
+	r cardRequest, action string, send func(stripe.Params) (Result, error),
+) (Result, error) {
+	result, err := send(stripe.Params{IdempotencyKey: new("rondo-" + r.id + "-" + action)})
+	if isKeySpent(err) && r.Step != credit {
 		return send(stripe.Params{})
 	}
 	return result, err
-}
-
-// amount converts the total to Stripe's unit, which is not always the currency's own. It never rounds.
-func (c *stripeCall) amount() (amount int64, exact bool) {
-	own, _ := c.Total.Currency.Digits()
-	theirs := 2 // ISK and UGX too, though they have no fractions
-	if strings.Contains("BIF CLP DJF GNF JPY KMF KRW MGA PYG RWF VND VUV XAF XOF XPF", string(c.Total.Currency)) {
-		theirs = 0
-	} else if strings.Contains("BHD JOD KWD OMR TND", string(c.Total.Currency)) {
-		theirs = 3
-	}
-	up, down := int64(math.Pow10(max(0, theirs-own))), int64(math.Pow10(max(0, own-theirs)))
-	return c.Total.Minor * up / down, c.Total.Minor%down == 0
-}
-
-// intents returns the order's PaymentIntent, or without its id all that were made for it. Search would lag behind writes.
-func (c *stripeCall) intents(ctx context.Context) (found []*stripe.PaymentIntent, err error) {
-	if c.Card.PaymentIntent != "" {
-		var intent *stripe.PaymentIntent
-		if intent, err = c.api.V1PaymentIntents.Retrieve(ctx, c.Card.PaymentIntent, nil); err == nil {
-			found = append(found, intent)
-		}
-	} else {
-		params := &stripe.PaymentIntentListParams{Customer: &c.Card.Customer, ListParams: stripe.ListParams{Limit: new(int64(100))}}
-		for intent, failure := range c.api.V1PaymentIntents.List(ctx, params).All(ctx) {
-			if err = failure; err == nil && c.ours(intent) {
-				found = append(found, intent)
-			}
-		}
-	}
-	if refusal(err) == events.Decline(stripe.ErrorCodeResourceMissing) {
-		return nil, nil
-	}
-	return found, err
-}
-
-func (c *stripeCall) ours(intent *stripe.PaymentIntent) bool {
-	return intent.Metadata[orderTag] == c.Key()
-}
-
-func (c *stripeCall) open(ctx context.Context) error {
-	amount, exact := c.amount()
-	if !exact {
-		c.decline = events.WrongAmount
-		return nil
-	}
-	found, err := c.intents(ctx)
-	if err != nil {
-		return err
-	}
-	for _, intent := range found { // of several, one that was charged
-		if c.Card.PaymentIntent == "" || intent.Status == stripe.PaymentIntentStatusSucceeded {
-			c.Card.PaymentIntent = intent.ID
-		}
-	}
-	if found != nil {
-		return nil
-	}
-	intent, err := write(c, "create", func(key stripe.Params) (*stripe.PaymentIntent, error) {
-		return c.api.V1PaymentIntents.Create(ctx, &stripe.PaymentIntentCreateParams{
-			Params: key, Amount: &amount, Currency: new(strings.ToLower(string(c.Total.Currency))),
-			Customer: &c.Card.Customer, PaymentMethod: &c.Card.PaymentMethod, PaymentMethodTypes: []*string{new("card")},
-			Metadata: map[string]string{orderTag: c.Key()},
-		})
-	})
-	if c.decline = refusal(err); c.decline != "" {
-		return nil
-	} else if err == nil {
-		c.Card.PaymentIntent = intent.ID
-	}
-	return err
-}
-
-var errProcessing = errors.New("the payment is still processing at Stripe")
-
-// collect takes the money. Before it declines it cancels the PaymentIntent, so that nothing stays held or can be charged later.
-func (c *stripeCall) collect(ctx context.Context) error {
-	found, err := c.intents(ctx)
-	if c.decline = events.NotAuthorised; err != nil || found == nil {
-		return err
-	}
-	intent := found[0]
-	switch amount, exact := c.amount(); {
-	case !exact || intent.Amount != amount || !strings.EqualFold(string(intent.Currency), string(c.Total.Currency)):
-		c.decline = events.WrongAmount
-	case intent.Status != stripe.PaymentIntentStatusSucceeded && !c.Deadline.IsZero() && time.Now().After(c.Deadline):
-		c.decline = "" // the order's refund command settles it
-		return nil
-	case intent.Status == stripe.PaymentIntentStatusRequiresConfirmation && c.ours(intent):
-		intent, err = write(c, "confirm", func(key stripe.Params) (*stripe.PaymentIntent, error) {
-			return c.api.V1PaymentIntents.Confirm(ctx, intent.ID, &stripe.PaymentIntentConfirmParams{Params: key, OffSession: new(true)})
-		})
-	case intent.Status == stripe.PaymentIntentStatusRequiresCapture:
-		intent, err = write(c, "capture", func(key stripe.Params) (*stripe.PaymentIntent, error) {
-			return c.api.V1PaymentIntents.Capture(ctx, intent.ID, &stripe.PaymentIntentCaptureParams{
-				Params: key, AmountToCapture: &amount, Metadata: map[string]string{orderTag: c.Key()},
-			})
-		})
-	case intent.LastPaymentError != nil: // the reply to the confirmation was lost
-		c.decline = cmp.Or(events.Decline(intent.LastPaymentError.DeclineCode), events.Decline(intent.LastPaymentError.Code), c.decline)
-	}
-	switch {
-	case refusal(err) != "":
-		c.decline, intent = refusal(err), found[0]
-	case err != nil:
-		return err
-	case intent.Status == stripe.PaymentIntentStatusSucceeded && c.ours(intent):
-		c.decline, c.charged = "", true
-		return nil
-	}
-	return c.cancel(ctx, intent)
-}
-
-// cancel leaves alone a PaymentIntent that has ended. If it ends meanwhile, this fails and the step starts again.
-func (c *stripeCall) cancel(ctx context.Context, intent *stripe.PaymentIntent) (err error) {
-	switch intent.Status { //nolint:exhaustive // the rest can be cancelled
-	case stripe.PaymentIntentStatusSucceeded, stripe.PaymentIntentStatusCanceled:
-		return nil
-	case stripe.PaymentIntentStatusProcessing:
-		return errProcessing
-	}
-	// Without a key: cancelling twice is harmless, and a stored error would block it for a day.
-	_, err = c.api.V1PaymentIntents.Cancel(ctx, intent.ID, nil)
-	return err
-}
-
-func (c *stripeCall) reverse(ctx context.Context) error {
-	found, err := c.intents(ctx)
-	for _, intent := range found {
-		if err == nil && intent.Status == stripe.PaymentIntentStatusSucceeded && c.ours(intent) {
-			c.Card.PaymentIntent, c.charged = intent.ID, true
-			err = c.refund(ctx)
-		} else if err == nil {
-			err = c.cancel(ctx, intent)
-		}
-	}
-	return err
-}
-
-// refund succeeds only once Stripe says that the refund has.
-func (c *stripeCall) refund(ctx context.Context) error {
-	amount, exact := c.amount()
-	if !exact {
-		return consumers.Permanent(fmt.Errorf("%s is finer than Stripe can refund", c.Total))
-	}
-	round := fmt.Sprint(c.since.UnixMicro())
-	params := &stripe.RefundListParams{PaymentIntent: &c.Card.PaymentIntent, ListParams: stripe.ListParams{Limit: new(int64(100))}}
-	for refund, err := range c.api.V1Refunds.List(ctx, params).All(ctx) { // the newest first
-		switch {
-		case err != nil:
-			return err
-		case refund.Metadata[refundTag] == c.id && (!failed(refund) || refund.Metadata[roundTag] == round):
-			return outcome(refund)
-		}
-	}
-	refund, err := write(c, "refund-"+round, func(key stripe.Params) (*stripe.Refund, error) {
-		return c.api.V1Refunds.Create(ctx, &stripe.RefundCreateParams{
-			Params: key, PaymentIntent: &c.Card.PaymentIntent, Amount: &amount,
-			Metadata: map[string]string{orderTag: c.Key(), refundTag: c.id, roundTag: round},
-		})
-	})
-	if err != nil {
-		return err
-	}
-	return outcome(refund)
-}
-
-func failed(refund *stripe.Refund) bool {
-	return refund.Status == stripe.RefundStatusFailed || refund.Status == stripe.RefundStatusCanceled
-}
-
-func outcome(refund *stripe.Refund) error {
-	err := fmt.Errorf("refund %s is %s", refund.ID, refund.Status)
-	if refund.Status == stripe.RefundStatusSucceeded {
-		return nil
-	} else if failed(refund) {
-		return consumers.Permanent(fmt.Errorf("%w: %s", err, refund.FailureReason))
-	}
-	return err
 }

@@ -35,8 +35,13 @@ func TestCardDeclinesAreOutcomesThatLeaveNothingHeld(t *testing.T) {
 	small.Lines[0].UnitPrice = "0.29"
 	s.stripe.Authorise("pi_less", 7999, "gbp")
 	s.stripe.Authorise("pi_euros", 8000, "eur")
-	s.send(saved("a", stripe.DeclinedCard), small,
-		byCard("c", events.Card{PaymentIntent: "pi_less"}), byCard("d", events.Card{PaymentIntent: "pi_euros"}), byCard("e", events.Card{PaymentIntent: "pi_unknown"}))
+	s.send(
+		saved("a", stripe.DeclinedCard),
+		small,
+		byCard("c", events.Card{PaymentIntent: "pi_less"}),
+		byCard("d", events.Card{PaymentIntent: "pi_euros"}),
+		byCard("e", events.Card{PaymentIntent: "pi_unknown"}),
+	)
 	s.settled(strings.Repeat("CANCELLED payment_declined, ", 4) + "CANCELLED payment_declined")
 	s.want(`SELECT decline FROM payments ORDER BY order_id`, "insufficient_funds, amount_too_small, wrong_amount, wrong_amount, not_authorised")
 	s.wantAtStripe("canceled 7999 0, canceled 8000 0, canceled 8000 0")
@@ -124,13 +129,20 @@ func TestCardSlowCallHoldsUpNoOtherOrder(t *testing.T) {
 // Each write goes wrong at first, in one way, on the path of a sale, a decline and a return.
 func TestCardUnknownOutcomesAreAskedAbout(t *testing.T) {
 	t.Parallel()
-	for name, fault := range map[string]stripe.Fault{"lost reply": {LoseReply: true}, "500 with an effect": {FailAfter: true}, "500 without": {FailBefore: true}} {
+	for name, fault := range map[string]stripe.Fault{
+		"lost reply":         {LoseReply: true},
+		"500 with an effect": {FailAfter: true},
+		"500 without":        {FailBefore: true},
+	} {
 		t.Run(name, func(t *testing.T) {
 			s := newTill(t)
 			struck := map[stripe.Action]int{stripe.Look: 2}
 			s.stripe.Inject(func(a stripe.Action) stripe.Fault {
 				struck[a]++
-				return map[bool]stripe.Fault{true: fault}[struck[a] <= 2]
+				if struck[a] > 2 {
+					return stripe.Fault{}
+				}
+				return fault
 			})
 			s.open()
 			s.send(onVisa("a"), s.authorised("b"), saved("c", stripe.DeclinedCard))
@@ -170,7 +182,8 @@ func TestCardForgottenKeysDoubleNothing(t *testing.T) {
 			down = a == step.action
 			return stripe.Fault{LoseReply: down}
 		})
-		if s.send(step.send...); step.action == stripe.Refund {
+		s.send(step.send...)
+		if step.action == stripe.Refund {
 			s.settled("CONFIRMED")
 			s.send(moneyBack("a", "r", "10"))
 		}
@@ -257,7 +270,7 @@ func TestCardRefundThatFailsWaitsForAPerson(t *testing.T) {
 			contains(t, s.rondoFails(1, "dlq redrive --all --execute --wait"), "1 failed")
 
 			s.heal()
-			s.stripe.Thaw()
+			s.stripe.Unfreeze()
 			s.rondo("dlq redrive --all --execute --wait")
 			s.settled("CANCELLED requested")
 			s.wantAtStripe("succeeded 8000 8000")
@@ -268,18 +281,23 @@ func TestCardRefundThatFailsWaitsForAPerson(t *testing.T) {
 
 func TestCardRedriveMovesNoMoneyThatAPersonSettled(t *testing.T) {
 	s := newTill(t)
-	s.payment.StripeKey = ""
-	keyless := s.open()
+	s.stripe.Inject(func(a stripe.Action) stripe.Fault {
+		if a == stripe.Look {
+			return stripe.Fault{}
+		}
+		return stripe.Fault{Code: "under_review"}
+	})
+	s.open()
 	s.send(s.authorised("a"))
-	s.await(pendingLetters, "the order is paid by card, and RONDO_STRIPE_KEY is not set")
+	s.await(`SELECT count(*) FROM rondo_payment.dead_letters`, "1")
 	s.send(cancelOf("a"))
 	s.await(orderStates, "MANUAL_PENDING requested")
-	contains(t, s.rondo("order explain a"), "RONDO_STRIPE_KEY", "dlq redrive")
-	s.send(events.ResolvePayment{Resolve: events.Resolve{ForOrder: forOrder("a"), Resolution: events.Resolution{As: events.SettledOutside, By: "ann", Note: "left to expire"}}})
+	contains(t, s.rondo("order explain a"), "under_review", "dlq redrive")
+	byHand := events.Resolution{As: events.SettledOutside, By: "ann", Note: "left to expire"}
+	s.send(events.ResolvePayment{Resolve: events.Resolve{ForOrder: forOrder("a"), Resolution: byHand}})
 	s.await(orderStates, "CANCELLED requested")
-	keyless.stop()
-	s.payment.StripeKey = stripe.Key
-	s.start("payment")
+	s.heal()
+	s.stripe.ForgetKeys(0)
 	s.rondo("dlq redrive --all --execute --wait")
 	s.settled("CANCELLED requested")
 	s.wantAtStripe("requires_capture 8000 0")

@@ -19,6 +19,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/lab/rig"
 	"github.com/rondo/rondo/internal/lab/rig/stripe"
 	"github.com/rondo/rondo/internal/lab/stack"
@@ -29,7 +30,7 @@ func TestDeployCardRequestsFitStripeMock(t *testing.T) {
 	s := newTill(t)
 	mock := startStripeMock(t)
 	var mu sync.Mutex
-	seen, intentID := map[string]bool{}, regexp.MustCompile(`pi_\w+`)
+	seen, intentID := map[string]bool{}, regexp.MustCompile(`(cs_)?pi_\w+`)
 	tee := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body := must(io.ReadAll(r.Body))
 		if status, said := pass(r, mock, body); status != http.StatusOK {
@@ -45,14 +46,24 @@ func TestDeployCardRequestsFitStripeMock(t *testing.T) {
 	t.Cleanup(tee.Close)
 	s.payment.StripeURL = tee.URL
 	s.open()
-	s.send(onVisa("a"), s.authorised("b"), saved("c", stripe.DeclinedCard))
-	s.settled("CONFIRMED, CONFIRMED, CANCELLED payment_declined")
+	s.stripe.OpenCheckout("pi_d", 8000, "gbp")
+	unpaid := byCard("d", events.Card{PaymentIntent: "pi_d"})
+	s.send(onVisa("a"), s.authorised("b"), saved("c", stripe.DeclinedCard), unpaid)
+	s.settled("CONFIRMED, CONFIRMED, CANCELLED payment_declined, CANCELLED payment_declined")
 	s.send(moneyBack("a", "r", "10"))
 	s.await(cardNet, "15000")
 	mu.Lock()
 	defer mu.Unlock()
-	equal(t, "requests", strings.ReplaceAll(strings.Join(slices.Sorted(maps.Keys(seen)), ", "), "/v1/payment_intents", "intents"),
-		"GET intents, GET intents/ID, GET /v1/refunds, POST intents, POST intents/ID/cancel, POST intents/ID/capture, POST intents/ID/confirm, POST /v1/refunds")
+	equal(t, "requests", strings.Join(slices.Sorted(maps.Keys(seen)), "\n"), `GET /v1/checkout/sessions
+GET /v1/payment_intents
+GET /v1/payment_intents/ID
+GET /v1/refunds
+POST /v1/checkout/sessions/ID/expire
+POST /v1/payment_intents
+POST /v1/payment_intents/ID/cancel
+POST /v1/payment_intents/ID/capture
+POST /v1/payment_intents/ID/confirm
+POST /v1/refunds`)
 
 	wrong := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/v1/refunds", nil)
 	wrong.Header = http.Header{"Authorization": {"Bearer " + stripe.Key}, "Content-Type": {"application/x-www-form-urlencoded"}}

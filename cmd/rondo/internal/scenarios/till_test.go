@@ -22,7 +22,9 @@ type till struct {
 func newTill(t *testing.T, changes ...func(*shop)) till {
 	s := till{newShop(t, changes...), stripe.Start()}
 	t.Cleanup(s.stripe.Close)
-	s.payment.StripeKey, s.payment.StripeURL, s.settings.MaxBackoff = stripe.Key, s.stripe.URL, 200*time.Millisecond
+	s.payment.StripeKey = stripe.Key
+	s.payment.StripeURL = s.stripe.URL
+	s.settings.MaxBackoff = 200 * time.Millisecond
 	s.start("inventory")
 	s.send(delivery(1000))
 	s.await(stockLevel, "1000 0 0")
@@ -77,7 +79,12 @@ func (s till) awaitAtStripe(intents string) {
 
 // always gives a fault to each request for an action.
 func (s till) always(action stripe.Action, fault stripe.Fault) {
-	s.stripe.Inject(func(a stripe.Action) stripe.Fault { return map[stripe.Action]stripe.Fault{action: fault}[a] })
+	s.stripe.Inject(func(a stripe.Action) stripe.Fault {
+		if a == action {
+			return fault
+		}
+		return stripe.Fault{}
+	})
 }
 
 func (s till) heal() { s.always("", stripe.Fault{}) }
@@ -87,7 +94,11 @@ func (s till) stall(action stripe.Action) (awaitArrival, letGo func()) {
 	arrived, gate, first := make(chan struct{}, 1), make(chan struct{}), true
 	s.stripe.Inject(func(a stripe.Action) (fault stripe.Fault) {
 		if a == action && first {
-			first, fault.Stall = false, func() { arrived <- struct{}{}; <-gate }
+			first = false
+			fault.Stall = func() {
+				arrived <- struct{}{}
+				<-gate
+			}
 		}
 		return fault
 	})
@@ -103,7 +114,10 @@ func (s till) stall(action stripe.Action) (awaitArrival, letGo func()) {
 func (s till) cancelTooLate(letGo func(), refunds stripe.Status) {
 	s.Helper()
 	s.stripe.Inject(func(a stripe.Action) stripe.Fault {
-		return stripe.Fault{Refund: refunds, Refuse: map[stripe.Action]int{stripe.Cancel: http.StatusTooManyRequests}[a]}
+		if a == stripe.Cancel {
+			return stripe.Fault{Refuse: http.StatusTooManyRequests}
+		}
+		return stripe.Fault{Refund: refunds}
 	})
 	s.send(cancelOf("a"))
 	s.await(`SELECT status, undoing FROM payments`, "CHARGING t")

@@ -1,16 +1,22 @@
-// Package stripe is a stateful fake of the part of Stripe that Rondo uses, on loopback. It shares no code with its client.
+// Package stripe is a stateful fake of the part of Stripe that Rondo uses, on loopback.
+// It shares no code with its client.
 package stripe
 
 import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync"
 	"time"
 )
 
-// Key is the only secret key that the fake accepts.
-const Key = "sk_test_fake"
+// The secret keys that the fake accepts. Only Key sees the shop's customers and payments.
+const (
+	Key             = "sk_test_fake"
+	OtherModeKey    = "sk_other_mode"
+	OtherAccountKey = "sk_other_account"
+)
 
 // Action is what a request asks for.
 type Action string
@@ -22,6 +28,7 @@ const (
 	Confirm Action = "confirm"
 	Capture Action = "capture"
 	Cancel  Action = "cancel"
+	Expire  Action = "expire"
 	Refund  Action = "refund"
 )
 
@@ -29,6 +36,8 @@ const (
 type Fault struct {
 	// Refuse answers with this status at the gate: no effect, and nothing stored under the key.
 	Refuse int
+	// Code answers 400 with this error code. That has no effect, and is stored under the key.
+	Code string
 	// Stall runs with the key in use. The request takes effect afterwards, even if its client has gone.
 	Stall func()
 	// FailBefore and FailAfter store a 500 under the key, in place of the effect or on top of it.
@@ -42,17 +51,20 @@ type Fault struct {
 type Server struct {
 	*httptest.Server
 
-	mu         sync.Mutex
-	faults     func(Action) Fault
-	keys       map[string]*keyed
-	intents    map[string]*Intent
-	byCustomer map[string][]*Intent
+	mu     sync.Mutex
+	faults func(Action) Fault
+	keys   map[idempotencyKey]*keyed
+	limits *limits
+	shop   *account
 }
 
 type answer struct {
 	status int
 	body   []byte
 }
+
+// idempotencyKey counts within the account of one secret key.
+type idempotencyKey struct{ secret, key string }
 
 // keyed is a request under an idempotency key. It has no answer while it runs.
 type keyed struct {
@@ -63,16 +75,19 @@ type keyed struct {
 
 // Start serves an empty account until Close.
 func Start() *Server {
-	s := &Server{faults: func(Action) Fault { return Fault{} }, keys: map[string]*keyed{}, intents: map[string]*Intent{}, byCustomer: map[string][]*Intent{}}
+	s := &Server{faults: func(Action) Fault { return Fault{} }, keys: map[idempotencyKey]*keyed{}, shop: newAccount()}
 	mux := http.NewServeMux()
-	mux.Handle("GET /v1/payment_intents", s.serve(Look, s.listIntents))
-	mux.Handle("GET /v1/payment_intents/{id}", s.serve(Look, s.onIntent(retrieve)))
-	mux.Handle("GET /v1/refunds", s.serve(Look, s.onIntent(listRefunds)))
-	mux.Handle("POST /v1/payment_intents", s.serve(Create, s.create))
-	mux.Handle("POST /v1/payment_intents/{id}/confirm", s.serve(Confirm, s.onIntent(confirm)))
-	mux.Handle("POST /v1/payment_intents/{id}/capture", s.serve(Capture, s.onIntent(capture)))
-	mux.Handle("POST /v1/payment_intents/{id}/cancel", s.serve(Cancel, s.onIntent(cancel)))
-	mux.Handle("POST /v1/refunds", s.serve(Refund, s.onIntent(refund)))
+	mux.Handle("GET /v1/payment_intents", s.serve(Look, listIntents))
+	mux.Handle("GET /v1/payment_intents/{id}", s.serve(Look, onIntent(retrieve)))
+	mux.Handle("GET /v1/refunds", s.serve(Look, onIntent(listRefunds)))
+	mux.Handle("GET /v1/checkout/sessions", s.serve(Look, onIntent(listSessions)))
+	mux.Handle("POST /v1/payment_intents", s.serve(Create, create))
+	mux.Handle("POST /v1/payment_intents/{id}/confirm", s.serve(Confirm, onIntent(confirm)))
+	mux.Handle("POST /v1/payment_intents/{id}/capture", s.serve(Capture, onIntent(capture)))
+	mux.Handle("POST /v1/payment_intents/{id}/cancel", s.serve(Cancel, onIntent(cancel)))
+	mux.Handle("POST /v1/checkout/sessions/{id}/expire", s.serve(Expire, onIntent(expire)))
+	mux.Handle("POST /v1/refunds", s.serve(Refund, onIntent(refund)))
+	mux.Handle("/", s.serve(Look, func(request) answer { return invalid(http.StatusNotFound, "") }))
 	s.Server = httptest.NewServer(mux)
 	return s
 }
@@ -97,21 +112,34 @@ func (s *Server) ForgetKeys(age time.Duration) (forgotten int) {
 	return forgotten
 }
 
+// request has the account that its secret key sees, and what is to go wrong with it.
 type request struct {
 	*http.Request
+	*account
 	Fault
+	key string
 }
 
-func (s *Server) serve(action Action, run func(request) answer) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		if r.ParseForm() != nil { // the client died while it wrote
+type endpoint func(request) answer
+
+func (s *Server) serve(action Action, run endpoint) http.HandlerFunc {
+	return func(w http.ResponseWriter, incoming *http.Request) {
+		if incoming.ParseForm() != nil { // the client died while it wrote
 			panic(http.ErrAbortHandler)
 		}
+		r := request{Request: incoming, account: s.shop}
+		r.key = strings.TrimPrefix(incoming.Header.Get("Authorization"), "Bearer ")
+		if r.key != Key {
+			r.account = newAccount()
+		}
 		s.mu.Lock()
-		fault := s.faults(action)
-		a := s.once(request{r, fault}, w.Header(), run)
+		r.Fault = s.faults(action)
+		a, refused := s.gate(r, w.Header())
+		if !refused {
+			a = s.once(r, w.Header(), run)
+		}
 		s.mu.Unlock()
-		if fault.LoseReply {
+		if r.LoseReply {
 			panic(http.ErrAbortHandler)
 		}
 		w.WriteHeader(a.status)
@@ -119,16 +147,27 @@ func (s *Server) serve(action Action, run func(request) answer) http.HandlerFunc
 	}
 }
 
-// once runs a request, unless its key has an answer. Errors are stored too.
-func (s *Server) once(r request, header http.Header, run func(request) answer) answer {
-	key, k := r.Header.Get("Idempotency-Key"), &keyed{request: r.URL.Path + "?" + r.Form.Encode()}
-	switch earlier := s.keys[key]; {
-	case r.Header.Get("Authorization") != "Bearer "+Key:
-		return invalid(http.StatusUnauthorized, "")
+// gate refuses a request before its idempotency key is looked at.
+func (s *Server) gate(r request, header http.Header) (_ answer, refused bool) {
+	switch {
+	case r.key != Key && r.key != OtherModeKey && r.key != OtherAccountKey:
+		return invalid(http.StatusUnauthorized, ""), true
+	case !s.limits.allow(r.Pattern):
+		header.Set("Stripe-Rate-Limited-Reason", "endpoint-rate")
+		return invalid(http.StatusTooManyRequests, "rate_limit"), true
 	case r.Refuse == http.StatusTooManyRequests:
-		return invalid(r.Refuse, "rate_limit")
+		return invalid(r.Refuse, "lock_timeout"), true
 	case r.Refuse != 0:
-		return answer{r.Refuse, []byte("<html>down</html>")}
+		return answer{r.Refuse, []byte("<html>down</html>")}, true
+	}
+	return answer{}, false
+}
+
+// once runs a request, unless its idempotency key has an answer. Errors are stored too.
+func (s *Server) once(r request, header http.Header, run endpoint) answer {
+	key := idempotencyKey{r.key, r.Header.Get("Idempotency-Key")}
+	k := &keyed{request: r.URL.Path + "?" + r.Form.Encode()}
+	switch earlier := s.keys[key]; {
 	case earlier != nil && earlier.status == 0:
 		return invalid(http.StatusConflict, "idempotency_key_in_use")
 	case earlier != nil && earlier.request != k.request:
@@ -136,7 +175,7 @@ func (s *Server) once(r request, header http.Header, run func(request) answer) a
 	case earlier != nil:
 		header.Set("Idempotent-Replayed", "true")
 		return earlier.answer
-	case key != "":
+	case key.key != "":
 		s.keys[key] = k
 	}
 	if r.Stall != nil {
@@ -144,12 +183,19 @@ func (s *Server) once(r request, header http.Header, run func(request) answer) a
 		r.Stall()
 		s.mu.Lock()
 	}
-	if !r.FailBefore {
+	serverError := fail(http.StatusInternalServerError, problem{Type: "api_error"})
+	switch {
+	case r.Code != "":
+		k.answer = invalid(http.StatusBadRequest, r.Code)
+	case r.FailBefore:
+		k.answer = serverError
+	case r.FailAfter:
+		run(r)
+		k.answer = serverError
+	default:
 		k.answer = run(r)
 	}
-	if k.ended = time.Now(); r.FailBefore || r.FailAfter {
-		k.answer = fail(http.StatusInternalServerError, problem{Type: "api_error"})
-	}
+	k.ended = time.Now()
 	return k.answer
 }
 
@@ -157,7 +203,10 @@ type problem struct {
 	Type        string `json:"type"`
 	Code        string `json:"code,omitempty"`
 	DeclineCode string `json:"decline_code,omitempty"`
+	Message     string `json:"message,omitempty"`
 }
+
+const invalidRequest = "invalid_request_error"
 
 func encode[Body any](status int, body Body) answer {
 	encoded, _ := json.Marshal(body)
@@ -167,5 +216,10 @@ func encode[Body any](status int, body Body) answer {
 func fail(status int, p problem) answer { return encode(status, map[string]problem{"error": p}) }
 
 func invalid(status int, code string) answer {
-	return fail(status, problem{Type: "invalid_request_error", Code: code})
+	return fail(status, problem{Type: invalidRequest, Code: code})
+}
+
+// badRequest is a refusal that has no code.
+func badRequest(message string) answer {
+	return fail(http.StatusBadRequest, problem{Type: invalidRequest, Message: message})
 }

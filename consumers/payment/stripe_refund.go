@@ -1,0 +1,133 @@
+package payment
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/stripe/stripe-go/v85"
+
+	"github.com/rondo/rondo/consumers"
+)
+
+var (
+	errProcessing    = errors.New("the payment is still processing at Stripe")
+	errPaidMeanwhile = errors.New("the customer completed the Checkout Session meanwhile")
+)
+
+func (p *stripeProvider) Reverse(ctx context.Context, r cardRequest) (cardOutcome, error) {
+	found, err := p.intents(ctx, r)
+	if err != nil {
+		return cardOutcome{}, err
+	}
+	var outcome cardOutcome
+	for _, intent := range found {
+		if paidFor(intent, r) {
+			outcome = cardOutcome{intent: intent.ID, charged: true}
+			err = p.refund(ctx, r, intent.ID)
+		} else {
+			err = p.cancel(ctx, intent)
+		}
+		if err != nil {
+			return cardOutcome{}, err
+		}
+	}
+	return outcome, nil
+}
+
+// cancel leaves alone a PaymentIntent that has ended. If it ends meanwhile, this fails and the step starts again.
+func (p *stripeProvider) cancel(ctx context.Context, intent *stripe.PaymentIntent) error {
+	switch intent.Status { //nolint:exhaustive // the rest can be cancelled
+	case stripe.PaymentIntentStatusSucceeded, stripe.PaymentIntentStatusCanceled:
+		return nil
+	case stripe.PaymentIntentStatusProcessing:
+		return errProcessing
+	}
+	// Without a key: cancelling twice is harmless, and a stored error would block it for a day.
+	_, refused := p.api.V1PaymentIntents.Cancel(ctx, intent.ID, nil)
+	if !isBadRequest(refused) || intent.Status == stripe.PaymentIntentStatusRequiresCapture {
+		return finalIfRefused(refused)
+	}
+
+	// Until it holds money, a PaymentIntent from Checkout can be ended only through its session.
+	params := &stripe.CheckoutSessionListParams{PaymentIntent: &intent.ID}
+	sessions := p.api.V1CheckoutSessions.List(ctx, params)
+	if err := sessions.Err(); err != nil {
+		return fmt.Errorf("find the Checkout Session of %s: %w", intent.ID, describe(err))
+	}
+	if len(sessions.Data()) == 0 {
+		return finalIfRefused(refused)
+	}
+	return p.endSession(ctx, sessions.Data()[0], intent)
+}
+
+// endSession makes sure that the Checkout Session of an unpaid PaymentIntent can no longer be paid.
+func (p *stripeProvider) endSession(
+	ctx context.Context, session *stripe.CheckoutSession, unpaid *stripe.PaymentIntent,
+) error {
+	if session.Status == stripe.CheckoutSessionStatusOpen {
+		_, err := p.api.V1CheckoutSessions.Expire(ctx, session.ID, nil)
+		return describe(err) // even a refusal is tried again, as the customer may just have paid
+	}
+	now, err := p.api.V1PaymentIntents.Retrieve(ctx, unpaid.ID, nil)
+	if err != nil {
+		return describe(err)
+	}
+	if now.Status != unpaid.Status && now.Status != stripe.PaymentIntentStatusCanceled {
+		return errPaidMeanwhile
+	}
+	return nil
+}
+
+func (p *stripeProvider) Refund(ctx context.Context, r cardRequest) error {
+	return p.refund(ctx, r, r.Card.PaymentIntent)
+}
+
+// refund succeeds only once Stripe says that the refund has. Its request is that of version 1 to the letter,
+// so that copies of both versions can take turns at one call.
+func (p *stripeProvider) refund(ctx context.Context, r cardRequest, intent string) error {
+	amount, exact := stripeAmount(r.Total)
+	if !exact {
+		return consumers.Permanent(fmt.Errorf("%s is finer than Stripe can refund", r.Total))
+	}
+	round := strconv.FormatInt(r.since.UnixMicro(), 10)
+	params := &stripe.RefundListParams{PaymentIntent: &intent}
+	params.Limit = new(int64(pageSize))
+	for earlier, err := range p.api.V1Refunds.List(ctx, params).All(ctx) { // the newest first
+		if err != nil {
+			return describe(err)
+		}
+		redriven := hasFailed(earlier) && earlier.Metadata[roundTag] != round
+		if earlier.Metadata[refundTag] == r.id && !redriven {
+			return refundError(earlier)
+		}
+	}
+	refund, err := write(r, "refund-"+round, func(key stripe.Params) (*stripe.Refund, error) {
+		return p.api.V1Refunds.Create(ctx, &stripe.RefundCreateParams{
+			Params:        key,
+			PaymentIntent: &intent,
+			Amount:        &amount,
+			Metadata:      map[string]string{orderTag: r.Key(), refundTag: r.id, roundTag: round},
+		})
+	})
+	if err != nil {
+		return finalIfRefused(err)
+	}
+	return refundError(refund)
+}
+
+func hasFailed(refund *stripe.Refund) bool {
+	return refund.Status == stripe.RefundStatusFailed || refund.Status == stripe.RefundStatusCanceled
+}
+
+// refundError is nil for a refund that has succeeded.
+func refundError(refund *stripe.Refund) error {
+	switch {
+	case refund.Status == stripe.RefundStatusSucceeded:
+		return nil
+	case hasFailed(refund):
+		return consumers.Permanent(fmt.Errorf("refund %s is %s: %s", refund.ID, refund.Status, refund.FailureReason))
+	}
+	return fmt.Errorf("refund %s is %s", refund.ID, refund.Status)
+}
