@@ -17,31 +17,30 @@ import (
 const module = "github.com/rondo/rondo/"
 
 func TestReleasedGoAPIIsStillThere(t *testing.T) {
-	packages := publicPackages(t, rig.Root())
-	names := newTypeNames(packages)
-	today := describeAll(packages, names)
-	for _, r := range releases(t) {
-		var recorded []string
-		for _, line := range r.lines("go.txt") {
-			recorded = append(recorded, names.public(line))
+	forEachRelease(t, func(t *testing.T, r rig.Release) {
+		packages := publicPackages(t, rig.Root())
+		names := newTypeNames(packages)
+		present := describeAll(packages, names)
+		var released []string
+		for _, line := range recorded(r, "go.txt") {
+			released = append(released, names.public(line))
 		}
-		stillThere(t, recorded, today)
-	}
+		stillThere(t, released, present)
+	})
 }
 
 func isPublic(path string) bool { return !strings.Contains("/"+path, "/internal/") }
 
 // publicPackages reads the compiler's own account of each package that users can import.
 func publicPackages(t *testing.T, root string) (all []*types.Package) {
-	const libraries = "{{if and .GoFiles (ne .Name `main`)}}{{.ImportPath}}\t{{.Dir}}\t{{.Export}}{{end}}"
+	const libraries = "{{if and .GoFiles (ne .Name `main`)}}{{.ImportPath}} {{.Export}}{{end}}"
+	sourceFiles(root) // so that the test cache sees a change to any of them
 	list := exec.CommandContext(t.Context(), "go", "list", "-export", "-f", libraries, "./...")
 	list.Dir = root
 	listed, err := rig.Output(list)
 	check(t, err)
 	for _, line := range lines(listed) {
-		fields := strings.Split(line, "\t")
-		path, dir, export := fields[0], fields[1], fields[2]
-		must(os.ReadDir(dir)) // so that the test cache sees a change to its files
+		path, export, _ := strings.Cut(line, " ")
 		if isPublic(path) {
 			open := func(string) (io.ReadCloser, error) { return os.Open(export) }
 			all = append(all, must(importer.ForCompiler(token.NewFileSet(), "gc", open).Import(path)))

@@ -1,39 +1,82 @@
 package api
 
 import (
+	"context"
+	"io/fs"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
+
+	"github.com/rondo/rondo/internal/lab/rig"
 )
 
-// release is the folder of one release's records.
-type release string
+// scratch holds what the tests build.
+var scratch string
 
-func releases(t *testing.T) (all []release) {
-	for _, entry := range must(os.ReadDir("releases")) {
-		all = append(all, release(filepath.Join("releases", entry.Name())))
+func TestMain(m *testing.M) {
+	var err error
+	if scratch, err = os.MkdirTemp("", "rondo-api"); err != nil {
+		log.Fatal(err)
 	}
-	if len(all) == 0 {
-		t.Fatal("no release is recorded")
-	}
-	return all
+	defer os.RemoveAll(scratch)
+	m.Run()
 }
 
-func (r release) path(file string) string { return filepath.Join(string(r), file) }
+// today returns the folder of the binaries of this checkout.
+var today = sync.OnceValue(func() string {
+	sourceFiles(rig.Root()) // so that the test cache sees a change to any of them
+	bin := filepath.Join(scratch, "today")
+	if err := rig.Build(context.Background(), bin); err != nil {
+		panic(err)
+	}
+	return bin
+})
 
-func (r release) read(file string) []byte { return must(os.ReadFile(r.path(file))) }
+func sourceFiles(root string) (all []string) {
+	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case !entry.IsDir():
+			all = append(all, path)
+		case entry.Name() == ".git":
+			return filepath.SkipDir
+		}
+		return nil
+	})
+	return must(all, err)
+}
 
-func (r release) lines(file string) []string { return lines(string(r.read(file))) }
+// forEachRelease runs a test for each release, in parallel.
+func forEachRelease(t *testing.T, test func(*testing.T, rig.Release)) {
+	t.Parallel()
+	for _, r := range must(rig.Releases()) {
+		t.Run(strconv.Itoa(r.Number), func(t *testing.T) {
+			t.Parallel()
+			test(t, r)
+		})
+	}
+}
+
+// recorded returns the lines of one of a release's records.
+func recorded(r rig.Release, file string) []string {
+	return lines(string(must(os.ReadFile(r.Path(file)))))
+}
+
+func sortedSet(all []string) []string { return slices.Compact(slices.Sorted(slices.Values(all))) }
 
 func lines(text string) []string { return strings.Split(strings.TrimSpace(text), "\n") }
 
 // stillThere fails the test for each recorded line that is not among those of today.
-func stillThere(t *testing.T, recorded, today []string) {
+func stillThere(t *testing.T, released, present []string) {
 	t.Helper()
-	for _, line := range recorded {
-		if !slices.Contains(today, line) {
+	for _, line := range released {
+		if !slices.Contains(present, line) {
 			t.Errorf("released, and now gone or changed: %s", line)
 		}
 	}

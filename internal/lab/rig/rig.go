@@ -29,9 +29,12 @@ func Root() string {
 }
 
 // Build compiles the commands into dir.
-func Build(ctx context.Context, dir string) error {
-	cmd := exec.CommandContext(ctx, "go", "build", "-o", dir+"/", "./cmd/...")
-	cmd.Dir = Root()
+func Build(ctx context.Context, dir string) error { return BuildFrom(ctx, Root(), "./cmd/...", dir) }
+
+// BuildFrom compiles some packages of the module in the folder source into bin.
+func BuildFrom(ctx context.Context, source, packages, bin string) error {
+	cmd := exec.CommandContext(ctx, "go", "build", "-o", bin+"/", packages)
+	cmd.Dir = source
 	_, err := Output(cmd)
 	return err
 }
@@ -41,7 +44,8 @@ func Output(cmd *exec.Cmd) (string, error) {
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); err != nil {
-		return stdout.String(), fmt.Errorf("%s: %w\n%.2000s%.4000s", strings.Join(cmd.Args, " "), err, &stdout, &stderr)
+		line := strings.Join(cmd.Args, " ")
+		return stdout.String(), fmt.Errorf("%s: %w\n%.2000s%.4000s", line, err, &stdout, &stderr)
 	}
 	return stdout.String(), nil
 }
@@ -55,7 +59,8 @@ type Deployment struct {
 // Command returns a program with the deployment's variables, and no RONDO_ variable of this process.
 func (d Deployment) Command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, filepath.Join(d.Bin, program), args...)
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "RONDO_") }), d.Env...)
+	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "RONDO_") })
+	cmd.Env = append(inherited, d.Env...)
 	return cmd
 }
 
@@ -64,7 +69,7 @@ func (d Deployment) Rondo(ctx context.Context, args ...string) (string, error) {
 	return Output(d.Command(ctx, "rondo", args...))
 }
 
-// Process is a running worker.
+// Process is a running worker, or another program that serves HTTP.
 type Process struct {
 	*exec.Cmd
 	Service, Addr, Log string
@@ -73,13 +78,23 @@ type Process struct {
 
 // Start runs a service's worker on a port of its own.
 func (d Deployment) Start(ctx context.Context, service string, env ...string) (*Process, error) {
-	log, err := os.CreateTemp(d.Logs, service+"-"+time.Now().Format("150405")+"-*.log")
+	return d.serve(service, d.Command(ctx, service+"-worker"), env)
+}
+
+// Serve runs an operator's command that serves HTTP, such as console, on a port of its own.
+func (d Deployment) Serve(ctx context.Context, command string, args ...string) (*Process, error) {
+	return d.serve(command, d.Command(ctx, "rondo", append([]string{command}, args...)...), nil)
+}
+
+func (d Deployment) serve(name string, cmd *exec.Cmd, env []string) (*Process, error) {
+	log, err := os.CreateTemp(d.Logs, name+"-"+time.Now().Format("150405")+"-*.log")
 	if err != nil {
 		return nil, err
 	}
 	defer log.Close()
-	p := &Process{Cmd: d.Command(ctx, service+"-worker"), Service: service, Addr: fmt.Sprint("127.0.0.1:", stack.FreePort(0)), Log: log.Name()}
-	p.Env, p.Stderr = append(append(p.Env, "RONDO_HTTP_ADDR="+p.Addr), env...), log
+	p := &Process{Cmd: cmd, Service: name, Addr: fmt.Sprint("127.0.0.1:", stack.FreePort(0)), Log: log.Name()}
+	p.Env = slices.Concat(p.Env, []string{"RONDO_HTTP_ADDR=" + p.Addr}, env)
+	p.Stderr = log
 	// In our process group, a frozen worker would be hung up on when the shell that started us exits.
 	p.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	stack.DieWithParent(p.SysProcAttr, syscall.SIGKILL)
@@ -88,9 +103,15 @@ func (d Deployment) Start(ctx context.Context, service string, env ...string) (*
 }
 
 // Ready waits until the worker's /readyz answers 200.
-func (p *Process) Ready(ctx context.Context) error {
-	return Until(ctx, time.Minute, p.Service+" to be ready; see "+p.Log, func() (bool, error) {
-		request, _ := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+p.Addr+"/readyz", nil)
+func (p *Process) Ready(ctx context.Context) error { return p.Answers(ctx, "/readyz") }
+
+// Answers waits until a GET of the path gives 200.
+func (p *Process) Answers(ctx context.Context, path string) error {
+	return Until(ctx, time.Minute, p.Service+" to answer at "+path+"; see "+p.Log, func() (bool, error) {
+		request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+p.Addr+path, nil)
+		if err != nil {
+			return false, err
+		}
 		response, err := http.DefaultClient.Do(request)
 		if err != nil {
 			return false, err
@@ -107,14 +128,17 @@ func (p *Process) End(signal syscall.Signal) {
 
 // Until polls a condition. Errors count as not yet, and the last is reported if time runs out.
 func Until(ctx context.Context, limit time.Duration, what string, holds func() (bool, error)) error {
-	for start := time.Now(); ; time.Sleep(min(100*time.Millisecond, 5*time.Millisecond+time.Since(start)/20)) {
+	start := time.Now()
+	for {
 		done, err := holds()
 		if done && err == nil {
 			return nil
 		}
-		if time.Since(start) > limit || ctx.Err() != nil {
-			return errors.Join(fmt.Errorf("waited %s for %s", time.Since(start).Round(time.Second), what), err)
+		waited := time.Since(start)
+		if waited > limit || ctx.Err() != nil {
+			return errors.Join(fmt.Errorf("waited %s for %s", waited.Round(time.Second), what), err)
 		}
+		time.Sleep(min(5*time.Millisecond+waited/20, 100*time.Millisecond)) // the longer it takes, the rarer the looks
 	}
 }
 
@@ -126,10 +150,13 @@ func NewDatabase(ctx context.Context, serverURL, name string) (string, error) {
 	}
 	defer conn.Close(ctx)
 	quoted := pgx.Identifier{name}.Sanitize()
-	if _, err = conn.Exec(ctx, `DROP DATABASE IF EXISTS `+quoted+` WITH (FORCE)`); err == nil {
-		_, err = conn.Exec(ctx, `CREATE DATABASE `+quoted)
+	if _, err := conn.Exec(ctx, `DROP DATABASE IF EXISTS `+quoted+` WITH (FORCE)`); err != nil {
+		return "", fmt.Errorf("dropping the database %s: %w", name, err)
 	}
-	return Rewrite(serverURL, func(u *url.URL) { u.Path = name }), err
+	if _, err := conn.Exec(ctx, `CREATE DATABASE `+quoted); err != nil {
+		return "", fmt.Errorf("creating the database %s: %w", name, err)
+	}
+	return Rewrite(serverURL, func(u *url.URL) { u.Path = name }), nil
 }
 
 // Rewrite returns a changed copy of a valid URL.

@@ -1,0 +1,162 @@
+//go:build record
+
+package api
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"syscall"
+
+	"github.com/twmb/franz-go/pkg/kadm"
+
+	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/lab/rig/stripe"
+)
+
+// leaveWorkInEveryQueue runs a release's binaries through a bad day, and stops them in the middle of it.
+// Each order is named for the state in which it is left.
+func leaveWorkInEveryQueue(s *shop, bin string) {
+	v := s.version(bin,
+		"RONDO_TOPIC_PARTITIONS=1",
+		"RONDO_ORDER_TIMEOUT=1752000h", // 200 years, since a deadline inside a message cannot be shifted
+		"RONDO_RETRY_BACKOFF=1h", "RONDO_RETRY_MAX_BACKOFF=1h",
+		"RONDO_RETRY_ATTEMPTS_BY_TYPE=rondo.inventory.release:1")
+	v.rondo("migrate")
+	workers := v.startAll()
+	s.sql(`CREATE FUNCTION public.refuse() RETURNS trigger LANGUAGE plpgsql
+		AS $$ BEGIN RAISE 'no service for %', NEW.order_id; END $$`)
+
+	v.supplyAndArchive()
+	s.webhookDown.Store(true)
+	v.endOrders()
+	v.makeDeadLetters()
+	v.leaveCallsAndARefund()
+	v.setARowAside()
+	workers[1].End(syscall.SIGTERM)
+	workers[1] = v.openABreaker()
+	for _, w := range workers {
+		w.End(syscall.SIGTERM)
+	}
+	v.leaveOutboxRows()
+
+	v.rondo("dlq redrive --by ann --order redriven --execute")
+	v.rondo("replay --by ann --consumer payment --from-beginning --execute")
+	v.place("unread", "rich", "")
+	s.sql(`DROP FUNCTION public.refuse CASCADE`)
+
+	for _, rows := range []string{
+		`rondo_order.outbox WHERE retry_at IS NULL`, `rondo_order.outbox WHERE retry_at IS NOT NULL`,
+		`rondo_order.orders WHERE status = 'PENDING' AND deadline < now()`,
+		`rondo_order.orders WHERE refunding`, `rondo_order.orders WHERE content IS NULL AND order_id = 'archived'`,
+		`rondo_inventory.parked`, `rondo_inventory.breakers`, `rondo_inventory.dead_letters WHERE redrive_at IS NOT NULL`,
+		`rondo_payment.replays WHERE state = 'RUNNING'`, `rondo_payment.calls`, `rondo_notify.calls`,
+	} {
+		s.await(`SELECT EXISTS (SELECT FROM `+rows+`)`, "t")
+	}
+}
+
+func (v version) place(id, customer, flags string) {
+	v.rondo(fmt.Sprintf("order place --id %s --customer %s --currency GBP --line mug=2@5 %s", id, customer, flags))
+}
+
+// refuse has the database fail some writes, as a bug in a handler would.
+func (s *shop) refuse(write, table, condition string) {
+	s.sql(fmt.Sprintf(`CREATE TRIGGER refuse_%[1]s BEFORE %[1]s ON %[2]s FOR EACH ROW WHEN (%[3]s)
+		EXECUTE FUNCTION public.refuse()`, write, table, condition))
+}
+
+func (v version) supplyAndArchive() {
+	v.rondo("stock import --wait " + v.file("sku,quantity\nmug,1000"))
+	v.rondo("account import --wait " + v.file("customer_id,amount,currency\nrich,1000,GBP"))
+	v.rondo("stock adjust --by ann --sku mug --quantity -1 --ref broken --reason dropped")
+	v.rondo("account adjust --by ann --customer rich --currency GBP --amount 5 --ref sorry --reason late")
+	v.place("archived", "rich", "--wait")
+	v.drain()
+	v.rondo("archive --before 0s --execute --dir " + v.TempDir())
+}
+
+func (v version) endOrders() {
+	v.rondo("order place --wait " + v.file(`{"order_id": "returned", "customer_id": "rich", "currency": "GBP",
+		"lines": [{"sku": "mug", "quantity": 2, "unit_price": "5"}],
+		"adjustments": [{"kind": "shipping", "amount": "4"}], "metadata": {"gift": true}}`))
+	v.rondo("order return returned --ref first --line mug=1 --restock --wait")
+	v.produce("rondo.order.commands", message("rondo.order.return", "returned",
+		`{"order_id": "returned", "reference": "too-much", "amount": "100"}`))
+	v.place("declined", "poor", "--wait")
+	v.place("short", "rich", "--line lamp=1@1 --wait")
+	v.rondo("order cancel early --early --wait")
+}
+
+func message(kind, key, data string) record {
+	headers := [][2]string{{"ce_specversion", "1.0"}, {"ce_source", "shop"}, {"ce_type", kind}, {"ce_id", kind + key}}
+	return record{Key: key, Headers: headers, Value: data}
+}
+
+// makeDeadLetters leaves some pending, and closes others in each way.
+func (v version) makeDeadLetters() {
+	v.refuse("UPDATE", "rondo_inventory.reservations",
+		`NEW.order_id IN ('stuck', 'redriven', 'resolved') AND NEW.status = 'RELEASED'`)
+	for _, id := range []string{"stuck", "redriven", "resolved"} {
+		v.place(id, "poor", "")
+	}
+	v.await(`SELECT count(*) FROM rondo_order.orders WHERE status = 'MANUAL_PENDING'`, "3")
+	v.rondo("dlq assign --by ann --order stuck --to bob --execute")
+	v.rondo("order resolve resolved --by ann --as written-off --reason lost --wait")
+
+	const deposit = `{"reference": "typo", "customer_id": "rich", "currency": "GBP", "amount": "%s"}`
+	v.produce("rondo.payment.commands", message("rondo.payment.deposit", "rich", fmt.Sprintf(deposit, "seven")))
+	v.produce("rondo.payment.commands", record{Key: "garbage", Value: "not a message"})
+	v.await(`SELECT count(*) FROM rondo_payment.dead_letters`, "2")
+	typo := v.sql(`SELECT id FROM rondo_payment.dead_letters WHERE key = 'rich'`)
+	v.rondo("dlq redrive --by ann --wait " + typo + " --payload " + v.file(fmt.Sprintf(deposit, "7")))
+	v.rondo("dlq abandon --by ann --consumer payment --reason garbage --execute")
+}
+
+func (v version) leaveCallsAndARefund() {
+	v.place("refunding", "rich", "--wait")
+	v.refuse("UPDATE", "rondo_payment.payments", `NEW.order_id = 'refunding'`)
+	v.rondo("order return refunding --ref waiting --line mug=1 --restock")
+	v.await(`SELECT key FROM rondo_payment.parked`, "refunding")
+
+	v.stripe.Inject(func(stripe.Action) stripe.Fault { return stripe.Fault{Refuse: http.StatusServiceUnavailable} })
+	v.place("card", "guest", "--card-customer cus_1 --card-payment-method pm_visa")
+	v.await(`SELECT key FROM rondo_payment.calls WHERE last_error <> ''`, "card")
+}
+
+// setARowAside has the broker refuse a large order's announcement.
+func (v version) setARowAside() {
+	limit := []kadm.AlterConfig{{Name: "max.message.bytes", Value: new("3000")}}
+	must(kadm.NewClient(v.kafka).AlterTopicConfigs(v.Context(), limit, "rondo.order.events"))
+	v.place("large", "rich", strings.Repeat("--line mug=1@0.01 ", 80))
+	v.await(`SELECT count(*) FROM rondo_order.outbox WHERE retry_at IS NOT NULL`, "1")
+}
+
+// openABreaker starts an inventory worker whose first reservations all fail.
+func (v version) openABreaker() *rig.Process {
+	v.refuse("INSERT", "rondo_inventory.reservations", `NEW.order_id LIKE 'parked-%'`)
+	worker := v.start("inventory", "RONDO_BREAKER_FAILURES=2")
+	for _, id := range []string{"parked-1", "parked-2", "parked-3"} {
+		v.place(id, "rich", "")
+	}
+	v.await(`SELECT count(*) FROM rondo_inventory.parked`, "3")
+	return worker
+}
+
+// leaveOutboxRows places orders through the API while the broker is out of reach.
+func (v version) leaveOutboxRows() {
+	gone := must(rig.NewProxy(0, v.Brokers[0]))
+	gone.Close()
+	placeWith := func(id string, env ...string) {
+		worker := v.start("order", append(env, "RONDO_KAFKA_BROKERS="+gone.Addr())...)
+		defer worker.End(syscall.SIGKILL)
+		check(v.T, worker.Answers(v.Context(), "/readyz?only=database"))
+		answer := v.send(worker, "POST /v1/orders", `{"order_id": "`+id+`", "customer_id": "rich", "currency": "GBP",
+			"lines": [{"sku": "mug", "quantity": 2, "unit_price": "5"}]}`)
+		if answer.status != http.StatusAccepted {
+			v.Fatalf("placing %s: %s", id, answer.body)
+		}
+	}
+	placeWith("unsent")
+	placeWith("overdue", "RONDO_ORDER_TIMEOUT=3s")
+}

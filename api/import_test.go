@@ -1,0 +1,89 @@
+//go:build release
+
+package api
+
+import (
+	"strings"
+	"syscall"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// Each file is imported by the command that names it.
+var importedFiles = []struct{ command, content string }{
+	{"stock import", "sku,quantity\nmug,100\nlamp,50\nmug,20\n"},
+	{"stock import --count", "sku,quantity\nlamp,40\n"},
+	{"account import", "customer_id,amount,currency\nrich,1000.50,GBP\nrich,9000,JPY\n"},
+	{"order import", `order_id,customer_id,sku,quantity,unit_price,currency,line_discount,line_tax,line_shipping
+L-1,rich,mug,3,2.55,GBP,1.00,1.33,0.50
+L-1,rich,lamp,1,20.00,GBP,,4.00,2.00
+L-2,rich,mug,1,2.55,GBP,0.55,,
+L-2,rich,mug,2,2.00,GBP,1.00,,
+L-3,poor,lamp,1,20.00,GBP,5.00,3.00,
+L-4,rich,lamp,1,3000,JPY,100,290,
+`},
+	{"order import", `order_id,customer_id,sku,quantity,unit_price,currency,shipping,tax,discount,metadata.channel
+W-1,rich,mug,6,2.55,GBP,4.00,3.06,5.00,web
+W-1,rich,lamp,1,20.00,GBP,4.00,3.06,5.00,web
+W-2,rich,kettle,1,30.00,GBP,4.00,,,
+W-3,rich,mug,1,2.55,GBP,,,,shop
+`},
+	{"order import", `{"order_id": "J-1", "customer_id": "rich", "currency": "GBP", ` +
+		`"lines": [{"sku": "mug", "quantity": 2, "unit_price": "2.55"}], ` +
+		`"adjustments": [{"kind": "discount", "amount": "-1"}], "metadata": {"gift": true}}`},
+}
+
+// importAgain has today's rondo import the files that a release imported.
+func importAgain(s *shop, released string) {
+	then, now := s.version(released), s.version(today())
+	then.rondo("migrate")
+	workers := then.startAll()
+	then.importFiles()
+	s.want(`SELECT count(*), count(*) FILTER (WHERE status = 'CONFIRMED') FROM rondo_order.orders`, "8 6")
+	before := s.books()
+	for _, w := range workers {
+		w.End(syscall.SIGTERM)
+	}
+
+	now.rondo("migrate")
+	now.startAll()
+	unchanged := func(when string) {
+		now.importFiles()
+		if diff := cmp.Diff(before, s.books()); diff != "" {
+			s.Errorf("importing %s changed the books (-before +after):\n%s", when, diff)
+		}
+	}
+	unchanged("again")
+	// Once the inboxes are pruned, only the content tells an order from a conflicting one.
+	s.sql(`TRUNCATE rondo_order.inbox, rondo_inventory.inbox, rondo_payment.inbox`)
+	unchanged("after the inboxes were pruned")
+	now.rondo("reconcile")
+	now.rondo("status")
+}
+
+func (v version) importFiles() {
+	v.Helper()
+	for _, file := range importedFiles {
+		v.rondo(file.command + " --wait " + v.file(file.content))
+	}
+	v.drain()
+}
+
+// books returns the released columns of all that an import can change.
+func (s *shop) books() []string {
+	var rows []string
+	for _, query := range []string{
+		`SELECT order_id, status, reason, total, digest, content FROM rondo_order.orders`,
+		`SELECT order_id, count(*) FROM rondo_order.history GROUP BY 1`,
+		`SELECT sku, available, reserved, sold, removed FROM rondo_inventory.stock`,
+		`SELECT reference, sku, change FROM rondo_inventory.stock_movements`,
+		`SELECT currency, balance FROM rondo_payment.accounts`,
+		`SELECT id, reference, amount FROM rondo_payment.ledger`,
+		`SELECT key, last_error FROM rondo_order.dead_letters`,
+		`SELECT key, last_error FROM rondo_inventory.dead_letters`,
+		`SELECT key, last_error FROM rondo_payment.dead_letters`,
+	} {
+		rows = append(rows, strings.Split(s.sql(query+` ORDER BY 1, 2`), ", ")...)
+	}
+	return append(rows, s.notices()...)
+}

@@ -1,0 +1,72 @@
+package api
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/rondo/rondo/internal/lab/rig"
+)
+
+// cluster is what the broker held when a database was recorded. Every topic has one partition.
+type cluster struct {
+	Topics map[string][]record `json:"topics"`
+	// Groups has each consumer group's offsets, by topic.
+	Groups map[string]map[string]int64 `json:"groups"`
+}
+
+type record struct {
+	Time    time.Time   `json:"time"`
+	Key     string      `json:"key"`
+	Headers [][2]string `json:"headers"`
+	Value   string      `json:"value"`
+}
+
+// downtime is how long ago a restored shop seems to have stopped, whatever today's date. Every backoff has ended since.
+const downtime = 2 * time.Hour
+
+// restore fills the database and the broker from a release's records.
+func (s *shop) restore(r rig.Release) {
+	s.sql(string(must(os.ReadFile(r.Path("database.sql")))))
+	s.shiftTimes(time.Since(r.Recorded) - downtime)
+
+	var c cluster
+	check(s.T, json.Unmarshal(must(os.ReadFile(r.Path("cluster.json"))), &c))
+	admin := kadm.NewClient(s.kafka)
+	forGood := map[string]*string{"retention.ms": new("-1")} // since the records keep their times
+	for topic, records := range c.Topics {
+		must(admin.CreateTopic(s.Context(), 1, 1, forGood, topic))
+		for _, one := range records {
+			s.produce(topic, one)
+		}
+	}
+	for group, byTopic := range c.Groups {
+		var offsets kadm.Offsets
+		for topic, next := range byTopic {
+			offsets.AddOffset(topic, 0, next, -1)
+		}
+		check(s.T, admin.CommitAllOffsets(s.Context(), group, offsets))
+	}
+}
+
+func (s *shop) produce(topic string, r record) {
+	out := &kgo.Record{Topic: topic, Timestamp: r.Time, Key: []byte(r.Key), Value: []byte(r.Value)}
+	for _, header := range r.Headers {
+		out.Headers = append(out.Headers, kgo.RecordHeader{Key: header[0], Value: []byte(header[1])})
+	}
+	check(s.T, s.kafka.ProduceSync(s.Context(), out).FirstErr())
+}
+
+// shiftTimes moves every time in every table.
+func (s *shop) shiftTimes(by time.Duration) {
+	s.sql(s.sql(fmt.Sprintf(`
+		SELECT string_agg(format('UPDATE %%I.%%I SET %%3$I = %%3$I + interval ''%d seconds''',
+			table_schema, table_name, column_name), ';')
+		FROM information_schema.columns JOIN information_schema.tables USING (table_schema, table_name)
+		WHERE table_schema LIKE 'rondo_%%' AND table_type = 'BASE TABLE' AND data_type = 'timestamp with time zone'`,
+		int64(by.Seconds()))))
+}

@@ -1,0 +1,229 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/lab/rig/stripe"
+	"github.com/rondo/rondo/internal/lab/rig/webhook"
+	"github.com/rondo/rondo/internal/lab/stack"
+)
+
+var services = []string{"order", "inventory", "payment", "notify"}
+
+const patience = 2 * time.Minute
+
+// shop is one test's servers: PostgreSQL, a broker, a fake of Stripe and a webhook. Its methods fail the test.
+// The tests here know the product only by its binaries and its released tables.
+type shop struct {
+	*testing.T
+	*stack.Stack
+	db          *pgx.Conn
+	kafka       *kgo.Client
+	stripe      *stripe.Server
+	webhook     *webhook.Receiver
+	webhookDown atomic.Bool
+}
+
+func newShop(t *testing.T) *shop {
+	s := &shop{T: t, Stack: must(stack.StartTemporary(context.Background()))}
+	t.Cleanup(s.Stop)
+	s.db = must(pgx.Connect(t.Context(), s.Postgres.URL))
+	t.Cleanup(func() { s.db.Close(context.Background()) })
+	s.kafka = must(kgo.NewClient(kgo.SeedBrokers(s.Brokers...)))
+	t.Cleanup(s.kafka.Close)
+	s.stripe = stripe.Start()
+	t.Cleanup(s.stripe.Close)
+	s.webhook = webhook.Start(func(*http.Request, http.Header) int {
+		if s.webhookDown.Load() {
+			return http.StatusServiceUnavailable
+		}
+		return http.StatusNoContent
+	})
+	t.Cleanup(s.webhook.Close)
+	return s
+}
+
+// sql returns the last statement's rows as text: columns between spaces, and rows between commas.
+func (s *shop) sql(statements string) string {
+	s.Helper()
+	results, err := s.db.PgConn().Exec(s.Context(), statements).ReadAll()
+	check(s.T, err)
+	var rows []string
+	for _, row := range results[len(results)-1].Rows {
+		rows = append(rows, strings.TrimSpace(string(bytes.Join(row, []byte(" ")))))
+	}
+	return strings.Join(rows, ", ")
+}
+
+func (s *shop) await(query, want string) {
+	s.Helper()
+	s.until(query+" to give "+want, func() error {
+		if got := s.sql(query); got != want {
+			return errors.New("it gives " + got)
+		}
+		return nil
+	})
+}
+
+// until waits for a look to find nothing wrong.
+func (s *shop) until(what string, look func() error) {
+	s.Helper()
+	check(s.T, rig.Until(s.Context(), patience, what, func() (bool, error) { return true, look() }))
+}
+
+// notices returns what the webhook has taken, each once.
+func (s *shop) notices() (about []string) {
+	for _, notice := range s.webhook.Notices() {
+		if notice.Taken && notice.Signed {
+			about = append(about, notice.About)
+		}
+	}
+	return sortedSet(about)
+}
+
+func (s *shop) file(content string) string {
+	path := filepath.Join(s.TempDir(), "input")
+	check(s.T, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+// version is the binaries of one version of Rondo, aimed at a shop.
+type version struct {
+	*shop
+	rig.Deployment
+}
+
+func (s *shop) version(bin string, env ...string) version {
+	servers := []string{
+		"RONDO_KAFKA_BROKERS=" + s.Brokers[0], "RONDO_DATABASE_URL=" + s.Postgres.URL,
+		"RONDO_STRIPE_URL=" + s.stripe.URL, "RONDO_STRIPE_KEY=" + stripe.Key,
+		"RONDO_WEBHOOK_URL=" + s.webhook.URL, "RONDO_WEBHOOK_SECRET=" + webhook.Secret,
+	}
+	return version{s, rig.Deployment{Bin: bin, Logs: s.TempDir(), Env: slices.Concat(servers, env)}}
+}
+
+// rondo runs the operator's command, which must succeed.
+func (v version) rondo(line string) string {
+	v.Helper()
+	output, err := v.Rondo(v.Context(), strings.Fields(line)...)
+	check(v.T, err)
+	return output
+}
+
+// report runs an operator's command that may exit with 1, for having found a problem.
+func (v version) report(line string) string {
+	v.Helper()
+	cmd := v.Command(v.Context(), "rondo", strings.Fields(line)...)
+	output, err := rig.Output(cmd)
+	if cmd.ProcessState.ExitCode() != 1 || output == "" {
+		check(v.T, err)
+	}
+	return output
+}
+
+func (v version) start(service string, env ...string) *rig.Process {
+	return v.endWithTest(must(v.Start(context.Background(), service, env...)))
+}
+
+// startAll runs a worker of each service, and returns them in that order once they are ready.
+func (v version) startAll() (workers []*rig.Process) {
+	for _, service := range services {
+		workers = append(workers, v.start(service))
+	}
+	for _, w := range workers {
+		check(v.T, w.Ready(v.Context()))
+	}
+	return workers
+}
+
+func (s *shop) endWithTest(p *rig.Process) *rig.Process {
+	s.Cleanup(func() {
+		p.End(syscall.SIGKILL)
+		if s.Failed() {
+			s.Logf("%s logged:\n%.2000s", p.Path, must(os.ReadFile(p.Log)))
+		}
+	})
+	return p
+}
+
+// drain waits until no work is left anywhere, two looks in a row: a message may move on during one.
+func (v version) drain() {
+	v.Helper()
+	v.until("the workers to finish", func() error {
+		if err := v.workLeft(); err != nil {
+			return err
+		}
+		return v.workLeft()
+	})
+}
+
+func (v version) workLeft() error {
+	output := v.report("status --json")
+	var status struct {
+		Consumers []struct {
+			Lag                      *int
+			Outbox, Parked, Requests int
+		}
+		Open []struct{} `json:"open_orders"`
+	}
+	check(v.T, json.Unmarshal([]byte(output), &status))
+	busy := len(status.Open) > 0 || len(status.Consumers) < len(services)
+	for _, c := range status.Consumers {
+		busy = busy || c.Lag == nil || *c.Lag+c.Outbox+c.Parked+c.Requests > 0
+	}
+	if busy {
+		return errors.New(output)
+	}
+	calls := v.sql(`SELECT key FROM rondo_payment.calls UNION ALL SELECT key FROM rondo_notify.calls`)
+	if calls != "" {
+		return errors.New("calls are open for " + calls)
+	}
+	return nil
+}
+
+type response struct {
+	status int
+	header http.Header
+	body   string
+}
+
+// send makes a request such as "GET /readyz", and follows no redirect. A body that is not JSON is a form.
+func send(ctx context.Context, to *rig.Process, route, body string) (response, error) {
+	method, path, _ := strings.Cut(route, " ")
+	request := must(http.NewRequestWithContext(ctx, method, "http://"+to.Addr+path, strings.NewReader(body)))
+	if !json.Valid([]byte(body)) {
+		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	}
+	answer, err := http.DefaultTransport.RoundTrip(request)
+	if err != nil {
+		return response{}, fmt.Errorf("%s %s: %w", to.Service, route, err)
+	}
+	defer answer.Body.Close()
+	content, err := io.ReadAll(answer.Body)
+	return response{answer.StatusCode, answer.Header, string(content)}, err
+}
+
+func (s *shop) send(to *rig.Process, route, body string) response {
+	s.Helper()
+	answer, err := send(s.Context(), to, route, body)
+	check(s.T, err)
+	return answer
+}
