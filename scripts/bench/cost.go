@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // The figures here come from /proc, so the benchmark needs Linux.
@@ -47,19 +48,19 @@ type meter struct{ who, unit string }
 
 // meters returns running totals.
 func (s *shop) meters() map[meter]float64 {
-	const time, bytes = "processor µs/saga", "bytes/saga"
+	const processor, bytes = "processor µs/saga", "bytes/saga"
 	m := map[meter]float64{
-		{"PostgreSQL", time}: 1e6 * processorSeconds(pidIn(s.dir, "postgres", "data", "postmaster.pid")),
-		{"Kafka", time}:      1e6 * processorSeconds(pidIn(s.kafka.Dir, "1.pid")),
-		{"WAL", bytes}:       s.number("order", `SELECT pg_current_wal_lsn() - '0/0'`),
+		{"PostgreSQL", processor}: 1e6 * processorSeconds(pidIn(s.dir, "postgres", "data", "postmaster.pid")),
+		{"Kafka", processor}:      1e6 * processorSeconds(pidIn(s.kafka.Dir, "1.pid")),
+		{"WAL", bytes}:            s.number("order", `SELECT pg_current_wal_lsn() - '0/0'`),
 	}
 	for _, w := range s.workers {
-		m[meter{w.Service + "-worker", time}] += 1e6 * processorSeconds(w.Process.Pid)
+		m[meter{w.Service + "-worker", processor}] += 1e6 * processorSeconds(w.Process.Pid)
 	}
 	for service := range s.db {
 		m[meter{"tables and indexes", bytes}] += s.number(service, `SELECT pg_database_size(current_database())`)
 	}
-	for _, segment := range must(filepath.Glob(filepath.Join(s.kafka.Dir, "1", s.settings.TopicPrefix+"*", "*.log"))) {
+	for _, segment := range must(filepath.Glob(filepath.Join(s.kafka.Dir, "1", s.prefix+"*", "*.log"))) {
 		m[meter{"topics", bytes}] += float64(must(os.Stat(segment)).Size())
 	}
 	return m
@@ -70,10 +71,34 @@ func (s *shop) costs(sagas int, record recorder, run func()) {
 	before := s.meters()
 	run()
 	after := s.meters()
-	for _, m := range slices.SortedFunc(maps.Keys(after), func(a, b meter) int { return strings.Compare(a.unit+a.who, b.unit+b.who) }) {
+	byUnit := func(a, b meter) int { return strings.Compare(a.unit+a.who, b.unit+b.who) }
+	for _, m := range slices.SortedFunc(maps.Keys(after), byUnit) {
 		record(m.who, m.unit, (after[m]-before[m])/float64(sagas))
 	}
 	for _, w := range s.workers {
 		record(w.Service+"-worker", "peak MB", peakMegabytes(w.Process.Pid))
 	}
+}
+
+func (l *lab) lightLoadCosts(record recorder) {
+	count := l.scaled(3000)
+	s := l.open(setup{version: today})
+	defer s.close()
+	s.costs(count, record, func() { s.run(load{orders: count, rate: 100}) })
+}
+
+func (l *lab) idle(record recorder) {
+	const settling, period = 2 * time.Second, 30 * time.Second
+	s := l.open(setup{version: today})
+	defer s.close()
+	used := func() (seconds float64) {
+		for _, w := range s.workers {
+			seconds += processorSeconds(w.Process.Pid)
+		}
+		return seconds
+	}
+	time.Sleep(settling)
+	before := used()
+	time.Sleep(period)
+	record("all workers", "% of a core", 100*(used()-before)/period.Seconds())
 }

@@ -19,7 +19,7 @@ type DB interface {
 
 type Step func(context.Context, DB, w.Order) error
 
-// Last stops the saga's clock as soon as step has committed; run it on a pool, not in a transaction.
+// Last tells the clock that the saga has ended, once step has committed; run it on a pool, not in a transaction.
 func Last(clock *w.Clock, step Step) Step {
 	return func(ctx context.Context, db DB, o w.Order) error {
 		err := step(ctx, db, o)
