@@ -19,15 +19,22 @@ type card struct {
 
 // planCard returns a saved card or a checkout's hold. One in eight cannot pay.
 func planCard(r *rand.Rand, p *purchase, provider *stripe.Server) card {
-	c := card{bad: r.IntN(8) == 0}
-	if r.IntN(2) == 0 {
-		c.Customer, c.Method = "cus_"+p.Customer, map[bool]string{true: stripe.DeclinedCard, false: "pm_visa"}[c.bad]
-		c.bad = c.bad || p.pence < 30 // Stripe's minimum
-		return c
+	const stripesMinimum = 30
+	bad := oneIn(r, 8)
+	if oneIn(r, 2) {
+		saved := card{Customer: "cus_" + p.Customer, Method: "pm_visa", bad: bad || p.pence < stripesMinimum}
+		if bad {
+			saved.Method = stripe.DeclinedCard
+		}
+		return saved
 	}
-	c.Intent = "pi_" + strings.ReplaceAll(p.ID, "-", "")
-	provider.Authorise(c.Intent, p.pence+map[bool]int64{true: 1}[c.bad], "gbp")
-	return c
+	hold := card{Intent: "pi_" + strings.ReplaceAll(p.ID, "-", ""), bad: bad}
+	amount := p.pence
+	if bad {
+		amount++
+	}
+	provider.Authorise(hold.Intent, amount, "gbp")
+	return hold
 }
 
 // judgeCards compares Stripe's own books with what each order must have cost its card.
@@ -41,14 +48,17 @@ func judgeCards(v *verdict, c *client, owed map[string]int64) {
 		id := cmp.Or(owners[intent.ID], intent.Metadata["rondo_order"])
 		_, known := owed[id]
 		v.require(known, "none invented", "%s is for %q", intent.ID, id)
-		v.require(intent.Status != stripe.Held && intent.Refunded(stripe.Pending) == 0, "nothing left held on a card", "%s of %s", intent.ID, id)
+		settled := intent.Status != stripe.Held && intent.Refunded(stripe.Pending) == 0
+		v.require(settled, "nothing left held on a card", "%s of %s", intent.ID, id)
 		if intent.Status == stripe.Succeeded {
-			charges[id], kept[id] = charges[id]+1, kept[id]+intent.Amount-intent.Refunded(stripe.Succeeded)
+			charges[id]++
+			kept[id] += intent.Amount - intent.Refunded(stripe.Succeeded)
 		}
 	}
 	for id, pence := range owed {
 		v.require(charges[id] <= 1, "no card charged twice", "%s was charged %d times", id, charges[id])
-		v.require(kept[id] == pence, "a card pays only for what was confirmed and kept", "%s cost %d pence, not %d", id, kept[id], pence)
+		v.require(kept[id] == pence, "a card pays only for what was confirmed and kept",
+			"%s cost %d pence, not %d", id, kept[id], pence)
 		if charges[id] > 0 && kept[id] == 0 {
 			refunded++
 		}

@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
-
-	"github.com/jackc/pgx/v5"
 )
 
 // verdict collects violations, and keeps the first few of each rule.
@@ -21,23 +20,17 @@ func (v *verdict) require(holds bool, rule, format string, args ...any) {
 	if holds {
 		return
 	}
-	if v.counts[rule]++; v.counts[rule] <= 3 {
-		v.shown = append(v.shown, fmt.Errorf("VIOLATED %s: "+format, append([]any{rule}, args...)...))
+	v.counts[rule]++
+	if v.counts[rule] <= 3 {
+		v.shown = append(v.shown, fmt.Errorf("VIOLATED %s: %s", rule, fmt.Sprintf(format, args...)))
 	}
 }
 
-// table reads a key and one more column.
-func table[Value any](ctx context.Context, w *world, failed *error, sql string) map[string]Value {
-	found := map[string]Value{}
-	var key string
-	var value Value
-	rows, _ := w.db.Query(ctx, sql)
-	_, err := pgx.ForEachRow(rows, []any{&key, &value}, func() error {
-		found[key] = value
+func (v *verdict) err() error {
+	if len(v.shown) == 0 {
 		return nil
-	})
-	*failed = errors.Join(*failed, err)
-	return found
+	}
+	return errors.Join(append(v.shown, fmt.Errorf("violations: %v", v.counts))...)
 }
 
 // What an order's first copies may be, on its three events topics in turn, for each way that it can end.
@@ -52,91 +45,155 @@ var endings = map[string]*regexp.Regexp{
 // A checkout's hold is let go even if no stock was reserved.
 var unheld = regexp.MustCompile(`^placed cancelled \| rejected released \| refunded $`)
 
-var undone = regexp.MustCompile(`^placed cancelled \| (rejected released \| |released \| |reserved released \| (captured |declined )?)refunded $`)
+var undone = regexp.MustCompile(`^placed cancelled \| ` +
+	`(rejected released \| |released \| |reserved released \| (captured |declined )?)refunded $`)
 
-// judge works out what the books must say from the client's own record, and compares the tables and the topics.
+// audit works out from the client's own record what the books must say, and compares the tables and the topics.
+type audit struct {
+	*verdict
+	books
+	topics *topics
+
+	// What the orders that were judged so far come to.
+	sold    map[string]int64 // units by SKU
+	left    map[string]int64 // pence by customer
+	onCards map[string]int64 // pence by order
+	notices map[string]bool
+}
+
 func judge(ctx context.Context, w *world, c *client) error {
 	v := &verdict{counts: map[string]int{}}
-	topics, err := readTopics(ctx, w, v)
-	orders := table[string](ctx, w, &err, `SELECT order_id, trim(status || ' ' || reason) FROM rondo_order.orders`)
-	reservations := table[string](ctx, w, &err, `SELECT order_id, status FROM rondo_inventory.reservations`)
-	payments := table[string](ctx, w, &err, `SELECT order_id, status FROM rondo_payment.payments`)
-	levels := table[[]int64](ctx, w, &err, `SELECT sku, ARRAY[available, reserved, sold, removed] FROM rondo_inventory.stock`)
-	balances := table[int64](ctx, w, &err, `SELECT customer_id, balance FROM rondo_payment.accounts`)
-	debits := table[int64](ctx, w, &err, `SELECT reference, -sum(amount)::bigint FROM rondo_payment.ledger WHERE account = 'CUSTOMER' GROUP BY 1`)
-	cardDebits := table[int64](ctx, w, &err, `SELECT reference, -sum(amount)::bigint FROM rondo_payment.ledger WHERE account = 'CARD' GROUP BY 1`)
-	unbalanced := table[int64](ctx, w, &err, `SELECT reference, sum(amount)::bigint FROM rondo_payment.ledger GROUP BY 1 HAVING sum(amount) <> 0`)
-	letters := table[string](ctx, w, &err, `SELECT key, last_error FROM rondo_order.dead_letters
-		UNION SELECT key, last_error FROM rondo_inventory.dead_letters UNION SELECT key, last_error FROM rondo_payment.dead_letters
-		UNION SELECT key, last_error FROM rondo_notify.dead_letters`)
+	written, err := readTopics(ctx, w, v)
 	if err != nil {
-		return err
+		return fmt.Errorf("reading the topics: %w", err)
 	}
-
-	sold, left, ended := map[string]int64{}, maps.Clone(c.funds), map[string]int{}
-	onCards, notices := map[string]int64{}, map[string]bool{}
+	stored, err := readBooks(ctx, w)
+	if err != nil {
+		return fmt.Errorf("reading the tables: %w", err)
+	}
+	a := &audit{
+		verdict: v, books: stored, topics: written,
+		sold: map[string]int64{}, left: maps.Clone(c.funds), onCards: map[string]int64{}, notices: map[string]bool{},
+	}
+	ended := map[string]int{}
 	for id, p := range c.accepted {
-		status, story, owes := orders[id], topics.story(id), int64(0)
-		ended[status]++
-		ending := endings[status]
-		if status == "CANCELLED out_of_stock" && p.Card.Intent != "" {
-			ending = unheld
+		ended[a.orders[id]]++
+		a.judgeStory(p)
+		a.judgeCost(p, a.judgeGoods(p))
+		a.expectNotices(id)
+	}
+	v.require(len(a.orders) == len(c.accepted), "none invented",
+		"%d orders stored, %d accepted", len(a.orders), len(c.accepted))
+	a.judgeStock(c.stock)
+	a.judgeMoney()
+	a.judgeLetters(c.poison)
+
+	fmt.Printf("%d orders: %v\n", len(c.accepted), ended)
+	fmt.Printf("%d repeated records on the topics; %d poison messages\n", written.repeats, len(c.poison))
+	fmt.Printf("%d returns of %d orders\n", len(a.notices)-len(c.accepted), len(written.returned))
+	judgeCards(v, c, a.onCards)
+	judgeNotices(v, w.webhook.Notices(), a.notices)
+	return v.err()
+}
+
+func (a *audit) confirmed(id string) bool { return a.orders[id] == "CONFIRMED" }
+
+// judgeStory requires an order to have ended, by the messages that lead to that end.
+func (a *audit) judgeStory(p *purchase) {
+	status, story := a.orders[p.ID], a.topics.story(p.ID)
+	ending := endings[status]
+	if status == "CANCELLED out_of_stock" && p.Card.Intent != "" {
+		ending = unheld
+	}
+	a.require(ending != nil, "none lost", "%s is %q", p.ID, status)
+	a.require(ending == nil || ending.MatchString(story), "first copies in order",
+		"%s is %s after: %s", p.ID, status, story)
+	a.require(!p.cancelAccepted || !a.confirmed(p.ID), "an accepted cancel holds", "%s is confirmed", p.ID)
+	refunded, release := a.topics.made[p.ID+" refunded"], a.topics.made[p.ID+" release"]
+	a.require(refunded.IsZero() || refunded.Before(release), "refund before release",
+		"%s: refunded at %s, release asked at %s", p.ID, refunded, release)
+}
+
+// judgeGoods counts the units that the customer kept, and returns their price in pence.
+func (a *audit) judgeGoods(p *purchase) (price int64) {
+	reservation, payment := a.reservations[p.ID], a.payments[p.ID]
+	if a.confirmed(p.ID) {
+		a.require(reservation == "SOLD" && payment == "CAPTURED", "confirmed is sold and paid",
+			"%s is %s %s", p.ID, reservation, payment)
+		for _, l := range p.Lines {
+			a.sold[l.SKU] += l.Quantity
 		}
-		v.require(ending != nil, "none lost", "%s is %q", id, status)
-		v.require(ending == nil || ending.MatchString(story), "first copies in order", "%s is %s after: %s", id, status, story)
-		v.require(!p.cancelAccepted || status != "CONFIRMED", "an accepted cancel holds", "%s is confirmed", id)
-		held := reservations[id] + " " + payments[id]
-		if status == "CONFIRMED" {
-			v.require(held == "SOLD CAPTURED", "confirmed is sold and paid", "%s is %s", id, held)
-			for _, l := range p.Lines {
-				sold[l.SKU] += l.Quantity
-			}
-			owes = p.pence
-		} else {
-			v.require(!strings.Contains(held, "RESERVED") && !strings.Contains(held, "SOLD") && payments[id] != "CAPTURED", "cancelled holds nothing", "%s is %s", id, held)
+		price = p.pence
+	} else {
+		holds := reservation == "RESERVED" || reservation == "SOLD" || payment == "CAPTURED"
+		a.require(!holds, "cancelled holds nothing", "%s is %s %s", p.ID, reservation, payment)
+	}
+	refunded, restocked := judgeReturns(a.verdict, p, a.confirmed(p.ID), a.topics.returned[p.ID])
+	for _, l := range restocked {
+		a.sold[l.SKU] -= l.Quantity
+	}
+	return price - refunded
+}
+
+// judgeCost requires the ledger to have the price, and any fee, once and against whatever paid.
+func (a *audit) judgeCost(p *purchase, price int64) {
+	status := a.orders[p.ID]
+	var fromCard, fromBalance int64
+	if p.byCard() {
+		fromCard = price
+		a.onCards[p.ID] = price
+		wronglyPaid := p.Card.bad && a.confirmed(p.ID)
+		wronglyDeclined := !p.Card.bad && status == "CANCELLED payment_declined"
+		a.require(!wronglyPaid && !wronglyDeclined, "only a bad card is declined", "%s is %s", p.ID, status)
+	} else {
+		fromBalance = price
+		charged := p.pence > 0 && strings.Contains(a.topics.story(p.ID), "captured")
+		if charged && status != "CANCELLED timed_out" { // only a timeout gives the fee back
+			fromBalance += feePence
 		}
-		back, restocked := judgeReturns(v, p, status == "CONFIRMED", topics.returned[id])
-		for _, l := range restocked {
-			sold[l.SKU] -= l.Quantity
-		}
-		notices[map[bool]string{true: "order.confirmed ", false: "order.cancelled "}[status == "CONFIRMED"]+id] = true
-		for _, reference := range topics.returned[id] {
-			notices["order.returned "+id+" "+reference] = true
-		}
-		if owes -= back; p.Card != (card{}) {
-			onCards[id], owes = owes, 0
-			v.require(p.Card.bad && status != "CONFIRMED" || !p.Card.bad && status != "CANCELLED payment_declined", "only a bad card is declined", "%s is %s", id, status)
-		} else if p.pence > 0 && strings.Contains(story, "captured") && status != "CANCELLED timed_out" {
-			owes += feePence
-		}
-		v.require(cardDebits[id] == onCards[id], "no effect doubled", "%s (%s) is booked at %d pence to its card, not %d", id, status, cardDebits[id], onCards[id])
-		v.require(debits[id] == owes, "no effect doubled", "%s (%s) cost %d pence, not %d", id, status, debits[id], owes)
-		left[p.Customer] -= owes
-		refunded, release := topics.made[id+" refunded"], topics.made[id+" release"]
-		v.require(refunded.IsZero() || refunded.Before(release), "refund before release", "%s: refunded at %s, release asked at %s", id, refunded, release)
 	}
-	v.require(len(orders) == len(c.accepted), "none invented", "%d orders stored, %d accepted", len(orders), len(c.accepted))
-	for sku, delivered := range c.stock {
-		v.require(sold[sku] <= delivered, "nothing oversold", "%s: %d sold of %d", sku, sold[sku], delivered)
-		v.require(fmt.Sprint(levels[sku]) == fmt.Sprint([]int64{delivered - sold[sku], 0, sold[sku], 0}), "stock conserved", "%s is %v; %d delivered, %d sold", sku, levels[sku], delivered, sold[sku])
+	a.left[p.Customer] -= fromBalance
+	a.require(a.cardDebits[p.ID] == fromCard, "no effect doubled",
+		"%s (%s) is booked at %d pence to its card, not %d", p.ID, status, a.cardDebits[p.ID], fromCard)
+	a.require(a.debits[p.ID] == fromBalance, "no effect doubled",
+		"%s (%s) cost %d pence, not %d", p.ID, status, a.debits[p.ID], fromBalance)
+}
+
+func (a *audit) expectNotices(id string) {
+	if a.confirmed(id) {
+		a.notices["order.confirmed "+id] = true
+	} else {
+		a.notices["order.cancelled "+id] = true
 	}
-	for customer, pence := range left {
-		v.require(pence >= 0, "nothing overdrawn", "%s has %d", customer, pence)
-		v.require(balances[customer] == pence, "money conserved", "%s has %d, not %d", customer, balances[customer], pence)
+	for _, reference := range a.topics.returned[id] {
+		a.notices["order.returned "+id+" "+reference] = true
 	}
-	v.require(len(unbalanced) == 0, "the ledger sums to zero", "%v", unbalanced)
-	for key, cause := range letters {
-		v.require(c.poison[key], "no dead letter but the poison", "%s: %s", key, cause)
+}
+
+func (a *audit) judgeStock(deliveries map[string]int64) {
+	for sku, delivered := range deliveries {
+		sold := a.sold[sku]
+		a.require(sold <= delivered, "nothing oversold", "%s: %d sold of %d", sku, sold, delivered)
+		a.require(slices.Equal(a.levels[sku], []int64{delivered - sold, 0, sold, 0}), "stock conserved",
+			"%s is %v; %d delivered, %d sold", sku, a.levels[sku], delivered, sold)
 	}
-	for key := range c.poison {
-		v.require(letters[key] != "" && topics.dead[key], "no message dropped", "%s is not both a row and on the dead-letter topic", key)
+}
+
+func (a *audit) judgeMoney() {
+	for customer, pence := range a.left {
+		a.require(pence >= 0, "nothing overdrawn", "%s has %d", customer, pence)
+		balance := a.balances[customer]
+		a.require(balance == pence, "money conserved", "%s has %d, not %d", customer, balance, pence)
 	}
-	fmt.Printf("%d orders: %v\n%d repeated records on the topics; %d poison messages\n", len(c.accepted), ended, topics.repeats, len(c.poison))
-	fmt.Printf("%d returns of %d orders\n", len(notices)-len(c.accepted), len(topics.returned))
-	judgeCards(v, c, onCards)
-	judgeNotices(v, w.webhook.Notices(), notices)
-	if len(v.shown) > 0 {
-		return errors.Join(append(v.shown, fmt.Errorf("violations: %v", v.counts))...)
+	a.require(len(a.unbalanced) == 0, "the ledger sums to zero", "%v", a.unbalanced)
+}
+
+func (a *audit) judgeLetters(poison map[string]bool) {
+	for key, cause := range a.letters {
+		a.require(poison[key], "no dead letter but the poison", "%s: %s", key, cause)
 	}
-	return nil
+	for key := range poison {
+		a.require(a.letters[key] != "" && a.topics.dead[key], "no message dropped",
+			"%s is not both a row and on the dead-letter topic", key)
+	}
 }

@@ -62,7 +62,7 @@ func drill(ctx context.Context, o options, dir string) error {
 	if err := w.open(ctx); err != nil {
 		return err
 	}
-	c, err := newClient(ctx, w)
+	c, err := startClient(ctx, w)
 	if err != nil {
 		return err
 	}

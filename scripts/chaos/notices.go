@@ -6,15 +6,23 @@ import (
 	"github.com/rondo/rondo/internal/lab/rig/webhook"
 )
 
-// judgeNotices requires each outcome to be told under one id of its own, and nothing else to be, even in a request that failed.
+// judgeNotices requires each outcome to be told under one id of its own, and nothing else to be told,
+// even in a request that failed.
 func judgeNotices(v *verdict, received []webhook.Notice, due map[string]bool) {
-	first, ids, taken, repeats := map[string]webhook.Notice{}, map[string]string{}, map[string]bool{}, 0
+	latest := map[string]webhook.Notice{} // by what it is about
+	owners := map[string]string{}         // what each id is about
+	taken := map[string]bool{}
+	repeats := 0
 	for _, n := range received {
 		v.require(due[n.About] && n.Signed, "no false notice", "%q, signed: %t", n.About, n.Signed)
-		earlier, again := first[n.About]
-		v.require(!again || earlier.ID == n.ID && earlier.Body == n.Body, "a notice sent again is the same", "%s", n.About)
-		v.require(again || ids[n.ID] == "", "a notice has its own id", "%s and %s", n.About, ids[n.ID])
-		if first[n.About], ids[n.ID] = n, n.About; n.Taken && taken[n.About] {
+		if earlier, again := latest[n.About]; again {
+			v.require(earlier.ID == n.ID && earlier.Body == n.Body, "a notice sent again is the same", "%s", n.About)
+		} else {
+			v.require(owners[n.ID] == "", "a notice has its own id", "%s and %s", n.About, owners[n.ID])
+		}
+		latest[n.About] = n
+		owners[n.ID] = n.About
+		if n.Taken && taken[n.About] {
 			repeats++
 		}
 		taken[n.About] = taken[n.About] || n.Taken
@@ -22,5 +30,6 @@ func judgeNotices(v *verdict, received []webhook.Notice, due map[string]bool) {
 	for about := range due {
 		v.require(taken[about], "no notice lost", "%s", about)
 	}
-	fmt.Printf("%d notices in %d requests; %d were taken again under the same id\n", len(due), len(received), repeats)
+	fmt.Printf("%d notices in %d requests; %d were taken again under the same id\n",
+		len(due), len(received), repeats)
 }

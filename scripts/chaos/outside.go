@@ -23,8 +23,8 @@ type outside struct {
 	stripeDown, webhookDown atomic.Bool
 }
 
-// start returns the workers' variables. All of it ends with the process.
-func (o *outside) start(ctx context.Context, reliable bool) []string {
+// serve returns the workers' variables. All of it ends with the process.
+func (o *outside) serve(ctx context.Context, reliable bool) []string {
 	o.stripe, o.webhook = stripe.Start(), webhook.Start(o.answer)
 	if !reliable {
 		o.stripe.Inject(o.stripeFault)
@@ -36,7 +36,8 @@ func (o *outside) start(ctx context.Context, reliable bool) []string {
 		}
 	}()
 	return []string{
-		"RONDO_STRIPE_URL=" + o.stripe.URL, "RONDO_STRIPE_KEY=" + stripe.Key, "RONDO_WEBHOOK_URL=" + o.webhook.URL, "RONDO_WEBHOOK_SECRET=" + webhook.Secret,
+		"RONDO_STRIPE_URL=" + o.stripe.URL, "RONDO_STRIPE_KEY=" + stripe.Key,
+		"RONDO_WEBHOOK_URL=" + o.webhook.URL, "RONDO_WEBHOOK_SECRET=" + webhook.Secret,
 		"RONDO_CALL_TIMEOUT=" + callTimeout.String(), "RONDO_CALL_CONCURRENCY=64", "RONDO_RETRY_MAX_BACKOFF=5s",
 	}
 }
@@ -46,7 +47,11 @@ func (o *outside) stripeFault(stripe.Action) stripe.Fault {
 		return stripe.Fault{Refuse: http.StatusServiceUnavailable}
 	}
 	faults := []stripe.Fault{
-		{Refuse: http.StatusTooManyRequests}, {LoseReply: true}, {FailBefore: true}, {FailAfter: true}, {Refund: stripe.Pending},
+		{Refuse: http.StatusTooManyRequests},
+		{LoseReply: true},
+		{FailBefore: true},
+		{FailAfter: true},
+		{Refund: stripe.Pending},
 		{Stall: func() { time.Sleep(rand.N(callTimeout * 3 / 2)) }},
 	}
 	if n := rand.IntN(40); n < len(faults) {

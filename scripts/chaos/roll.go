@@ -7,8 +7,6 @@ import (
 	"log"
 	"syscall"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 )
 
 // roll restarts each worker and then each broker, under a steady load.
@@ -42,24 +40,28 @@ func roll(ctx context.Context, w *world, c *client) (missed, err error) {
 			return nil, err
 		}
 	}
-	if stop(); c.allowed.Load() > int64(w.orders) {
+	stop()
+	if c.allowed.Load() > int64(w.orders) {
 		return nil, errors.New("the orders ran out before the last restart; raise -orders")
 	}
 	if err := errors.Join(c.finish(), w.quiet(ctx)); err != nil {
 		return nil, err
 	}
-	var id string
-	var at time.Time
-	var longest time.Duration
-	rows, _ := w.db.Query(ctx, `SELECT order_id, updated_at FROM rondo_order.orders`)
-	_, err = pgx.ForEachRow(rows, []any{&id, &at}, func() error {
-		if p := c.accepted[id]; p != nil && at.After(began) && p.sent.Before(ended) {
-			longest = max(longest, at.Sub(p.sent))
-		}
-		return nil
-	})
-	if fmt.Printf("longest wait of an order during the workers' restart: %.1fs\n", longest.Seconds()); longest > limit {
+	longest, err := longestWait(ctx, c, began, ended)
+	fmt.Printf("longest wait of an order during the workers' restart: %.1fs\n", longest.Seconds())
+	if longest > limit {
 		missed = fmt.Errorf("an order waited %s, over %s", longest, limit)
 	}
 	return missed, err
+}
+
+// longestWait returns the most that any order took of those that were open during a period.
+func longestWait(ctx context.Context, c *client, from, to time.Time) (longest time.Duration, err error) {
+	ends := table[time.Time](ctx, c.world, &err, `SELECT order_id, updated_at FROM rondo_order.orders`)
+	for id, end := range ends {
+		if p := c.accepted[id]; p != nil && end.After(from) && p.sent.Before(to) {
+			longest = max(longest, end.Sub(p.sent))
+		}
+	}
+	return longest, err
 }

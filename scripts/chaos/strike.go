@@ -39,8 +39,10 @@ func strike(ctx context.Context, w *world, c *client) error {
 			break
 		}
 		// A little is kept back for faults that take the place of missed ones.
-		c.allowed.Store(min(int64(w.orders), int64(float64(w.orders)*0.95*float64(struck+1)/float64(w.faults))+int64(n)*10))
-		if pause(ctx, w.gap); struck >= w.faults {
+		share := 0.95 * float64(struck+1) / float64(w.faults)
+		c.allowed.Store(int64(min(w.orders, int(share*float64(w.orders))+10*n)))
+		pause(ctx, w.gap)
+		if struck >= w.faults {
 			continue
 		}
 		// Faults pile up three deep at most, or they would strike a system that is standing still.
@@ -50,10 +52,11 @@ func strike(ctx context.Context, w *world, c *client) error {
 			continue
 		}
 		if len(hand) == 0 {
-			hand = deck(w, c, r)
+			hand = dealer{w, c, r}.deck()
 		}
 		f := hand[0]
-		if hand = hand[1:]; !w.inFlight(ctx, c) || !s.take(f.target) {
+		hand = hand[1:]
+		if !w.inFlight(ctx, c) || !s.take(f.target) {
 			continue
 		}
 		sinceProgress++
@@ -73,17 +76,14 @@ func strike(ctx context.Context, w *world, c *client) error {
 	return s.print()
 }
 
-// sold counts the units sold, which only whole sagas add to. It is 0 while PostgreSQL is down.
-func (w *world) sold(ctx context.Context) (units int64) {
-	_ = w.db.QueryRow(ctx, `SELECT sum(sold)::bigint FROM rondo_inventory.stock`).Scan(&units)
-	return units
-}
-
 // inFlight waits a moment for an order that is open, or sent and not yet stored.
 func (w *world) inFlight(ctx context.Context, c *client) bool {
 	for start := time.Now(); time.Since(start) < w.gap; pause(ctx, 5*time.Millisecond) {
-		var open bool
-		if c.unanswered.Load() > 0 || w.db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM rondo_order.orders WHERE status IN ('PENDING', 'CANCELLING'))`).Scan(&open) == nil && open {
+		if c.unanswered.Load() > 0 {
+			return true
+		}
+		open, err := w.exists(ctx, `SELECT FROM rondo_order.orders WHERE status IN ('PENDING', 'CANCELLING')`)
+		if err == nil && open {
 			return true
 		}
 	}
@@ -96,7 +96,8 @@ func (s *score) take(target string) bool {
 	if s.busy[target] {
 		return false
 	}
-	s.busy[target], s.struck = true, s.struck+1
+	s.busy[target] = true
+	s.struck++
 	return true
 }
 
@@ -118,8 +119,10 @@ func (s *score) run(ctx context.Context, f fault, probe func() error) error {
 		}
 	}
 	s.mu.Lock()
-	if delete(s.busy, f.target); missed {
-		s.struck, err = s.struck-1, nil
+	delete(s.busy, f.target)
+	if missed {
+		s.struck--
+		err = nil
 	}
 	s.mu.Unlock()
 	if err = errors.Join(err, after.Wait()); err != nil {
@@ -133,7 +136,8 @@ func (s *score) print() error {
 	fmt.Fprintln(table, "FAULT\tSTRUCK IN FLIGHT\tMEDIAN RECOVERY\tLONGEST")
 	for _, kind := range slices.Sorted(maps.Keys(s.recovered)) {
 		times := slices.Sorted(slices.Values(s.recovered[kind]))
-		fmt.Fprintf(table, "%s\t%d\t%.1fs\t%.1fs\n", kind, len(times), times[len(times)/2].Seconds(), times[len(times)-1].Seconds())
+		median, longest := times[len(times)/2], times[len(times)-1]
+		fmt.Fprintf(table, "%s\t%d\t%.1fs\t%.1fs\n", kind, len(times), median.Seconds(), longest.Seconds())
 	}
 	fmt.Fprintf(table, "all\t%d\t\t\n", s.struck)
 	return table.Flush()

@@ -21,53 +21,75 @@ type topics struct {
 	// returned lists the references of each order's finished returns, which firsts leaves out.
 	returned map[string][]string
 	dead     map[string]bool
-	repeats  int
+	// checksums has that of each first copy, by message id.
+	checksums map[string]uint32
+	repeats   int
 }
 
-func (t topics) story(id string) string {
-	return t.firsts["rondo.order.events "+id] + "| " + t.firsts["rondo.inventory.events "+id] + "| " + t.firsts["rondo.payment.events "+id]
+func (t *topics) story(id string) string {
+	on := func(service string) string { return t.firsts["rondo."+service+".events "+id] }
+	return on("order") + "| " + on("inventory") + "| " + on("payment")
 }
 
-func readTopics(ctx context.Context, w *world, v *verdict) (topics, error) {
-	t := topics{firsts: map[string]string{}, made: map[string]time.Time{}, returned: map[string][]string{}, dead: map[string]bool{}}
-	names := []string{"rondo.order.events", "rondo.inventory.events", "rondo.payment.events", "rondo.inventory.commands", "rondo.dead-letters"}
+const deadLetterTopic = "rondo.dead-letters"
+
+func readTopics(ctx context.Context, w *world, v *verdict) (*topics, error) {
+	t := &topics{
+		firsts: map[string]string{}, made: map[string]time.Time{}, returned: map[string][]string{},
+		dead: map[string]bool{}, checksums: map[string]uint32{},
+	}
+	names := []string{
+		"rondo.order.events", "rondo.inventory.events", "rondo.payment.events", "rondo.inventory.commands", deadLetterTopic,
+	}
 	reader, err := kgo.NewClient(kgo.SeedBrokers(w.kafka.Brokers...), kgo.ConsumeTopics(names...))
 	if err != nil {
-		return t, err
+		return nil, err
 	}
 	defer reader.Close()
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Minute)
 	defer cancel()
 	ends, err := kadm.NewClient(reader).ListEndOffsets(ctx, names...)
 	if err = errors.Join(err, ends.Error()); err != nil {
-		return t, err
+		return nil, err
 	}
 	var unread int64
 	ends.Each(func(end kadm.ListedOffset) { unread += end.Offset })
-	for seen := map[string]uint32{}; unread > 0 && ctx.Err() == nil; {
+	for unread > 0 && ctx.Err() == nil {
 		reader.PollFetches(ctx).EachRecord(func(r *kgo.Record) {
 			unread--
-			headers := map[string]string{}
-			for _, h := range r.Headers {
-				headers[h.Key] = string(h.Value)
-			}
-			key, id, sum := string(r.Key), headers["ce_id"], crc32.ChecksumIEEE(r.Value)
-			if first, repeated := seen[id]; r.Topic == "rondo.dead-letters" {
-				t.dead[key] = true
-			} else if repeated {
-				t.repeats++
-				v.require(first == sum, "a message made again is the same", "%s of %s", headers["ce_type"], key)
-			} else if strings.Contains(headers["ce_type"], ".return") {
-				var content struct{ Reference string }
-				if seen[id] = sum; headers["ce_type"] == "rondo.order.returned" && json.Unmarshal(r.Value, &content) == nil {
-					t.returned[key] = append(t.returned[key], content.Reference)
-				}
-			} else {
-				kind := headers["ce_type"][strings.LastIndex(headers["ce_type"], ".")+1:]
-				seen[id], t.firsts[r.Topic+" "+key] = sum, t.firsts[r.Topic+" "+key]+kind+" "
-				t.made[key+" "+kind], _ = time.Parse(time.RFC3339Nano, headers["ce_time"]) // the poison has none
-			}
+			t.add(v, r)
 		})
 	}
 	return t, ctx.Err()
+}
+
+func (t *topics) add(v *verdict, r *kgo.Record) {
+	key := string(r.Key)
+	if r.Topic == deadLetterTopic {
+		t.dead[key] = true
+		return
+	}
+	headers := map[string]string{}
+	for _, h := range r.Headers {
+		headers[h.Key] = string(h.Value)
+	}
+	id, kind := headers["ce_id"], headers["ce_type"]
+	checksum := crc32.ChecksumIEEE(r.Value)
+	if first, repeated := t.checksums[id]; repeated {
+		t.repeats++
+		v.require(first == checksum, "a message made again is the same", "%s of %s", kind, key)
+		return
+	}
+	t.checksums[id] = checksum
+
+	switch {
+	case kind == "rondo.order.returned":
+		var content struct{ Reference string }
+		v.require(json.Unmarshal(r.Value, &content) == nil, "a message is readable", "%s of %s", kind, key)
+		t.returned[key] = append(t.returned[key], content.Reference)
+	case !strings.Contains(kind, ".return"):
+		verb := kind[strings.LastIndex(kind, ".")+1:]
+		t.firsts[r.Topic+" "+key] += verb + " "
+		t.made[key+" "+verb], _ = time.Parse(time.RFC3339Nano, headers["ce_time"]) // the poison has none
+	}
 }

@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -52,36 +51,21 @@ func (w *world) open(ctx context.Context) (err error) {
 	if err := errors.Join(os.Chmod(w.dir, 0o711), rig.Build(ctx, bin)); err != nil {
 		return err
 	}
-	if w.postgres, err = stack.StartPostgres(ctx, filepath.Join(w.dir, "postgres"), w.port+8, "max_connections=200", "checkpoint_timeout=30s"); err != nil {
-		return err
+	if err := w.startPostgres(ctx); err != nil {
+		return fmt.Errorf("starting PostgreSQL: %w", err)
 	}
-	if w.db, err = pgxpool.New(ctx, w.postgres.URL); err != nil {
-		return err
+	proxiedBrokers, err := w.startKafka(ctx)
+	if err != nil {
+		return fmt.Errorf("starting Kafka: %w", err)
 	}
-	if w.dbProxy, err = rig.NewProxy(0, fmt.Sprint("127.0.0.1:", w.db.Config().ConnConfig.Port)); err != nil {
-		return err
-	}
-	w.kafka = &rig.Kafka{Dir: filepath.Join(w.dir, "kafka"), Port: w.port, Env: []string{"KAFKA_PROXIED=1", rig.QuickStart}}
-	if err := w.kafka.Up(ctx, brokerCount); err != nil {
-		return err
-	}
-	var through []string
-	for i := range brokerCount {
-		proxy, err := rig.NewProxy(w.port+10*i+5, fmt.Sprint("127.0.0.1:", w.port+10*i+4))
-		if err != nil {
-			return err
-		}
-		w.kafkaProxies, through = append(w.kafkaProxies, proxy), append(through, proxy.Addr())
-	}
-	others := w.start(ctx, w.rolling)
+	settings := append(w.serve(ctx, w.rolling),
+		"RONDO_TOPIC_REPLICATION=3", "RONDO_PAYMENT_FEES=GBP:"+pounds(feePence), "RONDO_ORDER_TIMEOUT=10m")
 	deployment := func(brokers []string, database string) rig.Deployment {
-		return rig.Deployment{Bin: bin, Logs: w.dir, Env: append([]string{
-			"RONDO_KAFKA_BROKERS=" + strings.Join(brokers, ","), "RONDO_DATABASE_URL=" + database,
-			"RONDO_TOPIC_REPLICATION=3", fmt.Sprintf("RONDO_PAYMENT_FEES=GBP:0.%02d", feePence), "RONDO_ORDER_TIMEOUT=10m",
-		}, others...)}
+		servers := []string{"RONDO_KAFKA_BROKERS=" + strings.Join(brokers, ","), "RONDO_DATABASE_URL=" + database}
+		return rig.Deployment{Bin: bin, Logs: w.dir, Env: append(servers, settings...)}
 	}
 	w.operator = deployment(w.kafka.Brokers, w.postgres.URL)
-	w.proxied = deployment(through, rig.Rewrite(w.postgres.URL, func(u *url.URL) { u.Host = w.dbProxy.Addr() }))
+	w.proxied = deployment(proxiedBrokers, rig.Rewrite(w.postgres.URL, func(u *url.URL) { u.Host = w.dbProxy.Addr() }))
 	if err := w.insist(ctx, "migrate"); err != nil {
 		return err
 	}
@@ -94,6 +78,39 @@ func (w *world) open(ctx context.Context) (err error) {
 		err = errors.Join(err, p.Ready(ctx))
 	}
 	return err
+}
+
+func (w *world) startPostgres(ctx context.Context) (err error) {
+	dir := filepath.Join(w.dir, "postgres")
+	w.postgres, err = stack.StartPostgres(ctx, dir, w.port+8, "max_connections=200", "checkpoint_timeout=30s")
+	if err != nil {
+		return err
+	}
+	w.db, err = pgxpool.New(ctx, w.postgres.URL)
+	if err != nil {
+		return err
+	}
+	w.dbProxy, err = rig.NewProxy(0, fmt.Sprint("127.0.0.1:", w.db.Config().ConnConfig.Port))
+	return err
+}
+
+// startKafka returns the addresses of the brokers' proxies.
+func (w *world) startKafka(ctx context.Context) (proxied []string, err error) {
+	w.kafka = &rig.Kafka{Dir: filepath.Join(w.dir, "kafka"), Port: w.port}
+	w.kafka.Env = []string{"KAFKA_PROXIED=1", rig.QuickStart}
+	if err := w.kafka.Up(ctx, brokerCount); err != nil {
+		return nil, err
+	}
+	for i := range brokerCount {
+		listens, advertises := w.port+10*i+4, w.port+10*i+5 // as scripts/kafka sets them
+		proxy, err := rig.NewProxy(advertises, fmt.Sprint("127.0.0.1:", listens))
+		if err != nil {
+			return nil, err
+		}
+		w.kafkaProxies = append(w.kafkaProxies, proxy)
+		proxied = append(proxied, proxy.Addr())
+	}
+	return proxied, nil
 }
 
 // insist repeats an operator's command until it gets through.
@@ -151,8 +168,10 @@ func (w *world) awaitReplicas(ctx context.Context, c *client) error {
 			return false, err
 		}
 		for _, topic := range response.Topics {
-			if slices.ContainsFunc(topic.Partitions, func(p kmsg.MetadataResponseTopicPartition) bool { return len(p.ISR) < brokerCount }) {
-				return false, nil
+			for _, partition := range topic.Partitions {
+				if len(partition.ISR) < brokerCount {
+					return false, nil
+				}
 			}
 		}
 		return true, nil
@@ -164,30 +183,44 @@ func (w *world) quiet(ctx context.Context) error {
 	calm := 0
 	err := rig.Until(ctx, 5*time.Minute, "the workers to finish", func() (bool, error) {
 		time.Sleep(500 * time.Millisecond)
-		output, _ := w.operator.Rondo(ctx, "status", "--json") // it fails for the poison's dead letters
-		var status struct {
-			Consumers []struct {
-				Lag                      *int
-				Outbox, Parked, Requests int
-			}
-			Open []struct{} `json:"open_orders"`
-		}
-		idle := json.Unmarshal([]byte(output), &status) == nil && len(status.Open) == 0
-		var calling bool
-		idle = idle && w.db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM rondo_payment.calls UNION ALL SELECT FROM rondo_notify.calls)`).Scan(&calling) == nil && !calling
-		for _, c := range status.Consumers {
-			idle = idle && c.Lag != nil && *c.Lag+c.Outbox+c.Parked+c.Requests == 0
-		}
-		if calm++; !idle {
+		if err := w.workLeft(ctx); err != nil {
 			calm = 0
-			return false, errors.New(output)
+			return false, err
 		}
+		calm++
 		return calm == 3, nil
 	})
 	for _, p := range w.workers {
 		err = errors.Join(err, alive(p))
 	}
 	return err
+}
+
+// workLeft returns an error that shows the work, unless it knows that there is none.
+func (w *world) workLeft(ctx context.Context) error {
+	output, _ := w.operator.Rondo(ctx, "status", "--json") // it fails for the poison's dead letters
+	var status struct {
+		Consumers []struct {
+			Lag                      *int
+			Outbox, Parked, Requests int
+		}
+		Open []struct{} `json:"open_orders"`
+	}
+	if err := json.Unmarshal([]byte(output), &status); err != nil {
+		return fmt.Errorf("reading the status %q: %w", output, err)
+	}
+	calling, err := w.exists(ctx, `SELECT FROM rondo_payment.calls UNION ALL SELECT FROM rondo_notify.calls`)
+	if err != nil {
+		return err
+	}
+	busy := calling || len(status.Open) > 0
+	for _, c := range status.Consumers {
+		busy = busy || c.Lag == nil || *c.Lag+c.Outbox+c.Parked+c.Requests > 0
+	}
+	if busy {
+		return errors.New(output)
+	}
+	return nil
 }
 
 func (w *world) close(ctx context.Context) {
