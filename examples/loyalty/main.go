@@ -29,11 +29,13 @@ func main() { consumers.Main(loyalty) }
 
 func grant(ctx context.Context, tx *consumers.Tx, m *events.Message, order events.OrderConfirmed) error {
 	points := order.Paid.Minor / 100
-	tag, err := tx.Exec(ctx, `INSERT INTO grants (order_id, customer_id, paid, granted) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
+	tag, err := tx.Exec(ctx, `INSERT INTO grants (order_id, customer_id, paid, granted)
+		VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
 		order.OrderID, order.CustomerID, order.Paid.Minor, points)
 	if err != nil {
 		return err
-	} else if tag.RowsAffected() == 0 {
+	}
+	if tag.RowsAffected() == 0 {
 		return events.ErrRepeat
 	}
 	tx.Emit(m, pointsChanged{CustomerID: order.CustomerID, OrderID: order.OrderID, By: points})
@@ -41,17 +43,24 @@ func grant(ctx context.Context, tx *consumers.Tx, m *events.Message, order event
 }
 
 func takeBack(ctx context.Context, tx *consumers.Tx, m *events.Message, r events.OrderReturned) error {
-	if first, err := inbox.Claim(ctx, tx, events.TokenFor(r.OrderID, fmt.Sprintf("return %q", r.Reference))); err != nil {
+	token := events.TokenFor(r.OrderID, fmt.Sprintf("return %q", r.Reference))
+	first, err := inbox.Claim(ctx, tx, token)
+	if err != nil {
 		return err
-	} else if !first {
+	}
+	if !first {
 		return events.ErrRepeat
 	}
-	change := pointsChanged{CustomerID: r.CustomerID, OrderID: r.OrderID, Reference: r.Reference}
-	err := tx.QueryRow(ctx, `UPDATE grants SET refunded = least(paid, refunded + $2) WHERE order_id = $1
-		RETURNING points - (SELECT points FROM grants WHERE order_id = $1)`, r.OrderID, r.Refund.Minor).Scan(&change.By)
+	// The subquery sees the points as they were before the update.
+	var change int64
+	err = tx.QueryRow(ctx, `UPDATE grants SET refunded = least(paid, refunded + $2) WHERE order_id = $1
+		RETURNING points - (SELECT points FROM grants WHERE order_id = $1)`, r.OrderID, r.Refund.Minor).Scan(&change)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return events.Contradicts(r, "no points were granted; redrive its order.confirmed first")
 	}
-	tx.Emit(m, change)
-	return err
+	if err != nil {
+		return err
+	}
+	tx.Emit(m, pointsChanged{CustomerID: r.CustomerID, OrderID: r.OrderID, Reference: r.Reference, By: change})
+	return nil
 }

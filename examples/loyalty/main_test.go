@@ -9,12 +9,14 @@ import (
 )
 
 func confirmed(id events.OrderID, price events.Decimal) events.OrderConfirmed {
-	order := events.Order{OrderID: id, CustomerID: "c-17", Currency: "GBP", Lines: []events.Line{{SKU: "a", Quantity: 1, UnitPrice: price}}}
+	lines := []events.Line{{SKU: "a", Quantity: 1, UnitPrice: price}}
+	order := events.Order{OrderID: id, CustomerID: "c-17", Currency: "GBP", Lines: lines}
 	return events.OrderConfirmed{Order: order, Paid: order.Total()}
 }
 
 func returned(id events.OrderID, ref events.Reference, pence int64) (r events.OrderReturned) {
-	r.OrderID, r.Reference, r.CustomerID, r.Refund = id, ref, "c-17", events.Money{Minor: pence, Currency: "GBP"}
+	r.OrderID, r.Reference, r.CustomerID = id, ref, "c-17"
+	r.Refund = events.Money{Minor: pence, Currency: "GBP"}
 	r.Amount = r.Refund.Decimal()
 	return r
 }
@@ -30,8 +32,9 @@ func TestPointsFollowWhatIsPaid(t *testing.T) {
 	w.Deliver(story...)
 	w.DeliverUnderNewIDs(story...)
 
-	if got := consumertest.Query[int64](w, `SELECT points FROM balances WHERE customer_id = $1`, "c-17"); !slices.Equal(got, []int64{15}) {
-		t.Errorf("the balance is %v, want 15", got)
+	balance := consumertest.Query[int64](w, `SELECT points FROM balances WHERE customer_id = $1`, "c-17")
+	if !slices.Equal(balance, []int64{15}) {
+		t.Errorf("the balance is %v, want 15", balance)
 	}
 	var changes []int64
 	for _, change := range consumertest.Emitted[pointsChanged](w) {

@@ -18,5 +18,6 @@ func (pointsChanged) Kind() events.Kind {
 
 func (p pointsChanged) Key() string { return string(p.CustomerID) }
 
-// Identity tells one customer's changes apart. Without it they would share an id, and readers would keep only the first.
+// Identity tells one customer's changes apart.
+// Without it they would share an id, and readers would keep only the first.
 func (p pointsChanged) Identity() string { return string(p.OrderID) + "\n" + string(p.Reference) }
