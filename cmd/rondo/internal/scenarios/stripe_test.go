@@ -16,7 +16,7 @@ var wrongSettings = map[string]struct{ key, path, says string }{
 	"a key of another account": {key: stripe.OtherAccountKey, says: "RONDO_STRIPE_KEY"},
 	"a refused key":            {key: "sk_revoked", says: "RONDO_STRIPE_KEY"},
 	"no key":                   {says: "RONDO_STRIPE_KEY is not set"},
-	"a wrong path":             {key: stripe.Key, path: "/api", says: "RONDO_STRIPE_URL"},
+	"a wrong path":             {key: stripe.Key, path: "/v1/api", says: "RONDO_STRIPE_URL"},
 }
 
 // restartPayment stops a copy of the payment worker, and starts one with a key and a path after Stripe's address.
