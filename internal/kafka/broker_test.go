@@ -16,6 +16,7 @@ import (
 	"github.com/klauspost/compress/snappy/xerial"
 	"github.com/klauspost/compress/zstd"
 	"github.com/segmentio/kafka-go/compress"
+	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
@@ -134,7 +135,8 @@ func (c *cluster) serveEach(from func(p events.Partition, offset int64) (batches
 		for _, topic := range request.Topics {
 			answers := kmsg.FetchResponseTopic{Topic: topic.Topic}
 			for _, p := range topic.Partitions {
-				batches, end := from(events.Partition{Topic: events.Topic(topic.Topic), Index: p.Partition}, p.FetchOffset)
+				asked := events.Partition{Topic: events.Topic(topic.Topic), Index: p.Partition}
+				batches, end := from(asked, p.FetchOffset)
 				answers.Partitions = append(answers.Partitions, kmsg.FetchResponseTopicPartition{
 					Partition: p.Partition, HighWatermark: end, LastStableOffset: end, RecordBatches: batches,
 				})
@@ -143,6 +145,11 @@ func (c *cluster) serveEach(from func(p events.Partition, offset int64) (batches
 		}
 		return response, nil
 	})
+}
+
+// failOn has the broker answer a kind of request with an error, for a topic or for some of its partitions.
+func (c *cluster) failOn(kind kmsg.Key, err *kerr.Error, topic string, partitions ...int32) *kfake.FaultHandle {
+	return c.Fault(kfake.Fault{Keys: []kmsg.Key{kind}, Topic: topic, Partitions: partitions, Err: err, Count: -1})
 }
 
 // following is a call of Follow under way.

@@ -1,6 +1,10 @@
 package kafka
 
-import "github.com/rondo/rondo/events"
+import (
+	"slices"
+
+	"github.com/rondo/rondo/events"
+)
 
 // Chunk is the committed records of one partition from offset From up to Next. It may hold none,
 // where the log has only markers, aborted records or holes. See Unreadable for those that cannot be read.
@@ -36,6 +40,12 @@ func (c *chunker) next() int64 { return c.open.Next }
 
 // reach moves past offsets that hold nothing to deliver.
 func (c *chunker) reach(next int64) { c.open.Next = max(c.open.Next, next) }
+
+// expect makes room for a batch's records, as far as its header is to be believed.
+func (c *chunker) expect(count int32) {
+	const plausible = 4096
+	c.open.Records = slices.Grow(c.open.Records, int(min(max(count, 0), plausible)))
+}
 
 // add drops a record before the offset asked for, since a fetch returns whole batches.
 func (c *chunker) add(r events.Record) {

@@ -24,7 +24,7 @@ const (
 func (c *Client) Follow(ctx context.Context, from Offsets, out chan<- []Chunk, report func(error)) error {
 	f := &follower{
 		fetcher: c.newFetcher(),
-		polls:   map[brokerID]*poll{},
+		busy:    map[brokerID]bool{},
 		results: make(chan *poll, len(from)),
 		report:  report,
 	}
@@ -46,7 +46,10 @@ func (c *Client) Follow(ctx context.Context, from Offsets, out chan<- []Chunk, r
 	}
 	for {
 		f.startPolls(ctx)
-		if err := cmp.Or(ctx.Err(), f.review()); err != nil {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err := f.review(); err != nil {
 			return err
 		}
 		select {
@@ -66,7 +69,7 @@ type follower struct {
 	partitions []*followed
 	// turns has those served longest ago first, since a broker fills its reply in the order asked.
 	turns   []*followed
-	polls   map[brokerID]*poll // under way
+	busy    map[brokerID]bool // the leaders with a poll under way
 	results chan *poll
 	running sync.WaitGroup
 
@@ -93,7 +96,7 @@ type poll struct {
 
 // startPolls asks each idle leader for its partitions that are due.
 func (f *follower) startPolls(ctx context.Context) {
-	var fresh []*poll
+	fresh := map[brokerID]*poll{}
 	var outage error // spares the other partitions the same wait
 	now := time.Now()
 	for _, p := range f.turns {
@@ -109,25 +112,29 @@ func (f *follower) startPolls(ctx context.Context) {
 			p.fail(err)
 			continue
 		}
-		if f.polls[leader] == nil {
-			f.polls[leader] = &poll{leader: leader}
-			fresh = append(fresh, f.polls[leader])
+		p.notBefore = time.Time{}
+		if f.busy[leader] {
+			continue // it joins that leader's next poll
 		}
-		if next := f.polls[leader]; slices.Contains(fresh, next) {
-			p.polling = true
-			next.partitions = append(next.partitions, p)
-			next.cursors = append(next.cursors, &p.cursor)
-		} else {
-			p.notBefore = time.Time{} // it joins that leader's next poll
+		if fresh[leader] == nil {
+			fresh[leader] = &poll{leader: leader}
 		}
+		fresh[leader].add(p)
 	}
-	for _, p := range fresh {
+	for leader, p := range fresh {
+		f.busy[leader] = true
 		request := fetchRequest(p.cursors, p.wait())
 		f.running.Go(func() {
 			p.reply, p.err = f.fetch(ctx, p.leader, request)
 			f.results <- p
 		})
 	}
+}
+
+func (p *poll) add(partition *followed) {
+	partition.polling = true
+	p.partitions = append(p.partitions, partition)
+	p.cursors = append(p.cursors, &partition.cursor)
 }
 
 // wait is zero while a partition's health is in doubt, so that good news is prompt.
@@ -155,10 +162,9 @@ func (f *follower) nextRetry() <-chan time.Time {
 
 // finish delivers what a poll has brought.
 func (f *follower) finish(done *poll, handOver func([]Chunk) error) error {
-	delete(f.polls, done.leader)
+	delete(f.busy, done.leader)
 	for _, p := range done.partitions {
 		p.polling = false
-		p.notBefore = time.Time{}
 		if done.err != nil {
 			p.fail(done.err)
 		} else {

@@ -125,7 +125,7 @@ func TestWhatCannotBeReadHasAStandInAndReadingGoesOn(t *testing.T) {
 		{
 			"too many headers",
 			three(0, encodeRecords(first, kmsg.Record{OffsetDelta: 1, Headers: make([]kmsg.Header, 10_001)}, last)),
-			"0: a; 1: cannot read orders partition 0 offsets 1 to 1: the record has over the limit of 10000 headers; 2: c",
+			"0: a; 1: cannot read orders partition 0 offsets 1 to 1: the record has over 10000 headers; 2: c",
 		},
 		{
 			"a batch that unpacks too far", three(1, gzipped.pack(kbin.AppendVarint(encodeRecords(first), 1<<31-1))),

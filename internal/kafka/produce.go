@@ -48,9 +48,7 @@ func (c *Client) queues(ctx context.Context, records []events.Record, receipts [
 			var err error
 			l, err = c.recentLayout(ctx, record.Topic)
 			if err != nil {
-				for j := range receipts {
-					receipts[j].Err = err
-				}
+				failAll(receipts, err) // each other topic would wait as long for the same answer
 				return nil
 			}
 			layouts[record.Topic] = l
@@ -73,6 +71,12 @@ func (c *Client) queues(ctx context.Context, records []events.Record, receipts [
 		q.waiting = append(q.waiting, outgoing{record, &receipts[i], record.Size()})
 	}
 	return all
+}
+
+func failAll(receipts []Receipt, err error) {
+	for i := range receipts {
+		receipts[i].Err = err
+	}
 }
 
 // senders shares out the queues. A broker answers a request only when its slowest partition is

@@ -36,6 +36,10 @@ func over(limit int) func([]byte) bool {
 	return func(request []byte) bool { return len(request) > limit }
 }
 
+func naming(topic string) func([]byte) bool {
+	return func(request []byte) bool { return bytes.Contains(request, []byte(topic)) }
+}
+
 func TestAnotherClientReadsWhatWasProduced(t *testing.T) {
 	c := newCluster(t, 1)
 	sent := []events.Record{
@@ -110,7 +114,7 @@ func TestOutageRefusesNothing(t *testing.T) {
 	for name, begin := range map[string]func(*cluster){
 		"the broker is down":           func(c *cluster) { c.Close() },
 		"every produce is cut off":     func(c *cluster) { c.closeOn(over(0)) },
-		"one topic's produces are cut": func(c *cluster) { c.closeOn(func(r []byte) bool { return bytes.Contains(r, []byte("orders")) }) },
+		"one topic's produces are cut": func(c *cluster) { c.closeOn(naming("orders")) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newCluster(t, 2)
@@ -140,10 +144,8 @@ func TestRecordOutlivesTwoConnectionsLostByChance(t *testing.T) {
 
 func TestBadTopicOrPartitionFailsNoOther(t *testing.T) {
 	c := newCluster(t, 2)
-	c.Fault(
-		kfake.Fault{Keys: []kmsg.Key{kmsg.Produce}, Topic: "payments", Err: kerr.TopicAuthorizationFailed, Count: -1},
-		kfake.Fault{Keys: []kmsg.Key{kmsg.Produce}, Topic: "orders", Partitions: []int32{1}, Err: kerr.NotEnoughReplicas, Count: -1},
-	)
+	c.failOn(kmsg.Produce, kerr.TopicAuthorizationFailed, "payments")
+	c.failOn(kmsg.Produce, kerr.NotEnoughReplicas, "orders", 1)
 	all := slices.Concat(records("missing", 10, 10), records("payments", 10, 10), records("orders", 10, 10))
 	for i, receipt := range c.client.Produce(c.ctx, all) {
 		equal(t, "refused", receipt.Refused, false)
@@ -163,7 +165,7 @@ func TestBadTopicOrPartitionFailsNoOther(t *testing.T) {
 func TestTopicThatHangsFailsNoOther(t *testing.T) {
 	c := newCluster(t, 1, kfake.SleepOutOfOrder())
 	intercept(c, kmsg.Produce, func(request *kmsg.ProduceRequest) (kmsg.Response, error) {
-		if slices.ContainsFunc(request.Topics, func(topic kmsg.ProduceRequestTopic) bool { return topic.Topic == "payments" }) {
+		if naming("payments")(request.AppendTo(nil)) {
 			c.SleepControl(func() { <-c.ctx.Done() })
 		}
 		return nil, nil
@@ -184,7 +186,8 @@ func TestProduceHonoursALongThrottle(t *testing.T) {
 		requests.Add(1)
 		response := request.ResponseKind().(*kmsg.ProduceResponse)
 		response.ThrottleMillis = int32(time.Hour.Milliseconds())
-		response.Topics = []kmsg.ProduceResponseTopic{{Topic: "orders", Partitions: make([]kmsg.ProduceResponseTopicPartition, 1)}}
+		accepted := make([]kmsg.ProduceResponseTopicPartition, 1)
+		response.Topics = []kmsg.ProduceResponseTopic{{Topic: "orders", Partitions: accepted}}
 		return response, nil
 	})
 	c.write(records("orders", 1, 10))

@@ -158,7 +158,7 @@ func TestReadingMovesPastWhatCompactionRemoved(t *testing.T) {
 
 func TestFailingPartitionHoldsUpNoOther(t *testing.T) {
 	c := newCluster(t, 1)
-	fault := c.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.Fetch}, Topic: "payments", Err: kerr.TopicAuthorizationFailed, Count: -1})
+	fault := c.failOn(kmsg.Fetch, kerr.TopicAuthorizationFailed, "payments")
 	c.write(records("payments", 1, 10))
 	f := c.follow(Offsets{orders(0): 0, {Topic: "payments"}: 0})
 	f.awaitReport("Authorization Failed")

@@ -31,6 +31,7 @@ func (b batch) unpackRecords(out *chunker) error {
 		return err
 	}
 	defer source.close()
+	out.expect(b.count)
 	var previous events.Headers
 	lowest := b.first
 	for left := b.count; left > 0 && out.err == nil; left-- {

@@ -18,7 +18,7 @@ const (
 
 var (
 	errRecordTooLarge = fmt.Errorf("the record is over the limit of %d MiB", maxRecordBytes>>20)
-	errTooManyHeaders = fmt.Errorf("the record has over the limit of %d headers", maxHeaders)
+	errTooManyHeaders = fmt.Errorf("the record has over %d headers", maxHeaders)
 	errStoredTooLarge = fmt.Errorf("the batch is over the limit of %d MiB", maxStoredBytes>>20)
 	errUnpacksTooFar  = fmt.Errorf("the batch unpacks past the limit of %d GiB", maxUnpackedBytes>>30)
 	errChecksum       = errors.New("the batch is corrupt: its checksum does not match")
