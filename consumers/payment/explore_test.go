@@ -211,7 +211,8 @@ func (w *world) callMoves(c cardCall, f fate, try func(string, func(*world) erro
 		c.Credit.Resolution = events.Resolution{As: events.WrittenOff}
 		if c.Step == credit {
 			try("write off "+name, func(w *world) error { return w.handle(events.RefundReturn{Credit: c.Credit}) })
-		} else if c.Step == reverse {
+		}
+		if c.Step == reverse {
 			try("write off "+name, func(w *world) error {
 				w.Resolved = true
 				return w.handle(events.ResolvePayment{Resolve: events.Resolve{ForOrder: theOrder, Resolution: c.Credit.Resolution}})

@@ -69,11 +69,7 @@ type orderFile struct {
 func (f orderFile) add(r row) error {
 	id := r.cells[orderID]
 	if id == "" {
-		f.Problems = append(f.Problems, Problem{
-			Line:  r.line,
-			Cause: cmp.Or(r.err, errors.New("order_id is missing")).Error(),
-			Fatal: r.err != nil || r.cells[orderSKU] != "",
-		})
+		f.Problems = append(f.Problems, withoutOrder(r))
 		return nil
 	}
 	entry := f.at(id, r.line)
@@ -81,6 +77,15 @@ func (f orderFile) add(r row) error {
 		f.whole[entry] = true
 	}
 	return f.judge(entry, r.line, id, f.addTo(entry, r))
+}
+
+// withoutOrder is the problem of a row that names no order. If it may hold a line, any order may lack that line.
+func withoutOrder(r row) Problem {
+	return Problem{
+		Line:  r.line,
+		Cause: cmp.Or(r.err, errors.New("order_id is missing")).Error(),
+		Fatal: r.err != nil || r.cells[orderSKU] != "",
+	}
 }
 
 func (f orderFile) addTo(entry int, r row) error {
