@@ -31,7 +31,8 @@ func Last(clock *w.Clock, step Step) Step {
 }
 
 func Place(ctx context.Context, db DB, o w.Order) error {
-	_, err := db.Exec(ctx, `insert into orders values ($1,$2,$3,$4,'PENDING') on conflict do nothing`, o.ID, o.Customer, o.Amount, o.Lines)
+	_, err := db.Exec(ctx, `insert into orders values ($1,$2,$3,$4,'PENDING') on conflict do nothing`,
+		o.ID, o.Customer, o.Amount, o.Lines)
 	return err
 }
 
@@ -56,8 +57,10 @@ func advance(ctx context.Context, db DB, o w.Order, from, to string) error {
 // first, so rows are locked in SKU order.
 const (
 	moveStock = ` returning 1), first as (
-		update stock set available=available+$3, reserved=reserved+$4 where sku=$2 and exists (select from changed) returning 1)
-		update stock set available=available+$6, reserved=reserved+$7 where sku=$5 and exists (select from first)`
+		update stock set available=available+$3, reserved=reserved+$4
+			where sku=$2 and exists (select from changed) returning 1)
+		update stock set available=available+$6, reserved=reserved+$7
+			where sku=$5 and exists (select from first)`
 	reserve = `with changed as (insert into reservations values ($1,$8,'RESERVED') on conflict do nothing` + moveStock
 	settle  = `with changed as (update reservations set status=$8 where order_id=$1 and status='RESERVED'` + moveStock
 )
@@ -87,8 +90,10 @@ func move(ctx context.Context, db DB, o w.Order, query string, value any, availa
 // Of two repeats that overlap, one fails on the primary key and its debit rolls back.
 func Pay(ctx context.Context, db DB, o w.Order) (captured bool, err error) {
 	err = db.QueryRow(ctx, `with earlier as (select status from payments where order_id=$1),
-		debit as (update accounts set balance=balance-$3 where customer=$2 and balance>=$3 and not exists (select from earlier) returning 1),
-		fresh as (insert into payments select $1,$2,$3, case when exists (select from debit) then 'captured' else 'declined' end
+		debit as (update accounts set balance=balance-$3
+			where customer=$2 and balance>=$3 and not exists (select from earlier) returning 1),
+		fresh as (insert into payments
+			select $1,$2,$3, case when exists (select from debit) then 'captured' else 'declined' end
 			where not exists (select from earlier) returning status)
 		select status='captured' from (table earlier union all table fresh) p`, o.ID, o.Customer, o.Amount).Scan(&captured)
 	return captured, err
