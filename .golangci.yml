@@ -20,7 +20,7 @@ linters:
   settings:
     exhaustive:
       default-signifies-exhaustive: true
-    # Imports point one way: cmd, participants, consumers, inbox and outbox, events.
+    # Imports point one way: the operator's program, participants, consumers, the engine, inbox and outbox, the tables, events.
     depguard:
       rules:
         kafka-go:
@@ -34,23 +34,91 @@ linters:
             - {pkg: github.com/jackc/pgx, desc: events does no I/O}
             - {pkg: net, desc: events does no I/O}
             - {pkg: os, desc: events does no I/O}
-        inbox-and-outbox:
-          files: ["**/inbox/*.go", "**/outbox/*.go", "!$test"]
+        foundations:
+          files: ["**/internal/config/*.go", "**/internal/kafka/*.go", "**/internal/pg/*.go", "**/internal/text/*.go", "!$test"]
           list-mode: lax
-          allow: [github.com/rondo/rondo/events, github.com/rondo/rondo/internal/pg, github.com/rondo/rondo/internal/text]
+          allow: [github.com/rondo/rondo/events, github.com/rondo/rondo/internal/config, github.com/rondo/rondo/internal/text]
           deny:
-            - {pkg: github.com/rondo/rondo, desc: inbox and outbox are siblings that speak only SQL}
-        runtime-and-participants:
-          files: ["**/consumers/**", "!$test", "!**/consumertest/*"]
+            - {pkg: github.com/rondo/rondo, desc: "the foundations know nothing of tables, consumers or tools"}
+        tables:
+          files: ["**/internal/store/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/rondo/rondo/events
+            - github.com/rondo/rondo/internal/kafka
+            - github.com/rondo/rondo/internal/pg
+            - github.com/rondo/rondo/internal/store/
+            - github.com/rondo/rondo/internal/text
           deny:
-            - {pkg: github.com/rondo/rondo/consumers/, desc: neither the runtime nor a participant imports a participant}
-            - {pkg: github.com/rondo/rondo/cmd/rondo/internal/ops, desc: only the operator tools read across services}
-            - {pkg: github.com/rondo/rondo/cmd/rondo/internal/cli, desc: workers link no operator code}
-            - {pkg: github.com/rondo/rondo/internal/lab/stack, desc: workers link no embedded stack}
+            - {pkg: github.com/rondo/rondo, desc: a table's owner knows nothing of those who use it}
+        inbox-and-outbox:
+          files: ["**/inbox/*.go", "**/outbox/*.go", "!**/internal/store/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/rondo/rondo/events
+            - github.com/rondo/rondo/internal/kafka
+            - github.com/rondo/rondo/internal/pg
+            - github.com/rondo/rondo/internal/store/
+            - github.com/rondo/rondo/internal/text
+          deny:
+            - {pkg: github.com/rondo/rondo, desc: inbox and outbox are siblings that only forward to the tables' owners}
+        engine:
+          files: ["**/consumers/internal/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/rondo/rondo/consumers/internal/]
+          deny:
+            - {pkg: github.com/rondo/rondo/consumers, desc: the engine knows neither the public API that wraps it nor a participant}
+        runtime:
+          files: ["**/consumers/*.go", "!$test"]
+          list-mode: lax
+          allow: [github.com/rondo/rondo/consumers/internal/]
+          deny:
+            - {pkg: github.com/rondo/rondo/consumers/, desc: the runtime knows no participant}
+        participants:
+          files: ["**/consumers/*/*.go", "!**/consumers/internal/**", "!**/consumertest/*", "!$test"]
+          list-mode: lax
+          allow: [github.com/rondo/rondo/consumers$, github.com/rondo/rondo/events, github.com/rondo/rondo/inbox]
+          deny:
+            - {pkg: github.com/rondo/rondo, desc: "a participant uses only the public API, so that users can copy it"}
         pure-decisions:
-          files: ["**/consumers/*/decide.go", "**/consumers/*/adopt.go", "**/consumers/*/returns.go", "**/consumers/*/movement.go", "**/consumers/*/card.go"]
+          files:
+            - "**/consumers/*/adopt.go"
+            - "**/consumers/*/announce.go"
+            - "**/consumers/*/answer.go"
+            - "**/consumers/*/card.go"
+            - "**/consumers/*/decide.go"
+            - "**/consumers/*/movement.go"
+            - "**/consumers/*/returns.go"
           list-mode: strict
           allow: [fmt, maps, slices, time, github.com/google/uuid, github.com/rondo/rondo/events]
+        operator:
+          files: ["$all", "!**/cmd/rondo/**"]
+          deny:
+            - {pkg: github.com/rondo/rondo/cmd/, desc: nothing stands on the operator's program}
+        admin:
+          files: ["**/cmd/rondo/internal/admin/*.go"]
+          deny:
+            - {pkg: github.com/rondo/rondo/consumers, desc: admin learns of each consumer from that consumer's schema}
+            - {pkg: github.com/rondo/rondo/cmd/, desc: admin is the bottom of the operator's program}
+        shop:
+          files: ["**/cmd/rondo/internal/shop/*.go", "**/cmd/rondo/internal/importer/*.go"]
+          deny:
+            - {pkg: github.com/rondo/rondo/cmd/rondo/internal/cli, desc: flags and output stand on the shop}
+            - {pkg: github.com/rondo/rondo/cmd/rondo/internal/console, desc: pages stand on the shop}
+        presentation:
+          files: ["**/cmd/rondo/internal/cli/*.go", "**/cmd/rondo/internal/console/*.go"]
+          deny:
+            - {pkg: github.com/jackc/pgx, desc: commands and pages reach the databases through admin and shop}
+        lab:
+          files:
+            - "$all"
+            - "!$test"
+            - "!**/internal/lab/**"
+            - "!**/scripts/**"
+            - "!**/consumertest/*"
+            - "!**/cmd/rondo/internal/cli/*"
+          deny:
+            - {pkg: github.com/rondo/rondo/internal/lab, desc: "only tests, `rondo dev` and `rondo demo` link a rig or the embedded stack"}
         independent-judge:
           files: ["**/scripts/chaos/*.go"]
           list-mode: lax

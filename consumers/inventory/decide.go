@@ -85,7 +85,7 @@ func (s State) reserve(m events.OrderPlaced) Change {
 	if s.Reservation.Status != "" {
 		return Change{}
 	}
-	order, items := events.ForOrder{OrderID: m.OrderID}, m.Items()
+	items := m.Items()
 	var short []events.Shortage
 	for _, item := range items {
 		if available := s.Stock[item.SKU].Available; available < item.Quantity {
@@ -93,10 +93,11 @@ func (s State) reserve(m events.OrderPlaced) Change {
 		}
 	}
 	if short != nil {
-		return Change{Reservation: Reservation{Status: Rejected, Short: short}, Out: events.StockRejected{ForOrder: order, Short: short}}
+		rejected := Reservation{Status: Rejected, Short: short}
+		return Change{Reservation: rejected, Out: rejected.outcome(m)}
 	}
 	change := s.move(Reservation{Status: Reserved, Items: items}, Level{Available: -1, Reserved: 1})
-	change.Out = events.StockReserved{ForOrder: order, Items: items, CustomerID: m.CustomerID, Total: m.Total(), Card: m.Card, Deadline: m.Deadline}
+	change.Out = change.Reservation.outcome(m)
 	return change
 }
 
@@ -113,13 +114,16 @@ func (s State) sell(m events.OrderConfirmed) (Change, error) {
 
 // restock makes a return's items available again, never more than were sold.
 func (s State) restock(m events.OrderReturned) (Change, error) {
-	r, back := s.Reservation, [][]events.Item{m.Lines}
-	for _, earlier := range r.Restocks {
-		if back = append(back, earlier.Items); earlier.Reference == m.Reference {
-			return Change{}, events.ErrRepeat
-		}
+	r := s.Reservation
+	if r.restocked(m.Reference) {
+		return Change{}, events.ErrRepeat
 	}
-	switch _, tooMany := events.Excess(r.Items, back...); {
+	back := [][]events.Item{m.Lines}
+	for _, earlier := range r.Restocks {
+		back = append(back, earlier.Items)
+	}
+	_, tooMany := events.Excess(r.Items, back...)
+	switch {
 	case !m.Restock:
 		return Change{}, nil
 	case r.Status != Sold && r.Status != Reserved:
@@ -135,7 +139,8 @@ func (s State) restock(m events.OrderReturned) (Change, error) {
 			change.Stock[item.SKU] = s.Stock[item.SKU]
 		}
 	}
-	change.Reservation = Reservation{Status: Sold, Items: r.Items, Restocks: append(slices.Clip(r.Restocks), Restock{m.Reference, m.Lines, s.Now})}
+	restocks := append(slices.Clip(r.Restocks), Restock{Reference: m.Reference, Items: m.Lines, At: s.Now})
+	change.Reservation = Reservation{Status: Sold, Items: r.Items, Restocks: restocks}
 	return change, nil
 }
 
@@ -144,11 +149,13 @@ func (s State) release(m events.Payload, by events.Resolution) (change Change, _
 	if s.Compensated {
 		return Change{}, events.ErrRepeat
 	}
-	switch r := s.Reservation; {
+	r := s.Reservation
+	resolved := Reservation{Status: Status(by.As), Items: r.Items, Resolution: by}
+	switch {
 	case r.Status == Reserved && by.As != "":
-		change = s.move(Reservation{Status: Status(by.As), Items: r.Items, Resolution: by}, Level{Reserved: -1, Removed: 1})
+		change = s.move(resolved, Level{Reserved: -1, Removed: 1})
 	case r.Status == Sold && by.As != "" && r.Restocks == nil:
-		change = s.move(Reservation{Status: Status(by.As), Items: r.Items, Resolution: by}, Level{Sold: -1, Removed: 1})
+		change = s.move(resolved, Level{Sold: -1, Removed: 1})
 	case r.Status == Reserved:
 		change = s.move(Reservation{Status: Released, Items: r.Items}, Level{Reserved: -1, Available: 1})
 	case r.Status == "": // the reservation may still be on its way
@@ -157,7 +164,7 @@ func (s State) release(m events.Payload, by events.Resolution) (change Change, _
 		return Change{}, events.Contradicts(m, s.describe())
 	}
 	change.ClaimToken = true
-	change.Out = events.StockReleased{ForOrder: events.ForOrder{OrderID: events.OrderID(m.Key())}, Resolution: by}
+	change.Out = released(m, by)
 	return change, nil
 }
 
@@ -165,8 +172,12 @@ func (s State) release(m events.Payload, by events.Resolution) (change Change, _
 func (s State) move(r Reservation, perUnit Level) Change {
 	stock := make(map[events.SKU]Level, len(r.Items))
 	for _, item := range r.Items {
-		l, n := s.Stock[item.SKU], item.Quantity
-		stock[item.SKU] = Level{l.Available + n*perUnit.Available, l.Reserved + n*perUnit.Reserved, l.Sold + n*perUnit.Sold, l.Removed + n*perUnit.Removed}
+		level := s.Stock[item.SKU]
+		level.Available += item.Quantity * perUnit.Available
+		level.Reserved += item.Quantity * perUnit.Reserved
+		level.Sold += item.Quantity * perUnit.Sold
+		level.Removed += item.Quantity * perUnit.Removed
+		stock[item.SKU] = level
 	}
 	return Change{Reservation: r, Stock: stock}
 }

@@ -26,25 +26,34 @@ type movement struct {
 func movementIn(message events.Payload) (_ movement, found bool) {
 	switch m := message.(type) {
 	case events.ReceiveStock:
-		return movement{events.Correction{Reference: m.Reference}, delivery, m.SKU, m.Quantity, m.Quantity, ""}, true
+		under := events.Correction{Reference: m.Reference}
+		return movement{Correction: under, kind: delivery, sku: m.SKU, asked: m.Quantity, change: m.Quantity}, true
 	case events.StockReceived:
 		return movementIn(events.ReceiveStock(m))
 	case events.AdjustStock:
 		return movementIn(events.StockAdjusted{AdjustStock: m})
 	case events.StockAdjusted:
-		return movement{m.Correction, map[bool]movementKind{true: count, false: adjustment}[m.Count], m.SKU, m.Quantity, m.Change, m.Refusal}, true
+		kind := adjustment
+		if m.Count {
+			kind = count
+		}
+		return movement{
+			Correction: m.Correction, kind: kind, sku: m.SKU, asked: m.Quantity, change: m.Change, refusal: m.Refusal,
+		}, true
 	}
 	return movement{}, false
 }
 
 // adjust never takes the available units below zero. A count covers the reserved ones, which are still on the shelf.
 func (s State) adjust(m events.AdjustStock) (Change, error) {
-	level, out := s.Stock[m.SKU], events.StockAdjusted{AdjustStock: m, Change: m.Quantity}
+	level := s.Stock[m.SKU]
+	out := events.StockAdjusted{AdjustStock: m, Change: m.Quantity}
 	if m.Count {
 		out.Change -= level.Available + level.Reserved
 	}
-	if out.Change < 0 && level.Available+out.Change < 0 {
-		out.Refusal = fmt.Sprintf("it would leave %d available, with %d reserved", level.Available+out.Change, level.Reserved)
+	left := level.Available + out.Change
+	if out.Change < 0 && left < 0 {
+		out.Refusal = fmt.Sprintf("it would leave %d available, with %d reserved", left, level.Reserved)
 		out.Change = 0
 	}
 	return s.record(m, out)
@@ -57,7 +66,8 @@ func (s State) record(cause, out events.Payload) (Change, error) {
 	case earlier.kind == m.kind && earlier.asked == m.asked:
 		return Change{}, events.ErrRepeat
 	case earlier.kind != "":
-		return Change{}, events.Contradicts(cause, fmt.Sprintf("reference %q was used for the %s of %d", m.Reference, earlier.kind, earlier.asked))
+		used := fmt.Sprintf("reference %q was used for the %s of %d", m.Reference, earlier.kind, earlier.asked)
+		return Change{}, events.Contradicts(cause, used)
 	case m.refusal != "":
 		return Change{movement: m, Out: out}, nil
 	}

@@ -25,7 +25,9 @@ func adopt(o State, message events.Payload, _ time.Time) (State, events.Payload,
 		}
 	case events.OrderConfirmed:
 		if open || o.Status == "" {
-			o.Content, o.Total, o.Digest = m.Order, m.Paid, m.Digest()
+			o.Content = m.Order
+			o.Total = m.Paid
+			o.Digest = m.Digest()
 			o = o.end(Confirmed, "")
 		}
 	case events.OrderCancelled:

@@ -81,6 +81,10 @@ func Decide(o State, message events.Payload, deadline time.Time) (State, events.
 		if !o.couldHear(message) {
 			return o, nil, events.Contradicts(message, o.describe())
 		}
+		if captured, ok := message.(events.PaymentCaptured); ok && o.mispaidBy(captured) {
+			difference := fmt.Sprintf("it is for %s, and the order for %s", captured.Total, o.Total)
+			return o, nil, events.Contradicts(message, difference)
+		}
 		return o.hear(message)
 	}
 	return o, nil, nil
@@ -137,40 +141,32 @@ func (o State) couldHear(news events.Payload) bool {
 	return o.Status != ""
 }
 
+// mispaidBy reports whether a capture is for another total than the order's. A worker need not name one.
+// A pending order then runs into its deadline. Once it is being cancelled, any total is refunded alike.
+func (o State) mispaidBy(captured events.PaymentCaptured) bool {
+	stands := o.Status == Pending || o.Status == Confirmed
+	return stands && captured.Total != (events.Money{}) && captured.Total != o.Total
+}
+
 func placed(order events.Order, deadline time.Time) State {
 	return State{Status: Pending, Content: order, Total: order.Total(), Digest: order.Digest(), Deadline: deadline}
 }
 
 func (o State) undo(step Step, reason events.Reason) State {
-	o.Status, o.Awaiting, o.Reason = Cancelling, step, reason
+	o.Status = Cancelling
+	o.Awaiting = step
+	o.Reason = reason
 	return o
 }
 
 func (o State) end(status Status, reason events.Reason) State {
-	o.Status, o.Awaiting, o.Reason = status, "", reason
+	o.Status = status
+	o.Awaiting = ""
+	o.Reason = reason
 	return o
 }
 
 func announce(o State) (State, events.Payload, error) { return o, o.Announcement(), nil }
-
-// Announcement returns the message that the order sent when it came to this state.
-func (o State) Announcement() events.Payload {
-	id := events.ForOrder{OrderID: o.Content.OrderID}
-	switch o.Status {
-	case Pending:
-		return events.OrderPlaced{Order: o.Content, Deadline: o.Deadline}
-	case Confirmed:
-		return events.OrderConfirmed{Order: o.Content, Paid: o.Total}
-	case Cancelled:
-		return events.OrderCancelled{ForOrder: id, Reason: o.Reason, CustomerID: o.Content.CustomerID, Total: o.Total}
-	default:
-		total, units := o.Content.Stake()
-		if o.Awaiting == Refund {
-			return events.RefundPayment{Compensation: events.Compensation{ForOrder: id, Reason: o.Reason, Total: total, Units: units}, CustomerID: o.Content.CustomerID, Card: o.Content.Card}
-		}
-		return events.ReleaseStock{Compensation: events.Compensation{ForOrder: id, Reason: o.Reason, Units: units}}
-	}
-}
 
 func (o State) describe() string {
 	switch {

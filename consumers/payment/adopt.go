@@ -10,7 +10,8 @@ func adopt(s State, message events.Payload) (change Change, err error) {
 	case events.Deposited, events.BalanceAdjusted:
 		change, err = s.record(m, m)
 	case events.PaymentCaptured:
-		if s.Payment.Card.PaymentIntent = m.PaymentIntent; undecided {
+		if undecided {
+			s.Payment.Card.PaymentIntent = m.PaymentIntent
 			change = s.capture(m.Charge, m.Fee.Minor)
 		}
 	case events.PaymentDeclined:
@@ -19,9 +20,11 @@ func adopt(s State, message events.Payload) (change Change, err error) {
 		}
 	case events.PaymentRefunded:
 		if m.PaymentIntent != "" {
-			change, err = s.undoCharge(m, events.Charge{ForOrder: m.ForOrder, CustomerID: m.CustomerID, Total: m.Amount}, events.Card{PaymentIntent: m.PaymentIntent})
+			charge := events.Charge{ForOrder: m.ForOrder, CustomerID: m.CustomerID, Total: m.Amount}
+			change, err = s.undoCharge(m, charge, events.Card{PaymentIntent: m.PaymentIntent})
 		} else {
-			change, err = s.undo(m, m.Amount.Minor > s.Payment.Total.Minor, m.Resolution)
+			withFee := m.Amount.Minor > s.Payment.Total.Minor
+			change, err = s.undo(m, withFee, m.Resolution)
 		}
 	case events.ReturnRefunded:
 		if s.Payment.Status == Captured {

@@ -58,6 +58,10 @@ type Entry struct {
 	Amount  int64
 }
 
+func transfer(from, to Account, amount int64) []Entry {
+	return []Entry{{Account: from, Amount: -amount}, {Account: to, Amount: amount}}
+}
+
 // State is what one message is decided on.
 type State struct {
 	Payment Payment
@@ -109,7 +113,8 @@ func Decide(s State, message events.Payload) (Change, error) {
 // charge does nothing if the order has any row, a tombstone too. Past the deadline
 // it says nothing either: the order worker's refund command settles the order.
 func (s State) charge(m events.StockReserved) Change {
-	if s.Payment.Status != "" || !m.Deadline.IsZero() && s.Now.After(m.Deadline) {
+	tooLate := !m.Deadline.IsZero() && s.Now.After(m.Deadline)
+	if s.Payment.Status != "" || tooLate {
 		return Change{}
 	}
 	charge := events.Charge{ForOrder: m.ForOrder, CustomerID: m.CustomerID, Total: m.Total}
@@ -127,25 +132,46 @@ func (s State) charge(m events.StockReserved) Change {
 }
 
 func (s State) capture(c events.Charge, fee int64) Change {
-	p, out := s.Payment, events.PaymentCaptured{Charge: c, PaymentIntent: s.Payment.Card.PaymentIntent}
-	if p.Status, p.Customer, p.Total, p.Fee = Captured, c.CustomerID, c.Total, fee; fee > 0 {
-		out.Fee = events.Money{Minor: fee, Currency: c.Total.Currency}
+	p := s.Payment
+	p.Status = Captured
+	p.Customer = c.CustomerID
+	p.Total = c.Total
+	p.Fee = fee
+	entries := []Entry{
+		{Account: p.payer(), Amount: -c.Total.Minor - fee},
+		{Account: Sales, Amount: c.Total.Minor},
+		{Account: Fees, Amount: fee},
 	}
-	return Change{Payment: p, Entries: []Entry{{p.payer(), -c.Total.Minor - fee}, {Sales, c.Total.Minor}, {Fees, fee}}, Out: out}
+	return Change{Payment: p, Entries: entries, Out: p.outcome(c.ForOrder)}
 }
 
 func (s State) decline(c events.Charge, cause events.Decline) Change {
 	p := s.Payment
-	p.Status, p.Customer, p.Total, p.Decline = Declined, c.CustomerID, c.Total, cause
-	return Change{Payment: p, Out: events.PaymentDeclined{Charge: c, Cause: cause}}
+	p.Status = Declined
+	p.Customer = c.CustomerID
+	p.Total = c.Total
+	p.Decline = cause
+	return Change{Payment: p, Out: p.outcome(c.ForOrder)}
 }
 
 func (s State) refund(m events.RefundPayment) (Change, error) {
-	p := s.Payment
-	if p.Status == "" && m.Card != nil || p.Status == Charging || p.Status == Captured && p.payer() == Card && p.Returns == nil {
+	if s.Payment.cardMayHoldMoney(m) {
 		return s.refundCard(m)
 	}
-	return s.undo(m, m.Reason == events.TimedOut, events.Resolution{}) // a timeout is no fault of the customer's, so it costs no fee
+	withFee := m.Reason == events.TimedOut // a timeout is no fault of the customer's
+	return s.undo(m, withFee, events.Resolution{})
+}
+
+// cardMayHoldMoney reports whether only the card provider can undo the payment.
+func (p Payment) cardMayHoldMoney(m events.RefundPayment) bool {
+	switch p.Status {
+	case "":
+		return m.Card != nil
+	case Captured:
+		return p.payer() == Card && p.Returns == nil
+	default:
+		return p.Status == Charging
+	}
 }
 
 // undo books a payment's refund by new entries, or ends it as a person resolved.
@@ -153,28 +179,38 @@ func (s State) undo(m events.Payload, withFee bool, by events.Resolution) (Chang
 	if s.Compensated {
 		return Change{}, events.ErrRepeat
 	}
-	change, p := Change{ClaimToken: true}, s.Payment
-	out := events.PaymentRefunded{ForOrder: events.ForOrder{OrderID: events.OrderID(m.Key())}, Resolution: by}
+	p := s.Payment
+	change := Change{ClaimToken: true}
 	switch {
 	case p.Returns != nil:
 		return Change{}, events.Contradicts(m, "it was confirmed, and has returns")
 	case p.Status == Captured && by.As != "":
 		p.Status, p.Resolution = Status(by.As), by
-		change.Payment, change.Entries = p, []Entry{{Sales, -p.Total.Minor}, {Account(by.As), p.Total.Minor}}
+		change.Payment = p
+		change.Entries = transfer(Sales, Account(by.As), p.Total.Minor)
 	case p.Status == Captured:
-		if p.Status, p.Refunded = Refunded, p.Total.Minor; withFee {
-			p.Refunded += p.Fee
-		}
-		change.Payment, change.Entries = p, []Entry{{Sales, -p.Total.Minor}, {Fees, p.Total.Minor - p.Refunded}, {p.payer(), p.Refunded}}
-		if out.Amount = (events.Money{Minor: p.Refunded, Currency: p.Total.Currency}); p.payer() == Card {
-			out.CustomerID, out.PaymentIntent = p.Customer, p.Card.PaymentIntent
-		}
+		change.Payment, change.Entries = p.refund(withFee)
 	case p.Status == "" || p.Status == Charging: // the charge may still be on its way
 		p.Status, p.Resolution = Void, by
 		change.Payment = p
 	case p.Status != Declined && by.As == "": // a person's word ends even a contradiction
 		return Change{}, events.Contradicts(m, "its payment is "+string(p.Status))
 	}
-	change.Out = out
+	change.Out = change.Payment.undone(events.ForOrder{OrderID: events.OrderID(m.Key())}, by)
 	return change, nil
+}
+
+// refund gives a captured payment back to its payer.
+func (p Payment) refund(withFee bool) (Payment, []Entry) {
+	var fee int64
+	if withFee {
+		fee = p.Fee
+	}
+	p.Status = Refunded
+	p.Refunded = p.Total.Minor + fee
+	return p, []Entry{
+		{Account: Sales, Amount: -p.Total.Minor},
+		{Account: Fees, Amount: -fee},
+		{Account: p.payer(), Amount: p.Refunded},
+	}
 }

@@ -27,20 +27,24 @@ type movement struct {
 func movementIn(message events.Payload) (_ movement, found bool) {
 	switch m := message.(type) {
 	case events.Deposit:
-		return movement{events.Correction{Reference: m.Reference}, deposit, m.CustomerID, m.Money(), ""}, true
+		under := events.Correction{Reference: m.Reference}
+		return movement{Correction: under, kind: deposit, customer: m.CustomerID, amount: m.Money()}, true
 	case events.Deposited:
 		return movementIn(events.Deposit(m))
 	case events.AdjustBalance:
 		return movementIn(events.BalanceAdjusted{AdjustBalance: m})
 	case events.BalanceAdjusted:
-		return movement{m.Correction, adjustment, m.CustomerID, m.Money(), m.Refusal}, true
+		return movement{
+			Correction: m.Correction, kind: adjustment, customer: m.CustomerID, amount: m.Money(), refusal: m.Refusal,
+		}, true
 	}
 	return movement{}, false
 }
 
 // adjust never takes a balance below zero.
 func (s State) adjust(m events.AdjustBalance) (Change, error) {
-	out, left := events.BalanceAdjusted{AdjustBalance: m}, m.Money()
+	out := events.BalanceAdjusted{AdjustBalance: m}
+	left := m.Money()
 	if s.Balance != nil {
 		left.Minor += *s.Balance
 	}
@@ -58,12 +62,16 @@ func (s State) record(cause, out events.Payload) (Change, error) {
 	case earlier.kind == m.kind && earlier.amount == m.amount:
 		return Change{}, events.ErrRepeat
 	case earlier.kind != "":
-		return Change{}, events.Contradicts(cause, fmt.Sprintf("reference %q was used for the %s of %s", m.Reference, earlier.kind, earlier.amount))
+		used := fmt.Sprintf("reference %q was used for the %s of %s", m.Reference, earlier.kind, earlier.amount)
+		return Change{}, events.Contradicts(cause, used)
 	case s.Balance != nil && *s.Balance > maxBalance && m.amount.Minor > 0:
 		return Change{}, events.Contradicts(cause, "the balance is at its limit")
 	case m.refusal != "":
 		return Change{movement: m, Out: out}, nil
 	}
-	from := map[entryKind]Account{deposit: Funding, adjustment: Corrections}[m.kind]
-	return Change{movement: m, Entries: []Entry{{from, -m.amount.Minor}, {Customer, m.amount.Minor}}, Out: out}, nil
+	from := Funding
+	if m.kind == adjustment {
+		from = Corrections
+	}
+	return Change{movement: m, Entries: transfer(from, Customer, m.amount.Minor), Out: out}, nil
 }

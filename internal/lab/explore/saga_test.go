@@ -100,7 +100,10 @@ func (x *explorer) decide(to service, state uint16, who int, data events.Payload
 		return decision{x.stocks.id(b), change.Out, unlessRepeat(err)}
 	default:
 		b := x.moneys.values[state]
-		now := deadline.Add(map[bool]time.Duration{true: time.Second, false: -time.Second}[late])
+		now := deadline.Add(-time.Second)
+		if late {
+			now = deadline.Add(time.Second)
+		}
 		change, err := payment.Decide(payment.State{Payment: b.Payments[who], Compensated: b.Tokens[who], Balance: new(b.Ledger[payment.Customer]), Fee: fee, Now: now}, data)
 		if change.Payment.Status != "" {
 			b.Payments[who] = change.Payment

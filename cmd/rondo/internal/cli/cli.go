@@ -1,15 +1,13 @@
-// Package cli is the rondo command: flags in, package ops in the middle, text out.
+// Package cli is the rondo command: flags in, the packages admin and shop in the middle, text out.
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
-	"os/user"
 	"syscall"
 	"time"
 
@@ -17,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
@@ -47,7 +45,7 @@ var errReported = errors.New("reported")
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	return Run(ctx, os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr}, config.Load)
+	return Run(ctx, os.Args[1:], Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}, config.Load)
 }
 
 // Run returns 0 if all is fine, 1 if the command failed or found a problem, and 2 for bad usage.
@@ -63,11 +61,10 @@ func Run(ctx context.Context, args []string, streams Streams, settings func() (c
 		a.notef("rondo: %s", err)
 	}
 	if !a.began {
-		a.notef("See `%s --help`.", ran.CommandPath())
+		a.notef("Usage: %s\nSee `%s --help`.", ran.UseLine(), ran.CommandPath())
 		return 2
 	}
-	_, incomplete := errors.AsType[ops.Incomplete](err)
-	if _, misused := errors.AsType[ops.UsageError](err); misused && !incomplete {
+	if _, misused := errors.AsType[admin.UsageError](err); misused {
 		return 2
 	}
 	return 1
@@ -75,19 +72,32 @@ func Run(ctx context.Context, args []string, streams Streams, settings func() (c
 
 func (a *app) root() *cobra.Command {
 	root := group("rondo", "Run and look after Rondo's order saga",
-		a.demo(), a.dev(), a.console(), a.migrate(), a.status(), a.reconcile(), a.recover(), a.pause(), a.resume(), a.archive(),
-		group("order", "Place, follow and end orders", a.orderPlace(), a.orderImport(), a.orderCancel(), a.orderReturn(), a.orderList(), a.orderExplain(), a.orderRetry(), a.orderResolve()),
-		group("stock", "Deliver, correct and list stock", a.stockImport(), a.stockAdjust(), a.stockList(), a.stockHistory()),
-		group("account", "Fund, correct and list accounts", a.accountImport(), a.accountAdjust(), a.accountList(), a.accountHistory()),
-		group("dlq", "Inspect and redrive dead letters", a.dlqTail(), a.dlqList(), a.dlqShow(), a.dlqAssign(), a.dlqRedrive(), a.dlqAbandon()),
-		a.replay(),
+		a.demo(), a.dev(), a.console(), a.migrate(), a.status(), a.reconcile(), a.recover(),
+		a.pause(), a.resume(), a.replay(), a.archive(),
+		group("order", "Place, follow and end orders",
+			a.orderPlace(), a.orderImport(), a.orderCancel(), a.orderReturn(),
+			a.orderList(), a.orderExplain(), a.orderRetry(), a.orderResolve()),
+		group("stock", "Deliver, correct and list stock",
+			a.stockImport(), a.stockAdjust(), a.stockList(), a.stockHistory()),
+		group("account", "Fund, correct and list accounts",
+			a.accountImport(), a.accountAdjust(), a.accountList(), a.accountHistory()),
+		group("dlq", "Inspect and redrive dead letters",
+			a.dlqTail(), a.dlqList(), a.dlqShow(), a.dlqAssign(), a.dlqRedrive(), a.dlqAbandon()),
 		group("offsets", "Show and move consumers' positions", a.offsetsShow(), a.offsetsReset()),
-		&cobra.Command{Use: "settings", Short: "Every variable, its default and its meaning",
-			Long: config.Help(&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{})},
+		group("deployment", "Move schemas to another topic prefix or Kafka cluster", a.deploymentMove()),
+		&cobra.Command{
+			Use: "settings", Short: "Every variable, its default and its meaning",
+			Long: config.Help(&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{}),
+		},
 	)
-	root.Long = root.Short + ".\nResults go to standard output and progress to standard error. Exit codes: 0 fine, 1 failed or found a problem, 2 bad usage.\n\n" +
-		"Settings, from the environment (`rondo settings` adds the workers' own):\n" + config.Help(&connection{})
-	root.Version, root.SilenceErrors, root.SilenceUsage = config.Version(), true, true
+	describe(root,
+		"Results go to standard output and progress to standard error. "+
+			"Exit codes: 0 fine, 1 failed or found a problem, 2 bad usage.\n",
+		"Settings, from the environment (`rondo settings` adds the workers' own):",
+		config.Help(&connection{}))
+	root.Version = config.Version()
+	root.SilenceErrors = true
+	root.SilenceUsage = true
 	root.SetVersionTemplate("rondo {{.Version}}\n")
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
@@ -103,49 +113,6 @@ type connection struct {
 }
 
 func (*connection) Validate() error { return nil }
-
-func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.ArbitraryArgs, RunE: func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return cmd.Help()
-		}
-		var names []string
-		for _, sub := range cmd.Commands() {
-			names = append(names, sub.Name())
-		}
-		return fmt.Errorf("no command %q; choose one of %s", args[0], text.Join(names))
-	}}
-	cmd.AddCommand(commands...)
-	return cmd
-}
-
-// command returns a command whose run gets the deployment.
-func (a *app) command(use, short string, args cobra.PositionalArgs, run func(context.Context, *ops.Ops, []string) error) *cobra.Command {
-	check := func(cmd *cobra.Command, given []string) error {
-		if err := args(cmd, given); err != nil {
-			return fmt.Errorf("%w; usage: %s", err, cmd.UseLine())
-		}
-		return nil
-	}
-	return &cobra.Command{Use: use, Short: short, Args: check, RunE: func(cmd *cobra.Command, args []string) error {
-		a.began = true
-		settings, err := a.settings()
-		if err != nil {
-			return ops.Usagef("bad settings:\n%w", err)
-		}
-		if a.actor == "" {
-			if me, err := user.Current(); err == nil {
-				a.actor = me.Username
-			}
-		}
-		o := ops.New(settings, text.Safe(cmp.Or(a.actor, "unknown"), 100))
-		defer o.Close()
-		bar := progress{out: a.Err}
-		defer bar.clear()
-		o.Patience, o.Progress = a.patience, bar.show
-		return run(cmd.Context(), o, args)
-	}}
-}
 
 // sayf prints a result, and notef progress or a warning. Users' text in either stays text.
 func (a *app) sayf(format string, args ...any)  { printSafely(a.Out, fmt.Sprintf(format, args...)) }
@@ -169,9 +136,10 @@ func (a *app) readSmall(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit+1))
+	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	data, err := io.ReadAll(io.LimitReader(decoded, limit+1))
 	if len(data) > limit {
-		return nil, ops.Usagef("%s is over the limit of 4 MiB", path)
+		return nil, admin.Usagef("%s is over the limit of 4 MiB", path)
 	}
 	return data, err
 }

@@ -9,7 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
@@ -17,60 +18,72 @@ import (
 	"github.com/rondo/rondo/internal/text"
 )
 
-// telling runs the commands of the demo. After a failure it does nothing more.
-type telling struct {
+// tour runs the commands of the demo. After a failure it does nothing more.
+type tour struct {
 	*app
-	ops *ops.Ops
-	err error
+	tools *shop.Tools
+	err   error
 }
 
+// demoFiles are a user's own, to run instead of the story.
+type demoFiles struct{ orders, stock, accounts string }
+
 func (a *app) demo() *cobra.Command {
-	var orders, stock, accounts string
-	cmd := a.command("demo", "Run the saga on a throwaway PostgreSQL and broker, and tell what happens", cobra.NoArgs, func(ctx context.Context, o *ops.Ops, _ []string) error {
-		a.notef("Starting PostgreSQL, a Kafka broker and the three workers…")
-		local, err := stack.StartTemporary(ctx)
-		if err != nil {
-			return err
-		}
-		defer local.Stop()
-		o.Settings.HTTPAddr = "127.0.0.1:0"
-		err = runLocally(ctx, local, o.Settings, slog.New(slog.DiscardHandler), func(ctx context.Context, settings config.Settings, _ string) error {
-			t := &telling{app: a, ops: o}
-			if o.Settings = settings; orders+stock+accounts == "" {
-				t.story(ctx)
-			} else {
-				t.ownFiles(ctx, orders, stock, accounts)
-			}
-			return t.err
-		})
-		if ctx.Err() != nil {
-			return errors.New("interrupted")
-		}
-		return err
-	})
-	cmd.Flags().StringVar(&orders, "orders", "", "run your own orders instead of the story; invalid ones are skipped")
-	cmd.Flags().StringVar(&stock, "stock", "", "your own stock")
-	cmd.Flags().StringVar(&accounts, "accounts", "", "your own accounts")
+	var files demoFiles
+	cmd := a.command("demo", "Run the saga on a throwaway PostgreSQL and broker, and tell what happens",
+		func(ctx context.Context, t *shop.Tools, _ []string) error { return a.runDemo(ctx, t.Config, files) })
+	cmd.Flags().StringVar(&files.orders, "orders", "", "run your own orders instead of the story; invalid ones are skipped")
+	cmd.Flags().StringVar(&files.stock, "stock", "", "your own stock")
+	cmd.Flags().StringVar(&files.accounts, "accounts", "", "your own accounts")
 	return cmd
 }
 
-// rondo shows a command and runs it.
-func (t *telling) rondo(ctx context.Context, input string, args ...string) {
-	if t.err == nil {
-		t.sayf("$ rondo %s", strings.Join(args, " "))
-		if Run(ctx, args, Streams{strings.NewReader(input), t.Out, t.Err}, func() (config.Settings, error) { return t.ops.Settings, nil }) != 0 {
-			t.err = errReported
+func (a *app) runDemo(ctx context.Context, cfg admin.Config, files demoFiles) error {
+	a.notef("Starting PostgreSQL, a Kafka broker and the three workers…")
+	local, err := stack.StartTemporary(ctx)
+	if err != nil {
+		return err
+	}
+	defer local.Stop()
+	cfg.Settings = onStack(local, cfg.Settings)
+	cfg.Settings.HTTPAddr = "127.0.0.1:0"
+	t := &tour{app: a, tools: shop.Open(cfg)}
+	defer t.tools.Close()
+	workers := localShop{settings: cfg.Settings, log: slog.New(slog.DiscardHandler)}
+	err = workers.run(ctx, func(ctx context.Context, _ string) error {
+		if files == (demoFiles{}) {
+			t.story(ctx)
+		} else {
+			t.ownFiles(ctx, files)
 		}
+		return t.err
+	})
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	return err
+}
+
+// rondo shows a command and runs it.
+func (t *tour) rondo(ctx context.Context, input string, args ...string) {
+	if t.err != nil {
+		return
+	}
+	t.sayf("$ rondo %s", strings.Join(args, " "))
+	streams := Streams{In: strings.NewReader(input), Out: t.Out, Err: t.Err}
+	code := Run(ctx, args, streams, func() (config.Settings, error) { return t.tools.Settings, nil })
+	if code != 0 {
+		t.err = errReported
 	}
 }
 
-func (t *telling) heading(words string) {
+func (t *tour) heading(words string) {
 	if t.err == nil {
 		t.sayf("\n== %s", words)
 	}
 }
 
-func (t *telling) story(ctx context.Context) {
+func (t *tour) story(ctx context.Context) {
 	t.heading("The shop has ten lanterns. Ada has GBP 100 and Bob has GBP 5.")
 	t.rondo(ctx, "sku,quantity\nLANTERN,10", "stock", "import", "-", "--wait")
 	t.rondo(ctx, "customer_id,amount,currency\nada,100,GBP\nbob,5,GBP", "account", "import", "-", "--wait")
@@ -84,11 +97,14 @@ func (t *telling) story(ctx context.Context) {
 	t.rondo(ctx, "", "order", "explain", "B-1")
 
 	t.heading("A duplicate dropped: Ada's order is written to Kafka again.")
-	again := events.PlaceOrder{Order: events.Order{OrderID: "A-1", CustomerID: "ada", Currency: "GBP", Lines: []events.Line{{SKU: "LANTERN", Quantity: 3, UnitPrice: "12.50"}}}}
+	again := events.PlaceOrder{Order: events.Order{
+		OrderID: "A-1", CustomerID: "ada", Currency: "GBP",
+		Lines: []events.Line{{SKU: "LANTERN", Quantity: 3, UnitPrice: "12.50"}},
+	}}
 	t.deliver(ctx, again)
 	if t.err == nil {
 		var copies int
-		copies, t.err = t.ops.Copies(ctx, order.Name, again)
+		copies, t.err = t.tools.Sender.Copies(ctx, order.Name, again)
 		t.sayf("The inbox has seen %s of that message, and the books show one sale:", text.Count(copies, "copy"))
 	}
 	t.rondo(ctx, "", "stock", "list")
@@ -103,25 +119,30 @@ func (t *telling) story(ctx context.Context) {
 }
 
 // deliver sends a command straight to Kafka, past the checks of `order place`.
-func (t *telling) deliver(ctx context.Context, command events.Payload) {
+func (t *tour) deliver(ctx context.Context, command events.Payload) {
 	if t.err == nil {
-		t.err = t.ops.Send(ctx, command)
+		t.err = t.tools.Sender.Send(ctx, order.Name, command)
 	}
 	if t.err == nil {
-		t.err = t.ops.AwaitCaughtUp(ctx, order.Name)
+		t.err = t.tools.Offsets.AwaitCaughtUp(ctx, order.Name)
 	}
 }
 
-func (t *telling) ownFiles(ctx context.Context, orders, stock, accounts string) {
-	for _, file := range [][2]string{{"stock", stock}, {"account", accounts}, {"order", orders}} {
-		if file[1] != "" {
-			t.rondo(ctx, "", file[0], "import", file[1], "--skip-invalid", "--wait")
+func (t *tour) ownFiles(ctx context.Context, files demoFiles) {
+	importFile := func(noun, path string) {
+		if path != "" {
+			t.rondo(ctx, "", noun, "import", path, "--skip-invalid", "--wait")
 		}
 	}
+	importFile("stock", files.stock)
+	importFile("account", files.accounts)
+	importFile("order", files.orders)
 	t.rondo(ctx, "", "reconcile")
-	if t.err == nil {
-		var totals ops.Totals
-		totals, t.err = t.ops.Totals(ctx)
-		t.sayf("Sold %s, with %s left reserved. Captured %s.", text.Count(totals.Sold, "unit"), text.Number(totals.Reserved), cmp.Or(held(0, totals.Captured...), "nothing"))
+	if t.err != nil {
+		return
 	}
+	var totals shop.Totals
+	totals, t.err = t.tools.Books.Totals(ctx)
+	t.sayf("Sold %s, with %s left reserved. Captured %s.",
+		text.Count(totals.Sold, "unit"), text.Number(totals.Reserved), cmp.Or(held(0, totals.Captured...), "nothing"))
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/importer"
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -21,7 +22,8 @@ type importFlags struct {
 }
 
 func (f *importFlags) add(cmd *cobra.Command, columns string) *cobra.Command {
-	cmd.Long = cmd.Short + ".\nFILE is CSV or JSON Lines, or - for standard input, with the columns " + columns + ".\nImporting the same file again changes nothing."
+	describe(cmd, "FILE is CSV or JSON Lines, or - for standard input, with the columns "+columns+".",
+		"Importing the same file again changes nothing.")
 	cmd.Flags().BoolVar(&f.skipInvalid, "skip-invalid", false, "leave out whatever has a bad row, and send the rest")
 	cmd.Flags().BoolVar(&f.wait, "wait", false, "return when the workers have finished")
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "print what the file was read as, in JSON Lines, and send nothing")
@@ -29,14 +31,26 @@ func (f *importFlags) add(cmd *cobra.Command, columns string) *cobra.Command {
 	return cmd
 }
 
-// readFile reads an import, and prints its entries on a dry run.
-func readFile[Entry any](a *app, f importFlags, path string, read func(io.Reader, importer.Mark) (importer.Result[Entry], error)) (result importer.Result[Entry], _ error) {
+func (f importFlags) mark() importer.Mark {
+	switch f.decimal {
+	case "point":
+		return '.'
+	case "comma":
+		return ','
+	}
+	return 0
+}
+
+// reader reads one kind of import.
+type reader[Entry any] func(io.Reader, importer.Mark) (importer.Result[Entry], error)
+
+func readFile[Entry any](a *app, f importFlags, path string, read reader[Entry]) (result importer.Result[Entry], _ error) {
 	file, err := a.open(path)
 	if err != nil {
 		return result, err
 	}
 	defer file.Close()
-	if result, err = read(file, map[string]importer.Mark{"point": '.', "comma": ','}[f.decimal]); err != nil {
+	if result, err = read(file, f.mark()); err != nil {
 		return result, fmt.Errorf("%s: %w", path, err)
 	}
 	if result.IgnoredColumns != nil {
@@ -45,8 +59,8 @@ func readFile[Entry any](a *app, f importFlags, path string, read func(io.Reader
 	return result, nil
 }
 
-// judge names each bad row, and fails unless they may be skipped.
-func judge[Entry any](a *app, f importFlags, path, noun string, result importer.Result[Entry]) error {
+// reportBadRows names each bad row, and fails unless they may be skipped.
+func reportBadRows[Entry any](a *app, f importFlags, path, noun string, result importer.Result[Entry]) error {
 	const mostShown = 50
 	fatal := slices.ContainsFunc(result.Problems, func(p importer.Problem) bool { return p.Fatal })
 	for i, p := range result.Problems {
@@ -63,9 +77,11 @@ func judge[Entry any](a *app, f importFlags, path, noun string, result importer.
 	case len(result.Problems) == 0:
 		return nil
 	case fatal:
-		return fmt.Errorf("%s, and nothing was sent. A row whose order cannot be told may belong to any, so it cannot be skipped", bad)
+		return fmt.Errorf("%s, and nothing was sent. "+
+			"A row whose order cannot be told may belong to any, so it cannot be skipped", bad)
 	case !f.skipInvalid:
-		return fmt.Errorf("line %d: %s; %s in all, and nothing was sent. Correct the file, or add --skip-invalid to leave out %s",
+		return fmt.Errorf("line %d: %s; %s in all, and nothing was sent. "+
+			"Correct the file, or add --skip-invalid to leave out %s",
 			result.Problems[0].Line, result.Problems[0].Cause, bad, text.Count(result.Skipped, noun))
 	}
 	summary := a.sayf
@@ -91,20 +107,24 @@ func (a *app) saySent(sent, valid int, noun string) {
 
 func (a *app) orderImport() *cobra.Command {
 	var f importFlags
-	return f.add(a.command("import FILE", "Place the orders in a file", cobra.ExactArgs(1), func(ctx context.Context, o *ops.Ops, args []string) error {
-		result, err := readFile(a, f, args[0], importer.Orders)
+	run := func(ctx context.Context, t *shop.Tools, path string) error {
+		result, err := readFile(a, f, path, importer.Orders)
 		if err != nil {
 			return err
 		}
-		if f.dryRun || len(result.Problems) > 0 && !f.skipInvalid {
-			if err := judge(a, f, args[0], "order", result); err != nil {
-				return err
-			}
-			return columns[events.Order]{}.print(a, format{json: true}, result.Entries, nil)
+		refused := len(result.Problems) > 0 && !f.skipInvalid
+		if !f.dryRun && !refused {
+			return a.placeOrders(ctx, t, f, path, result)
 		}
-		return a.placeOrders(ctx, o, f, args[0], result)
-	}), "order_id, customer_id, sku, quantity, unit_price and currency,\nand optionally shipping, tax, discount (line_tax and so on for a line's own), order_total,\n"+
-		"metadata, metadata.KEY, card_customer, card_payment_method and card_payment_intent")
+		if err := reportBadRows(a, f, path, "order", result); err != nil {
+			return err
+		}
+		return listing[events.Order]{}.print(a, format{json: true}, result.Entries, nil)
+	}
+	return f.add(a.commandWithArgument("import FILE", "Place the orders in a file", run),
+		"order_id, customer_id, sku, quantity, unit_price and currency,\n"+
+			"and optionally shipping, tax, discount (line_tax and so on for a line's own), order_total,\n"+
+			"metadata, metadata.KEY, card_customer, card_payment_method and card_payment_intent")
 }
 
 // placing is an events.PlaceOrder that points to its order.
@@ -113,30 +133,37 @@ type placing struct{ *events.Order }
 func (placing) Kind() events.Kind  { return events.PlaceOrder{}.Kind() }
 func (p placing) Identity() string { return events.PlaceOrder{Order: *p.Order}.Identity() }
 
-func (a *app) placeOrders(ctx context.Context, o *ops.Ops, f importFlags, path string, result importer.Result[events.Order]) error {
-	novelty, err := o.CompareOrders(ctx, result.Entries)
+func (a *app) placeOrders(
+	ctx context.Context, t *shop.Tools, f importFlags, path string, result importer.Result[events.Order],
+) error {
+	novelty, err := t.Intake.Compare(ctx, result.Entries...)
 	if err != nil {
 		return err
 	}
 	// A large import has no room for copies of its orders, so they are sorted out in place and sent by reference.
-	valid, fresh := result.Entries[:0], make([]events.Payload, 0, len(novelty))
-	for i, order := range result.Entries {
-		if novelty[i] == ops.Conflicting {
-			result.Refuse(i, order.Key(), "this order_id was already placed with other content")
-		} else if valid = append(valid, order); novelty[i] == ops.Fresh {
-			fresh = append(fresh, placing{&valid[len(valid)-1]})
+	valid := result.Entries[:0]
+	fresh := make([]events.Payload, 0, len(novelty))
+	for i, entry := range result.Entries {
+		if novelty[i] == shop.Conflicting {
+			result.Refuse(i, entry.Key(), "this order_id was already placed with other content")
+			continue
+		}
+		valid = append(valid, entry)
+		if novelty[i] == shop.Fresh {
+			fresh = append(fresh, placing{Order: &valid[len(valid)-1]})
 		}
 	}
-	if err := judge(a, f, path, "order", result); err != nil {
+	if err := reportBadRows(a, f, path, "order", result); err != nil {
 		return err
 	}
-	if err := o.Send(ctx, fresh...); err != nil {
+	if err := t.Sender.Send(ctx, order.Name, fresh...); err != nil {
 		return err
 	}
-	if a.saySent(len(fresh), len(valid), "order"); !f.wait {
+	a.saySent(len(fresh), len(valid), "order")
+	if !f.wait {
 		return nil
 	}
-	outcomes, err := o.AwaitOrders(ctx, valid)
+	outcomes, err := t.Intake.Await(ctx, valid...)
 	if len(outcomes) > 0 {
 		a.sayf("Outcomes: %s.", outcomes)
 	}

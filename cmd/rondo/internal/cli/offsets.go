@@ -6,91 +6,132 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/internal/text"
 )
+
+var positionListing = listing[admin.Position]{
+	header: "CONSUMER\tTOPIC\tPARTITION\tSTART\tEND\tGROUP\tCHECKPOINT\tLAG",
+	cells: func(p admin.Position) []string {
+		return []string{
+			p.Consumer, string(p.Topic), itoa(p.Index), itoa(p.Start), itoa(p.End),
+			optional(p.Group), optional(p.Checkpoint), itoa(p.Lag),
+		}
+	},
+}
 
 func (a *app) offsetsShow() *cobra.Command {
 	var f format
 	var consumer string
-	cmd := a.command("show", "Show each partition's log, group offset, checkpoint and lag", cobra.NoArgs, func(ctx context.Context, o *ops.Ops, _ []string) error {
-		positions, err := o.Positions(ctx, consumer)
-		err = columns[ops.Position]{"CONSUMER\tTOPIC\tPARTITION\tSTART\tEND\tGROUP\tCHECKPOINT\tLAG", func(p ops.Position) []string {
-			return []string{p.Consumer, string(p.Topic), itoa(p.Index), itoa(p.Start), itoa(p.End), optional(p.Group), optional(p.Checkpoint), itoa(p.Lag)}
-		}}.print(a, f, positions, err)
+	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+		positions, err := t.Offsets.Positions(ctx, consumer)
+		err = positionListing.print(a, f, positions, err)
+		if f.json || f.csv {
+			return err
+		}
 		for _, p := range positions {
 			for _, skip := range p.Skips {
-				if !f.json && !f.csv {
-					a.sayf("%s skipped %s, by %s at %s.", p.Consumer, skip.Range, skip.Actor, text.Stamp(skip.At))
-				}
+				a.sayf("%s skipped %s, by %s at %s.", p.Consumer, skip.Range, skip.Actor, text.Stamp(skip.At))
 			}
 		}
 		return err
-	})
+	}
+	cmd := a.command("show", "Show each partition's log, group offset, checkpoint and lag", run)
 	cmd.Flags().StringVar(&consumer, "consumer", "", "only this consumer's")
 	return f.flags(cmd, 0)
 }
 
+var moveListing = listing[admin.Move]{
+	header: "TOPIC\tPARTITION\tGROUP\tCHECKPOINT\tNEW OFFSET\tSKIPS UNREAD\tAPPLIES FIRST TIME",
+	cells: func(m admin.Move) []string {
+		return []string{
+			string(m.Topic), itoa(m.Index), optional(m.Group), optional(m.Checkpoint),
+			itoa(m.To), itoa(m.Unread), itoa(m.Rewound.Applied),
+		}
+	},
+}
+
+// resetting is the flags of `offsets reset`.
+type resetting struct {
+	format
+	scope               admin.Scope
+	offset, shift       int64
+	at                  time.Time
+	ago                 period
+	execute, skipUnread bool
+	// given reports whether a flag is on the command line.
+	given func(flag string) bool
+}
+
 func (a *app) offsetsReset() *cobra.Command {
-	var f format
-	var scope ops.Scope
-	var target ops.Target
-	var offset, shift int64
-	var ago period
-	var execute, skipUnread bool
-	var cmd *cobra.Command
-	cmd = a.command("reset", "Move a consumer's group and checkpoint together", cobra.NoArgs, func(ctx context.Context, o *ops.Ops, _ []string) error {
-		switch chosen := cmd.Flags().Changed; {
-		case chosen("to-earliest"):
-			target.Offset = func(p ops.Position) int64 { return p.Start }
-		case chosen("to-latest"):
-			target.Offset = func(p ops.Position) int64 { return p.End }
-		case chosen("to-offset"):
-			target.Offset = func(ops.Position) int64 { return offset }
-		case chosen("to-current"), chosen("shift-by"):
-			target.Offset = func(p ops.Position) int64 { return p.Current() + min(shift, p.End+1) }
-		case chosen("by-duration"):
-			target.Time = time.Now().Add(-time.Duration(ago))
-		}
-		moves, err := o.PlanReset(ctx, scope, target)
-		if err != nil {
-			return err
-		}
-		for _, m := range moves {
-			if m.Clamped {
-				a.notef("Warning: %s partition %d runs from %d to %d, so %d is used.", m.Topic, m.Index, m.Start, m.End, m.To)
-			}
-		}
-		if err := (columns[ops.Move]{"TOPIC\tPARTITION\tGROUP\tCHECKPOINT\tNEW OFFSET\tSKIPS UNREAD", func(m ops.Move) []string {
-			return []string{string(m.Topic), itoa(m.Index), optional(m.Group), optional(m.Checkpoint), itoa(m.To), itoa(m.Unread)}
-		}}).print(a, f, moves, nil); err != nil {
-			return err
-		}
-		if !execute {
-			a.notef("Preview; nothing was changed. Add --execute to reset.")
-			return nil
-		}
-		if err = o.Reset(ctx, scope.Consumer, moves, skipUnread); err == nil {
-			a.notef("Reset %s.", scope.Consumer)
-		}
-		return err
-	})
-	cmd.Long = cmd.Short + ".\nAs with Kafka's own tool, the group must be empty: stop or pause the consumer first. Going back is safe, since the inbox skips what was applied."
-	scopeFlags(cmd, &scope)
+	var r resetting
+	cmd := a.command("reset", "Move a consumer's group and checkpoint together",
+		func(ctx context.Context, t *shop.Tools, _ []string) error { return r.run(ctx, a, t.Offsets) })
+	describe(cmd, "As with Kafka's own tool, the group must be empty: stop or pause the consumer first.",
+		"Going back skips what was applied. The preview counts the records that never were, and now would be.")
+	scopeFlags(cmd, &r.scope)
 	flags := cmd.Flags()
+	r.given = flags.Changed
 	flags.Bool("all-topics", false, "every topic that it reads, which is the default")
 	flags.Bool("to-earliest", false, "to the oldest record")
 	flags.Bool("to-latest", false, "to the end")
 	flags.Bool("to-current", false, "to the group's present offset")
-	flags.Int64Var(&offset, "to-offset", 0, "to this offset")
-	flags.Int64Var(&shift, "shift-by", 0, "by so many offsets; negative goes back")
-	flags.Var((*moment)(&target.Time), "to-datetime", "to this time (UTC unless it has a zone)")
-	flags.Var(&ago, "by-duration", "to so long ago")
-	flags.BoolVar(&skipUnread, "skip-unread", false, "allow passing over unread records; the range is recorded")
-	flags.BoolVar(&execute, "execute", false, "act, instead of previewing")
+	flags.Int64Var(&r.offset, "to-offset", 0, "to this offset")
+	flags.Int64Var(&r.shift, "shift-by", 0, "by so many offsets; negative goes back")
+	flags.Var((*moment)(&r.at), "to-datetime", "to this time (UTC unless it has a zone)")
+	flags.Var(&r.ago, "by-duration", "to so long ago")
+	flags.BoolVar(&r.skipUnread, "skip-unread", false, "allow passing over unread records; the range is recorded")
+	flags.BoolVar(&r.execute, "execute", false, "act, instead of previewing")
 	targets := []string{"to-earliest", "to-latest", "to-current", "to-offset", "shift-by", "to-datetime", "by-duration"}
 	cmd.MarkFlagsOneRequired(targets...)
 	cmd.MarkFlagsMutuallyExclusive(targets...)
 	cmd.MarkFlagsMutuallyExclusive("topic", "all-topics")
-	return f.flags(cmd, 0)
+	return r.flags(cmd, 0)
+}
+
+func (r *resetting) target() admin.Target {
+	switch {
+	case r.given("to-earliest"):
+		return admin.Target{Offset: func(p admin.Position) int64 { return p.Start }}
+	case r.given("to-latest"):
+		return admin.Target{Offset: func(p admin.Position) int64 { return p.End }}
+	case r.given("to-offset"):
+		return admin.Target{Offset: func(admin.Position) int64 { return r.offset }}
+	case r.given("to-current"), r.given("shift-by"):
+		// The shift is capped just past the end, so that the sum cannot overflow.
+		return admin.Target{Offset: func(p admin.Position) int64 { return p.Current() + min(r.shift, p.End+1) }}
+	case r.given("by-duration"):
+		return admin.Target{Time: time.Now().Add(-time.Duration(r.ago))}
+	}
+	return admin.Target{Time: r.at}
+}
+
+func (r *resetting) run(ctx context.Context, a *app, offsets admin.Offsets) error {
+	moves, err := offsets.PlanReset(ctx, r.scope, r.target())
+	if err != nil {
+		return err
+	}
+	var firstTime int64
+	for _, m := range moves {
+		firstTime += m.Rewound.Applied
+		if m.Clamped {
+			a.notef("Warning: %s partition %d runs from %d to %d, so %d is used.", m.Topic, m.Index, m.Start, m.End, m.To)
+		}
+	}
+	if err := moveListing.print(a, r.format, moves, nil); err != nil {
+		return err
+	}
+	if firstTime > 0 {
+		a.notef("Warning: going back has %s apply %s for the first time.", r.scope.Consumer, text.Count(firstTime, "record"))
+	}
+	if !r.execute {
+		a.notef("Preview; nothing was changed. Add --execute to reset.")
+		return nil
+	}
+	if err := offsets.Reset(ctx, r.scope.Consumer, moves, r.skipUnread); err != nil {
+		return err
+	}
+	a.notef("Reset %s.", r.scope.Consumer)
+	return nil
 }

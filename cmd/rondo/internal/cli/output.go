@@ -1,22 +1,18 @@
 package cli
 
 import (
-	"bufio"
-	"encoding/csv"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 	"time"
 	"unicode"
 	"unicode/utf16"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -51,68 +47,13 @@ func (f format) brief(cell string) string {
 	return text.Safe(cell, 120)
 }
 
-// columns is a listing's header, separated by tabs, and the cells of a row.
-type columns[Row any] struct {
-	header string
-	cells  func(Row) []string
-}
-
-// stream prints the rows that produce visits, and those that came before an error too.
-func (c columns[Row]) stream(a *app, f format, produce func(visit func(Row) error) error) error {
-	out := bufio.NewWriter(a.Out)
-	table, sheet := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), csv.NewWriter(out)
-	write := func(cells []string) error {
-		for i, cell := range cells {
-			if cells[i] = text.Safe(cell, 4000); f.csv && formula.MatchString(cell) && !number.MatchString(cell) {
-				cells[i] = "'" + cells[i]
-			}
-		}
-		if f.csv {
-			return sheet.Write(cells)
-		}
-		_, err := fmt.Fprintln(table, strings.Join(cells, "\t"))
-		return err
+// summary returns where a closing line goes: beside the rows, unless a program reads those.
+func (f format) summary(a *app) func(format string, args ...any) {
+	if f.json || f.csv {
+		return a.notef
 	}
-	var rows uint
-	if f.csv {
-		_ = write(strings.Split(strings.ToLower(strings.ReplaceAll(c.header, " ", "_")), "\t")) // buffered: Flush tells of a failure
-	}
-	err := produce(func(row Row) error {
-		switch rows++; {
-		case f.limit > 0 && rows > f.limit:
-			return nil
-		case f.json:
-			return writeJSON(out, row)
-		case rows == 1 && !f.csv:
-			fmt.Fprintln(table, c.header)
-		}
-		return write(c.cells(row))
-	})
-	sheet.Flush()
-	if err = errors.Join(err, table.Flush(), out.Flush()); f.limit > 0 && rows > f.limit {
-		a.notef("Showing the first %d; --limit 0 shows all.", f.limit)
-	} else if rows == 0 && err == nil && !f.json && !f.quiet {
-		a.notef("Nothing to show.")
-	}
-	return err
+	return a.sayf
 }
-
-// print is stream for rows at hand. It returns err, so that a partial result is shown and still fails.
-func (c columns[Row]) print(a *app, f format, rows []Row, err error) error {
-	return c.stream(a, f, func(visit func(Row) error) error {
-		for _, row := range rows {
-			if err := visit(row); err != nil {
-				return err
-			}
-		}
-		return err
-	})
-}
-
-var (
-	formula = regexp.MustCompile(`^\s*[=+\-@]`)
-	number  = regexp.MustCompile(`^-\d+(\.\d+)?$`)
-)
 
 // writeJSON also escapes what JSON allows and a terminal would act on.
 func writeJSON[T any](out io.Writer, value T) error {
@@ -143,4 +84,18 @@ func optional(n *int64) string {
 		return "-"
 	}
 	return itoa(*n)
+}
+
+// held writes what some letters hold up.
+func held(units int64, money ...events.Money) string {
+	var parts []string
+	for _, m := range money {
+		if m.Minor > 0 {
+			parts = append(parts, m.String())
+		}
+	}
+	if units > 0 {
+		parts = append(parts, text.Count(units, "unit"))
+	}
+	return text.Join(parts)
 }

@@ -32,8 +32,10 @@ func (p *progress) show(label string, done, total int64) {
 		return
 	}
 	if p.bar == nil {
-		p.label, p.bar = label, progressbar.NewOptions64(total, progressbar.OptionSetWriter(p.out), progressbar.OptionSetDescription(label),
-			progressbar.OptionShowCount(), progressbar.OptionSetRenderBlankState(true), progressbar.OptionThrottle(100*time.Millisecond))
+		p.label = label
+		p.bar = progressbar.NewOptions64(total,
+			progressbar.OptionSetWriter(p.out), progressbar.OptionSetDescription(label), progressbar.OptionShowCount(),
+			progressbar.OptionSetRenderBlankState(true), progressbar.OptionThrottle(100*time.Millisecond))
 	}
 	_ = p.bar.Set64(done) // only decoration
 }

@@ -8,80 +8,47 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/text"
 )
 
-func scopeFlags(cmd *cobra.Command, scope *ops.Scope) {
+func scopeFlags(cmd *cobra.Command, scope *admin.Scope) {
 	cmd.Flags().StringVar(&scope.Consumer, "consumer", "", "the consumer (required)")
-	cmd.Flags().StringArrayVar(&scope.Topics, "topic", nil, "a topic, or topic:0,1,2 for some partitions; repeat it for more (default: all that it reads)")
+	cmd.Flags().StringArrayVar(&scope.Topics, "topic", nil,
+		"a topic, or topic:0,1,2 for some partitions; repeat it for more (default: all that it reads)")
+}
+
+// replaying is the flags of `replay`.
+type replaying struct {
+	admin.ReplayRequest
+	from, last            int64
+	execute, wait, asJSON bool
+	// given reports whether a flag is on the command line.
+	given func(flag string) bool
 }
 
 func (a *app) replay() *cobra.Command {
-	var q ops.ReplayRequest
-	var from, last int64
-	var execute, wait, asJSON bool
-	var cmd *cobra.Command
-	cmd = a.command("replay", "Read old records again for one consumer, beside live traffic", cobra.NoArgs, func(ctx context.Context, o *ops.Ops, _ []string) error {
-		if cmd.Flags().Changed("from-offset") {
-			q.FromOffset = &from
-		}
-		if cmd.Flags().Changed("to-offset") {
-			q.LastOffset = &last
-		}
-		switch {
-		case q.Rate < 0:
-			return ops.Usagef("--rate cannot be negative")
-		case q.FromTime.After(time.Now()):
-			return ops.Usagef("--from-time %s is in the future; it is now %s", text.Stamp(q.FromTime), text.Stamp(time.Now()))
-		case q.LastOffset != nil && last < from, !q.ToTime.IsZero() && q.ToTime.Before(q.FromTime):
-			return ops.Usagef("the end lies before the start")
-		}
-		plan, err := o.PlanReplay(ctx, q)
-		if err != nil {
-			return err
-		}
-		for _, note := range plan.Notes {
-			a.notef("Note: %s.", note)
-		}
-		switch {
-		case plan.Total == 0 && execute && !asJSON:
-			a.sayf("Nothing to replay: the range holds no record.")
-			return nil
-		case !execute || plan.Total == 0:
-			plan.Counts, err = o.PreviewReplay(ctx, plan)
-		default:
-			if plan.ID, err = o.StartReplay(ctx, plan); err == nil && wait {
-				plan, err = o.AwaitReplay(ctx, q.Consumer, plan.ID)
-			} else {
-				plan.State = control.Running
-			}
-		}
-		if err != nil {
-			return err
-		}
-		if asJSON {
-			return writeJSON(a.Out, plan)
-		}
-		a.sayReplay(plan)
-		return nil
-	})
-	cmd.Long = cmd.Short + ".\nWhat the consumer has applied is skipped, and dead letters stay dead. Without --execute it only counts."
-	scopeFlags(cmd, &q.Scope)
+	var r replaying
+	cmd := a.command("replay", "Read old records again for one consumer, beside live traffic",
+		func(ctx context.Context, t *shop.Tools, _ []string) error { return r.run(ctx, a, t.Replays) })
+	describe(cmd, "What the consumer has applied is skipped, and dead letters stay dead. Without --execute it only counts.")
+	scopeFlags(cmd, &r.Scope)
 	flags := cmd.Flags()
-	flags.Int32SliceVar(&q.Partitions, "partition", nil, "only these partitions")
+	r.given = flags.Changed
+	flags.Int32SliceVar(&r.Partitions, "partition", nil, "only these partitions")
 	flags.Bool("from-beginning", false, "start at the oldest record")
-	flags.Int64Var(&from, "from-offset", 0, "start at this offset of each partition")
-	flags.Var((*moment)(&q.FromTime), "from-time", "start at this time (UTC unless it has a zone), or so long ago")
-	flags.Int64Var(&last, "to-offset", 0, "stop after this offset")
-	flags.Var((*moment)(&q.ToTime), "to-time", "stop before this time")
-	flags.StringVar(&q.OrderID, "order", "", "only this order's records")
-	flags.IntVar(&q.Rate, "rate", 0, "most records a second")
-	flags.BoolVar(&q.Rebuild, "rebuild", false, "handle applied records again, if the consumer declares itself rebuildable")
-	flags.BoolVar(&execute, "execute", false, "have the consumer's workers do it")
-	flags.BoolVar(&wait, "wait", false, "return when it has finished")
-	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
+	flags.Int64Var(&r.from, "from-offset", 0, "start at this offset of each partition")
+	flags.Var((*moment)(&r.FromTime), "from-time", "start at this time (UTC unless it has a zone), or so long ago")
+	flags.Int64Var(&r.last, "to-offset", 0, "stop after this offset")
+	flags.Var((*moment)(&r.ToTime), "to-time", "stop before this time")
+	flags.StringVar(&r.Key, "order", "", "only this order's records")
+	flags.IntVar(&r.Rate, "rate", 0, "most records a second")
+	flags.BoolVar(&r.Rebuild, "rebuild", false, "handle applied records again, if the consumer declares itself rebuildable")
+	flags.BoolVar(&r.execute, "execute", false, "have the consumer's workers do it")
+	flags.BoolVar(&r.wait, "wait", false, "return when it has finished")
+	flags.BoolVar(&r.asJSON, "json", false, "print one JSON object")
 	cmd.MarkFlagsOneRequired("from-beginning", "from-offset", "from-time")
 	cmd.MarkFlagsMutuallyExclusive("from-beginning", "from-offset", "from-time")
 	cmd.MarkFlagsMutuallyExclusive("to-offset", "to-time")
@@ -89,37 +56,106 @@ func (a *app) replay() *cobra.Command {
 	return cmd
 }
 
-func (a *app) sayReplay(r ops.Replay) {
-	verb, applied := "", "applied for the first time"
-	if r.Rebuild {
-		applied = "handled again"
+func (r *replaying) request() (admin.ReplayRequest, error) {
+	q := r.ReplayRequest
+	if r.given("from-offset") {
+		q.FromOffset = &r.from
 	}
+	if r.given("to-offset") {
+		q.LastOffset = &r.last
+	}
+	switch {
+	case q.Rate < 0:
+		return q, admin.Usagef("--rate cannot be negative")
+	case q.FromTime.After(time.Now()):
+		return q, admin.Usagef("--from-time %s is in the future; it is now %s", text.Stamp(q.FromTime), text.Stamp(time.Now()))
+	case q.Backwards():
+		return q, admin.Usagef("the end lies before the start")
+	}
+	return q, nil
+}
+
+func (r *replaying) run(ctx context.Context, a *app, replays admin.Replays) error {
+	q, err := r.request()
+	if err != nil {
+		return err
+	}
+	plan, err := replays.Plan(ctx, q)
+	if err != nil {
+		return err
+	}
+	for _, note := range plan.Notes {
+		a.notef("Note: %s.", note)
+	}
+	switch {
+	case plan.Total == 0 && r.execute && !r.asJSON:
+		a.sayf("Nothing to replay: the range holds no record.")
+		return nil
+	case plan.Total == 0 || !r.execute:
+		plan.Counts, err = replays.Preview(ctx, plan)
+	default:
+		plan, err = r.start(ctx, replays, plan)
+	}
+	if err != nil {
+		return err
+	}
+	if r.asJSON {
+		return writeJSON(a.Out, plan)
+	}
+	a.sayReplay(plan)
+	return nil
+}
+
+func (r *replaying) start(ctx context.Context, replays admin.Replays, plan admin.Replay) (_ admin.Replay, err error) {
+	plan.ID, err = replays.Start(ctx, plan)
+	plan.State = control.Running
+	if err != nil || !r.wait {
+		return plan, err
+	}
+	return replays.Await(ctx, plan.Consumer, plan.ID)
+}
+
+func (a *app) sayReplay(r admin.Replay) {
+	var wouldBe string
 	switch r.State {
 	case control.Running:
-		a.sayf("Replay %d of %s is with %s's workers. `rondo replay list` shows its progress.", r.ID, text.Count(r.Total, "offset"), r.Consumer)
+		a.sayf("Replay %d of %s is with %s's workers. `rondo replay list` shows its progress.",
+			r.ID, text.Count(r.Total, "offset"), r.Consumer)
 		return
 	case control.Done:
 		a.sayf("Replay %d for %s is done.", r.ID, r.Consumer)
 	default:
 		a.sayf("Preview for %s; nothing was changed. Add --execute to replay.", r.Consumer)
-		verb = "would be "
+		wouldBe = "would be "
 	}
-	c := r.Counts
-	a.sayf("%9d %sskipped as already applied\n%9d %s%s\n%9d dead letters, which only a redrive handles\n%9d waiting for a retry\n%9d of types that it does not handle",
-		c.Skipped, verb, c.Applied, verb, applied, c.Dead, c.Waiting, c.Ignored)
+	applied := "applied for the first time"
+	if r.Rebuild {
+		applied = "handled again"
+	}
+	a.sayf("%9d %sskipped as already applied", r.Counts.Skipped, wouldBe)
+	a.sayf("%9d %s%s", r.Counts.Applied, wouldBe, applied)
+	a.sayf("%9d dead letters, which only a redrive handles", r.Counts.Dead)
+	a.sayf("%9d waiting for a retry", r.Counts.Waiting)
+	a.sayf("%9d of types that it does not handle", r.Counts.Ignored)
+}
+
+var replayListing = listing[admin.Replay]{
+	header: "ID\tCONSUMER\tSTATE\tREAD\tSKIPPED\tAPPLIED\tDEAD\tBY\tREQUESTED AT\tNOTE",
+	cells: func(r admin.Replay) []string {
+		return []string{
+			itoa(r.ID), r.Consumer, string(r.State), fmt.Sprintf("%d of %d", r.Read(), r.Total),
+			itoa(r.Counts.Skipped), itoa(r.Counts.Applied), itoa(r.Counts.Dead),
+			r.RequestedBy, text.Stamp(r.RequestedAt), r.Error,
+		}
+	},
 }
 
 func (a *app) replayList() *cobra.Command {
 	var f format
 	var consumer string
-	cmd := a.command("list", "List replays and their progress", cobra.NoArgs, func(ctx context.Context, o *ops.Ops, _ []string) error {
-		replays, err := o.Replays(ctx, consumer)
-		return columns[ops.Replay]{"ID\tCONSUMER\tSTATE\tREAD\tSKIPPED\tAPPLIED\tDEAD\tBY\tREQUESTED AT\tNOTE", func(r ops.Replay) []string {
-			return []string{
-				itoa(r.ID), r.Consumer, string(r.State), fmt.Sprintf("%d of %d", r.Total-r.Left(), r.Total),
-				itoa(r.Counts.Skipped), itoa(r.Counts.Applied), itoa(r.Counts.Dead), r.RequestedBy, text.Stamp(r.RequestedAt), r.Error,
-			}
-		}}.print(a, f, replays, err)
+	cmd := a.command("list", "List replays and their progress", func(ctx context.Context, t *shop.Tools, _ []string) error {
+		replays, err := t.Replays.List(ctx, consumer)
+		return replayListing.print(a, f, replays, err)
 	})
 	cmd.Flags().StringVar(&consumer, "consumer", "", "only this consumer's")
 	return f.flags(cmd, 20)
@@ -127,19 +163,23 @@ func (a *app) replayList() *cobra.Command {
 
 func (a *app) replayCancel() *cobra.Command {
 	var consumer string
-	cmd := a.command("cancel ID", "Stop a replay; what it has applied stands", cobra.ExactArgs(1), func(ctx context.Context, o *ops.Ops, args []string) error {
-		id, err := strconv.ParseInt(args[0], 10, 64)
+	run := func(ctx context.Context, t *shop.Tools, given string) error {
+		id, err := strconv.ParseInt(given, 10, 64)
 		if err != nil {
-			return ops.Usagef("%q is not a replay's id; `rondo replay list` shows them", args[0])
+			return admin.Usagef("%q is not a replay's id; `rondo replay list` shows them", given)
 		}
-		running, err := o.CancelReplay(ctx, consumer, id)
-		if running {
+		running, err := t.Replays.Cancel(ctx, consumer, id)
+		switch {
+		case err != nil:
+			return err
+		case running:
 			a.sayf("Cancelled replay %d.", id)
-		} else if err == nil {
+		default:
 			a.sayf("Replay %d had already ended.", id)
 		}
-		return err
-	})
+		return nil
+	}
+	cmd := a.commandWithArgument("cancel ID", "Stop a replay; what it has applied stands", run)
 	cmd.Flags().StringVar(&consumer, "consumer", "", "the consumer (required)")
 	return cmd
 }

@@ -3,11 +3,11 @@ package cli
 import (
 	"context"
 	"regexp"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/events"
 )
 
@@ -17,17 +17,17 @@ func (a *app) orderReturn() *cobra.Command {
 	var r events.Return
 	var lines []string
 	var wait bool
-	cmd := a.command("return ID", "Take back part or all of a confirmed order, and refund it", cobra.ExactArgs(1), func(ctx context.Context, o *ops.Ops, args []string) error {
-		r.OrderID = events.OrderID(args[0])
+	run := func(ctx context.Context, t *shop.Tools, id string) error {
+		r.OrderID = events.OrderID(id)
 		for _, line := range lines {
 			parts := itemPattern.FindStringSubmatch(line)
 			if parts == nil {
-				return ops.Usagef("--line %q is not SKU=QUANTITY", line)
+				return admin.Usagef("--line %q is not SKU=QUANTITY", line)
 			}
-			quantity, _ := strconv.ParseInt(parts[2], 10, 64) // an overflow comes out as the limit, and is refused
-			r.Lines = append(r.Lines, events.Item{SKU: events.SKU(parts[1]), Quantity: quantity})
+			r.Lines = append(r.Lines, events.Item{SKU: events.SKU(parts[1]), Quantity: quantity(parts[2])})
 		}
-		switch fresh, err := o.Return(ctx, r); {
+		fresh, err := t.Returns.Send(ctx, r)
+		switch {
 		case err != nil:
 			return err
 		case fresh:
@@ -38,13 +38,16 @@ func (a *app) orderReturn() *cobra.Command {
 		if !wait {
 			return nil
 		}
-		made, err := o.AwaitReturn(ctx, r)
-		if err == nil {
-			a.sayf("Return %s is %s, for %s.", r.Reference, made.Status, made.Refund)
+		made, err := t.Returns.Await(ctx, r)
+		if err != nil {
+			return err
 		}
-		return err
-	})
-	cmd.Example = "  rondo order return A-1001 --ref RMA-7 --line 85123A=2 --restock --wait\n  rondo order return A-1001 --ref goodwill --amount 3.00"
+		a.sayf("Return %s is %s, for %s.", r.Reference, made.Status, made.Refund)
+		return nil
+	}
+	cmd := a.commandWithArgument("return ID", "Take back part or all of a confirmed order, and refund it", run)
+	cmd.Example = "  rondo order return A-1001 --ref RMA-7 --line 85123A=2 --restock --wait\n" +
+		"  rondo order return A-1001 --ref goodwill --amount 3.00"
 	cmd.Flags().StringVar((*string)(&r.Reference), "ref", "", "a name for this return; the same one again changes nothing")
 	cmd.Flags().StringArrayVar(&lines, "line", nil, "SKU=QUANTITY; repeat it for more lines")
 	cmd.Flags().StringVar((*string)(&r.Amount), "amount", "", "what to refund (default: what the lines cost)")

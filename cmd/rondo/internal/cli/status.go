@@ -6,16 +6,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/internal/text"
 )
 
 func (a *app) status() *cobra.Command {
 	var asJSON bool
-	cmd := a.command("status", "Show workers, queues and open orders; exits 1 if something needs a person", cobra.NoArgs, func(ctx context.Context, o *ops.Ops, _ []string) error {
-		status, err := o.Status(ctx)
+	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+		status, err := t.Overview.Status(ctx)
 		switch {
 		case err != nil:
+			return err
 		case asJSON:
 			err = writeJSON(a.Out, status)
 		default:
@@ -25,34 +27,58 @@ func (a *app) status() *cobra.Command {
 			return errReported
 		}
 		return err
-	})
+	}
+	cmd := a.command("status", "Show workers, queues and open orders; exits 1 if something needs a person", run)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	return cmd
 }
 
-func (a *app) printStatus(status ops.Status) error {
-	aged := func(n int64, oldest float64) string {
-		if n == 0 {
-			return "0"
-		}
-		return fmt.Sprintf("%d, oldest %s", n, text.Age(seconds(oldest)))
+func aged(count int64, oldestSeconds float64) string {
+	if count == 0 {
+		return "0"
 	}
-	err := columns[ops.ConsumerStatus]{"CONSUMER\tSTATE\tWORKERS\tLAG\tOUTBOX\tPARKED\tCALLS\tDEAD LETTERS", func(c ops.ConsumerStatus) []string {
-		if c.State == ops.Unreachable {
+	return fmt.Sprintf("%d, oldest %s", count, text.Age(seconds(oldestSeconds)))
+}
+
+var consumerListing = listing[admin.ConsumerStatus]{
+	header: "CONSUMER\tSTATE\tWORKERS\tLAG\tOUTBOX\tPARKED\tCALLS\tDEAD LETTERS",
+	cells: func(c admin.ConsumerStatus) []string {
+		if c.State == admin.Unreachable {
 			return []string{c.Name, string(c.State), "-", "-", "-", "-", "-", "-"}
 		}
-		return []string{c.Name, string(c.State), itoa(len(c.Workers)), optional(c.Lag), aged(c.Outbox, c.OutboxSeconds), itoa(c.Parked),
-			aged(c.Calls, c.CallSeconds), aged(c.DeadLetters, c.DeadSeconds)}
-	}}.print(a, format{}, status.Consumers, nil)
+		return []string{
+			c.Name, string(c.State), itoa(len(c.Workers)), optional(c.Lag), aged(c.Outbox, c.OutboxSeconds),
+			itoa(c.Parked), aged(c.Calls, c.CallSeconds), aged(c.DeadLetters, c.DeadSeconds),
+		}
+	},
+}
+
+func (a *app) printStatus(status shop.Status) error {
+	err := consumerListing.print(a, format{}, status.Consumers, nil)
 	for _, c := range status.Consumers {
-		if c.State == ops.Paused {
+		if c.State == admin.Paused {
 			a.sayf("%s was paused %s", c.Name, c.Why)
 		}
 	}
-	if len(status.Orders) > 0 {
-		a.sayf("\nOpen orders:")
-	} else if status.Consumers[0].State != ops.Unreachable {
+	if status.OrdersKnown {
+		a.printOpenOrders(status)
+	}
+	if len(status.Problems) == 0 {
+		a.sayf("\nNothing needs a person.")
+		return err
+	}
+	a.sayf("\nNeeds a person:")
+	for _, problem := range status.Problems {
+		a.sayf("  - %s", text.Safe(problem.String(), 4000))
+	}
+	return err
+}
+
+func (a *app) printOpenOrders(status shop.Status) {
+	if len(status.Orders) == 0 {
 		a.sayf("\nNo order is open.")
+	} else {
+		a.sayf("\nOpen orders:")
 	}
 	for _, open := range status.Orders {
 		a.sayf("  %-15s %s", open.Status, aged(open.Count, open.OldestSeconds))
@@ -60,13 +86,4 @@ func (a *app) printStatus(status ops.Status) error {
 	if status.Refunding > 0 {
 		a.sayf("Returns are being refunded for %s.", text.Count(status.Refunding, "order"))
 	}
-	if len(status.Problems) == 0 {
-		a.sayf("\nNothing needs a person.")
-	} else {
-		a.sayf("\nNeeds a person:")
-	}
-	for _, problem := range status.Problems {
-		a.sayf("  - %s", text.Safe(problem, 4000))
-	}
-	return err
 }

@@ -1,4 +1,4 @@
-// Package console is the pages for the person on call: requests in, package ops in the middle, HTML out.
+// Package console is the pages for the person on call: requests in, the packages admin and shop in the middle, HTML out.
 package console
 
 import (
@@ -11,8 +11,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
-	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/internal/config"
 )
 
@@ -34,21 +34,25 @@ type Config struct {
 
 type console struct {
 	Config
-	ops   *ops.Ops
+	tools *shop.Tools
 	meter meter
+}
+
+func (cfg Config) open(actor string) *shop.Tools {
+	return shop.Open(admin.Config{Settings: cfg.Settings, Actor: actor, Waiter: admin.Waiter{Patience: time.Minute}})
 }
 
 // Serve tells ready where it listens, and serves until ctx ends.
 func Serve(ctx context.Context, cfg Config, ready func(addr string)) error {
-	if _, err := cfg.Settings.URLOf(order.Name); err != nil {
-		return ops.Usagef("%w", err)
+	c := &console{Config: cfg, tools: cfg.open(cfg.Actor)}
+	defer c.tools.Close()
+	if err := c.tools.RequireDatabase(); err != nil {
+		return err
 	}
 	listener, err := cfg.listen()
 	if err != nil {
 		return err
 	}
-	c := &console{Config: cfg, ops: ops.New(cfg.Settings, cfg.Actor)}
-	defer c.ops.Close()
 	server := &http.Server{
 		Handler: c.guard(c.routes()), BaseContext: func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 15 * time.Second, WriteTimeout: slowLimit + time.Minute,
@@ -70,10 +74,10 @@ func Serve(ctx context.Context, cfg Config, ready func(addr string)) error {
 func (cfg Config) listen() (net.Listener, error) {
 	addr, err := net.ResolveTCPAddr("tcp", cmp.Or(cfg.Settings.HTTPAddr, DefaultAddr))
 	if err != nil {
-		return nil, ops.Usagef("RONDO_HTTP_ADDR: %w", err)
+		return nil, admin.Usagef("RONDO_HTTP_ADDR: %w", err)
 	}
 	if cfg.Token == "" && !addr.IP.IsLoopback() {
-		return nil, ops.Usagef("RONDO_API_TOKEN: required, because RONDO_HTTP_ADDR reaches beyond loopback")
+		return nil, admin.Usagef("RONDO_API_TOKEN: required, because RONDO_HTTP_ADDR reaches beyond loopback")
 	}
 	listener, err := net.ListenTCP("tcp", addr)
 	if err != nil && cfg.Settings.HTTPAddr == "" {
@@ -93,7 +97,7 @@ func (c *console) routes() http.Handler {
 	private.Handle("GET /letters", show(c, "letters", c.letters))
 	private.Handle("GET /letters/{id}", show(c, "letter", c.letter))
 	private.Handle("POST /letters/{id}", c.act(changeLetter))
-	private.Handle("POST /selections", c.act(freeze))
+	private.Handle("POST /selections", c.act(saveSelection))
 	private.Handle("GET /selections/{id}", show(c, "selection", c.selection))
 	private.Handle("POST /selections/{id}", c.act(changeSelection))
 	private.Handle("GET /replays", show(c, "replays", c.replays))

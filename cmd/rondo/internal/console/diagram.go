@@ -6,17 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
-	"github.com/rondo/rondo/consumers/inventory"
-	"github.com/rondo/rondo/consumers/notify"
-	"github.com/rondo/rondo/consumers/order"
-	"github.com/rondo/rondo/consumers/payment"
-	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/store/calls"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/internal/text"
 )
 
-// diagram has a lane for each consumer, an arrow for each topic that one reads, and one out of the picture for its calls.
+// diagram has a lane for each consumer, an arrow for each topic that one reads, and one out of the picture for
+// its open calls. All of it comes from what the consumers say of themselves.
 // Places across are shares of the width, so that it fits a phone without shrinking its text.
 type diagram struct {
 	MinWidth, Height int
@@ -29,120 +24,99 @@ type percent float64
 func (p percent) String() string { return fmt.Sprintf("%.2f%%", float64(p)) }
 
 type lane struct {
-	ops.ConsumerStatus
+	admin.ConsumerStatus
 	Middle, Left, Width percent
 }
 
 type arrow struct {
 	traffic
-	hop
 	Health   health
 	From, To percent
 	Y        int
 }
 
-// health is how a hop fares.
-type health string
-
 const (
-	idle    health = "idle"
-	flowing health = "flowing"
-	slow    health = "slow"
-	blocked health = "blocked"
-)
-
-const (
-	outside = "shop"
+	// outside names the first lane, which sends what no consumer publishes.
+	outside           = "clients"
+	rightEdge percent = 99.5
 	// These are in pixels.
 	charWidth, headHeight, rowStep = 7, 98, 52
 )
 
-// hop is a feed with what the saga uses it for.
-type hop struct {
-	consumer string
-	topic    events.Topic
-	Purpose  string
-	Undoes   bool
-}
-
-// saga is in the order of the story. Other consumers' feeds are drawn after it.
-var saga = []hop{
-	{order.Name, events.OrderCommands, "place, cancel", false},
-	{inventory.Name, events.OrderEvents, "reserve, sell", false},
-	{payment.Name, events.InventoryEvents, "charge", false},
-	{payment.Name, calls.Topic, "card provider", false},
-	{order.Name, events.PaymentEvents, "captured, declined", false},
-	{payment.Name, events.PaymentCommands, "refund, deposit", true},
-	{inventory.Name, events.InventoryCommands, "release, receive", true},
-	{order.Name, events.InventoryEvents, "rejected, released", false},
-	{notify.Name, events.OrderEvents, "outcomes, returns", false},
-	{notify.Name, calls.Topic, "webhook", false},
-}
-
-// arrange puts the feeds in the order of the story. Of other consumers' calls it keeps only those that exist.
-func arrange(feeds []traffic) []arrow {
-	var known, others []arrow
-	for _, h := range saga {
-		if at := slices.IndexFunc(feeds, func(t traffic) bool { return t.Consumer == h.consumer && t.Topic == h.topic }); at >= 0 {
-			known, feeds = append(known, arrow{traffic: feeds[at], hop: h}), slices.Delete(feeds, at, at+1)
-		}
-	}
-	for _, t := range feeds {
-		if !t.Outward() || t.Calls+t.DeadLetters > 0 {
-			others = append(others, arrow{traffic: t})
-		}
-	}
-	return append(known, others...)
-}
-
-func draw(consumers []ops.ConsumerStatus, feeds []traffic) diagram {
-	consumers = append([]ops.ConsumerStatus{{Name: outside}}, consumers...)
-	d := diagram{Arrows: arrange(feeds)}
-	d.Height = headHeight + rowStep*len(d.Arrows) - rowStep/3
-	width, lanes := 100/percent(len(consumers)), map[string]lane{}
+func draw(consumers []admin.ConsumerStatus, feeds []traffic) diagram {
+	consumers = append([]admin.ConsumerStatus{{Name: outside}}, consumers...)
+	var d diagram
+	width := 100 / percent(len(consumers))
+	place := map[string]int{} // one that it lacks is outside
 	for i, c := range consumers {
 		middle := width * (percent(i) + 0.5)
-		d.Lanes = append(d.Lanes, lane{c, middle, middle - width*0.46, width * 0.92})
-		lanes[c.Name], d.MinWidth = d.Lanes[i], max(d.MinWidth, charWidth*len(c.Name)*len(consumers))
+		d.Lanes = append(d.Lanes, lane{ConsumerStatus: c, Middle: middle, Left: middle - width*0.46, Width: width * 0.92})
+		d.MinWidth = max(d.MinWidth, charWidth*len(c.Name)*len(consumers))
+		place[c.Name] = i
 	}
-	for i := range d.Arrows {
-		a := &d.Arrows[i]
-		own := lanes[a.Consumer]
-		a.Health, a.Y, a.From, a.To = a.health(own.State), headHeight+rowStep*i, d.Lanes[0].Middle, own.Middle
-		switch sender, known := lanes[strings.TrimSuffix(string(a.Topic), ".events")]; {
-		case a.Outward():
-			a.From, a.To = own.Middle, 99.5
-		case a.Undoes:
-			a.From = lanes[order.Name].Middle
-		case known && sender.Name != own.Name:
-			a.From = sender.Middle
+	for i, feed := range arrange(feeds, place) {
+		own := d.Lanes[place[feed.Consumer]]
+		a := arrow{
+			traffic: feed, Health: feed.health(own.State),
+			From: d.Lanes[place[feed.Sender]].Middle, To: own.Middle, Y: headHeight + rowStep*i,
 		}
+		if feed.Outward() {
+			a.From, a.To = own.Middle, rightEdge
+		}
+		d.Arrows = append(d.Arrows, a)
 	}
+	d.Height = headHeight + rowStep*len(d.Arrows) - rowStep/3
 	return d
 }
 
-func (t traffic) health(reader ops.ConsumerState) health {
-	lag, rate := *cmp.Or(t.Lag, new(int64)), *cmp.Or(t.Rate, new(float64))
-	switch {
-	case t.DeadLetters > 0, t.Stalled, lag+t.Calls > 0 && reader != ops.Running:
-		return blocked
-	case t.Retrying > 0, t.Lag == nil, rate > 0 && float64(lag) > rate*window.Seconds():
-		return slow
-	case rate > 0, t.Calls > 0:
-		return flowing
+// arrange takes the lanes in turn, each with all that passes between it and those before it.
+func arrange(feeds []traffic, place map[string]int) []traffic {
+	feeds = slices.DeleteFunc(feeds, func(t traffic) bool { return t.Outward() && t.Calls+t.DeadLetters == 0 })
+	furthest := func(t traffic) int { return max(place[t.Consumer], place[t.Sender]) }
+	const request, call, reply, compensation = 0, 1, 2, 3
+	role := func(t traffic) int {
+		switch {
+		case t.Undoes():
+			return compensation
+		case t.Outward():
+			return call
+		case place[t.Sender] > place[t.Consumer]:
+			return reply
+		}
+		return request
 	}
-	return idle
+	slices.SortStableFunc(feeds, func(a, b traffic) int {
+		return cmp.Or(cmp.Compare(furthest(a), furthest(b)), cmp.Compare(role(a), role(b)))
+	})
+	return feeds
+}
+
+// Undoes reports whether the feed carries compensations. A saga goes forward by events, and backward by commands.
+func (t traffic) Undoes() bool { return t.Sender != "" && t.Topic.IsCommands() }
+
+// Purpose names the first few types that the feed brings.
+func (t traffic) Purpose() string {
+	const most = 3
+	var names []string
+	for _, kind := range t.Types {
+		name := string(kind)
+		names = append(names, name[strings.LastIndex(name, ".")+1:])
+	}
+	if len(names) > most {
+		names = append(names[:most], "…")
+	}
+	return text.Join(names)
 }
 
 // Speed writes the rate.
-func (a arrow) Speed() string {
+func (t traffic) Speed() string {
 	switch {
-	case a.Rate == nil:
+	case t.Rate == nil:
 		return "…/s"
-	case *a.Rate > 0 && *a.Rate < 10:
-		return fmt.Sprintf("%.1f/s", *a.Rate)
+	case *t.Rate > 0 && *t.Rate < 10:
+		return fmt.Sprintf("%.1f/s", *t.Rate)
 	}
-	return text.Number(int64(*a.Rate)) + "/s"
+	return text.Number(int64(*t.Rate)) + "/s"
 }
 
 // LabelAt is the end of the arrow that its words start from. They run toward the middle, so that they stay in the picture.

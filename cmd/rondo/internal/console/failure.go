@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/internal/pg"
 )
 
@@ -17,14 +18,20 @@ type refusal struct {
 
 func (r refusal) Error() string { return r.Detail }
 
-func notFound(detail string) error { return refusal{http.StatusNotFound, "Not found", detail} }
+func notFound(detail string) error {
+	return refusal{Status: http.StatusNotFound, Title: "Not found", Detail: detail}
+}
+
+func forbidden(title, detail string) error {
+	return refusal{Status: http.StatusForbidden, Title: title, Detail: detail}
+}
 
 func badRequest(format string, args ...any) error {
-	return refusal{http.StatusBadRequest, "That cannot be done", fmt.Sprintf(format, args...)}
+	return refusal{Status: http.StatusBadRequest, Title: "That cannot be done", Detail: fmt.Sprintf(format, args...)}
 }
 
 func databaseDown(err error) bool {
-	_, incomplete := errors.AsType[ops.Incomplete](err)
+	_, incomplete := errors.AsType[admin.Incomplete](err)
 	return incomplete || pg.Classify(err) == pg.Outage
 }
 
@@ -32,13 +39,16 @@ func refusalOf(err error) refusal {
 	if known, ok := errors.AsType[refusal](err); ok {
 		return known
 	}
-	if databaseDown(err) {
-		return refusal{http.StatusServiceUnavailable, "The database is down", err.Error()}
+	if errors.Is(err, shop.ErrAbsent) {
+		return refusalOf(notFound("This deployment has no order service, and so no orders."))
 	}
-	if _, misused := errors.AsType[ops.UsageError](err); misused {
+	if databaseDown(err) {
+		return refusal{Status: http.StatusServiceUnavailable, Title: "The database is down", Detail: err.Error()}
+	}
+	if _, misused := errors.AsType[admin.UsageError](err); misused {
 		return refusalOf(badRequest("%v", err))
 	}
-	return refusal{http.StatusInternalServerError, "That did not work", err.Error()}
+	return refusal{Status: http.StatusInternalServerError, Title: "That did not work", Detail: err.Error()}
 }
 
 type failurePage struct {
@@ -48,6 +58,6 @@ type failurePage struct {
 }
 
 func (c *console) fail(w http.ResponseWriter, r *http.Request, err error) {
-	page := failurePage{refusalOf(err), r.Method == http.MethodPost}
-	render(w, page.Status, parse("failure"), view[failurePage]{c.frame(r), page})
+	page := failurePage{refusal: refusalOf(err), Action: r.Method == http.MethodPost}
+	render(w, page.Status, parse("failure"), view[failurePage]{frame: c.frame(r), Page: page})
 }

@@ -37,9 +37,16 @@ func (f *form) number(name string) *int64 {
 
 // count returns 0 for an empty field.
 func (f *form) count(name string) int {
-	n := *cmp.Or(f.number(name), new(int64))
+	n := orZero(f.number(name))
 	f.check(n <= 1e9, "%s can be at most 1,000,000,000.", name)
 	return int(n)
+}
+
+func orZero[T any](optional *T) (value T) {
+	if optional != nil {
+		value = *optional
+	}
+	return value
 }
 
 // time reads what a datetime-local field sends, as UTC.

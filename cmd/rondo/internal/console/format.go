@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -25,7 +25,7 @@ var formats = template.FuncMap{
 	"age":     func(t time.Time) string { return text.Age(time.Since(t)) },
 	"aged":    func(s float64) string { return text.Age(seconds(s)) },
 	"took":    took,
-	"short":   func(t events.Type) string { return strings.TrimPrefix(string(t), "rondo.") },
+	"short":   admin.ShortType,
 	"brief":   func(s string) string { return text.Safe(s, 160) },
 	"lines":   func(s string) string { return text.SafeLines(s, maxPayloadBytes) },
 	"bytes":   func(b []byte) string { return text.Safe(b, 2000) },
@@ -72,7 +72,7 @@ type span struct {
 // spans splits a message at the backquotes that it has around commands.
 func spans(message string) (all []span) {
 	for i, part := range strings.Split(text.SafeLines(message, 4000), "`") {
-		all = append(all, span{part, i%2 == 1})
+		all = append(all, span{Text: part, Code: i%2 == 1})
 	}
 	return all
 }

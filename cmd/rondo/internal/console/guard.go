@@ -23,13 +23,15 @@ func (c *console) guard(next http.Handler) http.Handler {
 		w.Header().Set("Referrer-Policy", "same-origin")
 		w.Header().Set("Cache-Control", "no-store")
 		r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
+		malformed := r.ParseForm()
 		switch {
 		// A site can point its own name at loopback. With a token that gains it nothing, as the cookie is bound to our name.
 		case c.Token == "" && !isLoopback(r.Host):
-			http.Error(w, "Without RONDO_API_TOKEN, the console answers only to localhost and loopback addresses.", http.StatusForbidden)
+			http.Error(w, "Without RONDO_API_TOKEN, the console answers only to localhost and loopback addresses.",
+				http.StatusForbidden)
 		case origins.Check(r) != nil:
-			c.fail(w, r, refusal{http.StatusForbidden, "Refused", "This request came from another site. Open the console itself, and do it there."})
-		case r.ParseForm() != nil || !isText(r.URL.Path) || !allText(r.Form):
+			c.fail(w, r, forbidden("Refused", "This request came from another site. Open the console itself, and do it there."))
+		case malformed != nil || !isText(r.URL.Path) || !allText(r.Form):
 			c.fail(w, r, badRequest("The request is malformed, is not UTF-8 text, or is over the limit of 256 KiB."))
 		default:
 			next.ServeHTTP(w, r)

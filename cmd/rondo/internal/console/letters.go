@@ -7,25 +7,28 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/internal/store/letters"
 )
 
 type lettersPage struct {
-	Filter ops.LetterFilter
-	Causes []ops.Cause
+	Filter letters.Filter
+	Causes []admin.Cause
 	// Total and AllCauses count what matches, shown or not.
 	Total, AllCauses int64
 	// Letters are listed once a cause or an order is chosen.
-	Letters []ops.Letter
+	Letters []letters.Summary
 }
 
-func letterFilter(values url.Values) (ops.LetterFilter, ops.LetterOrder, error) {
+func letterFilter(values url.Values) (letters.Filter, letters.Sort, error) {
 	f := &form{Values: values}
-	filter := ops.LetterFilter{
-		Consumer: f.text("consumer"), Cause: f.text("cause"), OrderID: f.text("order"), Owner: f.text("owner"), Error: f.text("error"),
-		Status: cmp.Or(oneOf(f, "status", []ops.LetterStatus{ops.Pending, ops.Resolved, ops.Abandoned}), ops.Pending),
+	statuses := []letters.Status{letters.Pending, letters.Resolved, letters.Abandoned}
+	filter := letters.Filter{
+		Consumer: f.text("consumer"), Cause: f.text("cause"), Key: f.text("order"),
+		Owner: f.text("owner"), Error: f.text("error"),
+		Status: cmp.Or(oneOf(f, "status", statuses), letters.Pending),
 	}
-	by := oneOf(f, "sort", []ops.LetterOrder{ops.ByAge, ops.ByMoney, ops.ByStock})
+	by := oneOf(f, "sort", []letters.Sort{letters.ByAge, letters.ByMoney, letters.ByStock})
 	return filter, by, f.err
 }
 
@@ -36,46 +39,49 @@ func (c *console) letters(ctx context.Context, r *http.Request) (lettersPage, er
 		return page, err
 	}
 	err = both(func() (err error) {
-		page.Causes, err = c.ops.Causes(ctx, filter, by)
+		page.Causes, err = c.tools.Letters.Causes(ctx, filter, by)
 		return err
 	}, func() (err error) {
-		if filter.Cause != "" || filter.OrderID != "" {
-			page.Letters, err = c.ops.Letters(ctx, filter, by, pageSize)
+		if filter.Cause != "" || filter.Key != "" {
+			page.Letters, err = c.tools.Letters.List(ctx, filter, by, pageSize)
 		}
 		return err
 	})
 	for _, cause := range page.Causes {
 		page.Total += cause.Letters
 	}
-	page.AllCauses, page.Causes = int64(len(page.Causes)), page.Causes[:min(len(page.Causes), pageSize)]
+	page.AllCauses = int64(len(page.Causes))
+	page.Causes = firstPage(page.Causes)
 	return page, err
 }
 
-func (c *console) letter(ctx context.Context, r *http.Request) (ops.Dossier, error) {
-	letter, err := findLetter(ctx, c.ops, r)
+func (c *console) letter(ctx context.Context, r *http.Request) (admin.LetterDetail, error) {
+	letter, err := findLetter(ctx, c.tools.Tools, r)
 	if err != nil {
-		return ops.Dossier{}, err
+		return admin.LetterDetail{}, err
 	}
-	return c.ops.Dossier(ctx, letter)
+	return c.tools.Letters.Detail(ctx, letter)
 }
 
-func findLetter(ctx context.Context, o *ops.Ops, r *http.Request) (ops.Letter, error) {
-	found, err := o.Find(ctx, []string{r.PathValue("id")})
+func findLetter(ctx context.Context, t *admin.Tools, r *http.Request) (letters.Summary, error) {
+	found, err := t.Letters.Find(ctx, r.PathValue("id"))
 	switch {
 	case databaseDown(err), errors.Is(err, context.DeadlineExceeded):
-		return ops.Letter{}, err
+		return letters.Summary{}, err
 	case err != nil:
-		return ops.Letter{}, notFound("There is no dead letter with this id.")
+		return letters.Summary{}, notFound("There is no dead letter with this id.")
 	}
 	return found[0], nil
 }
 
-func changeLetter(ctx context.Context, o *ops.Ops, r *http.Request) (string, error) {
-	letter, err := findLetter(ctx, o, r)
+func changeLetter(ctx context.Context, t *admin.Tools, r *http.Request) (string, error) {
+	letter, err := findLetter(ctx, t, r)
 	if err != nil {
 		return "", err
 	}
 	// The form says how many redrives its page showed, so sending it twice redrives once.
 	f := &form{Values: r.PostForm}
-	return "/letters/" + letter.ID.String(), change(ctx, o, f, []ops.Pick{{Consumer: letter.Consumer, ID: letter.ID, Redrives: f.count("redrives")}})
+	pick := letter.Pick()
+	pick.Redrives = f.count("redrives")
+	return "/letters/" + letter.ID.String(), change(ctx, t, f, []letters.Pick{pick})
 }

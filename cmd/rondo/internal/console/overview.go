@@ -4,15 +4,14 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
-	"slices"
 	"time"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 )
 
 type overviewPage struct {
-	ops.Status
+	shop.Status
 	Needs   []need
 	Diagram diagram
 }
@@ -21,17 +20,17 @@ type overviewPage struct {
 type need struct{ Text, Label, Link string }
 
 func (c *console) overview(ctx context.Context, _ *http.Request) (page overviewPage, err error) {
-	var flows []ops.Flow
+	var flows []admin.Flow
 	err = both(func() (err error) {
-		page.Status, err = c.ops.Status(ctx)
+		page.Status, err = c.tools.Overview.Status(ctx)
 		return err
 	}, func() (err error) {
-		flows, err = c.ops.Flows(ctx)
+		flows, err = c.tools.Monitor.Flows(ctx)
 		return err
 	})
 	for _, problem := range page.Problems {
-		// The warning above the page has these.
-		if err == nil || !slices.ContainsFunc(page.Consumers, func(c ops.ConsumerStatus) bool { return c.State == ops.Unreachable && c.Why == problem }) {
+		inWarningAbove := err != nil && problem.Kind == admin.DatabaseUnreachable
+		if !inWarningAbove {
 			page.Needs = append(page.Needs, needOf(problem))
 		}
 	}
@@ -39,18 +38,14 @@ func (c *console) overview(ctx context.Context, _ *http.Request) (page overviewP
 	return page, err
 }
 
-var (
-	aboutLetters = regexp.MustCompile("^(.+): `rondo dlq list --consumer (\\w+)")
-	aboutOrders  = regexp.MustCompile("^([\\d,]+ orders? ([A-Z_]+)[^:]*): `")
-)
-
-// needOf puts a link in place of a command that only lists things.
-func needOf(problem string) need {
-	if m := aboutLetters.FindStringSubmatch(problem); m != nil {
-		return need{m[1], "See the causes", "/letters?consumer=" + url.QueryEscape(m[2])}
+// needOf puts a link in place of a remedy that only lists things.
+func needOf(p admin.Problem) need {
+	switch p.Kind {
+	case admin.LettersPending:
+		return need{Text: p.Cause, Label: "See the causes", Link: "/letters?consumer=" + url.QueryEscape(p.Consumer)}
+	case shop.OrdersNeedPerson, shop.OrdersStuck:
+		return need{Text: p.Cause, Label: "See the orders", Link: "/orders?status=" + url.QueryEscape(p.Subject)}
+	default:
+		return need{Text: p.String()}
 	}
-	if m := aboutOrders.FindStringSubmatch(problem); m != nil {
-		return need{m[1], "See the orders", "/orders?status=" + m[2]}
-	}
-	return need{Text: problem}
 }

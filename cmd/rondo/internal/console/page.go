@@ -10,14 +10,18 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 )
 
 const (
 	pageLimit = 20 * time.Second
 	// slowLimit is for what grows with the data: an action, or counting a whole replay.
 	slowLimit = 5 * time.Minute
+	// pageSize is the most rows in a list.
+	pageSize = 50
 )
+
+func firstPage[Row any](rows []Row) []Row { return rows[:min(len(rows), pageSize)] }
 
 // frame is what every page shows around its own data.
 type frame struct {
@@ -37,7 +41,9 @@ type view[Page any] struct {
 
 func (c *console) frame(r *http.Request) frame {
 	section, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-	return frame{Section: section, Query: r.URL.Query(), Visitor: c.visitor(r), HasToken: c.Token != "", ReadOnly: c.ReadOnly}
+	return frame{
+		Section: section, Query: r.URL.Query(), Visitor: c.visitor(r), HasToken: c.Token != "", ReadOnly: c.ReadOnly,
+	}
 }
 
 // With returns the page's own query with some names set to values. An empty value removes its name.
@@ -58,7 +64,8 @@ func (f frame) With(pairs ...string) template.URL {
 }
 
 func parse(page string) *template.Template {
-	return template.Must(template.New("layout.html").Funcs(formats).ParseFS(files, "pages/layout.html", "pages/parts.html", "pages/"+page+".html"))
+	layout := template.New("layout.html").Funcs(formats)
+	return template.Must(layout.ParseFS(files, "pages/layout.html", "pages/parts.html", "pages/"+page+".html"))
 }
 
 func render[Page any](w http.ResponseWriter, status int, page *template.Template, data view[Page]) {
@@ -79,34 +86,39 @@ func show[Page any](c *console, name string, load func(context.Context, *http.Re
 		ctx, cancel := context.WithTimeout(r.Context(), pageLimit)
 		defer cancel()
 		data, err := load(ctx, r)
-		v, status := view[Page]{c.frame(r), data}, http.StatusOK
-		if partial, ok := err.(ops.Incomplete); ok { //nolint:errorlint // wrapped in another error, it comes with no result
-			v.Missing, status = partial.Error(), http.StatusServiceUnavailable
-		} else if err != nil {
+		v := view[Page]{frame: c.frame(r), Page: data}
+		_, partial := err.(admin.Incomplete) //nolint:errorlint // wrapped in another error, it comes with no result
+		switch {
+		case partial:
+			v.Missing = err.Error()
+			render(w, http.StatusServiceUnavailable, page, v)
+		case err != nil:
 			c.fail(w, r, err)
-			return
+		default:
+			render(w, http.StatusOK, page, v)
 		}
-		render(w, status, page, v)
 	}
 }
 
 // act serves a form, and sends the visitor to the page that change returns.
-func (c *console) act(change func(context.Context, *ops.Ops, *http.Request) (next string, _ error)) http.HandlerFunc {
+func (c *console) act(change func(context.Context, *admin.Tools, *http.Request) (next string, _ error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		if c.ReadOnly {
-			c.fail(w, r, refusal{http.StatusForbidden, "This console is read-only", "Nothing was changed. Use the rondo command, or a console started without --read-only."})
+			c.fail(w, r, forbidden("This console is read-only",
+				"Nothing was changed. Use the rondo command, or a console started without --read-only."))
 			return
 		}
 		// Closing the tab must not leave a group half done.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), slowLimit)
 		defer cancel()
-		o := ops.New(c.Settings, c.visitor(r))
-		defer o.Close()
-		if next, err := change(ctx, o, r); err != nil {
+		tools := c.open(c.visitor(r))
+		defer tools.Close()
+		next, err := change(ctx, tools.Tools, r)
+		if err != nil {
 			c.fail(w, r, err)
-		} else {
-			http.Redirect(w, r, next, http.StatusSeeOther)
+			return
 		}
+		http.Redirect(w, r, next, http.StatusSeeOther)
 	}
 }
 

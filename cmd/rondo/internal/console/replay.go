@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -10,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
 )
@@ -19,25 +18,20 @@ import (
 const sampleSize = 10_000
 
 type replaysPage struct {
-	Feeds   map[string][]ops.Feed
-	Replays []progress
+	Feeds   map[string][]admin.Feed
+	Replays []admin.Replay
 	// Plan is nil until a range is chosen. Its counts cover Counted offsets.
-	Plan    *ops.Replay
+	Plan    *admin.Replay
 	Counted int64
 	// Problem says why the range gave no plan.
 	Problem string
 }
 
-type progress struct{ ops.Replay }
-
-// Read counts the offsets that the replay has passed.
-func (p progress) Read() int64 { return p.Total - p.Left() }
-
 func (c *console) replays(ctx context.Context, r *http.Request) (page replaysPage, _ error) {
-	feeds, _ := c.ops.Feeds(ctx) // the next read fails alike
-	all, err := c.ops.Replays(ctx, "")
-	page.Feeds = pg.Group(feeds, func(f ops.Feed) string { return f.Consumer })
-	page.Replays = pg.Column(all[:min(len(all), pageSize)], func(r ops.Replay) progress { return progress{r} })
+	feeds, _ := c.tools.Monitor.Feeds(ctx) // the next read fails alike
+	all, err := c.tools.Replays.List(ctx, "")
+	page.Feeds = pg.Group(feeds, func(f admin.Feed) string { return f.Consumer })
+	page.Replays = firstPage(all)
 	if r.Form.Has("of") {
 		if err := c.preview(r, &page); err != nil {
 			page.Problem = err.Error()
@@ -49,7 +43,7 @@ func (c *console) replays(ctx context.Context, r *http.Request) (page replaysPag
 func (c *console) preview(r *http.Request, page *replaysPage) error {
 	ctx, cancel := context.WithTimeout(r.Context(), slowLimit)
 	defer cancel()
-	plan, err := planReplay(ctx, c.ops, r)
+	plan, err := planReplay(ctx, c.tools.Tools, r)
 	if err != nil {
 		return err
 	}
@@ -60,19 +54,22 @@ func (c *console) preview(r *http.Request, page *replaysPage) error {
 			return part
 		})
 	}
-	if plan.Counts, err = c.ops.PreviewReplay(ctx, sample); err == nil {
-		page.Plan, page.Counted = &plan, sample.Left()
+	if plan.Counts, err = c.tools.Replays.Preview(ctx, sample); err != nil {
+		return err
 	}
-	return err
+	page.Plan = &plan
+	page.Counted = sample.Left()
+	return nil
 }
 
-func planReplay(ctx context.Context, o *ops.Ops, r *http.Request) (ops.Replay, error) {
+func planReplay(ctx context.Context, t *admin.Tools, r *http.Request) (admin.Replay, error) {
 	f := &form{Values: r.Form}
 	consumer, topic, narrowed := strings.Cut(f.Get("of"), "/")
-	q := ops.ReplayRequest{
-		Scope:    ops.Scope{Consumer: consumer},
-		FromTime: f.time("from"), ToTime: f.time("to"), FromOffset: f.number("from-offset"), LastOffset: f.number("to-offset"),
-		OrderID: f.text("order"), Rate: f.count("rate"), Rebuild: f.Has("rebuild"),
+	q := admin.ReplayRequest{
+		Scope:    admin.Scope{Consumer: consumer},
+		FromTime: f.time("from"), ToTime: f.time("to"),
+		FromOffset: f.number("from-offset"), LastOffset: f.number("to-offset"),
+		Key: f.text("order"), Rate: f.count("rate"), Rebuild: f.Has("rebuild"),
 	}
 	if narrowed {
 		q.Topics = []string{topic}
@@ -82,52 +79,54 @@ func planReplay(ctx context.Context, o *ops.Ops, r *http.Request) (ops.Replay, e
 	}
 	f.check(consumer != "", "Choose a consumer.")
 	f.check(!q.FromTime.After(time.Now()), "The start is in the future. Times are in UTC.")
-	f.check(q.ToTime.IsZero() || !q.ToTime.Before(q.FromTime), "The end lies before the start.")
-	f.check(q.FromOffset == nil || q.LastOffset == nil || *q.FromOffset <= *q.LastOffset, "The end lies before the start.")
+	f.check(!q.Backwards(), "The end lies before the start.")
 	if f.err != nil {
-		return ops.Replay{}, f.err
+		return admin.Replay{}, f.err
 	}
-	return o.PlanReplay(ctx, q)
+	return t.Replays.Plan(ctx, q)
 }
 
-func startReplay(ctx context.Context, o *ops.Ops, r *http.Request) (string, error) {
-	plan, err := planReplay(ctx, o, r)
+func startReplay(ctx context.Context, t *admin.Tools, r *http.Request) (string, error) {
+	plan, err := planReplay(ctx, t, r)
 	if err != nil {
 		return "", err
 	}
 	// The logs may have grown since the preview, so the form says where each of its ranges ended.
 	f := &form{Values: r.PostForm}
 	for i, part := range plan.Remaining {
-		plan.Remaining[i].To = min(part.To, *cmp.Or(f.number(fmt.Sprint(part.Topic, "/", part.Index)), new(int64)))
+		previewedEnd := orZero(f.number(fmt.Sprint(part.Topic, "/", part.Index)))
+		plan.Remaining[i].To = min(part.To, previewedEnd)
 	}
 	plan.Remaining = slices.DeleteFunc(plan.Remaining, func(part kafka.Range) bool { return part.From >= part.To })
-	if f.check(len(plan.Remaining) > 0, "The previewed range holds no record. Preview it again."); f.err != nil {
+	f.check(len(plan.Remaining) > 0, "The previewed range holds no record. Preview it again.")
+	if f.err != nil {
 		return "", f.err
 	}
-	id, err := o.StartReplay(ctx, plan)
+	id, err := t.Replays.Start(ctx, plan)
 	return fmt.Sprintf("/replays/%s/%d", plan.Consumer, id), err
 }
 
-func (c *console) replay(ctx context.Context, r *http.Request) (progress, error) {
-	return findReplay(ctx, c.ops, r)
+func (c *console) replay(ctx context.Context, r *http.Request) (admin.Replay, error) {
+	return findReplay(ctx, c.tools.Tools, r)
 }
 
-func findReplay(ctx context.Context, o *ops.Ops, r *http.Request) (progress, error) {
-	all, err := o.Replays(ctx, r.PathValue("consumer"))
+func findReplay(ctx context.Context, t *admin.Tools, r *http.Request) (admin.Replay, error) {
+	all, err := t.Replays.List(ctx, r.PathValue("consumer"))
 	if err != nil {
-		return progress{}, fmt.Errorf("reading the replay: %w", err)
+		return admin.Replay{}, fmt.Errorf("reading the replay: %w", err)
 	}
-	at := slices.IndexFunc(all, func(replay ops.Replay) bool { return strconv.FormatInt(replay.ID, 10) == r.PathValue("id") })
-	if at < 0 {
-		return progress{}, notFound("This consumer has no such replay.")
+	for _, replay := range all {
+		if strconv.FormatInt(replay.ID, 10) == r.PathValue("id") {
+			return replay, nil
+		}
 	}
-	return progress{all[at]}, nil
+	return admin.Replay{}, notFound("This consumer has no such replay.")
 }
 
-func cancelReplay(ctx context.Context, o *ops.Ops, r *http.Request) (string, error) {
-	replay, err := findReplay(ctx, o, r)
+func cancelReplay(ctx context.Context, t *admin.Tools, r *http.Request) (string, error) {
+	replay, err := findReplay(ctx, t, r)
 	if err == nil {
-		_, err = o.CancelReplay(ctx, replay.Consumer, replay.ID)
+		_, err = t.Replays.Cancel(ctx, replay.Consumer, replay.ID)
 	}
 	return r.URL.EscapedPath(), err
 }

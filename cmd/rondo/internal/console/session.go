@@ -57,7 +57,7 @@ type signInPage struct {
 
 func (c *console) askForToken(w http.ResponseWriter, r *http.Request, page signInPage) {
 	w.Header().Set("WWW-Authenticate", "Bearer")
-	render(w, http.StatusUnauthorized, parse("sign-in"), view[signInPage]{c.frame(r), page})
+	render(w, http.StatusUnauthorized, parse("sign-in"), view[signInPage]{frame: c.frame(r), Page: page})
 }
 
 // signedIn asks at the address that was wanted, so a shared link still leads there.
@@ -78,15 +78,17 @@ func (c *console) signedIn(next http.Handler) http.Handler {
 var ownPath = regexp.MustCompile(`^/[a-z]+(/[\w-]+)*(\?[[:graph:]]*)?$`)
 
 func (c *console) signIn(w http.ResponseWriter, r *http.Request) {
-	next, name := r.PostFormValue("next"), text.Safe(strings.TrimSpace(r.PostFormValue("name")), 100)
+	next := r.PostFormValue("next")
+	name := text.Safe(strings.TrimSpace(r.PostFormValue("name")), 100)
 	if !ownPath.MatchString(next) {
 		next = "/"
 	}
 	if !c.isToken(r.PostFormValue("token")) {
-		c.askForToken(w, r, signInPage{next, name, true})
+		c.askForToken(w, r, signInPage{Next: next, Name: name, Wrong: true})
 		return
 	}
-	claim := url.Values{"name": {cmp.Or(name, c.Actor)}, "until": {strconv.FormatInt(time.Now().Add(sessionLife).Unix(), 10)}}.Encode()
+	until := strconv.FormatInt(time.Now().Add(sessionLife).Unix(), 10)
+	claim := url.Values{"name": {cmp.Or(name, c.Actor)}, "until": {until}}.Encode()
 	http.SetCookie(w, &http.Cookie{
 		Name: cookieName, Value: c.seal(claim) + "." + claim, Path: "/", MaxAge: int(sessionLife.Seconds()),
 		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(r.Header.Get("Origin"), "https:"),

@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
 	"github.com/rondo/rondo/events"
 )
 
@@ -81,7 +80,7 @@ func TestArchiveKeepsAllThatGuardsAnEffect(t *testing.T) {
 	s.await(`SELECT id FROM rondo_order.inbox UNION SELECT id FROM rondo_inventory.inbox UNION SELECT id FROM rondo_payment.inbox`, "")
 	s.write(old...)
 	s.drain()
-	for _, name := range ops.Participants() {
+	for _, name := range participants {
 		s.rondo("replay --from-beginning --execute --wait --consumer " + name)
 	}
 	imports()

@@ -67,7 +67,7 @@ func TestWorkersLinkNoOperatorCodeOrEmbeddedStack(t *testing.T) {
 	list.Dir = rig.Root()
 	linked := must(rig.Output(list))
 	contains(t, linked, "segmentio/kafka-go")
-	for _, unwanted := range []string{"franz-go", "embedded-postgres", "internal/lab/stack", "internal/ops", "internal/cli", "internal/console"} {
+	for _, unwanted := range []string{"franz-go", "embedded-postgres", "internal/lab/", "cmd/rondo/internal/"} {
 		equal(t, unwanted, strings.Contains(linked, unwanted), false)
 	}
 }

@@ -269,6 +269,16 @@ func TestConsoleOverviewShowsWhichHopIsBlocked(t *testing.T) {
 	c.await("/", `hop flowing" data-hop="payment/inventory.events"`)
 }
 
+func TestConsoleDrawsTheSagaFromWhatTheConsumersSay(t *testing.T) {
+	page := newShop(t).console().page("/")
+	equal(t, "hops", strings.Join(found(page, `data-hop="([^"]+)"`), " "), "order/order.commands "+
+		"inventory/order.events order/inventory.events inventory/inventory.commands "+
+		"payment/inventory.events order/payment.events payment/payment.commands tally/tally.commands")
+	equal(t, "compensations", strings.Join(found(page, `undo" data-hop="([^"]+)"`), " "),
+		"inventory/inventory.commands payment/payment.commands")
+	contains(t, page, "placed, confirmed, returned")
+}
+
 func TestConsoleOverviewShowsNoticesAndOtherConsumers(t *testing.T) {
 	s := newShop(t)
 	s.start()

@@ -38,9 +38,74 @@ func TestRedriveActsOnExactlyThePreviewedSelectionOnce(t *testing.T) {
 	s.send(note{"late", "bad"})
 	s.await(letterCount, "6")
 	fixed.Store(true)
-	contains(t, s.rondo("dlq redrive --canary 1 --wait --selection "+selection), "3 resolved, 0 failed again, 2 skipped")
+	contains(t, s.rondo("dlq redrive --wait --selection "+selection), "3 resolved, 0 failed again, 2 skipped")
 	contains(t, s.rondo("dlq redrive --wait --selection "+selection), "0 requested", "5 skipped")
 	s.want(`SELECT count(*), bool_or(about = 'late') FROM effects`, "3 f")
+}
+
+func TestAskingAgainAfterFailedCanariesTriesNoMore(t *testing.T) {
+	s := newShop(t)
+	fixed := s.buried(6)
+	selection := selectionID.FindStringSubmatch(s.rondo("dlq redrive --all"))[1]
+	s.rondoFails(1, "dlq redrive --canary 2 --selection "+selection)
+	again := s.rondoFails(1, "dlq redrive --canary 2 --selection "+selection)
+	s.want(`SELECT sum(redrives) FROM dead_letters`, "2")
+	contains(t, again, "2 canaries had already failed, which left 4 dead letters alone")
+	_, page := s.console().ask(400, "POST", "/selections/"+selection, "action=redrive&canary=2")
+	contains(t, page, "had already failed")
+	s.want(`SELECT sum(redrives) FROM dead_letters`, "2")
+
+	fixed.Store(true)
+	contains(t, s.rondo("dlq redrive --all --execute --canary 2 --wait"), "6 resolved")
+}
+
+func TestStoppingARedriveDuringItsCanariesStartsNoMore(t *testing.T) {
+	t.Parallel()
+	const canaries, rest = `redrive_at IS NOT NULL`, `redrive_at IS NULL`
+	ids := func(s *shop, which string) string {
+		return s.sql(`SELECT string_agg(id::text, ' ') FROM dead_letters WHERE ` + which)
+	}
+	for name, c := range map[string]struct {
+		stop    func(s *shop, selection string)
+		effects string
+	}{
+		"by its selection": {
+			stop:    func(s *shop, selection string) { s.rondo("dlq redrive --stop --selection " + selection) },
+			effects: "0",
+		},
+		"in the console": {
+			stop:    func(s *shop, selection string) { s.console().post("/selections/"+selection, "action=stop") },
+			effects: "0",
+		},
+		"by its canaries": {
+			stop:    func(s *shop, _ string) { s.rondo("dlq redrive --stop " + ids(s, canaries)) },
+			effects: "0",
+		},
+		"too late for its canaries": {
+			stop:    func(s *shop, _ string) { s.rondo("dlq redrive --stop " + ids(s, rest)) },
+			effects: "2",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newShop(t)
+			s.buried(6).Store(true)
+			s.rondo("pause tally")
+			selection := selectionID.FindStringSubmatch(s.rondo("dlq redrive --all"))[1]
+			ended := make(chan string, 1)
+			go func() {
+				code, output := s.try("", "dlq", "redrive", "--canary", "2", "--wait", "--selection", selection)
+				ended <- fmt.Sprint("exit code ", code, ": ", output)
+			}()
+			s.await(`SELECT count(redrive_at) FROM dead_letters`, "2")
+			c.stop(s, selection)
+			s.rondo("resume tally")
+			contains(t, <-ended, "exit code 1", "Someone stopped it, which left 4 dead letters alone")
+			s.want(effectCount, c.effects)
+			s.want(`SELECT sum(redrives) FROM dead_letters`, "2")
+
+			contains(t, s.rondo("dlq redrive --canary 1 --wait --selection "+selection), "4 resolved")
+		})
+	}
 }
 
 func TestRedriveCanBeThrottledAndStopped(t *testing.T) {

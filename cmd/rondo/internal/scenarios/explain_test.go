@@ -11,7 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/lab/rig"
@@ -47,14 +48,14 @@ func hops() []hop {
 	}
 }
 
-func (s *shop) explain(id string) (story ops.Story) {
+func (s *shop) explain(id string) (story ordering.Story) {
 	if code, output := s.try("", "order", "explain", "--json", id); code == 0 {
 		check(s.T, json.Unmarshal([]byte(output), &story))
 	}
 	return story
 }
 
-func (s *shop) awaitStory(kind events.Type, at ops.Place) (story ops.Story) {
+func (s *shop) awaitStory(kind events.Type, at admin.Place) (story ordering.Story) {
 	s.Helper()
 	until(s.T, fmt.Sprint(kind, " to be ", at), func() (bool, string) {
 		story = s.explain("A")
@@ -83,13 +84,13 @@ func strand(s *shop, h hop) {
 		}))
 	}
 	workers := map[string]*worker{"order": start("order"), "inventory": start("inventory"), "payment": start("payment")}
-	follow := func(at ops.Place, command string) {
+	follow := func(at admin.Place, command string) {
 		s.Helper()
 		story := s.awaitStory(kind, at)
 		contains(s.T, story.Command, command)
 		contains(s.T, story.Sentence, story.Command)
-		if name, program := strings.CutSuffix(story.Command, "-worker"); program {
-			workers[name] = start(name)
+		if story.Problem.Kind == admin.WorkerMissing {
+			workers[story.Problem.Consumer] = start(story.Problem.Consumer)
 		} else {
 			s.rondo(strings.TrimPrefix(story.Command, "rondo "))
 		}
@@ -107,29 +108,29 @@ func strand(s *shop, h hop) {
 		s.await(stockLevel, "0 0 1")
 		s.send(h.then)
 	}
-	s.awaitStory(kind, ops.InOutbox)
+	s.awaitStory(kind, admin.InOutbox)
 	workers[h.from].stop()
 	s.sql(`DROP FUNCTION hold CASCADE; UPDATE rondo_` + h.from + `.outbox SET retry_at = NULL`)
 	s.rondo("pause " + h.to)
-	follow(ops.InOutbox, h.from+"-worker")
+	follow(admin.InOutbox, h.from+"-worker")
 
-	s.awaitStory(kind, ops.Unread)
+	s.awaitStory(kind, admin.Unread)
 	s.rondo(fmt.Sprintf("offsets reset --consumer %s --topic %s --to-latest --skip-unread --execute", h.to, h.like.Kind().Topic))
-	follow(ops.Lost, "rondo reconcile")
+	follow(admin.Lost, "rondo reconcile")
 
 	trouble.Store(new(consumers.RetryAfter(time.Hour, errors.New("busy"))))
-	follow(ops.Unread, "rondo resume")
+	follow(admin.Unread, "rondo resume")
 
-	s.awaitStory(kind, ops.Parked)
+	s.awaitStory(kind, admin.Parked)
 	trouble.Store(new(consumers.Permanent(errors.New("broken"))))
-	follow(ops.Parked, "rondo order retry")
+	follow(admin.Parked, "rondo order retry")
 
-	s.awaitStory(kind, ops.DeadLettered)
+	s.awaitStory(kind, admin.DeadLettered)
 	if cancels || strings.Contains(string(kind), "release") {
 		s.await(`SELECT status FROM orders`, "MANUAL_PENDING")
 	}
 	trouble.Store(nil)
-	follow(ops.DeadLettered, "rondo dlq redrive")
+	follow(admin.DeadLettered, "rondo dlq redrive")
 
 	s.await(orderStates, h.end)
 	s.drain()
@@ -166,7 +167,7 @@ func TestResolveEndsAnOrderWhoseCompensationsNeverRun(t *testing.T) {
 	s.await(`SELECT o.status, p.status FROM orders o, payments p`, "MANUAL_PENDING CAPTURED")
 
 	s.rondo("dlq abandon --all --execute --reason hopeless")
-	contains(t, s.awaitStory("rondo.payment.refund", ops.GivenUp).Command, "rondo order resolve")
+	contains(t, s.awaitStory("rondo.payment.refund", admin.GivenUp).Command, "rondo order resolve")
 	s.rondo("order resolve A --as settled-outside --reason cheque --by ada --wait")
 	s.want(`SELECT status, awaiting FROM orders`, "MANUAL_PENDING release")
 	s.rondo("order resolve A --as written-off --reason flood --by bob --wait")
@@ -201,5 +202,5 @@ func TestExplainAsksForACorrectionOfAnInvalidOrder(t *testing.T) {
 	invalid := encode(place("A", "rich"))
 	invalid.Value = []byte(`{"order_id": "A", "customer_id": "rich", "currency": "GBP", "lines": [{"sku": "x", "quantity": 1, "unit_price": "2.555"}]}`)
 	s.write(invalid)
-	contains(t, s.awaitStory(events.PlaceOrder{}.Kind().Type, ops.DeadLettered).Command, "--payload")
+	contains(t, s.awaitStory(events.PlaceOrder{}.Kind().Type, admin.DeadLettered).Command, "--payload")
 }

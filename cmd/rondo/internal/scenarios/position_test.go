@@ -157,6 +157,30 @@ func TestSkipHistoryBeginsAtTheFirstStart(t *testing.T) {
 	s.want(effects, "news")
 }
 
+func TestResetPreviewsWhatItAppliesForTheFirstTime(t *testing.T) {
+	s := newShop(t, onePartition)
+	const rewind = "offsets reset --consumer tally --to-earliest"
+	s.send(notes(3, "history")...)
+	equal(t, "a consumer that would read them anyway is warned", strings.Contains(s.rondo(rewind), "Warning"), false)
+	newcomer := tally(nil)
+	newcomer.SkipHistory = true
+	must(consumers.Migrate(t.Context(), s.settings, io.Discard, newcomer))
+	contains(t, s.rondo(rewind), "apply 3 records for the first time")
+
+	w := s.run(newcomer)
+	w.awaitReadiness("ok")
+	s.send(notes(2, "news")...)
+	s.await(effectCount, "2")
+	w.stop()
+	s.send(note{"a", "skipped"}, note{"a", "skipped"})
+	s.rondo("offsets reset --consumer tally --to-latest --skip-unread --execute")
+	contains(t, s.rondo(rewind+" --json"), `"rewound":{"already_applied":3,"applied":4,`)
+	contains(t, s.rondo(rewind+" --execute"), "apply 4 records for the first time")
+	s.run(newcomer)
+	s.drain("tally")
+	s.want(effectCount, "6")
+}
+
 func TestOffsetsResetFollowsKafkasTool(t *testing.T) {
 	s := newShop(t, onePartition)
 	s.caughtUp(5)

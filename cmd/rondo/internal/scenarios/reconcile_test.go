@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/cli"
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
 )
 
 var findingKind = regexp.MustCompile(`"kind":"(\w+)"`)
@@ -29,7 +29,7 @@ func TestReconcileFindsEachPlantedMismatch(t *testing.T) {
 		s.sql(`CREATE TABLE kept_` + table + ` AS TABLE ` + table)
 		restore += `TRUNCATE ` + table + `; INSERT INTO ` + table + ` OVERRIDING SYSTEM VALUE TABLE kept_` + table + `;`
 	}
-	unseen := ops.Mismatches()
+	unseen := ordering.Mismatches()
 	for plant, want := range map[string]string{
 		`UPDATE orders SET status = 'PENDING', placed_at = now() - interval '11 minutes' WHERE order_id = '1'`:                                    "open_too_long",
 		`UPDATE orders SET status = 'MANUAL_PENDING', awaiting = 'release' WHERE order_id = '2'`:                                                  "manual_pending",
@@ -51,7 +51,7 @@ func TestReconcileFindsEachPlantedMismatch(t *testing.T) {
 		s.sql(restore + plant)
 		var kinds []string
 		for _, match := range findingKind.FindAllStringSubmatch(s.rondoFails(1, "reconcile --json"), -1) {
-			kinds, unseen = append(kinds, match[1]), slices.DeleteFunc(unseen, func(m ops.Mismatch) bool { return string(m) == match[1] })
+			kinds, unseen = append(kinds, match[1]), slices.DeleteFunc(unseen, func(m ordering.Mismatch) bool { return string(m) == match[1] })
 		}
 		equal(t, plant, strings.Join(kinds, " "), want)
 	}

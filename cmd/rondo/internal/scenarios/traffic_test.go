@@ -13,7 +13,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
@@ -79,22 +80,24 @@ func (s *shop) dropRecords(topic events.Topic) {
 	check(s.T, must(admin.DeleteRecords(s.Context(), must(admin.ListEndOffsets(s.Context(), s.topic(topic))).Offsets())).Error())
 }
 
+var participants = ordering.Participants()
+
 // drain waits until the named consumers, or the participants, have nothing left to read, retry or send.
 func (s *shop) drain(names ...string) {
 	s.Helper()
 	if names == nil {
-		names = ops.Participants()
+		names = participants
 	}
-	o := ops.New(s.settings, "test")
-	defer o.Close()
+	tools := admin.Open(admin.Config{Settings: s.settings})
+	defer tools.Close()
 	var before string
 	until(s.T, "the work to drain", func() (bool, string) {
 		var now string
 		idle := true
 		for _, name := range names {
-			positions, err := o.Positions(s.Context(), name)
+			positions, err := tools.Offsets.Positions(s.Context(), name)
 			queued := s.sql(fmt.Sprintf(`SELECT (SELECT count(*) FROM rondo_%[1]s.outbox) + (SELECT count(*) FROM rondo_%[1]s.parked)`, name))
-			idle = idle && err == nil && queued == "0" && !slices.ContainsFunc(positions, func(p ops.Position) bool { return p.Lag > 0 })
+			idle = idle && err == nil && queued == "0" && !slices.ContainsFunc(positions, func(p admin.Position) bool { return p.Lag > 0 })
 			for _, p := range positions {
 				now += fmt.Sprintf("%s %d/%d lag %d, queued %s\n", p.Topic, p.Index, p.End, p.Lag, queued)
 			}
@@ -146,7 +149,11 @@ func (s *shop) supply(units int64, funds events.Decimal) {
 func (s *shop) placeMany(first, count, declineEvery int) {
 	var orders []events.Payload
 	for i := first; i < first+count; i++ {
-		orders = append(orders, place(fmt.Sprint(i), map[bool]events.CustomerID{true: "poor", false: "rich"}[i%declineEvery == 0]))
+		customer := events.CustomerID("rich")
+		if i%declineEvery == 0 {
+			customer = "poor"
+		}
+		orders = append(orders, place(fmt.Sprint(i), customer))
 	}
 	s.send(orders...)
 }

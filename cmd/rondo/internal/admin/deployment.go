@@ -1,0 +1,184 @@
+package admin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/control"
+	"github.com/rondo/rondo/internal/text"
+)
+
+// Deployment finds the consumers, and reaches their databases and the brokers.
+type Deployment struct {
+	Config
+
+	mu     sync.Mutex
+	dbs    map[string]*pg.DB
+	client *kafka.Client
+}
+
+func newDeployment(cfg Config) *Deployment { return &Deployment{Config: cfg, dbs: map[string]*pg.DB{}} }
+
+// Close drops every connection.
+func (d *Deployment) Close() {
+	for _, db := range d.dbs {
+		db.Close()
+	}
+	if d.client != nil {
+		d.client.Close()
+	}
+}
+
+// Schema returns a consumer's schema. If that cannot be opened, each use of it says why.
+func (d *Deployment) Schema(consumer string) Schema {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.dbs[consumer] == nil {
+		db, err := openSchema(d.Settings.Databases, consumer)
+		if err != nil {
+			return Schema{name: consumer, err: err}
+		}
+		d.dbs[consumer] = db
+	}
+	return Schema{name: consumer, db: d.dbs[consumer]}
+}
+
+func (d *Deployment) kafka() (*kafka.Client, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.client == nil {
+		client, err := kafka.Open(d.Settings.Kafka)
+		if err != nil {
+			return nil, Usagef("%w", err)
+		}
+		d.client = client
+	}
+	return d.client, nil
+}
+
+// Consumer is what a consumer says of itself. If Err is set, only its name is known.
+type Consumer struct {
+	control.State
+	Schema Schema
+	Err    error
+}
+
+// names returns every consumer that has a schema or a URL, or is expected. With an error, there may be more.
+func (d *Deployment) names(ctx context.Context) ([]string, error) {
+	found := slices.Collect(maps.Keys(d.Settings.ByService))
+	var err error
+	if d.Settings.URL != "" {
+		var shared []string
+		shared, err = Fetch(ctx, d.Schema(""), "list the consumers", control.ConsumerNames)
+		found = append(found, shared...)
+	}
+	slices.Sort(found)
+	found = slices.Compact(found)
+	if err == nil && len(found) > 0 && !slices.ContainsFunc(found, d.inSaga) {
+		return found, nil
+	}
+	return slices.Concat(d.Saga, slices.DeleteFunc(found, d.inSaga)), err
+}
+
+func (d *Deployment) inSaga(name string) bool { return slices.Contains(d.Saga, name) }
+
+// RequireDatabase fails if the settings name none at all.
+func (d *Deployment) RequireDatabase() error {
+	if d.Settings.URL == "" && len(d.Settings.ByService) == 0 {
+		return Usagef("RONDO_DATABASE_URL: not set (`rondo dev` starts a local stack and prints the variables)")
+	}
+	return nil
+}
+
+// Consumers returns the named consumer, or with no name all of them.
+func (d *Deployment) Consumers(ctx context.Context, name string) ([]Consumer, error) {
+	if err := d.RequireDatabase(); err != nil {
+		return nil, err
+	}
+	if d.inSaga(name) {
+		return d.Describe(ctx, name), nil
+	}
+	// If the listing fails, so does reading a consumer in that database, which then says why.
+	known, unlisted := d.names(ctx)
+	switch {
+	case name == "" && len(known) == 0:
+		return nil, errors.Join(errNoConsumer, unlisted)
+	case name == "":
+		return d.Describe(ctx, known...), nil
+	case unlisted == nil && !slices.Contains(known, name):
+		return nil, Usagef("no consumer %q; choose one of %s", name, text.Join(known))
+	}
+	return d.Describe(ctx, name), nil
+}
+
+var errNoConsumer = errors.New("no consumer has tables in this database (run `rondo migrate`)")
+
+// Describe reads some consumers' own descriptions, all at once.
+func (d *Deployment) Describe(ctx context.Context, names ...string) []Consumer {
+	all := make([]Consumer, len(names))
+	var reads sync.WaitGroup
+	for i, name := range names {
+		reads.Go(func() {
+			schema := d.Schema(name)
+			state, err := Fetch(ctx, schema, "read its state", control.Read)
+			state.Name = name
+			all[i] = Consumer{State: state, Schema: schema, Err: err}
+		})
+	}
+	reads.Wait()
+	return all
+}
+
+// Consumer returns one consumer, which must be reachable.
+func (d *Deployment) Consumer(ctx context.Context, name string) (Consumer, error) {
+	if name == "" {
+		known, _ := d.names(ctx) // only a hint
+		return Consumer{}, Usagef("--consumer is required; choose one of %s", text.Join(known))
+	}
+	found, err := d.Consumers(ctx, name)
+	if err != nil {
+		return Consumer{}, err
+	}
+	return found[0], found[0].Err
+}
+
+// Each visits the named consumer, or with no name all of them. It goes on past those that fail, and returns an Incomplete.
+func (d *Deployment) Each(ctx context.Context, name string, visit func(Consumer) error) error {
+	all, err := d.Consumers(ctx, name)
+	if err != nil {
+		return err
+	}
+	var failures error
+	for _, c := range all {
+		if c.Err == nil {
+			c.Err = visit(c)
+		}
+		failures = errors.Join(failures, c.Err)
+	}
+	if failures != nil {
+		return Incomplete{error: fmt.Errorf("incomplete, as not every consumer could be read:\n%w", failures)}
+	}
+	return nil
+}
+
+// WhyIdle says what keeps a consumer from making progress, as far as its schema tells.
+func (d *Deployment) WhyIdle(ctx context.Context, name string) string {
+	c, err := d.Consumer(ctx, name)
+	if err != nil {
+		return err.Error()
+	}
+	if err := c.Stopped(); err != nil {
+		return name + " is " + err.Error()
+	}
+	running, err := Fetch(ctx, c.Schema, "look for its workers", control.HasWorker)
+	if err == nil && !running {
+		return "no " + name + " worker is running"
+	}
+	return "see `rondo status`"
+}

@@ -1,0 +1,103 @@
+package admin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/store/control"
+)
+
+// here returns the deployment that the settings name.
+func (d *Deployment) here(ctx context.Context) (control.Home, error) {
+	client, err := d.kafka()
+	if err != nil {
+		return control.Home{}, err
+	}
+	cluster, err := client.ClusterID(ctx)
+	return control.Home{Prefix: d.Settings.TopicPrefix, Cluster: cluster}, err
+}
+
+// brokersOf returns the brokers, unless the consumer's schema belongs to another prefix or cluster.
+// Whatever puts a schema and the brokers together goes through it.
+func (d *Deployment) brokersOf(ctx context.Context, c Consumer) (*kafka.Client, error) {
+	if err := c.CheckHome(control.Home{Prefix: d.Settings.TopicPrefix}); err != nil { // even with the brokers down
+		return nil, err
+	}
+	here, err := d.here(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.CheckHome(here); err != nil {
+		return nil, err
+	}
+	return d.kafka()
+}
+
+// Homes moves schemas to the prefix and cluster that the settings name.
+type Homes struct{ d *Deployment }
+
+// HomeMove is what a move does to one consumer.
+type HomeMove struct {
+	Consumer string       `json:"consumer"`
+	From     control.Home `json:"from"`
+	To       control.Home `json:"to"`
+	// Copy says that it also takes a new deployment name.
+	Copy bool `json:"copy"`
+	// Running says that a worker is alive, which keeps it from moving.
+	Running bool `json:"running"`
+}
+
+// Changes is false for a consumer that is already where it would go.
+func (m HomeMove) Changes() bool { return m.Copy || m.From != m.To }
+
+// Plan previews the move of one consumer, or of all.
+func (h Homes) Plan(ctx context.Context, consumer string, isCopy bool) ([]HomeMove, error) {
+	here, err := h.d.here(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var moves []HomeMove
+	err = h.d.Each(ctx, consumer, func(c Consumer) error {
+		if c.Home.Prefix == "" {
+			return fmt.Errorf("%s: its schema has no recorded home yet; migrate it with its present settings first", c.Name)
+		}
+		running, err := Fetch(ctx, c.Schema, "look for its workers", control.HasWorker)
+		moves = append(moves, HomeMove{Consumer: c.Name, From: c.Home, To: here, Copy: isCopy, Running: running})
+		return err
+	})
+	return moves, err
+}
+
+var errWorkerAlive = errors.New("a worker is alive; stop all its workers, and wait 10 seconds")
+
+// Check fails if any of the moves would be refused.
+func (Homes) Check(moves []HomeMove) (problems error) {
+	for _, m := range moves {
+		switch {
+		case m.Copy && m.From == m.To:
+			problems = errors.Join(problems, fmt.Errorf(
+				"%s: a copy needs a prefix or a cluster of its own, or it would take the original's messages", m.Consumer))
+		case m.Changes() && m.Running:
+			problems = errors.Join(problems, fmt.Errorf("%s: %w", m.Consumer, errWorkerAlive))
+		}
+	}
+	return problems
+}
+
+// Move makes one move.
+func (h Homes) Move(ctx context.Context, m HomeMove) error {
+	return h.d.Schema(m.Consumer).Write(ctx, "move its schema", func(tx pgx.Tx) error {
+		if err := control.MoveHome(ctx, tx, m.To, m.Copy); err != nil {
+			return err
+		}
+		running, err := control.HasWorker(ctx, tx) // again, now that the move holds the locks
+		if running {
+			return errWorkerAlive
+		}
+		return err
+	})
+}

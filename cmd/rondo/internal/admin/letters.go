@@ -1,0 +1,160 @@
+package admin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/internal/text"
+)
+
+// Letters finds, assigns and abandons dead letters.
+type Letters struct{ d *Deployment }
+
+// List returns the letters that match. A limit of 0 means all. With an Incomplete it returns those that it could read.
+func (l Letters) List(ctx context.Context, f letters.Filter, by letters.Sort, limit int) ([]letters.Summary, error) {
+	var all []letters.Summary
+	err := l.d.Each(ctx, f.Consumer, func(c Consumer) error {
+		return c.Schema.Read(ctx, "list its dead letters", func(tx pgx.Tx) error {
+			found, err := letters.List(ctx, tx, c.Name, f, by, limit)
+			all = append(all, found...)
+			return err
+		})
+	})
+	slices.SortStableFunc(all, func(a, b letters.Summary) int {
+		return cmp.Or(cmp.Compare(stake(b, by), stake(a, by)), a.CreatedAt.Compare(b.CreatedAt))
+	})
+	if limit > 0 {
+		all = all[:min(limit, len(all))]
+	}
+	return all, err
+}
+
+func stake(letter letters.Summary, by letters.Sort) int64 {
+	switch by {
+	case letters.ByMoney:
+		return letter.HeldMinor
+	case letters.ByStock:
+		return letter.HeldUnits
+	default:
+		return 0
+	}
+}
+
+// Find returns the letters with the given ids, each of which may be cut to a unique start.
+func (l Letters) Find(ctx context.Context, ids ...string) ([]letters.Summary, error) {
+	var all []letters.Summary
+	for _, id := range ids {
+		letter, err := l.findOne(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(all, func(other letters.Summary) bool { return other.ID == letter.ID }) {
+			all = append(all, letter)
+		}
+	}
+	return all, nil
+}
+
+var idPrefix = regexp.MustCompile(`^[0-9a-f]{6,32}$`)
+
+func (l Letters) findOne(ctx context.Context, id string) (letters.Summary, error) {
+	prefix := strings.ToLower(strings.ReplaceAll(id, "-", ""))
+	if !idPrefix.MatchString(prefix) {
+		return letters.Summary{}, Usagef("%q is not a dead letter's id, or its first 6 or more characters; %s", id, l.hint(ctx))
+	}
+	found, err := l.List(ctx, letters.Filter{IDPrefix: prefix}, letters.ByAge, 5)
+	switch len(found) {
+	case 0:
+		return letters.Summary{}, errors.Join(fmt.Errorf("no dead letter %s; %s", id, l.hint(ctx)), err)
+	case 1:
+		return found[0], nil // it does not matter that another consumer could not be read
+	}
+	return letters.Summary{}, Usagef("%s starts several ids: %s", id, joinIDs(found))
+}
+
+func (l Letters) hint(ctx context.Context) string {
+	pending, _ := l.List(ctx, letters.Filter{Status: letters.Pending}, letters.ByAge, 3) // only a hint
+	if len(pending) == 0 {
+		return "`rondo dlq list --status all` shows them"
+	}
+	return "the oldest pending are " + joinIDs(pending) + ", and `rondo dlq list` shows the rest"
+}
+
+func joinIDs(all []letters.Summary) string {
+	return text.Join(pg.Column(all, func(letter letters.Summary) string { return letter.ID.String() }))
+}
+
+// LetterDetail is a letter with its bytes and history.
+type LetterDetail struct {
+	letters.Summary
+	Record    Record           `json:"record"`
+	Corrected *Record          `json:"corrected,omitempty"`
+	Stack     string           `json:"stack,omitempty"`
+	Actions   []letters.Action `json:"actions"`
+}
+
+// Detail returns all that is known of a letter.
+func (l Letters) Detail(ctx context.Context, letter letters.Summary) (LetterDetail, error) {
+	detail := LetterDetail{Summary: letter}
+	err := l.d.Schema(letter.Consumer).Read(ctx, "read a dead letter", func(tx pgx.Tx) error {
+		content, err := letters.ReadContent(ctx, tx, letter.ID)
+		if err != nil {
+			return err
+		}
+		detail.Record = Record(content.Original)
+		detail.Stack = content.Stack
+		if content.Corrected.Value != nil {
+			detail.Corrected = new(Record(content.Corrected))
+		}
+		detail.Actions, err = letters.Actions(ctx, tx, letter.ID)
+		return err
+	})
+	return detail, err
+}
+
+// Assign gives pending letters an owner, and returns how many it changed.
+func (l Letters) Assign(ctx context.Context, picks []letters.Pick, owner string) (int64, error) {
+	return l.d.changeLetters(ctx, picks, "assign dead letters", func(tx pgx.Tx, ids []uuid.UUID) (int64, error) {
+		return letters.Assign(ctx, tx, ids, l.d.Actor, owner)
+	})
+}
+
+// Abandon closes pending letters for good, and returns how many it changed. No replay applies them afterwards.
+func (l Letters) Abandon(ctx context.Context, picks []letters.Pick, reason string) (int64, error) {
+	return l.d.changeLetters(ctx, picks, "abandon dead letters", func(tx pgx.Tx, ids []uuid.UUID) (int64, error) {
+		return letters.Abandon(ctx, tx, ids, l.d.Actor, reason)
+	})
+}
+
+// Picks chooses letters as they stand.
+func Picks(all []letters.Summary) []letters.Pick { return pg.Column(all, letters.Summary.Pick) }
+
+func byConsumer(picks []letters.Pick) map[string][]letters.Pick {
+	return pg.Group(picks, func(p letters.Pick) string { return p.Consumer })
+}
+
+// changeLetters makes a change in each consumer that has some of the letters, and counts those that it changed.
+func (d *Deployment) changeLetters(
+	ctx context.Context, picks []letters.Pick, doing string, change func(pgx.Tx, []uuid.UUID) (int64, error),
+) (int64, error) {
+	var changed int64
+	for consumer, own := range byConsumer(picks) {
+		ids := pg.Column(own, func(p letters.Pick) uuid.UUID { return p.ID })
+		n, err := d.Schema(consumer).change(ctx, doing, func(tx pgx.Tx) (int64, error) { return change(tx, ids) })
+		if err != nil {
+			return changed, err
+		}
+		changed += n
+	}
+	return changed, nil
+}

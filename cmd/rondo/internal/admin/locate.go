@@ -1,0 +1,248 @@
+package admin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/store/control"
+	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/internal/store/parked"
+	"github.com/rondo/rondo/internal/text"
+)
+
+// Hop is one message's way from its sender to the consumer that must act on it.
+type Hop struct {
+	// From is empty for a call, and for a message from outside.
+	From, To string
+	// A kind with no topic is a call that To makes to another system.
+	events.Kind
+	// Sent is no later than the message was.
+	Sent time.Time
+	// StandIns are types that a person can send in its place, so that their dead letters hold it up too.
+	StandIns []events.Type
+}
+
+// IsCall reports whether the hop is a call to another system.
+func (h Hop) IsCall() bool { return h.Topic == "" }
+
+// Place is where a message is.
+type Place string
+
+// The places.
+const (
+	InOutbox     Place = "outbox"
+	Unread       Place = "unread"
+	Parked       Place = "parked"
+	Calling      Place = "call"
+	DeadLettered Place = "dead_letter"
+	GivenUp      Place = "abandoned"
+	Lost         Place = "lost"
+	Overdue      Place = "overdue" // only a timeout is left to come
+	Unseen       Place = "unknown"
+)
+
+// Whereabouts is where a message is. The zero value is nowhere.
+type Whereabouts struct {
+	Place Place
+	// Words end the sentence "The message is …".
+	Words string
+	// Problem has no kind if the message is moving.
+	Problem Problem
+}
+
+// Stuck returns the same place, with what keeps the message there and what would move it.
+func (w Whereabouts) Stuck(kind ProblemKind, consumer string, remedy Remedy) Whereabouts {
+	w.Problem = Problem{Kind: kind, Consumer: consumer, Cause: w.Words, Remedy: remedy}
+	return w
+}
+
+// At returns a place, and its words.
+func At(place Place, format string, args ...any) Whereabouts {
+	return Whereabouts{Place: place, Words: fmt.Sprintf(format, args...)}
+}
+
+var seeStatus = Run("rondo status")
+
+// OutOfSight is where a message is while a consumer's database cannot be read.
+func OutOfSight(consumer string) Whereabouts {
+	at := At(Unseen, "out of sight, since %s's database could not be read", consumer)
+	return at.Stuck(DatabaseUnreachable, consumer, seeStatus)
+}
+
+// UnlessIdle puts first whatever keeps the consumer from doing anything.
+func (h *Holdings) UnlessIdle(at Whereabouts) Whereabouts {
+	switch {
+	case h.Halt != "":
+		at.Words += fmt.Sprintf(", and %s is halted: %s", h.Name, h.Halt)
+		return at.Stuck(ConsumerHalted, h.Name, seeStatus)
+	case h.PausedAt != nil:
+		at.Words += fmt.Sprintf(", and %s is paused by %s (%s)", h.Name, h.PausedBy, h.PauseReason)
+		return at.Stuck(ConsumerPaused, h.Name, resume(h.Name))
+	case !h.Running:
+		at.Words += fmt.Sprintf(", and no %s worker is running", h.Name)
+		return at.Stuck(WorkerMissing, h.Name, startWorker(h.Name))
+	}
+	return at
+}
+
+func resume(consumer string) Remedy { return Run("rondo resume --consumer " + consumer) }
+
+func (t Trail) retry() Remedy { return Run("rondo order retry " + LastArgument(t.Key)) }
+
+// InTables looks in the sender's outbox, and among the reader's calls, parked messages and dead letters.
+func (t Trail) InTables(hop Hop) (_ Whereabouts, found bool) {
+	if at, found := t.inOutbox(hop); found {
+		return at, true
+	}
+	for _, look := range []func(Hop) (Whereabouts, bool){t.inCalls, t.inParked, t.inLetters} {
+		if at, found := look(hop); found {
+			return t.Of(hop.To).UnlessIdle(at), true
+		}
+	}
+	return Whereabouts{}, false
+}
+
+func (t Trail) inOutbox(hop Hop) (Whereabouts, bool) {
+	from := t.Of(hop.From)
+	if from == nil {
+		return Whereabouts{}, false
+	}
+	for _, row := range from.Unsent {
+		switch {
+		case row.Type() != hop.Type:
+			continue
+		case row.Refusal != "":
+			at := At(InOutbox, "set aside in %s's outbox, and tried every 30 seconds, because the broker refuses it (%s)",
+				from.Name, row.Refusal)
+			return at.Stuck(OutboxRefused, from.Name, seeStatus), true
+		case !from.Running:
+			at := At(InOutbox, "in %s's outbox, and no %[1]s worker is running", from.Name)
+			return at.Stuck(WorkerMissing, from.Name, startWorker(from.Name)), true
+		}
+		at := At(InOutbox, "in %s's outbox since %s; if that lasts, its workers cannot reach the brokers",
+			from.Name, text.Stamp(row.Since))
+		return at.Stuck(OutboxUnsent, from.Name, seeStatus), true
+	}
+	return Whereabouts{}, false
+}
+
+func (t Trail) inCalls(hop Hop) (Whereabouts, bool) {
+	open := t.Of(hop.To).Calls
+	if !hop.IsCall() || len(open) == 0 {
+		return Whereabouts{}, false
+	}
+	at := At(Calling, "a call that %s is making", hop.To)
+	call := open[0]
+	if call.Error == "" {
+		return at, true
+	}
+	at.Words += fmt.Sprintf(", and tries again by %s, %s", text.Stamp(call.Due), afterFailing(call.Attempts, call.Error))
+	return at.Stuck(CallFailing, hop.To, t.retry()), true
+}
+
+func (t Trail) inParked(hop Hop) (Whereabouts, bool) {
+	queue := t.Of(hop.To).Parked
+	if !slices.ContainsFunc(queue, func(p parked.Summary) bool { return p.Type == hop.Type }) {
+		return Whereabouts{}, false
+	}
+	at := At(Parked, "parked by %s", hop.To)
+	first := queue[0]
+	if first.Type != hop.Type {
+		at.Words += " behind " + ShortType(first.Type) + ", which is parked"
+	}
+	if first.BehindBreaker {
+		at.Words += " until a probe succeeds, as most of that type were failing"
+		return at.Stuck(BreakerOpen, hop.To, resume(hop.To)), true
+	}
+	at.Words += fmt.Sprintf(" until %s, %s", text.Stamp(first.Due), afterFailing(first.Attempts, first.Error))
+	return at.Stuck(MessageParked, hop.To, t.retry()), true
+}
+
+func (t Trail) inLetters(hop Hop) (Whereabouts, bool) {
+	for _, l := range slices.Backward(t.Of(hop.To).Letters) { // a later call overtakes an earlier one
+		holdsItUp := l.Type == hop.Type || slices.Contains(hop.StandIns, l.Type)
+		if l.Status != letters.Pending || !holdsItUp {
+			continue
+		}
+		command := "rondo dlq redrive " + l.ID.String() + " --wait"
+		if l.Class == letters.Invalid { // the same bytes would fail again
+			command += " --payload CORRECTED.json"
+		}
+		at := At(DeadLettered, "dead-lettered by %s %s", hop.To, afterFailing(l.Attempts, l.LastError))
+		return at.Stuck(LettersPending, hop.To, Run(command)), true
+	}
+	return Whereabouts{}, false
+}
+
+func afterFailing(attempts int, lastError string) string {
+	return fmt.Sprintf("after %s (%s)", text.Count(attempts, "attempt"), text.Safe(lastError, 200))
+}
+
+// OnTopic searches the key's partition past the reader's checkpoint, for as long as budget allows.
+// It finds nothing only if the message is certainly not there.
+func (t Tracer) OnTopic(ctx context.Context, trail Trail, hop Hop, budget time.Duration) (_ Whereabouts, found bool) {
+	to := trail.Of(hop.To)
+	if to.Err != nil {
+		return OutOfSight(hop.To), true
+	}
+	if hop.IsCall() {
+		return Whereabouts{}, false
+	}
+	at, err := t.search(ctx, to.Consumer, trail.Key, hop, budget)
+	switch {
+	case errors.Is(err, control.ErrOtherHome):
+		return At(Unseen, "out of sight, since %v", err).Stuck(OtherDeployment, hop.To, seeStatus), true
+	case err != nil:
+		at = At(Unseen, "out of sight, since the brokers (%v) could not be read", err)
+		return at.Stuck(BrokersUnreachable, "", seeStatus), true
+	case at.Place == Unread:
+		return to.UnlessIdle(at), true
+	}
+	return Whereabouts{}, false
+}
+
+// errFound ends a scan early.
+var errFound = errors.New("found")
+
+func (t Tracer) search(ctx context.Context, c Consumer, key string, hop Hop, budget time.Duration) (Whereabouts, error) {
+	asking, cancel := context.WithTimeout(ctx, brokerPatience)
+	defer cancel()
+	r, err := t.d.read(asking, c, Scope{Topics: []string{string(hop.Topic)}})
+	if err != nil {
+		return Whereabouts{}, err
+	}
+	unread := r.logs[kafka.NewSlots(len(r.logs)).Of([]byte(key))]
+	const clockSkew = 5 * time.Second
+	since, err := r.client.At(asking, []kafka.Range{unread}, hop.Sent.Add(-clockSkew))
+	if err != nil {
+		return Whereabouts{}, err
+	}
+	unread.From = max(unread.From, r.checkpoints[unread.Partition], since[unread.Partition])
+
+	scanning, cancel := context.WithTimeout(ctx, budget)
+	defer cancel()
+	var at Whereabouts
+	err = r.client.Scan(scanning, []kafka.Range{unread}, func(chunk kafka.Chunk) error {
+		for _, record := range chunk.Records {
+			envelope, _ := events.Open(record) // what it could read is enough
+			if string(record.Key) == key && envelope.Type == hop.Type {
+				at = At(Unread, "unread on %s, partition %d, offset %d", record.Topic, record.Partition, record.Offset)
+				return errFound
+			}
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, errFound):
+		return at, nil
+	case err != nil && scanning.Err() != nil:
+		count := text.Count(unread.To-unread.From, "unread record")
+		return At(Unread, "probably among the %s on %s partition %d", count, unread.Topic, unread.Index), nil
+	}
+	return Whereabouts{}, err
+}

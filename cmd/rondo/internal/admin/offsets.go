@@ -1,0 +1,225 @@
+package admin
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/store/control"
+	"github.com/rondo/rondo/internal/text"
+)
+
+// Offsets shows and moves consumers' positions.
+type Offsets struct{ d *Deployment }
+
+// Position is where a consumer stands in one partition.
+type Position struct {
+	Consumer string `json:"consumer"`
+	events.Partition
+	Start int64 `json:"start"`
+	End   int64 `json:"end"`
+	// Group and Checkpoint are nil until the consumer has begun the partition.
+	Group      *int64         `json:"group_offset"`
+	Checkpoint *int64         `json:"checkpoint"`
+	Lag        int64          `json:"lag"`
+	Skips      []control.Skip `json:"skipped,omitempty"`
+}
+
+// Current is the group's offset, or failing that the checkpoint or the log's start.
+func (p Position) Current() int64 {
+	switch {
+	case p.Group != nil:
+		return *p.Group
+	case p.Checkpoint != nil:
+		return *p.Checkpoint
+	}
+	return p.Start
+}
+
+// Positions returns those of one consumer, or of all.
+func (o Offsets) Positions(ctx context.Context, consumer string) ([]Position, error) {
+	var all []Position
+	err := o.d.Each(ctx, consumer, func(c Consumer) error {
+		r, err := o.d.read(ctx, c, Scope{})
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.Name, err)
+		}
+		positions, err := o.positions(ctx, r)
+		all = append(all, positions...)
+		return err
+	})
+	return all, err
+}
+
+func (o Offsets) positions(ctx context.Context, r reading) ([]Position, error) {
+	if len(r.logs) == 0 {
+		return nil, nil
+	}
+	group, err := r.client.GroupOffsets(ctx, o.d.Settings.Group(r.Name), r.logs)
+	if err != nil {
+		return nil, err
+	}
+	skips, err := Fetch(ctx, r.Schema, "read its skips", control.Skips)
+	if err != nil {
+		return nil, err
+	}
+	var all []Position
+	for _, log := range r.logs {
+		p := Position{
+			Consumer: r.Name, Partition: log.Partition, Start: log.From, End: log.To,
+			Group: offsetIn(group, log.Partition), Checkpoint: offsetIn(r.checkpoints, log.Partition),
+			Lag: control.Lag([]kafka.Range{log}, r.checkpoints),
+		}
+		for _, skip := range skips {
+			if skip.Partition == log.Partition {
+				p.Skips = append(p.Skips, skip)
+			}
+		}
+		all = append(all, p)
+	}
+	return all, nil
+}
+
+func offsetIn(offsets kafka.Offsets, p events.Partition) *int64 {
+	if offset, found := offsets[p]; found {
+		return &offset
+	}
+	return nil
+}
+
+// Lag counts the records of a scope that its consumer has yet to read.
+func (o Offsets) Lag(ctx context.Context, scope Scope) (int64, error) {
+	r, err := o.d.readScope(ctx, scope)
+	return r.lag(), err
+}
+
+// AwaitCaughtUp waits until a consumer has read what its topics hold now.
+func (o Offsets) AwaitCaughtUp(ctx context.Context, consumer string) error {
+	r, err := o.d.readScope(ctx, Scope{Consumer: consumer})
+	if err != nil {
+		return err
+	}
+	return o.d.Waiter.Await(ctx, "Catching up", r.lag(), func(stalled bool) (Remaining, error) {
+		checkpoints, err := Fetch(ctx, r.Schema, "read its checkpoints", control.Checkpoints)
+		lag := control.Lag(r.logs, checkpoints)
+		left := Remaining{Count: lag, What: text.Count(lag, "record") + " to " + consumer}
+		if stalled {
+			left.What += " (" + o.d.WhyIdle(ctx, consumer) + ")"
+		}
+		return left, err
+	})
+}
+
+// Target says where to move: to what Offset returns for each position, or without it to a time.
+type Target struct {
+	Time   time.Time
+	Offset func(Position) int64
+}
+
+// Move is what a reset does to one partition.
+type Move struct {
+	Position
+	To int64 `json:"new_offset"`
+	// Unread counts the offsets that it skips without the consumer having read them.
+	Unread int64 `json:"skips_unread"`
+	// Rewound is what becomes of the records that the consumer reads only because of the move.
+	Rewound control.Counts `json:"rewound"`
+	// Clamped says that the offset asked for was outside the log.
+	Clamped bool `json:"clamped,omitempty"`
+}
+
+// PlanReset previews a reset. It reads what the consumer would go back over, since
+// the inbox does not stop a record that was skipped, or is older than the consumer.
+func (o Offsets) PlanReset(ctx context.Context, scope Scope, target Target) ([]Move, error) {
+	r, err := o.d.readScope(ctx, scope)
+	if err != nil {
+		return nil, err
+	}
+	if target.Offset == nil {
+		atTime, err := r.client.At(ctx, r.logs, target.Time)
+		if err != nil {
+			return nil, err
+		}
+		target.Offset = func(p Position) int64 { return atTime[p.Partition] }
+	}
+	positions, err := o.positions(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	next, err := r.nextOffsets(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var moves []Move
+	var rewound control.Replay
+	for _, p := range positions {
+		asked := target.Offset(p)
+		to := min(max(asked, p.Start), p.End)
+		moves = append(moves, Move{Position: p, To: to, Unread: max(0, to-r.checkpoints[p.Partition]), Clamped: to != asked})
+		if until := min(next[p.Partition], p.End); to < until {
+			rewound.Remaining = append(rewound.Remaining, kafka.Range{Partition: p.Partition, From: to, To: until})
+		}
+	}
+	counts, err := r.forecast(ctx, rewound, o.d.Waiter)
+	for i, m := range moves {
+		moves[i].Rewound = counts[m.Partition]
+	}
+	return moves, err
+}
+
+// nextOffsets returns where the consumer would go on in each log if it were left alone.
+func (r reading) nextOffsets(ctx context.Context) (kafka.Offsets, error) {
+	next := kafka.Offsets{}
+	for _, log := range r.logs {
+		next[log.Partition] = log.From
+		if r.Unused() {
+			next[log.Partition] = log.To
+		}
+	}
+	if r.SkipsHistory && !r.Unused() {
+		var err error
+		if next, err = r.client.At(ctx, r.logs, *r.StartedAt); err != nil {
+			return nil, err
+		}
+	}
+	for p, checkpoint := range r.checkpoints {
+		next[p] = checkpoint
+	}
+	return next, nil
+}
+
+// Reset moves a consumer's group and checkpoints together.
+func (o Offsets) Reset(ctx context.Context, consumer string, moves []Move, skipUnread bool) error {
+	to := kafka.Offsets{}
+	var unread int64
+	for _, move := range moves {
+		to[move.Partition] = move.To
+		unread += move.Unread
+	}
+	if unread > 0 && !skipUnread {
+		return fmt.Errorf("this skips %s that %s has not read, and nothing was changed; add --skip-unread if you mean it",
+			text.Count(unread, "offset"), consumer)
+	}
+	r, err := o.d.readScope(ctx, Scope{Consumer: consumer})
+	if err != nil {
+		return err
+	}
+	running, err := Fetch(ctx, r.Schema, "look for its workers", control.HasWorker)
+	if err != nil {
+		return err
+	}
+	group := o.d.Settings.Group(consumer)
+	if running && r.Stopped() == nil { // its members will not leave, so there is no use in waiting
+		empty, err := r.client.GroupIsEmpty(ctx, group)
+		if err == nil && !empty {
+			return fmt.Errorf("group %s has members, and nothing was changed; stop its workers, or run `rondo pause --consumer %s`",
+				group, consumer)
+		}
+	}
+	if err := r.client.AwaitEmpty(ctx, group); err != nil {
+		return err
+	}
+	return r.Schema.explain("move its checkpoints", control.Reset(ctx, r.Schema.db, r.client, group, to, o.d.Actor))
+}

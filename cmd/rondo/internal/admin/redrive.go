@@ -1,0 +1,234 @@
+package admin
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/internal/text"
+)
+
+// Redrives has consumers handle their dead letters once more.
+type Redrives struct{ d *Deployment }
+
+// RedriveOptions say how to redrive.
+type RedriveOptions struct {
+	// Rate is in letters a second; 0 means no limit.
+	Rate float64
+	// Canary is how many must be resolved first. If one fails or is stopped, the rest are left alone.
+	Canary int
+	Wait   bool
+	// Correction replaces the record of a single letter.
+	Correction events.Record
+}
+
+// gap is the time between two letters. Each gets its own, so the pace holds after this program exits.
+func (o RedriveOptions) gap() time.Duration {
+	if o.Rate == 0 {
+		return time.Microsecond
+	}
+	return max(time.Microsecond, time.Duration(float64(time.Second)/o.Rate))
+}
+
+// Redriven counts the results. Skipped letters were closed, stopped, or redriven since they were picked.
+type Redriven struct {
+	Requested   int `json:"requested"`
+	Resolved    int `json:"resolved"`
+	FailedAgain int `json:"failed_again"`
+	Skipped     int `json:"skipped"`
+	NotTried    int `json:"not_tried"`
+	// FailedBefore counts the skipped canaries that had failed in another run.
+	FailedBefore int `json:"failed_before"`
+	// Stopped says that someone stopped the run before it had asked for every letter.
+	Stopped bool `json:"stopped"`
+}
+
+// Start asks each letter's own consumer to handle it once more.
+func (r Redrives) Start(ctx context.Context, picks []letters.Pick, how RedriveOptions) (Redriven, error) {
+	run := &redriveRun{d: r.d, how: how, picks: len(picks), inSteps: how.Canary > 0 || len(picks) > ChunkSize}
+	err := run.all(ctx, picks)
+	if errors.Is(err, errStopped) {
+		run.result.Stopped = true
+		err = nil
+	}
+	run.result.NotTried = run.picks - run.reached
+	return run.result, err
+}
+
+// Stop withdraws the redrives that no worker has made yet, ends any run that has yet to ask for them, and counts them.
+func (r Redrives) Stop(ctx context.Context, picks []letters.Pick) (int64, error) {
+	return r.d.changeLetters(ctx, picks, "stop redrives", func(tx pgx.Tx, ids []uuid.UUID) (int64, error) {
+		return letters.StopRedrives(ctx, tx, ids, r.d.Actor)
+	})
+}
+
+var errStopped = errors.New("someone stopped the redrive")
+
+// redriveRun is one call of Start.
+type redriveRun struct {
+	d   *Deployment
+	how RedriveOptions
+	// inSteps says that it asks more than once, so its letters are queued first, where a stop can reach them.
+	inSteps bool
+	// Of its picks, it has so far reached some: asked for them, or found them stale.
+	picks, reached int
+	result         Redriven
+}
+
+func (run *redriveRun) all(ctx context.Context, picks []letters.Pick) error {
+	if err := run.queue(ctx, picks); err != nil {
+		return err
+	}
+	for proven := 0; proven < run.how.Canary && len(picks) > 0; {
+		canaries := picks[:min(run.how.Canary-proven, len(picks))]
+		picks = picks[len(canaries):]
+		resolved, err := run.tryCanaries(ctx, canaries)
+		if err != nil || run.result.FailedAgain+run.result.FailedBefore > 0 {
+			return err
+		}
+		proven += resolved
+	}
+	requested, err := run.request(ctx, picks)
+	if err != nil || !run.how.Wait {
+		return err
+	}
+	return run.await(ctx, requested, func(_ uuid.UUID, stage letters.Stage) { run.count(stage) })
+}
+
+func (run *redriveRun) queue(ctx context.Context, picks []letters.Pick) error {
+	if !run.inSteps {
+		return nil
+	}
+	for consumer, own := range byConsumer(picks) {
+		err := run.d.Schema(consumer).Write(ctx, "queue redrives", func(tx pgx.Tx) error {
+			return letters.QueueRedrives(ctx, tx, own, run.d.Actor)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tryCanaries returns how many were resolved. It also judges those that another run
+// has asked for, so that asking again cannot pass over canaries that failed.
+func (run *redriveRun) tryCanaries(ctx context.Context, canaries []letters.Pick) (resolved int, _ error) {
+	requested, err := run.request(ctx, canaries)
+	if err != nil {
+		return 0, err
+	}
+	ours := map[uuid.UUID]bool{}
+	for _, pick := range requested {
+		ours[pick.ID] = true
+	}
+	stopped := false
+	err = run.await(ctx, slices.Clone(canaries), func(id uuid.UUID, stage letters.Stage) {
+		if stage == letters.StageResolved {
+			resolved++
+		}
+		if ours[id] {
+			run.count(stage)
+			stopped = stopped || stage == letters.StageStopped
+		} else if stage == letters.StageFailed {
+			run.result.FailedBefore++
+		}
+	})
+	if err == nil && stopped {
+		err = errStopped
+	}
+	return resolved, err
+}
+
+func (run *redriveRun) count(stage letters.Stage) {
+	switch stage {
+	case letters.StageResolved:
+		run.result.Resolved++
+	case letters.StageFailed:
+		run.result.FailedAgain++
+	default: // abandoned or stopped meanwhile
+		run.result.Skipped++
+	}
+}
+
+// request asks for some letters, and returns those whose picks were not stale.
+func (run *redriveRun) request(ctx context.Context, picks []letters.Pick) ([]letters.Pick, error) {
+	var requested []letters.Pick
+	for consumer, own := range byConsumer(picks) {
+		for chunk := range slices.Chunk(own, ChunkSize) {
+			marked, err := run.requestChunk(ctx, consumer, letters.RedriveRequest{
+				Picks: chunk, Actor: run.d.Actor, Correction: run.how.Correction,
+				Delay: time.Duration(len(requested)) * run.how.gap(), Gap: run.how.gap(),
+			})
+			if err != nil {
+				return nil, err
+			}
+			requested = append(requested, marked...)
+			run.reached += len(chunk)
+			run.result.Requested += len(marked)
+			run.result.Skipped += len(chunk) - len(marked)
+		}
+	}
+	return requested, nil
+}
+
+func (run *redriveRun) requestChunk(ctx context.Context, consumer string, r letters.RedriveRequest) ([]letters.Pick, error) {
+	var marked []letters.Pick
+	err := run.d.Schema(consumer).Write(ctx, "ask for redrives", func(tx pgx.Tx) (err error) {
+		if run.inSteps {
+			stopped, err := letters.QueueStopped(ctx, tx, r.Picks)
+			if err != nil {
+				return err
+			}
+			if stopped {
+				return errStopped
+			}
+		}
+		marked, err = letters.RequestRedrives(ctx, tx, r)
+		return err
+	})
+	return marked, err
+}
+
+// await waits until no worker has any of some letters left to redrive, and tells ended of each once.
+func (run *redriveRun) await(ctx context.Context, picks []letters.Pick, ended func(uuid.UUID, letters.Stage)) error {
+	stillWaiting := func(chunk []letters.Pick) (waiting []letters.Pick, _ error) {
+		stages, err := Fetch(ctx, run.d.Schema(chunk[0].Consumer), "follow redrives",
+			func(ctx context.Context, tx pgx.Tx) (map[uuid.UUID]letters.Stage, error) {
+				return letters.Stages(ctx, tx, chunk)
+			})
+		if err != nil {
+			return nil, err
+		}
+		for _, pick := range chunk {
+			if stages[pick.ID] == letters.StageWaiting {
+				waiting = append(waiting, pick)
+			} else {
+				ended(pick.ID, stages[pick.ID])
+			}
+		}
+		return waiting, nil
+	}
+	waiter := run.d.Waiter
+	waiter.Patience += run.how.gap().Round(time.Millisecond)
+	waiting := byConsumer(picks)
+	return waiter.Await(ctx, "Redriving", int64(len(picks)), func(stalled bool) (left Remaining, err error) {
+		var why string
+		for consumer := range waiting {
+			if waiting[consumer], err = DropFinished(waiting[consumer], stalled, stillWaiting); err != nil {
+				return left, err
+			}
+			left.Count += int64(len(waiting[consumer]))
+			if stalled && len(waiting[consumer]) > 0 {
+				why = " (" + run.d.WhyIdle(ctx, consumer) + ")"
+			}
+		}
+		left.What = text.Count(left.Count, "redrive") + why
+		return left, nil
+	})
+}

@@ -1,0 +1,242 @@
+package admin
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/control"
+	"github.com/rondo/rondo/internal/text"
+)
+
+// Replays has consumers read old records again, beside live traffic.
+type Replays struct{ d *Deployment }
+
+// ReplayRequest says what to read again.
+// With no start it begins at the beginning, and with no end it stops at the present end.
+type ReplayRequest struct {
+	Scope
+	FromOffset, LastOffset *int64
+	FromTime, ToTime       time.Time
+	Key                    string
+	Rebuild                bool
+	Rate                   int
+}
+
+// Backwards reports whether the end lies before the start.
+func (q ReplayRequest) Backwards() bool {
+	byOffset := q.LastOffset != nil && *q.LastOffset < q.firstOffset()
+	byTime := !q.ToTime.IsZero() && q.ToTime.Before(q.FromTime)
+	return byOffset || byTime
+}
+
+// Replay is a replay of one consumer.
+type Replay struct {
+	Consumer string `json:"consumer"`
+	control.Replay
+	// Notes tell of parts of the request that the logs cannot serve.
+	Notes []string `json:"-"`
+}
+
+// Read counts the offsets that the replay has passed.
+func (r Replay) Read() int64 { return r.Total - r.Left() }
+
+// Plan turns a request into ranges of offsets.
+func (rs Replays) Plan(ctx context.Context, q ReplayRequest) (Replay, error) {
+	r, err := rs.d.readScope(ctx, q.Scope)
+	if err != nil {
+		return Replay{}, err
+	}
+	if q.Rebuild && !r.Rebuildable {
+		return Replay{}, Usagef("%s is not rebuildable: handling its records again would double their effects", r.Name)
+	}
+	parts, err := q.narrow(ctx, r)
+	if err != nil {
+		return Replay{}, err
+	}
+	plan := Replay{
+		Consumer: r.Name,
+		Replay:   control.Replay{Key: q.Key, Rebuild: q.Rebuild, Rate: q.Rate, RequestedBy: rs.d.Actor},
+	}
+	for i, log := range r.logs {
+		part := parts[i]
+		switch {
+		case part.From >= part.To:
+		case part.From > max(log.From, r.checkpoints[log.Partition]):
+			plan.notef("%s are left to live delivery, which has yet to read the records before them", part)
+		default:
+			plan.Remaining = append(plan.Remaining, part)
+		}
+		if part.From == log.From && log.From > q.firstOffset() {
+			plan.notef("%s partition %d no longer holds offsets before %d", log.Topic, log.Index, log.From)
+		}
+	}
+	plan.Total = plan.Left()
+	return plan, nil
+}
+
+func (r *Replay) notef(format string, args ...any) {
+	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
+}
+
+func (q ReplayRequest) firstOffset() int64 {
+	if q.FromOffset == nil {
+		return 0
+	}
+	return *q.FromOffset
+}
+
+// narrow returns the part of each log that the request asks for.
+func (q ReplayRequest) narrow(ctx context.Context, r reading) (parts []kafka.Range, err error) {
+	first := q.firstOffset()
+	reaches := func(log kafka.Range) bool { return 0 <= first && first < max(log.To, 1) }
+	if q.FromOffset != nil && !slices.ContainsFunc(r.logs, reaches) {
+		return nil, Usagef("no chosen partition has offset %d; they hold:\n  %s",
+			first, strings.Join(pg.Column(r.logs, describeLog), "\n  "))
+	}
+	var starts, ends kafka.Offsets
+	if !q.FromTime.IsZero() {
+		if starts, err = r.client.At(ctx, r.logs, q.FromTime); err != nil {
+			return nil, err
+		}
+	}
+	if !q.ToTime.IsZero() {
+		if ends, err = r.client.At(ctx, r.logs, q.ToTime); err != nil {
+			return nil, err
+		}
+	}
+	for _, part := range r.logs {
+		part.From = max(part.From, starts[part.Partition], first)
+		if ends != nil {
+			part.To = ends[part.Partition]
+		}
+		if q.LastOffset != nil && *q.LastOffset < part.To {
+			part.To = *q.LastOffset + 1
+		}
+		parts = append(parts, part)
+	}
+	return parts, nil
+}
+
+func describeLog(log kafka.Range) string {
+	if log.From == log.To {
+		return fmt.Sprintf("%s partition %d nothing", log.Topic, log.Index)
+	}
+	return log.String()
+}
+
+// Preview counts what a replay would do, and changes nothing.
+func (rs Replays) Preview(ctx context.Context, plan Replay) (control.Counts, error) {
+	var sum control.Counts
+	r, err := rs.d.readScope(ctx, Scope{Consumer: plan.Consumer})
+	if err != nil {
+		return sum, err
+	}
+	byPartition, err := r.forecast(ctx, plan.Replay, rs.d.Waiter)
+	for _, counts := range byPartition {
+		sum.Skipped += counts.Skipped
+		sum.Applied += counts.Applied
+		sum.Waiting += counts.Waiting
+		sum.Dead += counts.Dead
+		sum.Ignored += counts.Ignored
+	}
+	return sum, err
+}
+
+// Start records a plan for the consumer's workers, and returns its id.
+func (rs Replays) Start(ctx context.Context, plan Replay) (id int64, _ error) {
+	err := rs.d.Schema(plan.Consumer).Write(ctx, "ask for a replay", func(tx pgx.Tx) error {
+		if err := control.LockReplayRequests(ctx, tx); err != nil {
+			return err
+		}
+		others, err := control.Replays(ctx, tx)
+		if err != nil {
+			return err
+		}
+		for _, other := range others {
+			if plan.Rebuild && other.Rebuild && other.State == control.Running {
+				return fmt.Errorf("replay %d is already rebuilding %s", other.ID, plan.Consumer)
+			}
+		}
+		id, err = plan.Request(ctx, tx)
+		return err
+	})
+	return id, err
+}
+
+// List returns the replays of one consumer, or of all, newest first.
+func (rs Replays) List(ctx context.Context, consumer string) ([]Replay, error) {
+	var all []Replay
+	err := rs.d.Each(ctx, consumer, func(c Consumer) error {
+		found, err := Fetch(ctx, c.Schema, "list its replays", control.Replays)
+		for _, r := range found {
+			all = append(all, Replay{Consumer: c.Name, Replay: r})
+		}
+		return err
+	})
+	slices.SortStableFunc(all, func(a, b Replay) int { return b.RequestedAt.Compare(a.RequestedAt) })
+	return all, err
+}
+
+func (rs Replays) find(ctx context.Context, consumer string, id int64) (Replay, error) {
+	c, err := rs.d.Consumer(ctx, consumer)
+	if err != nil {
+		return Replay{}, err
+	}
+	all, err := Fetch(ctx, c.Schema, "list its replays", control.Replays)
+	if err != nil {
+		return Replay{}, err
+	}
+	for _, r := range all {
+		if r.ID == id {
+			return Replay{Consumer: consumer, Replay: r}, nil
+		}
+	}
+	latest := pg.Column(all[:min(len(all), 10)], func(r control.Replay) string { return strconv.FormatInt(r.ID, 10) })
+	return Replay{}, Usagef("%s has no replay %d; its latest are: %s", consumer, id, cmp.Or(text.Join(latest), "none"))
+}
+
+// Await waits for a replay's end, and fails unless it finished.
+func (rs Replays) Await(ctx context.Context, consumer string, id int64) (Replay, error) {
+	r, err := rs.find(ctx, consumer, id)
+	if err != nil {
+		return r, err
+	}
+	err = rs.d.Waiter.Await(ctx, "Replaying", r.Total, func(stalled bool) (Remaining, error) {
+		now, err := rs.find(ctx, consumer, id)
+		if err != nil {
+			return Remaining{}, err
+		}
+		r = now
+		if r.State != control.Running {
+			return Remaining{}, nil
+		}
+		what := fmt.Sprintf("replay %d (`rondo replay cancel %[1]d --consumer %s` stops it)", id, consumer)
+		if stalled {
+			what += ": " + rs.d.WhyIdle(ctx, consumer)
+		}
+		return Remaining{Count: r.Left(), What: what}, nil
+	})
+	if err == nil && r.State != control.Done {
+		err = fmt.Errorf("the replay is %s: %s", r.State, r.Error)
+	}
+	return r, err
+}
+
+// Cancel stops a replay after its present batch, and reports whether it was running.
+func (rs Replays) Cancel(ctx context.Context, consumer string, id int64) (bool, error) {
+	if _, err := rs.find(ctx, consumer, id); err != nil {
+		return false, err
+	}
+	schema := rs.d.Schema(consumer)
+	running, err := control.EndReplay(ctx, schema.db, id, control.Cancelled, "by "+rs.d.Actor)
+	return running, schema.explain("cancel a replay", err)
+}

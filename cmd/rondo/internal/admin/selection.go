@@ -1,0 +1,103 @@
+package admin
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/store/letters"
+)
+
+// Selections keeps previewed letters, so that an action takes exactly those.
+type Selections struct{ d *Deployment }
+
+// Pick picks the pending letters that match, oldest first.
+func (s Selections) Pick(ctx context.Context, f letters.Filter) ([]letters.Pick, error) {
+	f.Status = letters.Pending
+	var picks []letters.Pick
+	err := s.d.Each(ctx, f.Consumer, func(c Consumer) error {
+		return c.Schema.Read(ctx, "pick dead letters", func(tx pgx.Tx) error {
+			found, err := letters.PickMatching(ctx, tx, c.Name, f)
+			picks = append(picks, found...)
+			return err
+		})
+	})
+	return picks, err
+}
+
+// Save stores a selection for a week, and returns its id.
+func (s Selections) Save(ctx context.Context, picks []letters.Pick) (string, error) {
+	id := events.DeriveID(fmt.Sprint(picks)).String()[:8]
+	for consumer, own := range byConsumer(picks) {
+		err := s.d.Schema(consumer).Write(ctx, "save a selection", func(tx pgx.Tx) error {
+			return letters.SaveSelection(ctx, tx, id, own)
+		})
+		if err != nil {
+			return "", err
+		}
+	}
+	return id, nil
+}
+
+// Load returns a stored selection, always in the same order.
+func (s Selections) Load(ctx context.Context, id string) ([]letters.Pick, error) {
+	var picks []letters.Pick
+	err := s.d.Each(ctx, "", func(c Consumer) error {
+		return c.Schema.Read(ctx, "load a selection", func(tx pgx.Tx) error {
+			found, err := letters.LoadSelection(ctx, tx, c.Name, id)
+			picks = append(picks, found...)
+			return err
+		})
+	})
+	if err == nil && len(picks) == 0 {
+		return nil, Usagef("no selection %q; a preview by `rondo dlq redrive` with filters makes one, which lasts a week", id)
+	}
+	return picks, err
+}
+
+// Selection is what a stored selection holds, and what has become of its letters since.
+type Selection struct {
+	Causes []Cause
+	// Each letter counts in one of these. Untried ones are those that a redrive of the selection would take.
+	Untried, Waiting, Resolved, FailedAgain, Stopped, Abandoned int64
+}
+
+// Letters counts them all.
+func (s Selection) Letters() int64 {
+	return s.Untried + s.Waiting + s.Resolved + s.FailedAgain + s.Stopped + s.Abandoned
+}
+
+func (s *Selection) count(stage letters.Stage, n int64) {
+	switch stage {
+	case letters.StageUntried:
+		s.Untried += n
+	case letters.StageWaiting:
+		s.Waiting += n
+	case letters.StageResolved:
+		s.Resolved += n
+	case letters.StageFailed:
+		s.FailedAgain += n
+	case letters.StageStopped:
+		s.Stopped += n
+	case letters.StageAbandoned:
+		s.Abandoned += n
+	}
+}
+
+// Progress reads a selection as it stands. One that is unknown or has expired has no letters.
+func (s Selections) Progress(ctx context.Context, id string) (Selection, error) {
+	var all Selection
+	err := s.d.Each(ctx, "", func(c Consumer) error {
+		return c.Schema.Read(ctx, "count a selection", func(tx pgx.Tx) error {
+			tallies, err := letters.SelectionTallies(ctx, tx, id)
+			for _, t := range tallies {
+				all.Causes = addTally(all.Causes, c.Name, t.Tally)
+				all.count(t.Stage, t.Letters)
+			}
+			return err
+		})
+	})
+	return all, err
+}

@@ -1,0 +1,155 @@
+package admin
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/store/calls"
+	"github.com/rondo/rondo/internal/store/control"
+	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/internal/store/outbox"
+	"github.com/rondo/rondo/internal/store/parked"
+	"github.com/rondo/rondo/internal/text"
+)
+
+// Tracer finds the messages of one key.
+type Tracer struct{ d *Deployment }
+
+// Trail is what some consumers hold of one key.
+type Trail struct {
+	Key       string
+	Consumers []*Holdings
+}
+
+// Holdings is where one consumer holds messages of a key.
+type Holdings struct {
+	Consumer
+	Running bool
+	Unsent  []outbox.Summary
+	Parked  []parked.Summary
+	Calls   []calls.Summary
+	// Letters are of every status, oldest first.
+	Letters []letters.Summary
+}
+
+// Of returns one consumer's holdings, or nil if the trail does not cover it.
+func (t Trail) Of(consumer string) *Holdings {
+	for _, h := range t.Consumers {
+		if h.Name == consumer {
+			return h
+		}
+	}
+	return nil
+}
+
+// Trail reads consumers in the order given. Own can read more of each, on the same snapshot.
+func (Tracer) Trail(ctx context.Context, all []Consumer, key string, own func(consumer string, tx pgx.Tx) error) Trail {
+	trail := Trail{Key: key}
+	for _, c := range all {
+		h := &Holdings{Consumer: c}
+		trail.Consumers = append(trail.Consumers, h)
+		if c.Err != nil {
+			continue
+		}
+		h.Err = c.Schema.Read(ctx, "look for a key", func(tx pgx.Tx) error {
+			if err := own(c.Name, tx); err != nil {
+				return err
+			}
+			return h.read(ctx, tx, key)
+		})
+	}
+	return trail
+}
+
+func (h *Holdings) read(ctx context.Context, tx pgx.Tx, key string) (err error) {
+	if h.Running, err = control.HasWorker(ctx, tx); err != nil {
+		return err
+	}
+	if h.Unsent, err = outbox.OfKey(ctx, tx, key); err != nil {
+		return err
+	}
+	if h.Parked, err = parked.OfKey(ctx, tx, key); err != nil {
+		return err
+	}
+	if h.Calls, err = calls.OfKey(ctx, tx, key); err != nil {
+		return err
+	}
+	h.Letters, err = letters.List(ctx, tx, h.Name, letters.Filter{Key: key}, letters.ByAge, 0)
+	return err
+}
+
+// LastAbandoned returns the newest letter of a type that a person gave up.
+func (h *Holdings) LastAbandoned(kind events.Type) (last letters.Summary, found bool) {
+	for _, letter := range h.Letters {
+		if letter.Type == kind && letter.Status == letters.Abandoned {
+			last, found = letter, true
+		}
+	}
+	return last, found
+}
+
+// OpenCall returns the type of a call that is being made, or is a pending dead letter.
+func (h *Holdings) OpenCall() (kind events.Type, found bool) {
+	if len(h.Calls) > 0 {
+		return h.Calls[0].Type, true
+	}
+	for _, letter := range h.Letters {
+		if letter.Topic == calls.Topic && letter.Status == letters.Pending {
+			return letter.Type, true
+		}
+	}
+	return "", false
+}
+
+// Step is one thing that a consumer did, and the message that caused it.
+type Step struct {
+	At time.Time `json:"at"`
+	// Seconds have passed since the step before, by the consumers' own clocks.
+	Seconds float64     `json:"took_seconds"`
+	Service string      `json:"service"`
+	What    string      `json:"what"`
+	Cause   events.Type `json:"cause"`
+	// Compensation is set on a step that undoes another, or belongs to its undoing.
+	Compensation bool `json:"compensation"`
+	// Failed is set on the making of a dead letter.
+	Failed bool `json:"failed"`
+}
+
+// LetterSteps returns the making and the closing of each dead letter.
+func (t Trail) LetterSteps() (steps []Step) {
+	for _, h := range t.Consumers {
+		for _, l := range h.Letters {
+			what := "dead-lettered: " + text.Safe(l.LastError, 100)
+			steps = append(steps, Step{At: l.CreatedAt, Service: h.Name, What: what, Cause: l.Type, Failed: true})
+			if l.ClosedAt != nil {
+				what := "dead letter " + string(l.Status) + ": " + l.Reason
+				steps = append(steps, Step{At: *l.ClosedAt, Service: h.Name, What: what, Cause: l.Type})
+			}
+		}
+	}
+	return steps
+}
+
+// Busy returns those of some keys that any consumer has a parked message, an open call or a pending dead letter for.
+func (t Tracer) Busy(ctx context.Context, keys []string) (map[string]bool, error) {
+	lookups := []func(context.Context, pgx.Tx, []string) ([]string, error){letters.KeysAmong, parked.KeysAmong, calls.KeysAmong}
+	busy := map[string]bool{}
+	err := t.d.Each(ctx, "", func(c Consumer) error {
+		return c.Schema.Read(ctx, "look for open work", func(tx pgx.Tx) error {
+			for _, lookup := range lookups {
+				found, err := lookup(ctx, tx, keys)
+				if err != nil {
+					return err
+				}
+				for _, key := range found {
+					busy[key] = true
+				}
+			}
+			return nil
+		})
+	})
+	return busy, err
+}

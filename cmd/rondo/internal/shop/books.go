@@ -1,0 +1,146 @@
+package shop
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/consumers/inventory"
+	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/pg"
+)
+
+// Books lists the stock and the balances, and how they came to be. A limit of 0 means all.
+type Books struct{ tools *admin.Tools }
+
+// Stock is a row of the stock list.
+type Stock struct {
+	SKU       events.SKU `json:"sku"`
+	Available int64      `json:"available"`
+	Reserved  int64      `json:"reserved"`
+	Sold      int64      `json:"sold"`
+	Removed   int64      `json:"removed"`
+}
+
+var stockLevels = report[Stock]{
+	service: inventory.Name, doing: "list the stock", sql: `SELECT * FROM stock_levels(@sku, @limit)`,
+}
+
+// Stock visits one SKU, or all in order.
+func (b Books) Stock(ctx context.Context, sku events.SKU, limit int, visit func(Stock) error) error {
+	return stockLevels.each(ctx, b.tools, pgx.NamedArgs{"sku": sku, "limit": limit}, visit)
+}
+
+// StockChange is one change to a SKU's counters. Its reference is an order's id, or that of a delivery or correction.
+type StockChange struct {
+	At             time.Time        `json:"at"`
+	Cause          string           `json:"cause"`
+	Reference      events.Reference `json:"reference"`
+	Note           string           `json:"note"`
+	Available      int64            `json:"available"`
+	Reserved       int64            `json:"reserved"`
+	Sold           int64            `json:"sold"`
+	Removed        int64            `json:"removed"`
+	AvailableAfter int64            `json:"available_after"`
+}
+
+var stockHistory = report[StockChange]{
+	service: inventory.Name, doing: "read a SKU's history", sql: `SELECT * FROM stock_history(@sku, @limit)`,
+}
+
+// StockHistory visits a SKU's changes, newest first.
+func (b Books) StockHistory(ctx context.Context, sku events.SKU, limit int, visit func(StockChange) error) error {
+	return stockHistory.each(ctx, b.tools, pgx.NamedArgs{"sku": sku, "limit": limit}, visit)
+}
+
+// Difference is a counted SKU beside its counters.
+type Difference struct {
+	Stock
+	Counted, Change int64
+}
+
+var countDifferences = report[Difference]{
+	service: inventory.Name, doing: "compare a count", sql: `SELECT * FROM count_differences(@skus, @quantities)`,
+}
+
+// Differences returns the SKUs that a count would change if it were applied now.
+func (b Books) Differences(ctx context.Context, count []events.Delivery) ([]Difference, error) {
+	return countDifferences.all(ctx, b.tools, pgx.NamedArgs{
+		"skus":       pg.Column(count, events.Delivery.Key),
+		"quantities": pg.Column(count, func(d events.Delivery) int64 { return d.Quantity }),
+	})
+}
+
+// Account is a row of the account list.
+type Account struct {
+	CustomerID events.CustomerID `json:"customer_id"`
+	Currency   events.Currency   `json:"currency"`
+	Balance    events.Decimal    `json:"balance" db:"-"`
+	Minor      int64             `json:"-"`
+}
+
+var balances = report[Account]{
+	service: payment.Name, doing: "list the balances", sql: `SELECT * FROM balances(@customer, @limit)`,
+}
+
+// Accounts visits one customer's accounts, or all in order.
+func (b Books) Accounts(ctx context.Context, customer events.CustomerID, limit int, visit func(Account) error) error {
+	return balances.each(ctx, b.tools, pgx.NamedArgs{"customer": customer, "limit": limit}, func(a Account) error {
+		a.Balance = events.Money{Minor: a.Minor, Currency: a.Currency}.Decimal()
+		return visit(a)
+	})
+}
+
+// BalanceChange is one change to a balance. Its reference is an order's id, or that of a deposit or correction.
+type BalanceChange struct {
+	At           time.Time        `json:"at"`
+	Cause        string           `json:"cause"`
+	Reference    events.Reference `json:"reference"`
+	Note         string           `json:"note"`
+	Currency     events.Currency  `json:"currency"`
+	Amount       events.Decimal   `json:"amount" db:"-"`
+	BalanceAfter events.Decimal   `json:"balance_after" db:"-"`
+	Minor, After int64            `json:"-"`
+}
+
+var balanceHistory = report[BalanceChange]{
+	service: payment.Name, doing: "read a customer's history", sql: `SELECT * FROM balance_history(@customer, @limit)`,
+}
+
+// AccountHistory visits the changes to a customer's balances, newest first.
+func (b Books) AccountHistory(ctx context.Context, customer events.CustomerID, limit int, visit func(BalanceChange) error) error {
+	args := pgx.NamedArgs{"customer": customer, "limit": limit}
+	return balanceHistory.each(ctx, b.tools, args, func(c BalanceChange) error {
+		c.Amount = events.Money{Minor: c.Minor, Currency: c.Currency}.Decimal()
+		c.BalanceAfter = events.Money{Minor: c.After, Currency: c.Currency}.Decimal()
+		return visit(c)
+	})
+}
+
+// Totals sums the books.
+type Totals struct {
+	Sold, Reserved int64
+	Captured       []events.Money
+}
+
+var capturedTotals = report[events.Money]{
+	service: payment.Name, doing: "sum the payments", sql: `SELECT * FROM captured_totals()`,
+}
+
+// Totals returns the units sold and reserved, and the money captured in each currency.
+func (b Books) Totals(ctx context.Context) (Totals, error) {
+	var t Totals
+	err := b.Stock(ctx, "", 0, func(s Stock) error {
+		t.Sold += s.Sold
+		t.Reserved += s.Reserved
+		return nil
+	})
+	if err != nil {
+		return t, err
+	}
+	t.Captured, err = capturedTotals.all(ctx, b.tools, nil)
+	return t, err
+}

@@ -1,0 +1,130 @@
+package shop
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/internal/text"
+)
+
+// The kinds of problem that only the shop has. The subject of the first two is an order status.
+const (
+	OrdersNeedPerson admin.ProblemKind = "orders_manual_pending"
+	OrdersStuck      admin.ProblemKind = "orders_stuck"
+	RefundsStuck     admin.ProblemKind = "refunds_stuck"
+	OrderUnknown     admin.ProblemKind = "order_unknown"
+)
+
+// Overview reports on the orders as a whole.
+type Overview struct{ tools *admin.Tools }
+
+// Status is the whole deployment at a glance.
+type Status struct {
+	admin.Status
+	// HasShop is false for a deployment with only consumers of its own, and OrdersKnown if they could not be read.
+	HasShop     bool         `json:"-"`
+	OrdersKnown bool         `json:"-"`
+	Orders      []OpenOrders `json:"open_orders"`
+	// Refunding counts the orders with a return that waits for its refund.
+	Refunding int64 `json:"refunding_orders"`
+}
+
+// OpenOrders counts the open orders in one state.
+type OpenOrders struct {
+	Status        order.Status `json:"status"`
+	Count         int64        `json:"count"`
+	OldestSeconds float64      `json:"oldest_age_seconds"`
+	// Stuck counts those placed over admin.StuckAfter ago.
+	Stuck int64 `json:"stuck"`
+}
+
+type refunding struct{ Orders, Stuck int64 }
+
+// Deadlines is when waiting orders time out.
+type Deadlines struct {
+	Pending int64
+	First   *time.Time
+}
+
+var (
+	openOrders = report[OpenOrders]{
+		service: order.Name, doing: "count the open orders", sql: `SELECT * FROM open_orders(@stuck_after)`,
+	}
+	refundingOrders = report[refunding]{
+		service: order.Name, doing: "count the open refunds", sql: `SELECT * FROM refunding_orders(@stuck_after)`,
+	}
+	orderDeadlines = report[Deadlines]{
+		service: order.Name, doing: "find the first deadline", sql: `SELECT * FROM order_deadlines()`,
+	}
+)
+
+// Status adds the open orders, if there is a shop, to the status of the consumers.
+func (o Overview) Status(ctx context.Context) (Status, error) {
+	general, err := o.tools.Monitor.Status(ctx)
+	if err != nil {
+		return Status{}, err
+	}
+	first := general.Consumers[0]
+	status := Status{Status: general, HasShop: first.Name == order.Name, Orders: []OpenOrders{}}
+	if !status.HasShop || first.State == admin.Unreachable {
+		return status, nil
+	}
+	if err := o.addOrders(ctx, &status); err != nil {
+		status.Add(admin.Problem{Kind: admin.DatabaseUnreachable, Consumer: order.Name, Cause: err.Error()})
+	}
+	return status, nil
+}
+
+func (o Overview) addOrders(ctx context.Context, status *Status) error {
+	args := pgx.NamedArgs{"stuck_after": admin.StuckAfter}
+	open, err := openOrders.all(ctx, o.tools, args)
+	if err != nil {
+		return err
+	}
+	refunds, err := refundingOrders.one(ctx, o.tools, args)
+	if err != nil {
+		return err
+	}
+	status.OrdersKnown = true
+	status.Orders = open
+	status.Refunding = refunds.Orders
+	for _, orders := range open {
+		status.Add(orders.problems()...)
+	}
+	if refunds.Stuck > 0 {
+		cause := fmt.Sprintf("%s with a return that has waited over %s for its refund",
+			text.Count(refunds.Stuck, "order"), admin.StuckAfter)
+		status.Add(admin.Problem{Kind: RefundsStuck, Consumer: order.Name, Cause: cause, Remedy: reconcile})
+	}
+	return nil
+}
+
+var reconcile = admin.Run("rondo reconcile")
+
+func (o OpenOrders) problems() []admin.Problem {
+	p := admin.Problem{Consumer: order.Name, Subject: string(o.Status)}
+	switch {
+	case o.Status == order.ManualPending:
+		const list = "rondo order list --status MANUAL_PENDING"
+		p.Kind = OrdersNeedPerson
+		p.Cause = text.Count(o.Count, "order") + " MANUAL_PENDING"
+		p.Remedy = admin.Remedy{Command: list, Advice: "`" + list + "`, then `rondo order explain ID`"}
+	case o.Stuck > 0:
+		p.Kind = OrdersStuck
+		p.Cause = fmt.Sprintf("%s %s for over %s", text.Count(o.Stuck, "order"), o.Status, admin.StuckAfter)
+		p.Remedy = reconcile
+	default:
+		return nil
+	}
+	return []admin.Problem{p}
+}
+
+// Deadlines returns the earliest deadline of the pending orders.
+func (o Overview) Deadlines(ctx context.Context) (Deadlines, error) {
+	return orderDeadlines.one(ctx, o.tools, nil)
+}

@@ -1,0 +1,198 @@
+package shop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/consumers/inventory"
+	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/pg"
+)
+
+// Receipts is a kind of change to the books that counts once for a reference.
+type Receipts[Entry any] struct {
+	Consumer string
+	// Command returns the entry's command under a reference.
+	Command func(Entry, events.Reference) events.Payload
+
+	tools *admin.Tools
+	// kind is the name that its consumer stores it under.
+	kind string
+	// figure returns what the entry is for and its number, as its consumer stores them.
+	figure func(Entry) (key string, amount int64)
+}
+
+const countKind = "count"
+
+func (b Books) stockReceipts(kind string) Receipts[events.Delivery] {
+	figure := func(d events.Delivery) (string, int64) { return string(d.SKU), d.Quantity }
+	return Receipts[events.Delivery]{Consumer: inventory.Name, tools: b.tools, kind: kind, figure: figure}
+}
+
+func (b Books) moneyReceipts(kind string) Receipts[events.Funds] {
+	figure := func(f events.Funds) (string, int64) {
+		return string(f.CustomerID) + " " + string(f.Currency), f.Money().Minor
+	}
+	return Receipts[events.Funds]{Consumer: payment.Name, tools: b.tools, kind: kind, figure: figure}
+}
+
+// Deliveries add stock.
+func (b Books) Deliveries() Receipts[events.Delivery] {
+	r := b.stockReceipts("delivery")
+	r.Command = func(d events.Delivery, ref events.Reference) events.Payload {
+		d.Reference = ref
+		return events.ReceiveStock{Delivery: d}
+	}
+	return r
+}
+
+// StockCorrections change the available units by a signed quantity.
+func (b Books) StockCorrections(reason string) Receipts[events.Delivery] {
+	return b.stockAdjustments("adjustment", reason)
+}
+
+// StockCounts set the available units from what is on the shelf.
+func (b Books) StockCounts() Receipts[events.Delivery] {
+	return b.stockAdjustments(countKind, "warehouse count")
+}
+
+func (b Books) stockAdjustments(kind, reason string) Receipts[events.Delivery] {
+	r := b.stockReceipts(kind)
+	r.Command = func(d events.Delivery, ref events.Reference) events.Payload {
+		why := events.Correction{Reference: ref, Reason: reason, By: b.tools.Actor}
+		return events.AdjustStock{Correction: why, SKU: d.SKU, Quantity: d.Quantity, Count: kind == countKind}
+	}
+	return r
+}
+
+// Deposits add money.
+func (b Books) Deposits() Receipts[events.Funds] {
+	r := b.moneyReceipts("DEPOSIT")
+	r.Command = func(f events.Funds, ref events.Reference) events.Payload {
+		f.Reference = ref
+		return events.Deposit{Funds: f}
+	}
+	return r
+}
+
+// BalanceCorrections change a balance by a signed amount.
+func (b Books) BalanceCorrections(reason string) Receipts[events.Funds] {
+	r := b.moneyReceipts("ADJUSTMENT")
+	r.Command = func(f events.Funds, ref events.Reference) events.Payload {
+		why := events.Correction{Reference: ref, Reason: reason, By: b.tools.Actor}
+		return events.AdjustBalance{Correction: why, CustomerID: f.CustomerID, Currency: f.Currency, Amount: f.Amount}
+	}
+	return r
+}
+
+const partialPrefix = "partial-"
+
+// Reference derives one from the entries, whatever their order. A partial import is one that left rows out.
+func (r Receipts[Entry]) Reference(entries []Entry, partial bool) events.Reference {
+	figures := pg.Column(entries, func(e Entry) string { return fmt.Sprintln(r.figure(e)) })
+	slices.Sort(figures)
+	digest := strings.ReplaceAll(events.DeriveID(figures...).String(), "-", "")[:24]
+	switch {
+	case r.kind == countKind:
+		return events.Reference("count-" + digest)
+	case partial:
+		return events.Reference(partialPrefix + digest)
+	}
+	return events.Reference("file-" + digest)
+}
+
+// receipt is an entry as its consumer stores it.
+type receipt struct {
+	Reference events.Reference
+	Key       string
+	Amount    int64
+	Kind      string
+	Refusal   string
+}
+
+// stored returns the receipts under a reference, and under any that a LIKE pattern matches.
+func (r Receipts[Entry]) stored(ctx context.Context, ref events.Reference, pattern string) ([]receipt, error) {
+	receipts := report[receipt]{
+		service: r.Consumer, doing: "read earlier imports", sql: `SELECT * FROM receipts(@reference, @pattern)`,
+	}
+	return receipts.all(ctx, r.tools, pgx.NamedArgs{"reference": ref, "pattern": pattern})
+}
+
+func (r Receipts[Entry]) indexByKey(entries []Entry) map[string]int {
+	index := make(map[string]int, len(entries))
+	for i, entry := range entries {
+		key, _ := r.figure(entry)
+		index[key] = i
+	}
+	return index
+}
+
+// Compare returns the novelty of each entry under a reference.
+//
+// A derived reference changes when a partly imported file is corrected, which would add its good
+// rows again. So if it is derived, and the entries hold all of a partial import, that is an error.
+func (r Receipts[Entry]) Compare(ctx context.Context, entries []Entry, ref events.Reference, derived bool) ([]Novelty, error) {
+	var partialImports string
+	if derived && r.kind != countKind {
+		partialImports = partialPrefix + "%"
+	}
+	rows, err := r.stored(ctx, ref, partialImports)
+	if err != nil {
+		return nil, err
+	}
+	index := r.indexByKey(entries)
+	differs := func(row receipt) bool {
+		at, found := index[row.Key]
+		if !found {
+			return true
+		}
+		_, amount := r.figure(entries[at])
+		return amount != row.Amount || row.Kind != r.kind
+	}
+	byReference := pg.Group(rows, func(row receipt) events.Reference { return row.Reference })
+	if len(byReference[ref]) == 0 {
+		for earlier, its := range byReference {
+			if !slices.ContainsFunc(its, differs) {
+				return nil, fmt.Errorf("this file holds every row of an import that skipped invalid rows. "+
+					"If it is that file corrected, add --ref %s to import only the rest. "+
+					"If it is a new one, give it a --ref of its own", earlier)
+			}
+		}
+	}
+	novelty := make([]Novelty, len(entries))
+	for _, row := range byReference[ref] {
+		at, found := index[row.Key]
+		switch {
+		case !found:
+		case differs(row):
+			novelty[at] = Conflicting
+		default:
+			novelty[at] = Known
+		}
+	}
+	return novelty, nil
+}
+
+// Refusals returns an error that names each entry that was refused under a reference.
+func (r Receipts[Entry]) Refusals(ctx context.Context, entries []Entry, ref events.Reference) error {
+	rows, err := r.stored(ctx, ref, "")
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(rows, func(a, b receipt) int { return strings.Compare(a.Key, b.Key) })
+	index := r.indexByKey(entries)
+	var refusals []error
+	for _, row := range rows {
+		if _, asked := index[row.Key]; asked && row.Refusal != "" {
+			refusals = append(refusals, fmt.Errorf("%s was refused, as %s; to try again, use a new reference", row.Key, row.Refusal))
+		}
+	}
+	return errors.Join(refusals...)
+}

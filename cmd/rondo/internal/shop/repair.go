@@ -1,0 +1,108 @@
+package shop
+
+import (
+	"context"
+	"time"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/consumers/inventory"
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/consumers/payment"
+)
+
+// Repairer mends findings. It only ever sends an ordinary message again, and only where one reading is possible.
+type Repairer struct {
+	tools   *admin.Tools
+	stories Stories
+}
+
+// RepairOptions say how far a repair may go.
+type RepairOptions struct {
+	// SingledOut says that a person named the order, so that even an abandoned message may be sent again.
+	SingledOut bool
+	Execute    bool
+}
+
+const leftToPerson = "needs a person"
+
+// Repair fills in what would mend a finding, and with Execute sends it.
+func (r Repairer) Repair(ctx context.Context, finding Finding, how RepairOptions) (Finding, error) {
+	if !finding.Kind.repairable() {
+		finding.Repair = leftToPerson
+		return finding, nil
+	}
+	t := r.stories.trace(ctx, r.tools.Describe(ctx, Participants()...), finding.OrderID, 100*time.Millisecond)
+	h, whyNot := t.missing(finding.Kind, how.SingledOut)
+	if whyNot == "" {
+		whyNot = t.whyNotResend(h, how.SingledOut)
+	}
+	switch {
+	case whyNot != "":
+		finding.Repair = whyNot
+		return finding, nil
+	case !how.Execute:
+		finding.Repair = "would send " + admin.ShortType(h.Type) + " again"
+		return finding, nil
+	}
+	finding.Repair = "sent " + admin.ShortType(h.Type) + " again"
+	finding.Repaired = true
+	return finding, r.tools.Sender.Resend(ctx, h.From, h.data)
+}
+
+func (m Mismatch) repairable() bool {
+	switch m {
+	case OpenTooLong, ManualPending, HoldsStock, HoldsMoney, NotSold, ReturnOpen:
+		return true
+	default:
+		return false
+	}
+}
+
+// missing returns the message whose loss explains a mismatch, or why there is none to send.
+func (t trace) missing(kind Mismatch, singledOut bool) (_ hop, whyNot string) {
+	stock := t.stock.Reservation.Status
+	refundable := !t.money.Compensated && !t.archived && stock != inventory.Sold
+	releasable := !t.stock.Compensated && stock == inventory.Reserved
+	sellable := stock == inventory.Reserved && t.money.Payment.Status == payment.Captured
+	gone := t.at.Place == admin.Lost || t.at.Place == admin.GivenUp && singledOut
+	switch {
+	case kind == HoldsMoney && refundable:
+		return t.compensation(order.Refund), ""
+	case kind == HoldsStock && releasable:
+		return t.compensation(order.Release), ""
+	case kind == HoldsMoney, kind == HoldsStock, kind == NotSold && !sellable:
+		return hop{}, leftToPerson
+	case t.at.Place == "":
+		return hop{}, "has ended meanwhile"
+	case gone && t.awaited.From != "":
+		return t.awaited, ""
+	}
+	whyNot = admin.ShortType(t.awaited.Type) + " is " + t.at.Words
+	if line := t.at.Problem.Remedy.Line(); line != "" {
+		whyNot += "; run: " + line
+	}
+	return hop{}, whyNot
+}
+
+// compensation returns the command that the order sent when it awaited a step.
+func (f *facts) compensation(step order.Step) hop {
+	then := f.order
+	then.Status = order.Cancelling
+	then.Awaiting = step
+	return f.announced(then.Announcement())
+}
+
+func (f *facts) whyNotResend(h hop, singledOut bool) string {
+	if _, abandoned := f.trail.Of(h.To).LastAbandoned(h.Type); abandoned && !singledOut {
+		return leftToPerson + ", as someone abandoned its " + admin.ShortType(h.Type)
+	}
+	if at, found := f.trail.InTables(h.Hop); found {
+		return admin.ShortType(h.Type) + " is " + at.Words
+	}
+	for _, c := range f.trail.Consumers {
+		if c.Err != nil || c.Halt != "" {
+			return leftToPerson + ", as a service is halted or out of reach"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,82 @@
+package shop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/events"
+)
+
+// Returns takes back parts of confirmed orders.
+type Returns struct {
+	tools   *admin.Tools
+	stories Stories
+}
+
+// Send sends a return that fits its order as it stands, and reports whether it was new.
+// One that is refused here does not use up its reference.
+func (rs Returns) Send(ctx context.Context, r events.Return) (fresh bool, _ error) {
+	if err := r.Validate(); err != nil {
+		return false, admin.Usagef("%w", err)
+	}
+	f := rs.stories.gather(ctx, rs.tools.Describe(ctx, order.Name), r.OrderID)
+	if err := f.trail.Of(order.Name).Err; err != nil {
+		return false, err
+	}
+	command := events.ReturnOrder{Return: r}
+	next, out, err := order.Decide(f.order, command, time.Time{})
+	if err != nil {
+		return false, err
+	}
+	if err := refusal(next.Return(r.Reference)); err != nil || out == nil {
+		return false, err
+	}
+	return true, rs.tools.Sender.Send(ctx, order.Name, command)
+}
+
+func refusal(r order.Return) error {
+	if r.Status != order.Refused {
+		return nil
+	}
+	return fmt.Errorf("return %q is refused: %s", r.Reference, r.Refusal)
+}
+
+// Await waits until a return is refunded and restocked. It fails if that is refused, or left to a person.
+func (rs Returns) Await(ctx context.Context, sent events.Return) (order.Return, error) {
+	var made order.Return
+	var failure error
+	err := rs.tools.Waiter.Await(ctx, "Returning", 1, func(stalled bool) (admin.Remaining, error) {
+		f := rs.stories.gather(ctx, rs.tools.Describe(ctx, Participants()...), sent.OrderID)
+		made = f.order.Return(sent.Reference)
+		h, open := f.follow(made.Announcement())
+		if made.Status == "" {
+			h, open = newHop("", order.Name, events.ReturnOrder{Return: sent}), true
+		}
+		if !open {
+			failure = checkMade(made, sent)
+			return admin.Remaining{}, nil
+		}
+		awaited := admin.ShortType(h.Type)
+		if at, _ := f.trail.InTables(h.Hop); at.Place == admin.DeadLettered {
+			remedy := at.Problem.Remedy
+			failure = fmt.Errorf("%s is %s. %s%s", awaited, at.Words, introduce(remedy), remedy.Line())
+			return admin.Remaining{}, nil
+		}
+		if stalled {
+			return admin.Remaining{Count: 1, What: awaited + " to " + h.To + " (" + rs.tools.WhyIdle(ctx, h.To) + ")"}, nil
+		}
+		return admin.Remaining{Count: 1, What: "the return"}, nil
+	})
+	return made, errors.Join(err, failure)
+}
+
+func checkMade(made order.Return, sent events.Return) error {
+	if made.Status != order.Refused && made.Digest != sent.Digest() {
+		return fmt.Errorf("return %q was made with other content", made.Reference)
+	}
+	return refusal(made)
+}

@@ -1,0 +1,42 @@
+package order
+
+import "github.com/rondo/rondo/events"
+
+// Announcement returns the message that the order sent when it came to this state.
+func (o State) Announcement() events.Payload {
+	id := events.ForOrder{OrderID: o.Content.OrderID}
+	switch o.Status {
+	case Pending:
+		return events.OrderPlaced{Order: o.Content, Due: o.Total, Deadline: o.Deadline}
+	case Confirmed:
+		return events.OrderConfirmed{Order: o.Content, Paid: o.Total}
+	case Cancelled:
+		return events.OrderCancelled{ForOrder: id, Reason: o.Reason, CustomerID: o.Content.CustomerID, Total: o.Total}
+	default:
+		return o.compensation()
+	}
+}
+
+// compensation returns the command for the step that the order awaits.
+func (o State) compensation() events.Payload {
+	total, units := o.Content.Stake()
+	undo := events.Compensation{ForOrder: events.ForOrder{OrderID: o.Content.OrderID}, Reason: o.Reason, Units: units}
+	if o.Awaiting != Refund {
+		return events.ReleaseStock{Compensation: undo}
+	}
+	undo.Total = total
+	return events.RefundPayment{Compensation: undo, CustomerID: o.Content.CustomerID, Card: o.Content.Card}
+}
+
+// Announcement returns the message that asks the other participants for their part in the return as it stands.
+// It is nil for one that was refused.
+func (r Return) Announcement() events.Payload {
+	switch r.Status {
+	case Refunding:
+		return events.RefundReturn{Credit: r.Credit}
+	case Returned:
+		return events.OrderReturned{Credit: r.Credit}
+	default:
+		return nil
+	}
+}

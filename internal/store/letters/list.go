@@ -1,0 +1,189 @@
+package letters
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/text"
+)
+
+// Status is where a dead letter stands.
+type Status string
+
+// The statuses.
+const (
+	Pending   Status = "PENDING"
+	Resolved  Status = "RESOLVED"
+	Abandoned Status = "ABANDONED"
+)
+
+// Summary is a dead letter without its bytes.
+type Summary struct {
+	ID             uuid.UUID       `json:"id"`
+	Consumer       string          `json:"consumer" db:"-"`
+	Status         Status          `json:"status"`
+	Key            string          `json:"order_id"`
+	Type           events.Type     `json:"type"`
+	IdempotencyKey string          `json:"idempotency_key"`
+	Attempts       int             `json:"attempts"`
+	Class          Class           `json:"error_class"`
+	LastError      string          `json:"last_error"`
+	HeldAmount     events.Decimal  `json:"held_amount" db:"-"`
+	HeldMinor      int64           `json:"-"`
+	HeldCurrency   events.Currency `json:"held_currency"`
+	HeldUnits      int64           `json:"held_units"`
+	Topic          events.Topic    `json:"topic"`
+	Partition      int32           `json:"partition"`
+	Offset         int64           `json:"offset"`
+	WorkerVersion  string          `json:"worker_version"`
+	Owner          string          `json:"owner"`
+	Reason         string          `json:"reason"`
+	Redrives       int             `json:"redrives"`
+	RedriveAt      *time.Time      `json:"redrive_at,omitempty"`
+	FirstFailedAt  time.Time       `json:"first_failed_at"`
+	CreatedAt      time.Time       `json:"created_at"`
+	LastFailedAt   time.Time       `json:"last_failed_at"`
+	ClosedAt       *time.Time      `json:"closed_at,omitempty"`
+}
+
+// Held returns the money that the letter holds up.
+func (s Summary) Held() events.Money {
+	return events.Money{Minor: s.HeldMinor, Currency: s.HeldCurrency}
+}
+
+// Filter selects dead letters. Empty fields match all.
+type Filter struct {
+	// Consumer names the schema to read, so the queries here do not use it.
+	Consumer   string
+	Key, Owner string
+	Status     Status
+	// Type may leave out "rondo.". Error is a part of the last error, in any case.
+	Type, Error string
+	Class       Class
+	// Cause is the CauseID of a Tally.
+	Cause                string
+	OlderThan, NewerThan time.Duration
+	// IDPrefix is hexadecimal digits without dashes.
+	IDPrefix string
+}
+
+const (
+	causeID  = `left(md5(type || error_class || cause), 8)`
+	filtered = `(@key = '' OR key = @key)
+		AND (@owner = '' OR owner = @owner)
+		AND (@status = '' OR status = @status)
+		AND (@type = '' OR type IN (@type, 'rondo.' || @type))
+		AND (@class = '' OR error_class = @class)
+		AND (@error = '' OR strpos(lower(last_error), lower(@error)) > 0)
+		AND (@cause = '' OR ` + causeID + ` = @cause)
+		AND (@older::interval = '0' OR created_at <= now() - @older::interval)
+		AND (@newer::interval = '0' OR created_at >= now() - @newer::interval)
+		AND id BETWEEN rpad(@id, 32, '0')::uuid AND rpad(@id, 32, 'f')::uuid`
+)
+
+func (f Filter) args() pgx.NamedArgs {
+	return pgx.NamedArgs{
+		"key": text.Safe(f.Key, 200), "owner": f.Owner, "status": f.Status, "type": f.Type, "class": f.Class,
+		"error": f.Error, "cause": f.Cause, "older": f.OlderThan, "newer": f.NewerThan, "id": f.IDPrefix,
+	}
+}
+
+// Sort is the order of a list.
+type Sort string
+
+// The oldest come first, or those that hold up most. Amounts are compared in minor units, never converted.
+const (
+	ByAge   Sort = "age"
+	ByMoney Sort = "money"
+	ByStock Sort = "stock"
+)
+
+// List returns the letters of one consumer that match. A limit of 0 means all.
+func List(ctx context.Context, tx pgx.Tx, consumer string, f Filter, by Sort, limit int) ([]Summary, error) {
+	args := f.args()
+	args["by"] = by
+	args["limit"] = limit
+	found, err := pg.Rows[Summary](ctx, tx, `
+		SELECT id, status, key, type, idempotency_key, attempts, error_class, last_error,
+			held_amount, held_currency, held_units, topic, partition, "offset", worker_version, owner, reason,
+			redrives, redrive_at, first_failed_at, created_at, last_failed_at, closed_at
+		FROM dead_letters WHERE `+filtered+`
+		ORDER BY CASE @by::text WHEN 'money' THEN held_amount WHEN 'stock' THEN held_units END DESC,
+			created_at, "offset"
+		LIMIT nullif(@limit::bigint, 0)`, args)
+	for i := range found {
+		found[i].Consumer = consumer
+		found[i].HeldAmount = found[i].Held().Decimal()
+	}
+	return found, err
+}
+
+// Tally counts the letters that share a cause, a currency and an owner.
+type Tally struct {
+	CauseID               string
+	Type                  events.Type
+	Class                 Class
+	Error, Owner          string
+	Oldest                time.Time
+	Letters, Units, Minor int64
+	Currency              events.Currency
+}
+
+// MaxSum caps a sum of amounts or units, short of overflow.
+const MaxSum int64 = 9e18
+
+const tallyColumns = causeID + `, type, error_class, cause, owner, min(created_at), count(*),
+	least(sum(held_units), 9e18)::bigint, least(sum(held_amount), 9e18)::bigint, held_currency`
+
+// Tallies counts the letters that match, sorted by cause and then by currency.
+func Tallies(ctx context.Context, tx pgx.Tx, f Filter) ([]Tally, error) {
+	return pg.Rows[Tally](ctx, tx, `
+		SELECT `+tallyColumns+` FROM dead_letters WHERE `+filtered+`
+		GROUP BY type, error_class, cause, held_currency, owner
+		ORDER BY 1, held_currency`, f.args())
+}
+
+// Content is the bytes of a letter.
+type Content struct {
+	Original events.Record
+	// Corrected has no value unless a person has given one.
+	Corrected events.Record
+	Stack     string
+}
+
+// ReadContent returns a letter's bytes.
+func ReadContent(ctx context.Context, tx pgx.Tx, id uuid.UUID) (Content, error) {
+	var c Content
+	var value []byte
+	var headers events.Headers
+	r := &c.Original
+	err := tx.QueryRow(ctx, `
+		SELECT topic, partition, "offset", record_time, record_key, value, headers,
+			corrected_value, corrected_headers, stack
+		FROM dead_letters WHERE id = @id`, pgx.NamedArgs{"id": id},
+	).Scan(&r.Topic, &r.Partition, &r.Offset, &r.Time, &r.Key, &r.Value, &r.Headers, &value, &headers, &c.Stack)
+	c.Corrected = c.Original
+	c.Corrected.Value = value
+	c.Corrected.Headers = headers
+	return c, err
+}
+
+// PendingByTopic counts the pending letters of each topic.
+func PendingByTopic(ctx context.Context, tx pgx.Tx) (map[events.Topic]int64, error) {
+	counts := map[events.Topic]int64{}
+	var topic events.Topic
+	var count int64
+	rows, _ := tx.Query(ctx, `SELECT topic, count(*) FROM dead_letters WHERE status = 'PENDING' GROUP BY topic`)
+	return counts, pg.Each(func() { counts[topic] = count }, &topic, &count)(rows)
+}
+
+// KeysAmong returns those of some keys that have a pending letter.
+func KeysAmong(ctx context.Context, tx pgx.Tx, keys []string) ([]string, error) {
+	return pg.Values[string](ctx, tx, `SELECT DISTINCT key FROM dead_letters WHERE status = 'PENDING' AND key = ANY(@keys)`,
+		pgx.NamedArgs{"keys": keys})
+}
