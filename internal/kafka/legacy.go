@@ -1,6 +1,7 @@
 package kafka
 
 import (
+	"errors"
 	"hash/crc32"
 	"io"
 	"math"
@@ -92,7 +93,7 @@ func (b batch) eachLegacyMessage(visit func(offset, length int64, body []byte) b
 	var prefix [lengthEnd]byte
 	for previous := int64(-1); ; {
 		_, err := io.ReadFull(source, prefix[:])
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		r := kbin.Reader{Src: prefix[:]}
