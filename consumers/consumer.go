@@ -6,14 +6,12 @@
 package consumers
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"regexp"
 	"slices"
-	"time"
 
+	"github.com/rondo/rondo/consumers/internal/engine"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/store/calls"
@@ -49,6 +47,9 @@ type Consumer struct {
 	Settings interface{ Validate() error }
 	// Port is its loopback port unless RONDO_HTTP_ADDR is set. By default it takes a free one.
 	Port int
+	// Unhurried holds a zero value of each type that may wait up to 200 ms to share another
+	// message's transaction. That suits news on which no one waits.
+	Unhurried []events.Payload
 }
 
 // Settings are the variables that all workers share.
@@ -57,96 +58,40 @@ type Settings = config.Settings
 // LoadSettings reads them from the environment, and reports every bad one at once.
 func LoadSettings() (Settings, error) { return config.Load() }
 
-// HandleFunc handles messages in order. An error undoes the transaction, and the batch is
-// split until the culprit stands alone, so it must have no effect outside the transaction.
-type HandleFunc func(ctx context.Context, tx *Tx, messages []*events.Message) error
+var namePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
 
-// Handler takes a batch of messages at once, for set-based SQL. [On] makes a simpler one.
-type Handler struct {
-	// Of holds a zero value of each payload that it handles.
-	Of     []events.Payload
-	Handle HandleFunc
-}
-
-// On makes a handler for one type, called once for each message.
-// It may return [events.ErrRepeat] to have the message counted as a skipped repeat.
-func On[T events.Payload](handle func(ctx context.Context, tx *Tx, m *events.Message, data T) error) Handler {
-	var zero T
-	return Handler{[]events.Payload{zero}, func(ctx context.Context, tx *Tx, messages []*events.Message) error {
-		for _, m := range messages {
-			tx.current = m
-			data, _ := m.Data.(T)
-			if err := handle(ctx, tx, m, data); errors.Is(err, events.ErrRepeat) {
-				tx.Refuse(m, err)
-			} else if err != nil {
-				return err
-			}
-		}
-		tx.current = nil
-		return nil
-	}}
-}
-
-// steered is an error that says how to retry.
-type steered struct {
-	error
-	permanent bool
-	after     time.Duration
-}
-
-func (s steered) Unwrap() error { return s.error }
-
-// Permanent marks a handler's error as one that no retry can cure: the message becomes a dead letter.
-func Permanent(err error) error {
-	if err == nil {
-		return nil
+// describe checks the consumer, and returns what it says of itself in its schema, and its routes.
+func (c Consumer) describe(prefix string) (control.State, engine.Routes, error) {
+	if !namePattern.MatchString(c.Name) {
+		return control.State{}, nil, fmt.Errorf("consumer name %q is not up to 40 lower-case letters, digits and underscores", c.Name)
 	}
-	return steered{error: err, permanent: true}
-}
-
-// RetryAfter sets the wait before the message's next attempt, in place of the backoff.
-func RetryAfter(wait time.Duration, err error) error {
-	if err == nil {
-		return nil
+	routes, kinds, err := routesOf(c.Handlers, prefix)
+	if err != nil {
+		return control.State{}, nil, err
 	}
-	return steered{error: err, after: wait}
+	redrive := HandleFunc(c.Caller.callAgain).adapt()
+	for _, like := range c.Caller.Of {
+		routes[events.Kind{Type: like.Kind().Type, Topic: calls.Topic}] = engine.Route{Handler: redrive, Like: like}
+	}
+	return control.State{Name: c.Name, Kinds: kinds, Publishes: c.Publishes, Rebuildable: c.Rebuildable, SkipsHistory: c.SkipHistory}, routes, nil
 }
 
-// route is the handler of one kind, and a value to decode it like.
-type route struct {
-	handler *Handler
-	like    events.Payload
-}
-
-// routes maps kinds, with full topic names, to their handlers.
-func routes(handlers []Handler, prefix string) (map[events.Kind]route, []events.Kind, error) {
-	table, kinds := map[events.Kind]route{}, []events.Kind(nil)
-	for i := range handlers {
-		for _, like := range handlers[i].Of {
+// routesOf also returns the kinds in the order given, with full topic names.
+func routesOf(handlers []Handler, prefix string) (engine.Routes, []events.Kind, error) {
+	routes := engine.Routes{}
+	var kinds []events.Kind
+	for _, handler := range handlers {
+		adapted := handler.Handle.adapt()
+		for _, like := range handler.Of {
 			kind := events.Kind{Type: like.Kind().Type, Topic: like.Kind().Topic.In(prefix)}
 			if slices.Contains(kinds, kind) {
 				return nil, nil, fmt.Errorf("two handlers for %s", kind.Type)
 			}
-			table[kind], kinds = route{&handlers[i], like}, append(kinds, kind)
+			routes[kind] = engine.Route{Handler: adapted, Like: like}
+			kinds = append(kinds, kind)
 		}
 	}
-	return table, kinds, nil
-}
-
-var namePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
-
-// describe checks the consumer, and returns what the operator tools need to know of it.
-func (c Consumer) describe(prefix string) (control.State, map[events.Kind]route, error) {
-	table, kinds, err := routes(c.Handlers, prefix)
-	for _, like := range c.Caller.Of {
-		if err == nil {
-			table[events.Kind{Type: like.Kind().Type, Topic: calls.Topic}] = route{&Handler{Handle: c.Caller.callAgain}, like}
-		}
-	}
-	if !namePattern.MatchString(c.Name) {
-		err = fmt.Errorf("consumer name %q is not up to 40 lower-case letters, digits and underscores", c.Name)
-	}
-	return control.State{Name: c.Name, Kinds: kinds, Publishes: c.Publishes, Rebuildable: c.Rebuildable, SkipsHistory: c.SkipHistory}, table, err
+	return routes, kinds, nil
 }
 
 // topics returns the full name of every topic that the consumer reads or writes.

@@ -56,7 +56,8 @@ func Main(c Consumer) {
 func (c Consumer) loadSettings() (Settings, error) {
 	settings, err := LoadSettings()
 	_, noDatabase := settings.URLOf(c.Name)
-	if err = errors.Join(err, settings.RequireBrokers(), noDatabase); c.Settings != nil {
+	err = errors.Join(err, settings.RequireBrokers(), noDatabase)
+	if c.Settings != nil {
 		err = errors.Join(err, config.Fill(c.Settings))
 	}
 	return settings, err
@@ -75,12 +76,7 @@ func (c Consumer) command(settings Settings, args string) error {
 	case "recover", "recover --accept-missing":
 		return Recover(ctx, settings, os.Stdout, c, args != "recover")
 	}
-	options := &slog.HandlerOptions{Level: settings.LogLevel}
-	log := slog.New(slog.NewJSONHandler(os.Stderr, options))
-	if settings.LogFormat == "text" {
-		log = slog.New(slog.NewTextHandler(os.Stderr, options))
-	}
-	w, err := NewWorker(c, settings, log)
+	w, err := NewWorker(c, settings, newLogger(settings))
 	if err != nil {
 		return err
 	}
@@ -98,4 +94,12 @@ func (c Consumer) command(settings Settings, args string) error {
 	case <-time.After(settings.ShutdownTimeout):
 		return errors.New("did not drain within RONDO_SHUTDOWN_TIMEOUT; what was not committed will be delivered again")
 	}
+}
+
+func newLogger(settings Settings) *slog.Logger {
+	options := &slog.HandlerOptions{Level: settings.LogLevel}
+	if settings.LogFormat == "text" {
+		return slog.New(slog.NewTextHandler(os.Stderr, options))
+	}
+	return slog.New(slog.NewJSONHandler(os.Stderr, options))
 }

@@ -8,14 +8,12 @@ import (
 	"net"
 	"net/http"
 	"time"
-
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
 
 // Handle, called from Setup, adds a route beside /healthz, /readyz and /metrics.
 // A request's context ends when the worker starts to drain.
 func (w *Worker) Handle(pattern string, handler http.Handler) {
-	w.mux.Handle(pattern, w.traceRequests(pattern, handler))
+	w.mux.Handle(pattern, w.tracing.Requests(pattern, handler))
 }
 
 // Addr returns the address that the worker listens on, from Setup onwards.
@@ -31,13 +29,9 @@ func (w *Worker) serve(ctx context.Context) (stop func(), err error) {
 		return nil, fmt.Errorf("RONDO_HTTP_ADDR: %w", err)
 	}
 	w.addr = listener.Addr().String()
-	w.health.expect(partDatabase)
-	if len(w.state.Kinds) > 0 {
-		w.health.expect(partConsumer)
-	}
-	w.mux.HandleFunc("GET /healthz", w.health.live)
-	w.mux.HandleFunc("GET /readyz", w.health.ready)
-	w.mux.Handle("GET /metrics", promhttp.HandlerFor(w.metrics.registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4}))
+	w.mux.HandleFunc("GET /healthz", w.health.Live)
+	w.mux.HandleFunc("GET /readyz", w.health.Ready)
+	w.mux.Handle("GET /metrics", w.metrics.Handler())
 	if w.consumer.Setup != nil {
 		if err := w.consumer.Setup(w); err != nil {
 			_ = listener.Close()

@@ -85,7 +85,7 @@ func Update(batch *pgx.Batch, entries []Entry) {
 //
 // Deprecated: package consumers does this itself.
 func Prune(ctx context.Context, tx pgx.Tx, after uuid.UUID, starts map[events.Partition]int64, minAge time.Duration) (last uuid.UUID, err error) {
-	return store.Prune(ctx, tx, after, starts, minAge)
+	return store.Pruning{Starts: starts, MinAge: minAge}.Prune(ctx, tx, after, 1000)
 }
 
 // Park queues messages to wait in the order given. One that is parked already keeps its place.
@@ -127,7 +127,11 @@ func Due(ctx context.Context, tx pgx.Tx, limit int) ([]Stored, error) {
 //
 // Deprecated: package consumers does this itself.
 func NextDue(ctx context.Context, tx pgx.Tx, longest time.Duration) (wait time.Duration, err error) {
-	return parked.NextDue(ctx, tx, longest)
+	wait, err = parked.NextDue(ctx, tx, longest)
+	if err != nil {
+		return 0, err
+	}
+	return letters.NextRedrive(ctx, tx, wait)
 }
 
 // LookBreakers queues a query that marks the types whose breaker is open.

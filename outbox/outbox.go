@@ -27,5 +27,6 @@ func Write(ctx context.Context, tx pgx.Tx, service string, messages ...*events.M
 	}
 	var batch pgx.Batch
 	store.Queue(&batch, service, records)
+	store.Notify(&batch, service)
 	return pg.Send(ctx, tx, &batch)
 }

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/internal/engine"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/lab/rig"
@@ -34,6 +36,7 @@ type Worker struct {
 	state  control.State
 	db     *pg.DB
 	kafka  *kafka.Client
+	sent   sync.Map // the content of each message and call, by id
 }
 
 // Start migrates a consumer and runs it, with retries that wait only milliseconds. The consumer's
@@ -61,7 +64,7 @@ func Start(t testing.TB, c consumers.Consumer) *Worker {
 
 	running, err := consumers.NewWorker(c, settings, slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})))
 	w.check(err)
-	ctx, stop := context.WithCancel(t.Context())
+	ctx, stop := context.WithCancel(engine.WithWitness(t.Context(), w.witness))
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -72,6 +75,15 @@ func Start(t testing.TB, c consumers.Consumer) *Worker {
 	t.Cleanup(func() { stop(); <-done })
 	w.settle()
 	return w
+}
+
+// witness fails the test if two transactions send different messages under one id. The runtime can see that only within one.
+func (w *Worker) witness(all []engine.Sent) {
+	for _, sent := range all {
+		if earlier, found := w.sent.LoadOrStore(sent.ID, string(sent.Value)); found && earlier != string(sent.Value) {
+			w.t.Errorf("consumertest: %v\nfirst:  %s\nsecond: %s", engine.SharedIDError(sent.Message), earlier, sent.Value)
+		}
+	}
 }
 
 // Deliver sends each payload three times under its one id: twice in a row, and again once that is handled.

@@ -32,25 +32,6 @@ func New() consumers.Consumer {
 	}
 }
 
-func handler(decide func(State, events.Payload) (Change, error), adopting bool) consumers.HandleFunc {
-	return func(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
-		b, err := load(ctx, tx, messages)
-		if err != nil {
-			return err
-		}
-		for _, m := range messages {
-			change, err := decide(b.state(m.Data), m.Data)
-			if err != nil {
-				tx.Refuse(m, err)
-				continue
-			}
-			b.apply(events.OrderID(m.Data.Key()), change, adopting)
-			tx.Emit(m, change.Out)
-		}
-		return b.store(ctx, tx)
-	}
-}
-
 // announceFailure tells the order worker that a release waits for a person.
 func announceFailure(_ context.Context, tx *consumers.Tx, messages []*events.Message) error {
 	for _, m := range messages {

@@ -7,15 +7,15 @@ import (
 	"embed"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/pg"
 )
 
 // Name is the consumer's name.
@@ -33,7 +33,7 @@ type Settings struct {
 
 // Validate requires the URL and the secret.
 func (s *Settings) Validate() (problems error) {
-	if !config.IsWebURL(s.URL) {
+	if !consumers.IsWebURL(s.URL) {
 		problems = errors.New("RONDO_WEBHOOK_URL: not set to an http or https URL")
 	}
 	if _, err := webhooks.NewWebhook(s.Secret); err != nil || s.Secret == "" || s.Secret == "whsec_" {
@@ -76,36 +76,53 @@ func subjectOf(m *events.Message) subject {
 	return subject{events.ForOrder{OrderID: events.OrderID(m.Data.Key())}, m.Type, returned.Reference}
 }
 
+// subjects lists the notices of some messages, from the four arrays of columns.
 const subjects = `unnest($1::text[], $2::text[], $3::text[], $4::timestamptz[]) AS u (order_id, type, reference, at)`
 
-func columns(messages []*events.Message) []any {
-	return []any{
-		pg.Column(messages, func(m *events.Message) string { return m.Data.Key() }),
-		pg.Column(messages, func(m *events.Message) string { return string(subjectOf(m).Type) }),
-		pg.Column(messages, func(m *events.Message) string { return string(subjectOf(m).Reference) }),
-		pg.Column(messages, func(m *events.Message) *time.Time { return pg.NullTime(m.Time) }),
+func columns(messages []*events.Message) (orders, types, references []string, times []pgtype.Timestamptz) {
+	for _, m := range messages {
+		about := subjectOf(m)
+		orders = append(orders, about.Key())
+		types = append(types, string(about.Type))
+		references = append(references, string(about.Reference))
+		times = append(times, pgtype.Timestamptz{Time: m.Time, Valid: !m.Time.IsZero()})
 	}
+	return orders, types, references, times
 }
 
 // announce leaves out what happened before the first start, even when a replay brings it.
 func announce(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
+	orders, types, references, times := columns(messages)
 	rows, _ := tx.Query(ctx, `INSERT INTO notices (order_id, type, reference) SELECT order_id, type, reference FROM `+subjects+`
-		WHERE at IS NULL OR at >= (SELECT started_at FROM consumer) ON CONFLICT DO NOTHING RETURNING order_id, type, reference`, columns(messages)...)
-	added, err := pgx.CollectRows(rows, pgx.RowToStructByPos[subject])
-	fresh := pg.Group(added, func(s subject) subject { return s })
+		WHERE at IS NULL OR at >= (SELECT started_at FROM first_start)
+		ON CONFLICT DO NOTHING RETURNING order_id, type, reference`, orders, types, references, times)
+	var added subject
+	fresh := map[subject]bool{}
+	_, err := pgx.ForEachRow(rows, []any{&added.OrderID, &added.Type, &added.Reference}, func() error {
+		fresh[added] = true
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("record notices: %w", err)
+	}
 	for _, m := range messages {
-		if about := subjectOf(m); fresh[about] == nil {
-			tx.Refuse(m, events.ErrRepeat)
-		} else {
+		if about := subjectOf(m); fresh[about] {
 			delete(fresh, about)
 			tx.Call(m, notice{about, m.Time, m.Raw})
+		} else {
+			tx.Refuse(m, events.ErrRepeat)
 		}
 	}
-	return err
+	return nil
 }
 
 func markSent(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
+	orders, types, references, times := columns(messages)
 	_, err := tx.Exec(ctx, `UPDATE notices n SET sent_at = now() FROM `+subjects+`
-		WHERE n.order_id = ANY($1) AND (n.order_id, n.type, n.reference) = (u.order_id, u.type, u.reference)`, columns(messages)...)
-	return err
+		WHERE n.order_id = ANY($1) AND (n.order_id, n.type, n.reference) = (u.order_id, u.type, u.reference)`,
+		orders, types, references, times)
+	if err != nil {
+		return fmt.Errorf("mark notices as sent: %w", err)
+	}
+	return nil
 }

@@ -8,18 +8,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/store/control"
-	"github.com/rondo/rondo/internal/text"
 )
 
 //go:embed openapi.yaml
@@ -27,19 +28,33 @@ var openAPI []byte
 
 const (
 	maxBodyBytes = 2 << 20
-	maxWait      = time.Minute
+	// maxBodiesBytes bounds the bodies of all requests in progress.
+	maxBodiesBytes = 32 << 20
+	maxWait        = time.Minute
 )
 
 type api struct {
-	intake
-	logging rate.Sometimes
+	settings *Settings
+	intake   *intake
+	reader   *reader
+	bodies   *semaphore.Weighted
+	ignored  prometheus.Counter
+	log      *slog.Logger
+	logging  rate.Sometimes
 }
 
 func (s *service) serveAPI(w *consumers.Worker) error {
 	if addr, err := netip.ParseAddrPort(w.Addr()); s.settings.APIToken == "" && (err != nil || !addr.Addr().IsLoopback()) {
 		return errors.New("RONDO_API_TOKEN: required, because RONDO_HTTP_ADDR reaches beyond loopback")
 	}
-	a := &api{intake{service: s, worker: w, turn: make(chan struct{}, 1)}, rate.Sometimes{Interval: time.Minute}}
+	a := &api{
+		settings: s.settings, intake: s.newIntake(w), reader: s.newReader(w), bodies: semaphore.NewWeighted(maxBodiesBytes),
+		log: w.Log(), logging: rate.Sometimes{Interval: time.Minute},
+		ignored: prometheus.NewCounter(prometheus.CounterOpts{
+			Name: "rondo_api_ignored_fields_total", Help: "Fields of accepted requests that the API does not know.",
+		}),
+	}
+	w.Metrics().MustRegister(a.ignored)
 	for path, route := range map[string]struct {
 		method string
 		serve  http.HandlerFunc
@@ -92,41 +107,48 @@ func (a *api) takeBack(w http.ResponseWriter, r *http.Request) {
 }
 
 func (a *api) sendBody(w http.ResponseWriter, r *http.Request, like events.Payload) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+	metered := &meteredBody{Reader: http.MaxBytesReader(w, r.Body, maxBodyBytes), all: a.bodies}
+	defer metered.release()
+	body, err := io.ReadAll(metered)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		problem(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is over the limit of %d bytes", maxBodyBytes))
 		return
 	}
-	var command events.Payload
-	if err == nil {
-		command, err = events.Decode(body, like)
+	if errors.Is(err, errCrowded) {
+		a.fail(w, err)
+		return
 	}
-	if err == nil && like.Key() != "" && command.Key() != like.Key() {
-		err = errors.New("order_id is not the one in the path")
+	if err != nil {
+		problem(w, http.StatusBadRequest, "the body could not be read: "+err.Error())
+		return
 	}
+	command, ignored, err := decode(body, like, a.settings.Strict || prefersStrict(r.Header))
 	if err != nil {
 		problem(w, http.StatusBadRequest, err.Error())
 		return
 	}
-	a.send(w, r, command)
+	a.send(w, r, command, ignored)
 }
 
 func (a *api) cancel(w http.ResponseWriter, r *http.Request) {
 	if order, ok := named(w, r); ok {
-		a.send(w, r, events.CancelOrder{ForOrder: order})
+		a.send(w, r, events.CancelOrder{ForOrder: order}, nil)
 	}
 }
 
-func (a *api) send(w http.ResponseWriter, r *http.Request, command events.Payload) {
+func (a *api) send(w http.ResponseWriter, r *http.Request, command events.Payload, ignored []string) {
 	m := events.New("api", command)
 	m.TraceParent, m.TraceState = r.Header.Get("Traceparent"), r.Header.Get("Tracestate")
-	order, err := a.submit(r.Context(), m)
+	order, err := a.intake.submit(r.Context(), m)
 	if err != nil {
 		a.fail(w, err)
 		return
 	}
+	a.ignored.Add(float64(len(ignored)))
+	answer := order.view(nil)
+	answer.IgnoredFields = ignored
 	w.Header().Set("Location", "/v1/orders/"+url.PathEscape(command.Key()))
-	reply(w, http.StatusAccepted, "application/json", order.view())
+	reply(w, http.StatusAccepted, "application/json", answer)
 }
 
 func (a *api) get(w http.ResponseWriter, r *http.Request) {
@@ -139,7 +161,7 @@ func (a *api) get(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	if order, ok := named(w, r); ok {
-		if v, err := a.read(r.Context(), a.worker, order.OrderID, wait); err != nil {
+		if v, err := a.reader.await(r.Context(), order.OrderID, wait); err != nil {
 			a.fail(w, err)
 		} else {
 			reply(w, http.StatusOK, "application/json", v)
@@ -166,12 +188,12 @@ func (a *api) fail(w http.ResponseWriter, err error) {
 	case refused, errors.Is(err, events.ErrContradiction):
 		problem(w, http.StatusConflict, err.Error())
 		return
-	case errors.Is(err, errBacklog):
+	case errors.Is(err, errBacklog), errors.Is(err, errCrowded):
 		detail = err.Error()
-	case errors.Is(err, control.ErrStopped):
+	case errors.Is(err, consumers.ErrStopped):
 		detail = "the order service is paused"
 	}
-	a.logging.Do(func() { a.worker.Log().Warn("the API is answering 503", "error", text.Safe(err.Error(), 2000)) })
+	a.logging.Do(func() { a.log.Warn("the API is answering 503", "error", fmt.Sprintf("%.2000s", err)) })
 	w.Header().Set("Retry-After", "2")
 	problem(w, http.StatusServiceUnavailable, detail+"; sending the same request again is safe")
 }

@@ -3,45 +3,83 @@ package order
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/control"
 )
 
-// expire cancels the orders whose deadline has passed. Every copy runs it, and Decide makes that safe.
-func (s *service) expire(ctx context.Context, w *consumers.Worker) (time.Duration, error) {
-	idle, now := min(time.Second, max(s.settings.Timeout/4, 50*time.Millisecond)), time.Now()
-	if due, err := overdue(ctx, w, now, 1); err != nil || len(due) == 0 {
-		return idle, err
-	}
-	// An order's answer may be waiting for this very service, so it first reads all that has arrived.
-	err := w.CatchUp(ctx, events.InventoryEvents, events.PaymentEvents)
-	for err == nil {
-		var due []events.OrderID
-		if due, err = overdue(ctx, w, now, 1000); len(due) == 0 {
-			break
-		}
-		err = w.Transact(ctx, pg.Column(due, func(id events.OrderID) *events.Message {
-			return events.New(Name, Expired{events.ForOrder{OrderID: id}})
-		}), s.handler(Decide))
-	}
-	if errors.Is(err, control.ErrStopped) {
-		err = nil
-	}
-	return idle, err
+const (
+	overduePage = 1000
+	// retryExpiry spaces the tries at an order that cannot be cancelled, each of which can be slow.
+	retryExpiry = 5 * time.Second
+)
+
+// deadlines cancels the orders whose deadline has passed. Every copy runs it, and Decide makes that safe.
+type deadlines struct {
+	worker *consumers.Worker
+	expire consumers.HandleFunc
+	every  time.Duration
+	// failed holds the orders that could not be cancelled, with when to try again.
+	failed      map[events.OrderID]time.Time
+	lastFailure error
 }
 
-// overdue leaves out orders with a parked message, which may be their answer.
-func overdue(ctx context.Context, w *consumers.Worker, now time.Time, limit int) (due []events.OrderID, err error) {
-	err = w.Read(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		due, err = pg.Values[events.OrderID](ctx, tx, `SELECT order_id FROM orders WHERE status = 'PENDING' AND deadline <= $1
-			AND NOT EXISTS (SELECT FROM parked WHERE key = order_id) ORDER BY deadline LIMIT $2`, now, limit)
+func (s *service) newDeadlines(w *consumers.Worker) *deadlines {
+	every := min(time.Second, max(s.settings.Timeout/4, 50*time.Millisecond))
+	return &deadlines{worker: w, expire: s.handler(Decide), every: every, failed: map[events.OrderID]time.Time{}}
+}
+
+func (d *deadlines) step(ctx context.Context) (time.Duration, error) {
+	now := time.Now()
+	maps.DeleteFunc(d.failed, func(_ events.OrderID, retryAt time.Time) bool { return retryAt.Before(now) })
+	err := d.sweep(ctx, now)
+	switch {
+	case errors.Is(err, consumers.ErrStopped):
+		return d.every, nil
+	case err == nil && len(d.failed) > 0:
+		return d.every, d.lastFailure
+	}
+	return d.every, err
+}
+
+func (d *deadlines) sweep(ctx context.Context, now time.Time) error {
+	if first, err := overdue(ctx, d.worker, now, overdueOrder{}, 1); len(first) == 0 {
 		return err
-	})
-	return due, err
+	}
+	// An order's answer may be waiting for this very service, so it first reads all that has arrived.
+	if err := d.worker.CatchUp(ctx, events.InventoryEvents, events.PaymentEvents); err != nil {
+		return err
+	}
+	for after := (overdueOrder{}); ; {
+		page, err := overdue(ctx, d.worker, now, after, overduePage)
+		if len(page) == 0 {
+			return err
+		}
+		if err := d.cancel(ctx, page); err != nil {
+			return err
+		}
+		after = page[len(page)-1]
+	}
+}
+
+func (d *deadlines) cancel(ctx context.Context, page []overdueOrder) error {
+	var expiries []*events.Message
+	for _, o := range page {
+		if _, resting := d.failed[o.ID]; !resting {
+			expiries = append(expiries, events.New(Name, Expired{events.ForOrder{OrderID: o.ID}}))
+		}
+	}
+	for i, err := range d.worker.Submit(ctx, expiries, d.expire) {
+		if errors.Is(err, consumers.ErrStopped) {
+			return err
+		}
+		if id := expiries[i].Data.Key(); err != nil {
+			d.failed[events.OrderID(id)] = time.Now().Add(retryExpiry)
+			d.lastFailure = fmt.Errorf("cancel the overdue order %q: %w", id, err)
+		}
+	}
+	return nil
 }

@@ -3,22 +3,30 @@ package order
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/control"
 )
 
 var (
 	errNoOrder = errors.New("there is no such order")
 	errBacklog = errors.New("too many orders are open")
+	errCrowded = errors.New("too many requests are waiting")
 )
 
 // conflict is a request that the order's state refuses.
 type conflict struct{ error }
+
+const (
+	mostInGroup = 500
+	// groupTimeout bounds the search for a group's culprit, while other requests wait.
+	groupTimeout = 20 * time.Second
+)
 
 // request is a command from the API.
 type request struct {
@@ -28,89 +36,123 @@ type request struct {
 	done    chan struct{}
 }
 
-// intake commits concurrent requests together, never waiting to fill.
+// intake commits concurrent requests together, and never waits to fill a group.
+// Whichever request holds the turn commits for all that are queued.
 type intake struct {
-	*service
-	worker *consumers.Worker
+	service *service
+	worker  *consumers.Worker
+	turn    chan struct{}
+	backlog backlog // only the holder of the turn uses it
 
-	mu      sync.Mutex
-	waiting []*request
+	mu    sync.Mutex
+	queue []*request
+}
 
-	turn    chan struct{} // its holder commits for all, and owns the fields below
-	open    int           // as last counted, plus those placed since
-	counted time.Time
+func (s *service) newIntake(w *consumers.Worker) *intake {
+	return &intake{service: s, worker: w, turn: make(chan struct{}, 1), backlog: backlog{limit: s.settings.MaxBacklog}}
 }
 
 // submit returns the order as the message left it.
 func (in *intake) submit(ctx context.Context, m *events.Message) (row, error) {
-	const most = 500
 	mine := &request{message: m, done: make(chan struct{})}
-	in.mu.Lock()
-	in.waiting = append(in.waiting, mine)
-	in.mu.Unlock()
+	if !in.enqueue(mine) {
+		return row{}, errCrowded
+	}
 	for {
 		select {
 		case <-mine.done:
 			return mine.order, mine.err
 		case in.turn <- struct{}{}:
+			in.takeTurn(ctx)
+		case <-ctx.Done():
+			if in.withdraw(mine) {
+				return row{}, ctx.Err()
+			}
+			<-mine.done
 		}
-		in.mu.Lock()
-		n := min(len(in.waiting), most)
-		group := in.waiting[:n:n]
-		in.waiting = in.waiting[n:]
-		in.mu.Unlock()
-		if n > 0 {
-			in.commit(context.WithoutCancel(ctx), group) // the others' fate must not hang on this client
-		}
-		<-in.turn
 	}
 }
 
-func (in *intake) commit(ctx context.Context, group []*request) {
-	messages := pg.Column(group, func(r *request) *events.Message { return r.message })
-	err := in.worker.Transact(ctx, messages, func(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
-		b, err := load(ctx, tx, needs(messages))
-		if err != nil {
-			return err
-		}
-		if err := in.count(ctx, tx, len(group)); err != nil {
-			return err
-		}
-		for _, r := range group {
-			order := b.get(r.message.Data.Key())
-			if r.err = in.admit(order.State, r.message.Data); r.err == nil {
-				r.err = in.apply(tx, b, r.message, Decide)
-			}
-			r.order = *order
-		}
-		return b.store(ctx, tx)
-	})
-	if err != nil && len(group) > 1 && pg.Classify(err) != pg.Outage && !errors.Is(err, control.ErrStopped) {
-		in.commit(ctx, group[:len(group)/2]) // one of them may be to blame
-		in.commit(ctx, group[len(group)/2:])
-		return
+func (in *intake) enqueue(r *request) (ok bool) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if len(in.queue) >= in.service.settings.maxWaiting() {
+		return false
 	}
-	for _, r := range group {
-		if err != nil {
-			r.err = err
-		}
+	in.queue = append(in.queue, r)
+	return true
+}
+
+// withdraw is false if the request is being committed already.
+func (in *intake) withdraw(r *request) (ok bool) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	at := slices.Index(in.queue, r)
+	if at >= 0 {
+		in.queue = slices.Delete(in.queue, at, at+1)
+	}
+	return at >= 0
+}
+
+func (in *intake) nextGroup() []*request {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	group := slices.Clone(in.queue[:min(len(in.queue), mostInGroup)])
+	in.queue = slices.Delete(in.queue, 0, len(group))
+	return group
+}
+
+func (in *intake) takeTurn(ctx context.Context) {
+	defer func() { <-in.turn }()
+	group := in.nextGroup()
+	requests := make(map[*events.Message]*request, len(group))
+	messages := make([]*events.Message, len(group))
+	for i, r := range group {
+		requests[r.message], messages[i] = r, r.message
+	}
+	// The others' fate must not hang on this client.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), groupTimeout)
+	defer cancel()
+	errs := in.worker.Submit(ctx, messages, consumers.Staged(func(batch []*events.Message) consumers.Book {
+		return intakeBook{in.service.openBook(batch, Decide), requests, &in.backlog}
+	}))
+	for i, r := range group {
+		r.err = errs[i]
 		close(r.done)
 	}
 }
 
-// count refreshes the number of open orders when it is old, or might refuse one of the next arrivals.
-func (in *intake) count(ctx context.Context, tx *consumers.Tx, arrivals int) error {
-	age, limit := time.Since(in.counted), in.settings.MaxBacklog
-	if age < 2*time.Second && (in.open+arrivals <= limit || in.open >= limit && age < 250*time.Millisecond) {
-		return nil
+// intakeBook is the book of a group of requests.
+type intakeBook struct {
+	*book
+	requests map[*events.Message]*request
+	backlog  *backlog
+}
+
+func (b intakeBook) Load(queries *pgx.Batch) {
+	b.book.Load(queries)
+	if b.backlog.needsCount(len(b.messages)) {
+		lookOpenCount(queries, b.backlog.set)
 	}
-	in.counted = time.Now()
-	return tx.QueryRow(ctx, `SELECT count(*) FROM orders WHERE `+isOpen).Scan(&in.open)
+}
+
+func (b intakeBook) Decide(tx *consumers.Tx, m *events.Message) error {
+	order := b.get(m.Data.Key())
+	if err := b.admit(order.State, m.Data); err != nil {
+		return err
+	}
+	if err := b.book.Decide(tx, m); err != nil {
+		return err
+	}
+	b.requests[m].order = *order
+	return nil
 }
 
 // admit refuses what Decide would take quietly from a topic, but a caller should be told of.
-func (in *intake) admit(o State, message events.Payload) error {
-	if _, placing := message.(events.PlaceOrder); !placing && o.Status == "" {
+func (b intakeBook) admit(o State, message events.Payload) error {
+	if _, placing := message.(events.PlaceOrder); o.Status == "" && placing {
+		return b.backlog.admit()
+	} else if o.Status == "" {
 		return errNoOrder
 	}
 	switch m := message.(type) {
@@ -122,12 +164,30 @@ func (in *intake) admit(o State, message events.Payload) error {
 		if next, _, err := o.takeBack(m); err == nil && next.Return(m.Reference).Status == Refused {
 			return conflict{errors.New(next.Return(m.Reference).Refusal)}
 		}
-	default:
-		if o.Status == "" && in.open >= in.settings.MaxBacklog {
-			return errBacklog
-		} else if o.Status == "" {
-			in.open++
-		}
 	}
+	return nil
+}
+
+// backlog is the number of open orders: as last counted, plus those placed since.
+type backlog struct {
+	limit, open int
+	counted     time.Time
+}
+
+// needsCount is true if the number is old, or might refuse one of the next arrivals wrongly.
+func (b *backlog) needsCount(arrivals int) bool {
+	age := time.Since(b.counted)
+	hasRoom := b.open+arrivals <= b.limit
+	justFoundFull := b.open >= b.limit && age < 250*time.Millisecond
+	return age >= 2*time.Second || !hasRoom && !justFoundFull
+}
+
+func (b *backlog) set(open int) { b.open, b.counted = open, time.Now() }
+
+func (b *backlog) admit() error {
+	if b.open >= b.limit {
+		return errBacklog
+	}
+	b.open++
 	return nil
 }

@@ -3,11 +3,11 @@
 package order
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/rondo/rondo/consumers"
@@ -27,10 +27,15 @@ type Settings struct {
 	Timeout    time.Duration `envconfig:"RONDO_ORDER_TIMEOUT" default:"5m" min:"1ms" desc:"How long an order may stay PENDING before it is cancelled as timed_out."`
 	MaxBacklog int           `envconfig:"RONDO_ORDER_MAX_BACKLOG" default:"100000" min:"1" desc:"Open orders beyond which the API answers 503."`
 	APIToken   string        `envconfig:"RONDO_API_TOKEN" secret:"true" desc:"Bearer token of the order API and the console. Required beyond loopback."`
+	MaxWaiting int           `envconfig:"RONDO_API_MAX_WAITING" default:"10000" min:"1" desc:"Requests that may wait for an outcome, and as many for their commit, before the API answers 503."`
+	Strict     bool          `envconfig:"RONDO_API_STRICT" default:"false" desc:"Refuse a request with a field that the API does not know, instead of naming it in the reply."`
 }
 
 // Validate has nothing to add to the tags.
 func (*Settings) Validate() error { return nil }
+
+// maxWaiting has a default for callers that fill the settings themselves.
+func (s *Settings) maxWaiting() int { return cmp.Or(s.MaxWaiting, 10_000) }
 
 type service struct {
 	settings *Settings
@@ -44,6 +49,7 @@ func New(settings *Settings) consumers.Consumer {
 		Name: "rondo_saga_duration_seconds", Help: "Time from accepting an order to its outcome.",
 		Buckets: []float64{.01, .025, .05, .1, .25, .5, 1, 2.5, 5, 10, 30, 60, 300, 3600},
 	}, []string{"status"})}
+	s.waiters.byOrder = map[events.OrderID]map[chan struct{}]bool{}
 	return consumers.Consumer{
 		Name: Name, Migrations: migrations, Settings: settings, Port: 8080,
 		Publishes: []events.Topic{events.OrderEvents, events.InventoryCommands, events.PaymentCommands},
@@ -52,7 +58,9 @@ func New(settings *Settings) consumers.Consumer {
 			events.StockReserved{}, events.StockRejected{}, events.StockReleased{}, events.ReleaseFailed{},
 			events.PaymentCaptured{}, events.PaymentDeclined{}, events.PaymentRefunded{}, events.RefundFailed{}, events.ReturnRefunded{},
 		}}},
-		OnDead: s.handler(replyDied),
+		// A payment can only follow a reservation, so no order waits for this news.
+		Unhurried: []events.Payload{events.StockReserved{}},
+		OnDead:    s.handler(replyDied),
 		Adopt: consumers.Handler{Handle: s.handler(adopt), Of: []events.Payload{
 			events.OrderPlaced{}, events.OrderConfirmed{}, events.OrderCancelled{}, events.RefundPayment{}, events.ReleaseStock{},
 			events.ReturnRefused{}, events.RefundReturn{}, events.OrderReturned{},
@@ -62,26 +70,14 @@ func New(settings *Settings) consumers.Consumer {
 }
 
 func (s *service) setup(w *consumers.Worker) error {
-	w.Loop("deadlines", func(ctx context.Context) (time.Duration, error) { return s.expire(ctx, w) })
+	w.Loop("deadlines", s.newDeadlines(w).step)
+	w.Loop("waiting requests", func(ctx context.Context) (time.Duration, error) { return s.waiters.poll(ctx, w) })
 	w.Metrics().MustRegister(s.duration)
 	s.duration.WithLabelValues(string(Confirmed))
 	s.duration.WithLabelValues(string(Cancelled))
-	w.Gauges(func(ctx context.Context, tx pgx.Tx, set func(name, help string, value float64)) error {
-		var open, manual float64
-		err := tx.QueryRow(ctx, `SELECT count(*), count(*) FILTER (WHERE status = 'MANUAL_PENDING') FROM orders WHERE `+isOpen).Scan(&open, &manual)
-		if err == nil {
-			set("rondo_orders_open", "Orders that are neither confirmed nor cancelled.", open)
-			set("rondo_orders_manual_pending", "Orders whose compensation waits for a person.", manual)
-		}
-		return err
-	})
+	w.Gauges(readGauges)
 	return s.serveAPI(w)
 }
-
-// isOpen matches the index orders_open.
-const isOpen = `status IN ('PENDING', 'CANCELLING', 'MANUAL_PENDING')`
-
-type decider func(State, events.Payload, time.Time) (State, events.Payload, error)
 
 // replyDied makes an order MANUAL_PENDING when the reply that it awaits is dead-lettered here.
 func replyDied(o State, message events.Payload, _ time.Time) (State, events.Payload, error) {
@@ -93,42 +89,3 @@ func replyDied(o State, message events.Payload, _ time.Time) (State, events.Payl
 	}
 	return o, nil, nil
 }
-
-func (s *service) handler(decide decider) consumers.HandleFunc {
-	return func(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
-		b, err := load(ctx, tx, needs(messages))
-		if err != nil {
-			return err
-		}
-		for _, m := range messages {
-			if err := s.apply(tx, b, m, decide); err != nil {
-				tx.Refuse(m, err)
-			}
-		}
-		return b.store(ctx, tx)
-	}
-}
-
-// apply decides one message. An error is a contradiction, and changes nothing.
-func (s *service) apply(tx *consumers.Tx, b *book, m *events.Message, decide decider) error {
-	r, now := b.get(m.Data.Key()), b.now
-	next, out, err := decide(r.State, m.Data, now.Add(s.settings.Timeout))
-	if err != nil {
-		return err
-	}
-	if m.Source == source && m.CausationID != "" { // an adopted message keeps its time
-		now = m.Time.UTC().Truncate(time.Microsecond)
-	}
-	ends := next.Status.final() && !r.Status.final()
-	if b.set(r, next, m, now); ends {
-		took := now.Sub(r.placedAt)
-		tx.AfterCommit(func() {
-			s.duration.WithLabelValues(string(next.Status)).Observe(took.Seconds())
-			s.waiters.wake(next.Content.OrderID)
-		})
-	}
-	tx.Emit(m, out)
-	return nil
-}
-
-func (s Status) final() bool { return s == Confirmed || s == Cancelled }

@@ -1,153 +1,149 @@
 package order
 
 import (
-	"cmp"
-	"context"
-	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/text"
 )
 
-// row is an order as stored.
-type row struct {
-	State
-	placedAt, updatedAt time.Time
-	stored, changed     bool
+// isOpen matches the index orders_open.
+const isOpen = `status IN ('PENDING', 'CANCELLING', 'MANUAL_PENDING')`
+
+const rowColumns = `order_id, status, awaiting, reason, customer_id, currency, total, digest, returns, deadline, placed_at, updated_at`
+
+// scanRow reads rowColumns, then the content, then any more.
+func scanRow(from pgx.Row, more ...any) (*row, error) {
+	r := &row{stored: true}
+	c := &r.Content // all that an archived order has of it is in the columns
+	var content []byte
+	err := from.Scan(append([]any{
+		(*string)(&c.OrderID), (*string)(&r.Status), (*string)(&r.Awaiting), (*string)(&r.Reason),
+		(*string)(&c.CustomerID), (*string)(&c.Currency), &r.Total.Minor, (*[16]byte)(&r.Digest),
+		&r.Returns, &r.Deadline, &r.placedAt, &r.updatedAt, &content,
+	}, more...)...)
+	r.Total.Currency = c.Currency
+	if err == nil && content != nil {
+		err = json.Unmarshal(content, c)
+	}
+	return r, err
 }
 
-// change is a row of the history.
-type change struct {
-	id events.OrderID
-	historyEntry
-}
-
-// book is the orders of one batch. The runtime holds their keys' locks.
-type book struct {
-	orders  map[events.OrderID]*row
-	changed []*row
-	history []change
-	now     time.Time
-}
-
-// needs returns the orders of some messages, and whether each needs its content.
-// A third of all messages are reservations, which change nothing, and so do not.
-func needs(messages []*events.Message) map[string]bool {
-	content := make(map[string]bool, len(messages))
-	for _, m := range messages {
+// Load implements consumers.Book. A third of all messages are reservations, which change nothing and so need no content.
+func (b *book) Load(queries *pgx.Batch) {
+	needsContent := make(map[string]bool, len(b.messages))
+	for _, m := range b.messages {
 		_, reservation := m.Data.(events.StockReserved)
-		content[m.Data.Key()] = content[m.Data.Key()] || !reservation
+		needsContent[m.Data.Key()] = needsContent[m.Data.Key()] || !reservation
 	}
-	return content
+	var whole, bare []string
+	for id, needed := range needsContent {
+		if needed {
+			whole = append(whole, id)
+		} else {
+			bare = append(bare, id)
+		}
+	}
+	if len(whole) > 0 {
+		queries.Queue(`SELECT `+rowColumns+`, content FROM orders WHERE order_id = ANY($1)`, whole).Query(b.readRows)
+	}
+	if len(bare) > 0 {
+		queries.Queue(`SELECT `+rowColumns+`, NULL FROM orders WHERE order_id = ANY($1)`, bare).Query(b.readRows)
+	}
 }
 
-func load(ctx context.Context, tx pgx.Tx, needsContent map[string]bool) (*book, error) {
-	b := &book{orders: make(map[events.OrderID]*row, len(needsContent)), now: time.Now().UTC().Truncate(time.Microsecond)}
-	rows, _ := tx.Query(ctx, `SELECT order_id, status, awaiting, reason, customer_id, currency, total, digest, content, returns, deadline, placed_at, updated_at FROM orders WHERE order_id = ANY($1)`,
-		slices.Collect(maps.Keys(needsContent)))
-	defer rows.Close()
+func (b *book) readRows(rows pgx.Rows) error {
 	for rows.Next() {
-		r := &row{stored: true}
-		var content []byte
-		c := &r.Content // all that an archived order has of it is in the columns
-		err := rows.Scan((*string)(&c.OrderID), (*string)(&r.Status), (*string)(&r.Awaiting), (*string)(&r.Reason), (*string)(&c.CustomerID), (*string)(&c.Currency),
-			&r.Total.Minor, (*[16]byte)(&r.Digest), &content, &r.Returns, &r.Deadline, &r.placedAt, &r.updatedAt)
-		if r.Total.Currency = c.Currency; err == nil && content != nil && needsContent[c.Key()] {
-			err = json.Unmarshal(content, c)
-		}
+		r, err := scanRow(rows)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		b.orders[c.OrderID] = r
+		b.orders[r.Content.OrderID] = r
 	}
-	return b, rows.Err()
+	return rows.Err()
 }
 
-func (b *book) get(key string) *row {
-	id := events.OrderID(key)
-	if b.orders[id] == nil {
-		b.orders[id] = &row{}
+// Store implements consumers.Book.
+func (b *book) Store(writes *pgx.Batch) {
+	if len(b.changed) > 0 {
+		b.insertOrders(writes)
+		b.updateOrders(writes)
+		b.insertHistory(writes)
 	}
-	return b.orders[id]
 }
 
-// set records a state, if it is a new one.
-func (b *book) set(r *row, next State, cause *events.Message, at time.Time) {
-	var note string
-	for _, ret := range next.Returns {
-		if ret.Status != r.Return(ret.Reference).Status {
-			note = fmt.Sprintf("return %s is %s: %s", ret.Reference, ret.Status, cmp.Or(ret.Refusal, ret.Refund.String()))
+func (b *book) insertOrders(writes *pgx.Batch) {
+	var ids, statuses, awaiting, reasons, customers, currencies []string
+	var totals []int64
+	var digests [][16]byte
+	var contents [][]byte
+	var deadlines, placedAt, updatedAt []time.Time
+	for _, r := range b.changed {
+		if r.stored {
+			continue
 		}
+		content, _ := json.Marshal(r.Content) // plain data always encodes
+		ids = append(ids, r.Content.Key())
+		statuses = append(statuses, string(r.Status))
+		awaiting = append(awaiting, string(r.Awaiting))
+		reasons = append(reasons, string(r.Reason))
+		customers = append(customers, string(r.Content.CustomerID))
+		currencies = append(currencies, string(r.Content.Currency))
+		totals = append(totals, r.Total.Minor)
+		digests = append(digests, r.Digest)
+		contents = append(contents, content)
+		deadlines = append(deadlines, r.Deadline)
+		placedAt = append(placedAt, r.placedAt)
+		updatedAt = append(updatedAt, r.updatedAt)
 	}
-	if next.Status == r.Status && next.Awaiting == r.Awaiting && note == "" {
+	if len(ids) == 0 {
 		return
 	}
-	if r.Status == "" {
-		r.placedAt = at
-	}
-	if !r.changed {
-		b.changed = append(b.changed, r)
-	}
-	r.State, r.updatedAt, r.changed = next, at, true
-	b.history = append(b.history, change{next.Content.OrderID, historyEntry{at, next.Status, next.Awaiting, text.Safe(note, 1000), cause.Type, text.Safe(cause.ID, 200)}})
+	writes.Queue(`INSERT INTO orders (order_id, status, awaiting, reason, customer_id, currency,
+			total, digest, content, deadline, placed_at, updated_at)
+		SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[],
+			$7::bigint[], $8::uuid[], $9::json[], $10::timestamptz[], $11::timestamptz[], $12::timestamptz[])`,
+		ids, statuses, awaiting, reasons, customers, currencies, totals, digests, contents, deadlines, placedAt, updatedAt)
 }
 
-func (b *book) store(ctx context.Context, tx pgx.Tx) error {
-	if len(b.changed) == 0 {
-		return nil
-	}
-	var batch pgx.Batch
-	byStored := pg.Group(b.changed, func(r *row) bool { return r.stored })
-	if placed := byStored[false]; placed != nil {
-		batch.Queue(`INSERT INTO orders (order_id, status, awaiting, reason, customer_id, currency, total, digest, content, deadline, placed_at, updated_at)
-			SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[], $7::bigint[], $8::uuid[], $9::json[], $10::timestamptz[], $11::timestamptz[], $12::timestamptz[])`,
-			pg.Column(placed, (*row).id),
-			pg.Column(placed, func(r *row) string { return string(r.Status) }),
-			pg.Column(placed, func(r *row) string { return string(r.Awaiting) }),
-			pg.Column(placed, func(r *row) string { return string(r.Reason) }),
-			pg.Column(placed, func(r *row) string { return string(r.Content.CustomerID) }),
-			pg.Column(placed, func(r *row) string { return string(r.Content.Currency) }),
-			pg.Column(placed, func(r *row) int64 { return r.Total.Minor }),
-			pg.Column(placed, func(r *row) [16]byte { return r.Digest }),
-			pg.Column(placed, func(r *row) []byte { return pg.JSON(r.Content) }),
-			pg.Column(placed, func(r *row) time.Time { return r.Deadline }),
-			pg.Column(placed, func(r *row) time.Time { return r.placedAt }),
-			pg.Column(placed, func(r *row) time.Time { return r.updatedAt }))
-	}
-	// A batch's orders come to only a few states, and one statement for each needs no join.
+// updateOrders makes one statement for each state that the batch's orders come to, which needs no join.
+func (b *book) updateOrders(writes *pgx.Batch) {
 	type end struct {
 		status   Status
 		awaiting Step
 		reason   events.Reason
 		at       time.Time
 	}
-	for to, rows := range pg.Group(byStored[true], func(r *row) end { return end{r.Status, r.Awaiting, r.Reason, r.updatedAt} }) {
-		batch.Queue(`UPDATE orders SET status = $2, awaiting = $3, reason = $4, updated_at = $5 WHERE order_id = ANY($1)`,
-			pg.Column(rows, (*row).id), to.status, to.awaiting, to.reason, to.at)
-	}
+	byEnd := map[end][]string{}
 	for _, r := range b.changed {
+		if to := (end{r.Status, r.Awaiting, r.Reason, r.updatedAt}); r.stored {
+			byEnd[to] = append(byEnd[to], r.Content.Key())
+		}
 		if r.Returns != nil {
-			batch.Queue(`UPDATE orders SET returns = $2, refunding = $3 WHERE order_id = $1`,
-				r.id(), pg.JSON(r.Returns), slices.ContainsFunc(r.Returns, func(ret Return) bool { return ret.Status == Refunding }))
+			writes.Queue(`UPDATE orders SET returns = $2, refunding = $3 WHERE order_id = $1`, r.Content.Key(), r.Returns, r.refunding())
 		}
 	}
-	batch.Queue(`INSERT INTO history (order_id, at, status, awaiting, note, cause, cause_id)
-		SELECT * FROM unnest($1::text[], $2::timestamptz[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[])`,
-		pg.Column(b.history, func(c change) string { return string(c.id) }),
-		pg.Column(b.history, func(c change) time.Time { return c.At }),
-		pg.Column(b.history, func(c change) string { return string(c.Status) }),
-		pg.Column(b.history, func(c change) string { return string(c.Awaiting) }),
-		pg.Column(b.history, func(c change) string { return c.Note }),
-		pg.Column(b.history, func(c change) string { return string(c.Cause) }),
-		pg.Column(b.history, func(c change) string { return c.CauseID }))
-	return pg.Send(ctx, tx, &batch)
+	for to, ids := range byEnd {
+		writes.Queue(`UPDATE orders SET status = $2, awaiting = $3, reason = $4, updated_at = $5 WHERE order_id = ANY($1)`,
+			ids, string(to.status), string(to.awaiting), string(to.reason), to.at)
+	}
 }
 
-func (r *row) id() string { return r.Content.Key() }
+func (b *book) insertHistory(writes *pgx.Batch) {
+	var ids, statuses, awaiting, notes, causes, causeIDs []string
+	var times []time.Time
+	for _, e := range b.history {
+		ids = append(ids, string(e.order))
+		times = append(times, e.At)
+		statuses = append(statuses, string(e.Status))
+		awaiting = append(awaiting, string(e.Awaiting))
+		notes = append(notes, e.Note)
+		causes = append(causes, string(e.Cause))
+		causeIDs = append(causeIDs, e.CauseID)
+	}
+	writes.Queue(`INSERT INTO history (order_id, at, status, awaiting, note, cause, cause_id)
+		SELECT * FROM unnest($1::text[], $2::timestamptz[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[])`,
+		ids, times, statuses, awaiting, notes, causes, causeIDs)
+}

@@ -1,6 +1,7 @@
 package pg
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -54,9 +55,7 @@ func (m *meter) Read(into []byte) (int, error) {
 
 // limit allows so many bytes more. Zero allows all.
 func (m *meter) limit(bytes int64) {
-	if bytes > 0 {
-		m.left.Store(bytes)
-	}
+	m.left.Store(cmp.Or(bytes, math.MaxInt64))
 }
 
 // lift ends the limit, and reports whether it cut a read short.

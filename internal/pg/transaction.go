@@ -3,6 +3,7 @@ package pg
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -178,4 +179,18 @@ func rollBack(ctx context.Context, conn *pgx.Conn) {
 	if _, err := conn.Exec(ctx, "rollback"); err != nil {
 		_ = conn.Close(ctx) // which ends the transaction too
 	}
+}
+
+// WithSavepoint runs work so that its failure leaves the transaction usable. The server ends any statement of it that outlasts timeout.
+func WithSavepoint(ctx context.Context, tx pgx.Tx, timeout time.Duration, work func() error) error {
+	return pgx.BeginFunc(ctx, tx, func(pgx.Tx) error {
+		if _, err := tx.Exec(ctx, fmt.Sprint("SET LOCAL statement_timeout = ", timeout.Milliseconds())); err != nil {
+			return err
+		}
+		if err := work(); err != nil {
+			return err
+		}
+		_, err := tx.Exec(ctx, "SET LOCAL statement_timeout TO DEFAULT")
+		return err
+	})
 }

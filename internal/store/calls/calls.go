@@ -4,6 +4,7 @@ package calls
 import (
 	"context"
 	"embed"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -36,16 +37,30 @@ type Row struct {
 
 // Add queues requests. One that is still open is left as it is.
 func Add(batch *pgx.Batch, rows []Row) {
-	if len(rows) > 0 {
-		batch.Queue(`INSERT INTO calls (id, key, type, value, headers, redriven)
-			SELECT * FROM unnest($1::uuid[], $2::text[], $3::text[], $4::bytea[], $5::bytea[], $6::boolean[]) ON CONFLICT DO NOTHING`,
-			pg.Column(rows, func(r Row) [16]byte { return r.ID }),
-			pg.Column(rows, func(r Row) string { return r.Key }),
-			pg.Column(rows, func(r Row) string { return string(r.Type) }),
-			pg.Column(rows, func(r Row) []byte { return r.Value }),
-			pg.Column(rows, func(r Row) []byte { packed, _ := r.Headers.BytesValue(); return packed }),
-			pg.Column(rows, func(r Row) bool { return r.Redriven }))
+	if len(rows) == 0 {
+		return
 	}
+	var ids [][16]byte
+	var keys, types []string
+	var values, headers [][]byte
+	var redriven []bool
+	for _, r := range rows {
+		packed, _ := r.Headers.BytesValue() // it cannot fail
+		ids = append(ids, r.ID)
+		keys = append(keys, r.Key)
+		types = append(types, string(r.Type))
+		values = append(values, r.Value)
+		headers = append(headers, packed)
+		redriven = append(redriven, r.Redriven)
+	}
+	batch.Queue(`INSERT INTO calls (id, key, type, value, headers, redriven)
+		SELECT * FROM unnest($1::uuid[], $2::text[], $3::text[], $4::bytea[], $5::bytea[], $6::boolean[]) ON CONFLICT DO NOTHING`,
+		ids, keys, types, values, headers, redriven)
+}
+
+// LookWaiting queues a query for whether any request is open.
+func LookWaiting(batch *pgx.Batch, waiting *bool) {
+	batch.Queue(`SELECT EXISTS (SELECT FROM calls)`).QueryRow(pg.Into(waiting))
 }
 
 // Lease takes requests that are due, for so long, and returns how long it is until the next is, up to longest.
@@ -56,13 +71,17 @@ func Lease(ctx context.Context, tx pgx.Tx, limit int, lease, longest time.Durati
 	if err == nil {
 		err = tx.QueryRow(ctx, `SELECT least(now() + $1::interval, min(due_at)) - now() FROM calls`, longest).Scan(&wait)
 	}
-	return rows, max(wait, 10*time.Millisecond), err
+	if err != nil {
+		return nil, 0, fmt.Errorf("lease calls: %w", err)
+	}
+	return rows, max(wait, 10*time.Millisecond), nil
 }
 
 // Look queues a query that locks those requests that are still open, and marks them.
-func Look(batch *pgx.Batch, ids []uuid.UUID, open map[uuid.UUID]int) {
+func Look(batch *pgx.Batch, ids []uuid.UUID, open map[uuid.UUID]bool) {
 	var id uuid.UUID
-	batch.Queue(`SELECT id FROM calls WHERE id = ANY($1) ORDER BY id FOR UPDATE`, pg.UUIDs(ids)).Query(pg.Each(func() { open[id] = 0 }, &id))
+	batch.Queue(`SELECT id FROM calls WHERE id = ANY($1) ORDER BY id FOR UPDATE`, pg.UUIDs(ids)).
+		Query(pg.Each(func() { open[id] = true }, &id))
 }
 
 // Postpone queues a request's next attempt.

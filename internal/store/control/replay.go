@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
@@ -96,23 +95,30 @@ func TakeReplay(ctx context.Context, tx pgx.Tx, worker string) ([]Replay, error)
 		RETURNING `+replayColumns, worker)
 }
 
-// Advance queues the replay's move to an offset of its first range, and returns the replay as it
-// will then be. That commits with the effects, so after a crash no record is rebuilt twice.
+// LookReplaying queues a query for whether any replay is running.
+func LookReplaying(batch *pgx.Batch, running *bool) {
+	batch.Queue(`SELECT EXISTS (SELECT FROM replays WHERE state = 'RUNNING')`).QueryRow(pg.Into(running))
+}
+
+// Claim queues a lock on the replay. It fails with ErrReplayMoved unless that is still at this step.
+func (r Replay) Claim(batch *pgx.Batch) {
+	batch.Queue(`SELECT FROM replays WHERE id = $1 AND step = $2 AND state = 'RUNNING' FOR UPDATE`, r.ID, r.Step).Exec(expectRow(ErrReplayMoved))
+}
+
+// Advance queues a claimed replay's move to an offset of its first range, and returns the replay as
+// it will then be. That commits with the effects, so after a crash no record is rebuilt twice.
 func (r Replay) Advance(batch *pgx.Batch, next int64, counts Counts) Replay {
-	r.Remaining, r.Step, r.Counts = slices.Clone(r.Remaining), r.Step+1, counts
-	if r.Remaining[0].From = next; next >= r.Remaining[0].To {
+	r.Step++
+	r.Counts = counts
+	r.Remaining = slices.Clone(r.Remaining)
+	r.Remaining[0].From = next
+	if next >= r.Remaining[0].To {
 		r.Remaining = r.Remaining[1:]
 	}
 	if len(r.Remaining) == 0 {
 		r.State = Done
 	}
-	batch.Queue(`UPDATE replays SET remaining = $3, counts = $4, state = $5, step = $2 WHERE id = $1 AND step = $2::bigint - 1 AND state = 'RUNNING'`,
-		r.ID, r.Step, r.Remaining, r.Counts, r.State).Exec(func(tag pgconn.CommandTag) error {
-		if tag.RowsAffected() == 0 {
-			return ErrReplayMoved
-		}
-		return nil
-	})
+	batch.Queue(`UPDATE replays SET step = $2, remaining = $3, counts = $4, state = $5 WHERE id = $1`, r.ID, r.Step, r.Remaining, r.Counts, r.State)
 	return r
 }
 

@@ -13,8 +13,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/kafka"
-	"github.com/rondo/rondo/internal/pg"
 )
 
 // Migrations creates the tables in a consumer's schema.
@@ -83,19 +81,15 @@ func Read(ctx context.Context, tx pgx.Tx) (State, error) {
 }
 
 // Look queues a query for what decides whether the consumer may run: its pause, its halt and its home.
-func Look(batch *pgx.Batch, s *State) {
-	batch.Queue(`SELECT name, paused_at, paused_by, pause_reason, halt, prefix, cluster, deployment FROM consumer`).QueryRow(pg.Into(
-		&s.Name, &s.PausedAt, &s.PausedBy, &s.PauseReason, &s.Halt, &s.Home.Prefix, &s.Home.Cluster, &s.Deployment))
-}
-
-// RequireRunning queues a check that fails its batch with ErrStopped.
-func RequireRunning(batch *pgx.Batch) {
-	batch.Queue(`SELECT name, paused_at, paused_by, pause_reason, halt FROM consumer`).QueryRow(func(row pgx.Row) error {
+// An error from check fails the batch.
+func Look(batch *pgx.Batch, check func(State) error) {
+	batch.Queue(`SELECT name, paused_at, paused_by, pause_reason, halt, prefix, cluster, deployment FROM consumer`).QueryRow(func(row pgx.Row) error {
 		var s State
-		if err := row.Scan(&s.Name, &s.PausedAt, &s.PausedBy, &s.PauseReason, &s.Halt); err != nil {
+		err := row.Scan(&s.Name, &s.PausedAt, &s.PausedBy, &s.PauseReason, &s.Halt, &s.Home.Prefix, &s.Home.Cluster, &s.Deployment)
+		if err != nil {
 			return err
 		}
-		return s.Stopped()
+		return check(s)
 	})
 }
 
@@ -120,45 +114,8 @@ func Register(ctx context.Context, tx pgx.Tx, s State, starting bool) error {
 
 // Halt stops every copy until a person has dealt with the cause. An empty cause ends a halt.
 func Halt(ctx context.Context, tx pgx.Tx, cause string) error {
-	_, err := tx.Exec(ctx, `UPDATE consumer SET halt = $1`, cause)
-	return err
-}
-
-// stripes stand in for keys, since a lock for each would overflow PostgreSQL's lock table. Keys
-// are placed as on a topic, and most partition counts divide 240, so copies do not share a stripe.
-var stripes = kafka.NewSlots(240)
-
-const lockStripes = `SELECT count(pg_advisory_xact_lock(hashtext(current_schema()), stripe)) FROM unnest($1::int[]) AS stripe`
-
-// Lock queues the locks of some keys, in the order that everyone takes them.
-func Lock(batch *pgx.Batch, keys []string) {
-	wanted := pg.Column(keys, func(key string) int32 { return stripes.Of([]byte(key)) })
-	slices.Sort(wanted)
-	batch.Queue(lockStripes, slices.Compact(wanted))
-}
-
-// LockAll waits for all work in progress, and keeps new work out until the transaction ends.
-func LockAll(ctx context.Context, tx pgx.Tx) error {
-	_, err := tx.Exec(ctx, lockStripes, []int(stripes))
-	return err
-}
-
-// Copies report once HeartbeatEvery has passed, and count as gone after three missed reports.
-const (
-	HeartbeatEvery = 2500 * time.Millisecond
-	alive          = `seen_at > now() - interval '10 seconds'`
-)
-
-// Heartbeat says that a copy is alive, and forgets those long gone.
-func Heartbeat(ctx context.Context, tx pgx.Tx, worker, version string) error {
-	_, err := tx.Exec(ctx, `WITH gone AS (DELETE FROM workers WHERE seen_at < now() - interval '1 hour' AND id <> $1)
-		INSERT INTO workers SELECT $1, $2, now() FROM set_config('synchronous_commit', 'off', true)
-		ON CONFLICT (id) DO UPDATE SET seen_at = now()`, worker, version)
-	return err
-}
-
-// HasWorker reports whether any copy is alive.
-func HasWorker(ctx context.Context, tx pgx.Tx) (running bool, err error) {
-	err = tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM workers WHERE `+alive+`)`).Scan(&running)
-	return running, err
+	if _, err := tx.Exec(ctx, `UPDATE consumer SET halt = $1`, cause); err != nil {
+		return fmt.Errorf("record a halt: %w", err)
+	}
+	return nil
 }

@@ -6,8 +6,6 @@ import (
 	"context"
 	"embed"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -15,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
 )
 
@@ -40,6 +39,9 @@ func ID(e events.Envelope) uuid.UUID { return events.DeriveID(e.Source, e.ID) }
 // With an error, the record is a dead letter. With neither an id nor an error, it is not for this consumer.
 func Identify(r events.Record, handles func(events.Type) bool) (events.Envelope, uuid.UUID, error) {
 	e, err := events.Open(r)
+	if unreadable := kafka.Unreadable(r); unreadable != nil {
+		err = unreadable
+	}
 	switch {
 	case err != nil: // the time and the bytes tell it from a record at this offset of a topic made anew
 		return e, events.DeriveID(fmt.Sprint(r.Topic, r.Partition, r.Offset, r.Time.UnixMilli()), string(r.Value)), err
@@ -70,7 +72,8 @@ type Entry struct {
 func Look(batch *pgx.Batch, ids []uuid.UUID, found map[uuid.UUID]Entry) {
 	var e Entry
 	batch.Queue(`SELECT id, status::text, at, topic, partition, "offset" FROM inbox WHERE id = ANY($1)`, pg.UUIDs(ids)).
-		Query(pg.Each(func() { found[e.ID] = e }, (*[16]byte)(&e.ID), &e.Status, &e.At, &e.Partition.Topic, &e.Partition.Index, &e.Offset))
+		Query(pg.Each(func() { found[e.ID] = e },
+			(*[16]byte)(&e.ID), (*string)(&e.Status), &e.At, (*string)(&e.Partition.Topic), &e.Partition.Index, &e.Offset))
 }
 
 const insertEntries = `INSERT INTO inbox (id, status, at, topic, partition, "offset")
@@ -92,28 +95,41 @@ func Update(batch *pgx.Batch, entries []Entry) {
 }
 
 func queueEntries(batch *pgx.Batch, sql string, entries []Entry) {
-	if len(entries) > 0 {
-		batch.Queue(sql,
-			pg.Column(entries, func(e Entry) [16]byte { return e.ID }),
-			pg.Column(entries, func(e Entry) string { return string(e.Status) }),
-			pg.Column(entries, func(e Entry) pgtype.Timestamptz { return pgtype.Timestamptz{Time: e.At, Valid: !e.At.IsZero()} }),
-			pg.Column(entries, func(e Entry) string { return string(e.Partition.Topic) }),
-			pg.Column(entries, func(e Entry) int32 { return e.Partition.Index }),
-			pg.Column(entries, func(e Entry) int64 { return e.Offset }))
+	if len(entries) == 0 {
+		return
 	}
+	var ids [][16]byte
+	var statuses, topics []string
+	var times []pgtype.Timestamptz
+	var partitions []int32
+	var offsets []int64
+	for _, e := range entries {
+		ids = append(ids, e.ID)
+		statuses = append(statuses, string(e.Status))
+		times = append(times, pgtype.Timestamptz{Time: e.At, Valid: !e.At.IsZero()})
+		topics = append(topics, string(e.Partition.Topic))
+		partitions = append(partitions, e.Partition.Index)
+		offsets = append(offsets, e.Offset)
+	}
+	batch.Queue(sql, ids, statuses, times, topics, partitions, offsets)
 }
 
-// Prune looks at a thousand entries after a given id, and deletes those that were applied over
-// minAge ago and lie before their log's start. It returns the last id it saw, or uuid.Nil at the end.
-func Prune(ctx context.Context, tx pgx.Tx, after uuid.UUID, starts map[events.Partition]int64, minAge time.Duration) (last uuid.UUID, err error) {
-	partitions := slices.Collect(maps.Keys(starts))
-	err = tx.QueryRow(ctx, `WITH page AS (SELECT id FROM inbox WHERE id > $1 ORDER BY id LIMIT 1000),
-		pruned AS (DELETE FROM inbox i WHERE id = ANY(ARRAY(TABLE page)) AND status = 'APPLIED' AND at < now() - $2::interval
-			AND "offset" < (SELECT start FROM unnest($3::text[], $4::int[], $5::bigint[]) AS u (topic, partition, start)
+// Pruning says which entries may go: those applied over MinAge ago that lie before their log's start.
+type Pruning struct {
+	Starts map[events.Partition]int64
+	MinAge time.Duration
+}
+
+// Prune looks at so many entries after a given id. It returns the last id that it saw, or uuid.Nil at the end.
+func (p Pruning) Prune(ctx context.Context, tx pgx.Tx, after uuid.UUID, limit int) (last uuid.UUID, err error) {
+	topics, partitions, starts := pg.OffsetColumns(p.Starts)
+	err = tx.QueryRow(ctx, `WITH page AS (SELECT id FROM inbox WHERE id > $1 ORDER BY id LIMIT $2),
+		pruned AS (DELETE FROM inbox i WHERE id = ANY(ARRAY(TABLE page)) AND status = 'APPLIED' AND at < now() - $3::interval
+			AND "offset" < (SELECT start FROM unnest($4::text[], $5::int[], $6::bigint[]) AS u (topic, partition, start)
 				WHERE (u.topic, u.partition) = (i.topic, i.partition)))
-		SELECT (SELECT id FROM page ORDER BY id DESC LIMIT 1)`, after, minAge,
-		pg.Column(partitions, func(p events.Partition) string { return string(p.Topic) }),
-		pg.Column(partitions, func(p events.Partition) int32 { return p.Index }),
-		pg.Column(partitions, func(p events.Partition) int64 { return starts[p] })).Scan(&last)
-	return last, err
+		SELECT (SELECT id FROM page ORDER BY id DESC LIMIT 1)`, after, limit, p.MinAge, topics, partitions, starts).Scan(&last)
+	if err != nil {
+		return after, fmt.Errorf("prune the inbox: %w", err)
+	}
+	return last, nil
 }

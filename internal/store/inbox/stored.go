@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -33,22 +34,30 @@ func Storable(t time.Time) time.Time {
 func LookVersions(batch *pgx.Batch, sql string, ids []uuid.UUID, versions map[uuid.UUID]int) {
 	var id uuid.UUID
 	var version int
-	batch.Queue(sql, pg.UUIDs(ids)).Query(pg.Each(func() { versions[id] = version }, &id, &version))
+	batch.Queue(sql, pg.UUIDs(ids)).Query(pg.Each(func() { versions[id] = version }, (*[16]byte)(&id), &version))
 }
 
-// ReadStored stops at a bound in bytes, since each record can be a megabyte.
+// MaxStoredBytes bounds the records that are read back at once, since each can be a megabyte.
+const MaxStoredBytes = 4 << 20
+
+// ReadStored returns a query's first records, up to about MaxStoredBytes.
 func ReadStored(ctx context.Context, tx pgx.Tx, sql string, args ...any) ([]Stored, error) {
-	const maxBytes = 16 << 20
 	rows, _ := tx.Query(ctx, sql, args...) // the error comes again from rows.Err
 	defer rows.Close()
 	var all []Stored
-	for bytes := 0; bytes < maxBytes && rows.Next(); {
-		s, err := pgx.RowToStructByPos[Stored](rows)
+	for bytes := 0; bytes < MaxStoredBytes && rows.Next(); {
+		var s Stored
+		err := rows.Scan((*[16]byte)(&s.ID), (*string)(&s.Topic), &s.Partition, &s.Offset, &s.Time, &s.Key, &s.Value, &s.Headers,
+			&s.Attempts, &s.Since, &s.Version)
 		if err != nil {
-			return nil, err
+			break
 		}
-		all, bytes = append(all, s), bytes+s.Size()
+		all = append(all, s)
+		bytes += s.Size()
 	}
 	rows.Close()
-	return all, rows.Err()
+	if rows.Err() != nil {
+		return nil, fmt.Errorf("read stored records: %w", rows.Err())
+	}
+	return all, nil
 }

@@ -3,6 +3,7 @@ package letters
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"time"
 
@@ -67,16 +68,23 @@ func (l Letter) cause() string {
 // Bury queues dead letters. One that exists keeps its original record and takes the new failure.
 func Bury(batch *pgx.Batch, letters []Letter) {
 	for _, l := range letters {
-		r := l.Record
 		batch.Queue(`INSERT INTO dead_letters (id, inbox_id, key, type, idempotency_key, attempts, error_class, cause, last_error, stack,
-				held_amount, held_currency, held_units, worker_version, first_failed_at, topic, partition, "offset", record_time, record_key, value, headers)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, coalesce($15, now()), $16, $17, $18, $19, $20, $21, $22)
+				held_amount, held_currency, held_units, worker_version, first_failed_at,
+				topic, partition, "offset", record_time, record_key, value, headers)
+			VALUES (@id, @inbox_id, @key, @type, @idempotency_key, @attempts, @class, @cause, @error, @stack,
+				@amount, @currency, @units, @version, coalesce(@first_failed, now()),
+				@topic, @partition, @offset, @time, @record_key, @value, @headers)
 			ON CONFLICT (id) DO UPDATE SET status = 'PENDING', closed_at = NULL, redrive_at = NULL, last_failed_at = now(),
 				attempts = excluded.attempts, error_class = excluded.error_class, cause = excluded.cause,
 				last_error = excluded.last_error, stack = excluded.stack, worker_version = excluded.worker_version`,
-			l.ID(), l.InboxID, l.Key, l.Type, l.IdempotencyKey, l.Attempts, l.Class, l.cause(), l.Error, l.Stack,
-			l.HeldMoney.Minor, l.HeldMoney.Currency, l.HeldUnits, l.WorkerVersion, pg.NullTime(l.FirstFailed),
-			r.Topic, r.Partition, r.Offset, inbox.Storable(r.Time), r.Key, r.Value, r.Headers)
+			pgx.StrictNamedArgs{
+				"id": l.ID(), "inbox_id": l.InboxID, "key": l.Key, "type": l.Type, "idempotency_key": l.IdempotencyKey,
+				"attempts": l.Attempts, "class": l.Class, "cause": l.cause(), "error": l.Error, "stack": l.Stack,
+				"amount": l.HeldMoney.Minor, "currency": l.HeldMoney.Currency, "units": l.HeldUnits,
+				"version": l.WorkerVersion, "first_failed": pg.NullTime(l.FirstFailed),
+				"topic": l.Record.Topic, "partition": l.Record.Partition, "offset": l.Record.Offset, "time": inbox.Storable(l.Record.Time),
+				"record_key": l.Record.Key, "value": l.Record.Value, "headers": l.Record.Headers,
+			})
 	}
 }
 
@@ -88,6 +96,25 @@ func Redrives(ctx context.Context, tx pgx.Tx, limit int) ([]inbox.Stored, error)
 	return inbox.ReadStored(ctx, tx, selectLetters+`WHERE redrive_at <= now() ORDER BY redrive_at LIMIT $1`, limit)
 }
 
+// NextRedrive returns how long it is until a redrive is due, up to longest.
+func NextRedrive(ctx context.Context, tx pgx.Tx, longest time.Duration) (wait time.Duration, err error) {
+	err = tx.QueryRow(ctx, `SELECT least(now() + $1::interval, min(redrive_at)) - now() FROM dead_letters`, longest).Scan(&wait)
+	if err != nil {
+		return 0, fmt.Errorf("look for the next redrive: %w", err)
+	}
+	return max(wait, 0), nil
+}
+
+// LookRedriving queues a query for whether any redrive is asked for.
+func LookRedriving(batch *pgx.Batch, asked *bool) {
+	batch.Queue(`SELECT EXISTS (SELECT FROM dead_letters WHERE redrive_at IS NOT NULL)`).QueryRow(pg.Into(asked))
+}
+
+// PostponeRedrive queues a wait before a redrive that the server could not take is made again.
+func PostponeRedrive(batch *pgx.Batch, letter uuid.UUID, wait time.Duration) {
+	batch.Queue(`UPDATE dead_letters SET redrive_at = clock_timestamp() + $2::interval WHERE id = $1`, letter, wait)
+}
+
 // Corrections returns the records that were applied in place of some messages.
 func Corrections(ctx context.Context, tx pgx.Tx) ([]inbox.Stored, error) {
 	return pg.Rows[inbox.Stored](ctx, tx, selectLetters+`WHERE status = 'RESOLVED' AND corrected_value IS NOT NULL`)
@@ -95,7 +122,8 @@ func Corrections(ctx context.Context, tx pgx.Tx) ([]inbox.Stored, error) {
 
 // LookRedrives queues a query that locks those letters that still await a redrive, and gives their versions by inbox id.
 func LookRedrives(batch *pgx.Batch, letters []uuid.UUID, versions map[uuid.UUID]int) {
-	inbox.LookVersions(batch, `SELECT inbox_id, redrives FROM dead_letters WHERE id = ANY($1) AND status = 'PENDING' AND redrive_at IS NOT NULL ORDER BY id FOR UPDATE`, letters, versions)
+	inbox.LookVersions(batch, `SELECT inbox_id, redrives FROM dead_letters
+		WHERE id = ANY($1) AND status = 'PENDING' AND redrive_at IS NOT NULL ORDER BY id FOR UPDATE`, letters, versions)
 }
 
 // ProlongRedrive queues a note that a redrive is under way and will end later, so that it is not made again.
@@ -110,5 +138,6 @@ func EndRedrive(batch *pgx.Batch, letter uuid.UUID, worker, failure string) {
 		action = "resolved"
 		batch.Queue(`UPDATE dead_letters SET status = 'RESOLVED', closed_at = now(), redrive_at = NULL, reason = 'redriven' WHERE id = $1`, letter)
 	}
-	batch.Queue(`INSERT INTO dead_letter_actions (letter, actor, action, note) VALUES ($1, $2, $3, $4)`, letter, worker, action, text.Safe(failure, 200))
+	batch.Queue(`INSERT INTO dead_letter_actions (letter, actor, action, note) VALUES ($1, $2, $3, $4)`,
+		letter, worker, action, text.Safe(failure, 200))
 }

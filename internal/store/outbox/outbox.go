@@ -3,6 +3,7 @@ package outbox
 
 import (
 	"embed"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -15,18 +16,62 @@ import (
 //go:embed migrations
 var Migrations embed.FS
 
-// Queue stores encoded records, as part of a round trip that the caller makes.
+// HoldFor is how long other copies leave a row to the one that has it in memory.
+const HoldFor = 3 * time.Second
+
+// Row is a stored record. Its topic lacks the prefix.
+type Row struct {
+	ID int64
+	events.Record
+}
+
+// columns are records as arrays, for unnest.
+type columns struct {
+	topics                []string
+	keys, values, headers [][]byte
+}
+
+func columnsOf(records []events.Record) columns {
+	var c columns
+	for _, r := range records {
+		headers, _ := r.Headers.BytesValue() // it cannot fail
+		c.topics = append(c.topics, string(r.Topic))
+		c.keys = append(c.keys, r.Key)
+		c.values = append(c.values, r.Value)
+		c.headers = append(c.headers, headers)
+	}
+	return c
+}
+
+// Queue stores encoded records for a relay to find. It needs no search path, and works on a schema of format 1.
 func Queue(batch *pgx.Batch, service string, records []events.Record) {
 	if len(records) == 0 {
 		return
 	}
+	c := columnsOf(records)
 	batch.Queue(`INSERT INTO `+pg.Schema(service)+`.outbox (topic, key, value, headers)
-		SELECT * FROM unnest($1::text[], $2::bytea[], $3::bytea[], $4::bytea[])`,
-		pg.Column(records, func(r events.Record) string { return string(r.Topic) }),
-		pg.Column(records, func(r events.Record) []byte { return r.Key }),
-		pg.Column(records, func(r events.Record) []byte { return r.Value }),
-		pg.Column(records, func(r events.Record) []byte { packed, _ := r.Headers.BytesValue(); return packed }))
+		SELECT * FROM unnest($1::text[], $2::bytea[], $3::bytea[], $4::bytea[])`, c.topics, c.keys, c.values, c.headers)
 }
 
-// ForgetPublished queues the removal of the positions in a cluster that the deployment leaves.
-func ForgetPublished(batch *pgx.Batch) { batch.Queue(`DELETE FROM published`) }
+// QueueHeld stores records that the caller will send itself, and fills in their ids.
+func QueueHeld(batch *pgx.Batch, records []events.Record, ids *[]int64) {
+	c := columnsOf(records)
+	var id int64
+	batch.Queue(`INSERT INTO outbox (topic, key, value, headers, held_until)
+		SELECT *, clock_timestamp() + $5::interval FROM unnest($1::text[], $2::bytea[], $3::bytea[], $4::bytea[]) RETURNING id`,
+		c.topics, c.keys, c.values, c.headers, HoldFor).Query(pg.Each(func() { *ids = append(*ids, id) }, &id))
+}
+
+// Channel is where a service's relay listens for new rows.
+func Channel(service string) string { return pg.SchemaPrefix + service }
+
+// Notify queues a wake-up for a service's relay. Transactions that notify commit one at a time,
+// so of those that overlap only the first does; the relay looks again for a while after each wake-up.
+func Notify(batch *pgx.Batch, service string) {
+	batch.Queue(`SELECT pg_notify($1, '') WHERE pg_try_advisory_xact_lock(hashtext($1))`, Channel(service))
+}
+
+// LookWaiting queues a query for whether any row waits for a relay.
+func LookWaiting(batch *pgx.Batch, waiting *bool) {
+	batch.Queue(`SELECT EXISTS (SELECT FROM outbox WHERE coalesce(greatest(held_until, retry_at) <= now(), true))`).QueryRow(pg.Into(waiting))
+}

@@ -2,6 +2,7 @@ package parked
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -30,18 +31,20 @@ func CloseBreaker(batch *pgx.Batch, kind events.Type) {
 // Probes returns a parked message for each breaker that is due a probe, a different key each
 // time, and sets the next probe. A breaker with nothing to probe closes once it is older than window.
 func Probes(ctx context.Context, tx pgx.Tx, every, window time.Duration) (probes []inbox.Stored, err error) {
-	due, err := pg.Values[events.Type](ctx, tx, `UPDATE breakers SET probe_at = now() + $1::interval WHERE probe_at <= now() RETURNING type`, every)
+	due, err := pg.Values[events.Type](ctx, tx, `UPDATE breakers SET probe_at = now() + $1::interval
+		WHERE probe_at <= now() RETURNING type`, every)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("look for breakers to probe: %w", err)
 	}
 	for _, kind := range due {
 		// The newest is likeliest to show whether fresh traffic works again.
-		found, err := inbox.ReadStored(ctx, tx, selectParked+`WHERE type = $1 AND`+firstOfKey+`ORDER BY probed_at NULLS FIRST, seq DESC LIMIT 1`, kind)
+		found, err := inbox.ReadStored(ctx, tx, `SELECT `+storedColumns+` FROM parked
+			WHERE type = $1 AND NOT follows ORDER BY probed_at NULLS FIRST, seq DESC LIMIT 1`, kind)
 		if err == nil && len(found) == 0 {
 			_, err = tx.Exec(ctx, `DELETE FROM breakers WHERE type = $1 AND opened_at < now() - $2::interval`, kind, window)
 		}
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("probe the breaker of %s: %w", kind, err)
 		}
 		probes = append(probes, found...)
 	}

@@ -1,8 +1,11 @@
 // Package parked owns the tables parked, of messages that wait for a retry, and breakers.
+//
+// The oldest parked message of a key is its head, and the others follow it.
 package parked
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -29,12 +32,14 @@ type Parking struct {
 func Park(batch *pgx.Batch, parkings []Parking) {
 	for _, p := range parkings {
 		r := p.Record
-		batch.Queue(`INSERT INTO parked (id, key, type, topic, partition, "offset", record_time, record_key, value, headers, attempts, last_error, due_at)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, clock_timestamp() + $13::interval)
+		batch.Queue(`INSERT INTO parked (id, key, type, attempts, last_error, due_at,
+				topic, partition, "offset", record_time, record_key, value, headers)
+			VALUES ($1, $2, $3, $4, $5, clock_timestamp() + $6::interval, $8, $9, $10, $11, $12, $13, $14)
 			ON CONFLICT (id) DO UPDATE SET attempts = excluded.attempts, due_at = excluded.due_at,
 				last_error = coalesce(nullif(excluded.last_error, ''), parked.last_error),
-				probed_at = CASE WHEN $14 THEN now() ELSE parked.probed_at END`,
-			p.ID, p.Key, p.Type, r.Topic, r.Partition, r.Offset, inbox.Storable(r.Time), r.Key, r.Value, r.Headers, p.Attempts, p.Error, p.Wait, p.Probed)
+				probed_at = CASE WHEN $7 THEN now() ELSE parked.probed_at END`,
+			[16]byte(p.ID), p.Key, string(p.Type), p.Attempts, p.Error, p.Wait, p.Probed,
+			string(r.Topic), r.Partition, r.Offset, inbox.Storable(r.Time), r.Key, r.Value, r.Headers)
 	}
 }
 
@@ -48,30 +53,64 @@ func Unpark(batch *pgx.Batch, ids []uuid.UUID) {
 // LookHeld queues a query that marks those keys that have a parked message.
 func LookHeld(batch *pgx.Batch, keys []string, held map[string]bool) {
 	var key string
-	batch.Queue(`SELECT key FROM parked WHERE key = ANY($1) AND EXISTS (SELECT FROM parked)`, keys).Query(pg.Each(func() { held[key] = true }, &key))
+	batch.Queue(`SELECT u.key FROM unnest($1::text[]) AS u (key), LATERAL (SELECT FROM parked WHERE key = u.key LIMIT 1) AS head
+		WHERE EXISTS (SELECT FROM parked)`, keys).Query(pg.Each(func() { held[key] = true }, &key))
 }
 
-// LookParked queues a query for the versions of those messages that are still parked.
+// LookParked queues a query that locks those messages that are still parked, and gives their versions.
 func LookParked(batch *pgx.Batch, ids []uuid.UUID, versions map[uuid.UUID]int) {
 	inbox.LookVersions(batch, `SELECT id, attempts FROM parked WHERE id = ANY($1) ORDER BY id FOR UPDATE`, ids, versions)
 }
 
+// LookFollowers queues a query that marks those messages that are not the head of their key.
+func LookFollowers(batch *pgx.Batch, ids []uuid.UUID, follows map[uuid.UUID]bool) {
+	var id uuid.UUID
+	batch.Queue(`SELECT id FROM parked WHERE id = ANY($1) AND follows`, pg.UUIDs(ids)).
+		Query(pg.Each(func() { follows[id] = true }, (*[16]byte)(&id)))
+}
+
+// LookWaiting queues a query for whether any message is parked, or any breaker open.
+func LookWaiting(batch *pgx.Batch, waiting *bool) {
+	batch.Queue(`SELECT EXISTS (SELECT FROM parked) OR EXISTS (SELECT FROM breakers)`).QueryRow(pg.Into(waiting))
+}
+
 const (
-	selectParked = `SELECT id, topic, partition, "offset", record_time, record_key, value, headers, attempts, parked_at, attempts FROM parked p `
-	firstOfKey   = ` NOT EXISTS (SELECT FROM parked earlier WHERE earlier.key = p.key AND earlier.seq < p.seq) `
-	triable      = firstOfKey + ` AND type NOT IN (SELECT type FROM breakers) `
+	storedColumns = `id, topic, partition, "offset", record_time, record_key, value, headers, attempts, parked_at, attempts`
+	// triable lists the types of heads whose breaker is closed. It hops along the index, past all that an open breaker holds.
+	triable = `WITH RECURSIVE types (type) AS (
+			SELECT min(type) FROM parked WHERE NOT follows
+			UNION ALL SELECT (SELECT min(type) FROM parked WHERE NOT follows AND type > types.type) FROM types WHERE type IS NOT NULL),
+		triable AS (SELECT type FROM types WHERE type NOT IN (SELECT type FROM breakers))`
+	// dueHeads lists the $1 heads that have been due the longest.
+	dueHeads = triable + `, heads AS (
+		SELECT head.* FROM triable, LATERAL (
+			SELECT id AS head, key, due_at, last_error = '' AS untried FROM parked
+			WHERE type = triable.type AND NOT follows AND due_at <= now() ORDER BY due_at LIMIT $1) AS head
+		ORDER BY due_at LIMIT $1)`
 )
 
 // Due returns parked messages whose time has come, at most one for each key.
 func Due(ctx context.Context, tx pgx.Tx, limit int) ([]inbox.Stored, error) {
-	return inbox.ReadStored(ctx, tx, selectParked+`WHERE due_at <= now() AND`+triable+`ORDER BY due_at LIMIT $1`, limit)
+	return inbox.ReadStored(ctx, tx, dueHeads+`SELECT `+storedColumns+` FROM heads JOIN parked ON id = head ORDER BY heads.due_at`, limit)
 }
 
-// NextDue returns how long it is until a retry or a redrive is due, up to longest.
+// DueWithFollowers returns the heads whose time has come. One that has not failed brings its followers, in order.
+func DueWithFollowers(ctx context.Context, tx pgx.Tx, limit int) ([]inbox.Stored, error) {
+	return inbox.ReadStored(ctx, tx, dueHeads+`SELECT `+storedColumns+` FROM (
+			SELECT run.*, sum(coalesce(length(value), 0) + length(headers)) OVER earlier AS bytes_before, row_number() OVER earlier AS place
+			FROM heads, LATERAL (SELECT * FROM parked WHERE key = heads.key ORDER BY seq
+				LIMIT CASE WHEN untried THEN $1 / (SELECT count(*) FROM heads) ELSE 1 END) AS run
+			WINDOW earlier AS (ORDER BY heads.due_at, heads.key, seq ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)) AS runs
+		WHERE coalesce(bytes_before, 0) < $2 ORDER BY place`, limit, inbox.MaxStoredBytes)
+}
+
+// NextDue returns how long it is until a retry or a probe is due, up to longest.
 func NextDue(ctx context.Context, tx pgx.Tx, longest time.Duration) (wait time.Duration, err error) {
-	err = tx.QueryRow(ctx, `SELECT least(now() + $1::interval,
-		(SELECT due_at FROM parked p WHERE`+triable+`ORDER BY due_at LIMIT 1),
-		(SELECT min(redrive_at) FROM dead_letters),
+	err = tx.QueryRow(ctx, triable+`SELECT least(now() + $1::interval,
+		(SELECT min((SELECT min(due_at) FROM parked WHERE type = triable.type AND NOT follows)) FROM triable),
 		(SELECT min(probe_at) FROM breakers)) - now()`, longest).Scan(&wait)
-	return max(wait, 0), err
+	if err != nil {
+		return 0, fmt.Errorf("look for the next retry: %w", err)
+	}
+	return max(wait, 0), nil
 }

@@ -6,3 +6,6 @@ ALTER TABLE consumer
     ADD COLUMN cluster text NOT NULL DEFAULT '',
     -- Names the deployment to other systems. It outlasts a move to another cluster.
     ADD COLUMN deployment text NOT NULL DEFAULT '';
+
+-- For a consumer's own SQL: when its first worker started.
+CREATE VIEW first_start AS SELECT started_at FROM consumer;

@@ -1,0 +1,196 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/rondo/rondo/consumers/internal/engine"
+	"github.com/rondo/rondo/consumers/internal/loop"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/store/control"
+)
+
+const (
+	// An unhurried message waits for a batch to share for at most so long, since deadlines wait for the checkpoint.
+	longestRide = 200 * time.Millisecond
+	// So many messages, or bytes, are a batch of their own.
+	mostRiders     = 200
+	mostRiderBytes = 1 << 20
+)
+
+// session is a member's work between two rebalances. It is also the engine.Way of live delivery.
+type session struct {
+	reader *Reader
+	member kafka.Session
+
+	mu        sync.Mutex
+	position  kafka.Offsets // past all that has committed
+	committed kafka.Offsets // the group's offsets
+}
+
+func newSession(r *Reader, member kafka.Session, position kafka.Offsets) *session {
+	return &session{reader: r, member: member, position: position, committed: maps.Clone(position)}
+}
+
+func (s *session) run(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	fetched := make(chan []kafka.Chunk, 1)
+	var fetchErr error
+	if from := s.reached(); len(from) > 0 {
+		group.Go(func() error {
+			report := s.reader.Engine.Health.Reporter(fetchPart)
+			defer report(nil)
+			fetchErr = s.reader.Kafka.Follow(ctx, from, fetched, report)
+			return fetchErr
+		})
+	}
+	group.Go(func() error { return s.keepUp(ctx) })
+	group.Go(func() error { return s.handle(ctx, fetched) })
+	err := group.Wait()
+	if fetchErr == nil || errors.Is(fetchErr, context.Canceled) { // otherwise the topic may have been made anew
+		s.commit(s.reached())
+	}
+	return err
+}
+
+func (s *session) reached() kafka.Offsets {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return maps.Clone(s.position)
+}
+
+// keepUp commits the group's offsets once a second, and notices a pause or a restore while no message comes.
+func (s *session) keepUp(ctx context.Context) error {
+	for {
+		loop.Sleep(ctx, time.Second, nil)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		position := s.reached()
+		s.commit(position)
+		if err := s.reader.check(ctx, position); endsSession(err) {
+			return err
+		}
+	}
+}
+
+// commit may fail: the group's offsets follow the checkpoints, so that costs only duplicates.
+func (s *session) commit(position kafka.Offsets) {
+	if !maps.Equal(position, s.committed) && s.member.Commit(position) == nil {
+		s.committed = position
+	}
+}
+
+// handle takes whatever has arrived, and never waits to fill a batch for a message that is in a hurry.
+func (s *session) handle(ctx context.Context, fetched <-chan []kafka.Chunk) error {
+	var waiting []*engine.Delivery
+	var rideEnds <-chan time.Time
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-rideEnds:
+		case chunks := <-fetched:
+			for range len(fetched) {
+				chunks = append(chunks, <-fetched...)
+			}
+			waiting = append(waiting, s.open(chunks)...)
+			if s.canWait(waiting) {
+				if rideEnds == nil {
+					rideEnds = time.After(longestRide)
+				}
+				continue
+			}
+		}
+		if err := s.process(ctx, waiting); err != nil {
+			return err
+		}
+		waiting, rideEnds = nil, nil
+	}
+}
+
+// open puts commands first, so that a delivery or a deposit counts for the orders that arrived with it.
+func (s *session) open(chunks []kafka.Chunk) []*engine.Delivery {
+	var commands, others []*engine.Delivery
+	for _, chunk := range chunks {
+		opened := s.reader.Engine.Routes.OpenChunk(chunk, func(events.Record) bool { return true })
+		if chunk.Topic.IsCommands() {
+			commands = append(commands, opened...)
+		} else {
+			others = append(others, opened...)
+		}
+	}
+	return append(commands, others...)
+}
+
+func (s *session) canWait(all []*engine.Delivery) bool {
+	bytes := 0
+	for _, d := range all {
+		if d.ForConsumer() && !s.reader.Unhurried[d.Message.Type] {
+			return false
+		}
+		bytes += len(d.Record.Value)
+	}
+	return len(all) < mostRiders && bytes < mostRiderBytes
+}
+
+// process waits out outages.
+func (s *session) process(ctx context.Context, rest []*engine.Delivery) error {
+	for failures := 1; ; failures++ {
+		done, err := s.reader.pipeline.Process(ctx, s, rest)
+		if err != nil && ctx.Err() != nil || endsSession(err) {
+			return err
+		}
+		s.reader.Engine.Health.Report(Part, err)
+		if err == nil {
+			return nil
+		}
+		rest = rest[done:]
+		loop.Sleep(ctx, loop.OutageBackoff(failures), nil)
+	}
+}
+
+func (*session) Rules() engine.Rules { return engine.Rules{Quick: true} }
+
+// Claim moves the checkpoints, which commit with the effects.
+func (*session) Claim(queries *pgx.Batch, batch []*engine.Delivery) func(*engine.Delivery) bool {
+	control.Advance(queries, covered(batch))
+	return engine.AllOurs
+}
+
+func (s *session) Settle(settlement *engine.Settlement, verdicts []engine.Verdict) {
+	for _, v := range verdicts {
+		settlement.Keep(v)
+		if v.Outcome == engine.Duplicate {
+			settlement.NoteCopy(v)
+		}
+	}
+	settlement.AfterCommit(func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		for _, v := range verdicts {
+			s.position[v.Offsets.Partition] = v.Offsets.To
+		}
+	})
+}
+
+// covered returns the offsets that some deliveries account for, in each partition.
+func covered(batch []*engine.Delivery) (ranges []kafka.Range) {
+	for _, d := range batch {
+		at := slices.IndexFunc(ranges, func(r kafka.Range) bool { return r.Partition == d.Offsets.Partition })
+		if at < 0 {
+			ranges = append(ranges, d.Offsets)
+		} else {
+			ranges[at].To = d.Offsets.To
+		}
+	}
+	return ranges
+}

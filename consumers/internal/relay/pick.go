@@ -1,0 +1,92 @@
+package relay
+
+import (
+	"time"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/store/outbox"
+)
+
+const passBytes = 4 << 20
+
+// obstacle is why a lane cannot be sent now.
+type obstacle int
+
+const (
+	noObstacle obstacle = iota
+	heldRow
+	downPartition
+)
+
+// laneOnTopic is what a row that is set aside holds up. Its key's other topics go on, or one
+// record that is too large would keep its order from ever being cancelled.
+type laneOnTopic struct {
+	lane
+	topic events.Topic
+}
+
+// pick chooses the rows of one pass, from their heads, oldest first. It does no I/O.
+type pick struct {
+	limit   int
+	outages map[events.Topic]outage
+	now     time.Time
+
+	ids   []int64
+	bytes int
+	// behindHeld says that a row waits only for an earlier one that some copy is sending.
+	behindHeld bool
+	blocked    map[lane]obstacle
+	setAside   map[laneOnTopic]bool
+	probed     map[events.Partition]bool
+}
+
+func newPick(limit int, outages map[events.Topic]outage, now time.Time) *pick {
+	return &pick{
+		limit: limit, outages: outages, now: now,
+		blocked: map[lane]obstacle{}, setAside: map[laneOnTopic]bool{}, probed: map[events.Partition]bool{},
+	}
+}
+
+func (p *pick) full() bool { return len(p.ids) >= p.limit || p.bytes >= passBytes }
+
+func (p *pick) consider(head *outbox.Head) {
+	l := laneOf(head.Topic, head.Key)
+	trouble := p.outages[head.Topic]
+	index, down := trouble.partitionOf(head.Key)
+	partition := events.Partition{Topic: head.Topic, Index: index}
+	switch {
+	case p.full():
+	case head.SetAside || p.setAside[laneOnTopic{l, head.Topic}]:
+		p.setAside[laneOnTopic{l, head.Topic}] = true
+	case p.blocked[l] != noObstacle:
+		p.behindHeld = p.behindHeld || p.blocked[l] == heldRow && !head.Held
+	case head.Held:
+		p.blocked[l] = heldRow
+	case down && (p.now.Before(trouble.retryAt) || p.probed[partition]):
+		p.blocked[l] = downPartition
+	default:
+		p.ids = append(p.ids, head.ID)
+		p.bytes += head.Bytes
+		if down {
+			p.probed[partition] = true
+		}
+	}
+}
+
+// remaining returns what is left of a topic's outage, once every row has been considered.
+// A partition that was due a probe, and had no row for one, no longer matters.
+func (p *pick) remaining(topic events.Topic) (rest outage, changed bool) {
+	rest = p.outages[topic]
+	if p.now.Before(rest.retryAt) {
+		return rest, false
+	}
+	down := map[int32]bool{}
+	for index := range rest.down {
+		if p.probed[events.Partition{Topic: topic, Index: index}] {
+			down[index] = true
+		}
+	}
+	changed = len(down) < len(rest.down)
+	rest.down = down
+	return rest, changed
+}

@@ -1,0 +1,127 @@
+package relay
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/consumers/internal/loop"
+	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/outbox"
+)
+
+const (
+	passRows = 4000
+	// longestScan bounds the search for rows that can be sent, among very many that cannot.
+	longestScan = 3 * time.Second
+	// soonest is the first wait after a pass that finds nothing. It doubles up to a second, and then the relay sleeps.
+	soonest = 10 * time.Millisecond
+)
+
+// Relay sends the rows that no copy has in memory. It keeps no cursor, which would skip a row that commits late.
+type Relay struct {
+	Wake           loop.Bell
+	db             *pg.DB
+	courier        *courier
+	confirmCluster func(context.Context) error
+	report         func(error)
+
+	size *loop.Size
+	idle time.Duration
+}
+
+// Step makes one pass. It reports failing partitions by itself, since their backoff must not delay the others.
+func (r *Relay) Step(ctx context.Context) (time.Duration, error) {
+	wait, err := r.pass(ctx)
+	if err != nil {
+		return 0, err
+	}
+	untilProbe, trouble := r.courier.outages.worst()
+	r.report(trouble)
+	return min(wait, max(untilProbe, soonest)), nil
+}
+
+func (r *Relay) pass(ctx context.Context) (wait time.Duration, _ error) {
+	if err := r.courier.ledger.flush(ctx); err != nil {
+		return 0, err
+	}
+	if err := r.confirmCluster(ctx); err != nil {
+		return 0, err
+	}
+	start := time.Now()
+	rows, soon, err := r.take(ctx)
+	switch {
+	case pg.Classify(err) == pg.Collision:
+		return 0, nil
+	case err != nil:
+		return 0, fmt.Errorf("take rows from the outbox: %w", err)
+	case len(rows) > 0:
+		r.courier.send(ctx, rows)
+		r.idle = soonest
+		return 0, nil
+	}
+	if scan := time.Since(start); scan > 5*soonest { // each commit rings, and must not set off another long scan
+		loop.Sleep(ctx, min(4*scan, time.Second), nil)
+	}
+	if soon {
+		return 2 * soonest, nil
+	}
+	wait, r.idle = r.idle, min(2*r.idle, 2*time.Second)
+	if wait > time.Second {
+		return loop.UntilWoken, nil
+	}
+	return wait, nil
+}
+
+// take holds the oldest rows that can be sent. Soon says that more may be in a moment.
+func (r *Relay) take(ctx context.Context) (rows []outbox.Row, soon bool, _ error) {
+	ctx, cancel := context.WithTimeout(ctx, loop.QueryTimeout)
+	defer cancel()
+	var locked bool
+	p := newPick(r.size.Limit(), r.courier.outages.snapshot(), time.Now())
+	err := r.db.Transact(ctx, pg.Transaction{
+		Snapshot: true, // or a later page could show a row whose forerunner an earlier page lacked
+		First:    func(batch *pgx.Batch) { outbox.TryLock(batch, &locked) },
+		Run: func(tx pgx.Tx, last *pgx.Batch) error {
+			if !locked {
+				return nil
+			}
+			if err := r.scan(ctx, tx, p); err != nil || len(p.ids) == 0 {
+				return err
+			}
+			outbox.Take(last, p.ids, &rows)
+			return nil
+		},
+	})
+	if len(p.ids) > 0 && pg.Classify(err) != pg.Collision {
+		r.size.Note(len(p.ids), err)
+	}
+	return rows, !locked || p.behindHeld, err
+}
+
+func (r *Relay) scan(ctx context.Context, tx pgx.Tx, p *pick) error {
+	var after int64
+	for seen := passRows; seen == passRows; {
+		if p.full() || time.Since(p.now) > longestScan {
+			return nil
+		}
+		seen = 0
+		var page pgx.Batch
+		outbox.LookHeads(&page, after, passRows, func(head *outbox.Head) {
+			p.consider(head)
+			after = head.ID
+			seen++
+		})
+		if err := pg.Send(ctx, tx, &page); err != nil {
+			return err
+		}
+	}
+	for topic := range p.outages {
+		if rest, changed := p.remaining(topic); changed && !p.full() {
+			r.courier.outages.set(topic, rest)
+		}
+	}
+	return nil
+}

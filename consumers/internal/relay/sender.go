@@ -1,0 +1,151 @@
+package relay
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/consumers/internal/loop"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/store/outbox"
+)
+
+const (
+	// mostQueuedBytes bounds the rows in memory. Past it, the brokers are slow, and rows wait in the table.
+	mostQueuedBytes = 8 << 20
+	// A transaction looks at so many earlier rows, and three more for each of its own. If the table has more, the relay is behind.
+	mostEarlierRows = 1000
+)
+
+// Sender sends rows straight after their commit, from memory. It is the engine.Outbox.
+type Sender struct {
+	Wake     loop.Bell
+	consumer string
+	courier  *courier
+	// clusterConfirmed is false until the brokers are known to be the schema's.
+	clusterConfirmed func() bool
+
+	mu          sync.Mutex
+	queue       []outbox.Row
+	queuedBytes int
+	inHand      map[int64]bool // queued, or being sent
+	behindUntil time.Time      // until when the relay counts as behind
+}
+
+// earlierRows is what a transaction saw in the table, under the locks of its keys.
+type earlierRows struct {
+	// lanes has the rows that share a lane with the transaction's own.
+	lanes map[int64]lane
+	// tooMany says that there may be more.
+	tooMany bool
+}
+
+// Stage implements engine.Outbox.
+func (s *Sender) Stage(writes *pgx.Batch, records []events.Record) (committed func()) {
+	if !s.canTake(records) {
+		outbox.Queue(writes, s.consumer, records)
+		return s.courier.ledger.wakeRelay.Ring
+	}
+	earlier := lookEarlier(writes, records)
+	var ids []int64
+	outbox.QueueHeld(writes, records, &ids)
+	return func() {
+		rows := make([]outbox.Row, len(records))
+		for i, record := range records {
+			rows[i] = outbox.Row{ID: ids[i], Record: record}
+		}
+		s.take(rows, earlier)
+	}
+}
+
+func (s *Sender) canTake(records []events.Record) bool {
+	troubled := s.courier.outages.snapshot()
+	isDown := func(r events.Record) bool {
+		_, down := troubled[r.Topic].partitionOf(r.Key)
+		return down
+	}
+	if !s.clusterConfirmed() || slices.ContainsFunc(records, isDown) {
+		return false
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.queuedBytes < mostQueuedBytes && time.Now().After(s.behindUntil)
+}
+
+func lookEarlier(writes *pgx.Batch, records []events.Record) *earlierRows {
+	own := make(map[lane]bool, len(records))
+	for _, r := range records {
+		own[laneOf(r.Topic, r.Key)] = true
+	}
+	earlier := &earlierRows{lanes: map[int64]lane{}}
+	seen, limit := 0, mostEarlierRows+3*len(records)
+	outbox.LookHeads(writes, 0, limit, func(head *outbox.Head) {
+		seen++
+		earlier.tooMany = seen == limit
+		if l := laneOf(head.Topic, head.Key); own[l] {
+			earlier.lanes[head.ID] = l
+		}
+	})
+	return earlier
+}
+
+// take queues the rows whose lanes have no earlier row that might be unsent, and leaves the rest to the relay.
+func (s *Sender) take(rows []outbox.Row, earlier *earlierRows) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if earlier.tooMany {
+		s.behindUntil = time.Now().Add(250 * time.Millisecond)
+	}
+	blocked := map[lane]bool{}
+	for id, l := range earlier.lanes {
+		if !s.inHand[id] && !s.courier.ledger.isAcknowledged(id) {
+			blocked[l] = true
+		}
+	}
+	var left []outbox.Row
+	for _, row := range rows {
+		if earlier.tooMany || blocked[laneOf(row.Topic, row.Key)] {
+			left = append(left, row)
+			continue
+		}
+		s.queue = append(s.queue, row)
+		s.queuedBytes += row.Size()
+		s.inHand[row.ID] = true
+	}
+	s.courier.ledger.leave(left)
+	s.Wake.Ring()
+}
+
+// Step sends all that is queued.
+func (s *Sender) Step(ctx context.Context) (time.Duration, error) {
+	s.mu.Lock()
+	rows := s.queue
+	s.queue = nil
+	s.mu.Unlock()
+	if len(rows) > 0 {
+		s.finish(rows, s.courier.send(ctx, rows))
+	}
+	return loop.UntilWoken, nil
+}
+
+// finish lets go of rows that were tried, and of those queued behind one that failed.
+func (s *Sender) finish(tried []outbox.Row, stuck map[lane]bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var behind []outbox.Row
+	s.queue = slices.DeleteFunc(s.queue, func(row outbox.Row) bool {
+		isBehind := stuck[laneOf(row.Topic, row.Key)]
+		if isBehind {
+			behind = append(behind, row)
+		}
+		return isBehind
+	})
+	s.courier.ledger.leave(behind)
+	for _, row := range append(tried, behind...) {
+		s.queuedBytes -= row.Size()
+		delete(s.inHand, row.ID)
+	}
+}

@@ -1,0 +1,91 @@
+// Package watch wakes a worker's loops for rows that others wrote: operators, applications, or a copy that died.
+// The worker's own commits wake them at once.
+package watch
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/consumers/internal/loop"
+	"github.com/rondo/rondo/internal/config"
+	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/control"
+)
+
+// Queue is a table of work, and the loop that does it.
+type Queue struct {
+	// Look queues a query for whether work waits.
+	Look func(batch *pgx.Batch, waiting *bool)
+	Wake loop.Bell
+}
+
+// Poller looks at every queue once a second, and tells the database that this copy is alive.
+type Poller struct {
+	DB     *pg.DB
+	Worker string
+	Queues []Queue
+	// Usable fails while the schema is another deployment's, where this copy must not count as a worker.
+	Usable func() error
+
+	beat time.Time
+}
+
+// Step implements loop.Step.
+func (p *Poller) Step(ctx context.Context) (time.Duration, error) {
+	if err := p.Usable(); err != nil {
+		return 0, err
+	}
+	beating := time.Since(p.beat) > control.HeartbeatEvery
+	err := poll(ctx, p.DB, p.Queues, func(batch *pgx.Batch) {
+		if beating {
+			control.Heartbeat(batch, p.Worker, config.Version())
+		}
+	})
+	if beating && err == nil {
+		p.beat = time.Now()
+	}
+	return time.Second, err
+}
+
+// SignOff tells the database that this copy has stopped. If it cannot, the copy's row expires.
+func (p *Poller) SignOff(ctx context.Context) {
+	_ = p.DB.Batch(ctx, func(batch *pgx.Batch) { control.SignOff(batch, p.Worker) })
+}
+
+func poll(ctx context.Context, db *pg.DB, queues []Queue, more func(*pgx.Batch)) error {
+	ctx, cancel := context.WithTimeout(ctx, loop.QueryTimeout/2)
+	defer cancel()
+	waiting := make([]bool, len(queues))
+	err := db.Batch(ctx, func(batch *pgx.Batch) {
+		more(batch)
+		for i, q := range queues {
+			q.Look(batch, &waiting[i])
+		}
+	})
+	for i, q := range queues {
+		if waiting[i] || err != nil { // one table that cannot be read must not keep the others' loops asleep
+			q.Wake.Ring()
+		}
+	}
+	return err
+}
+
+// Listener wakes one queue's loop sooner than the Poller would.
+type Listener struct {
+	DB      *pg.DB
+	Channel string
+	Queue   Queue
+}
+
+// Step listens for notifications. None come through a pooler, so there it polls, ten times a second.
+// It fails quietly, since the Poller covers for it and reports an outage.
+func (l Listener) Step(ctx context.Context) (time.Duration, error) {
+	if l.DB.Pooled() {
+		_ = poll(ctx, l.DB, []Queue{l.Queue}, func(*pgx.Batch) {})
+		return 100 * time.Millisecond, nil
+	}
+	_ = l.DB.Listen(ctx, l.Channel, l.Queue.Wake.Ring)
+	return time.Second, nil
+}

@@ -1,0 +1,127 @@
+package order
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/events"
+)
+
+// row is an order as stored.
+type row struct {
+	State
+	placedAt, updatedAt time.Time
+	stored, changed     bool
+}
+
+// historyEntry is one change of an order, with the message that caused it.
+type historyEntry struct {
+	At       time.Time   `json:"at"`
+	Status   Status      `json:"status"`
+	Awaiting Step        `json:"awaiting,omitempty"`
+	Note     string      `json:"note,omitempty"`
+	Cause    events.Type `json:"cause"`
+	CauseID  string      `json:"cause_id"`
+
+	order events.OrderID
+}
+
+type decider func(State, events.Payload, time.Time) (State, events.Payload, error)
+
+// book is the orders of one batch. Its SQL is in store.go.
+type book struct {
+	service  *service
+	messages []*events.Message
+	decide   decider
+	now      time.Time
+
+	orders  map[events.OrderID]*row
+	changed []*row
+	history []historyEntry
+}
+
+func (s *service) handler(decide decider) consumers.HandleFunc {
+	return consumers.Staged(func(messages []*events.Message) consumers.Book { return s.openBook(messages, decide) })
+}
+
+func (s *service) openBook(messages []*events.Message, decide decider) *book {
+	return &book{
+		service: s, messages: messages, decide: decide, now: time.Now().UTC().Truncate(time.Microsecond),
+		orders: make(map[events.OrderID]*row, len(messages)),
+	}
+}
+
+// get returns an empty row if there is no such order.
+func (b *book) get(key string) *row {
+	id := events.OrderID(key)
+	if b.orders[id] == nil {
+		b.orders[id] = &row{}
+	}
+	return b.orders[id]
+}
+
+// Decide implements consumers.Book. An error is a contradiction.
+func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
+	r := b.get(m.Data.Key())
+	before := r.State
+	next, out, err := b.decide(before, m.Data, b.now.Add(b.service.settings.Timeout))
+	if err != nil {
+		return err
+	}
+	b.set(r, next, m)
+	tx.Emit(m, out)
+	if next.Status.final() && !before.Status.final() {
+		took := r.updatedAt.Sub(r.placedAt)
+		tx.AfterCommit(func() { b.service.duration.WithLabelValues(string(next.Status)).Observe(took.Seconds()) })
+	}
+	if next.settled() && !before.settled() {
+		id := next.Content.OrderID
+		tx.AfterCommit(func() { b.service.waiters.wake(id) })
+	}
+	return nil
+}
+
+// set records a state, if it is a new one.
+func (b *book) set(r *row, next State, cause *events.Message) {
+	note := returnNote(r.State, next)
+	if next.Status == r.Status && next.Awaiting == r.Awaiting && note == "" {
+		return
+	}
+	at := b.now
+	if adopted := cause.Source == source && cause.CausationID != ""; adopted {
+		at = cause.Time.UTC().Truncate(time.Microsecond)
+	}
+	if r.Status == "" {
+		r.placedAt = at
+	}
+	if !r.changed {
+		b.changed = append(b.changed, r)
+	}
+	r.State, r.updatedAt, r.changed = next, at, true
+	b.history = append(b.history, historyEntry{
+		order: next.Content.OrderID, At: at, Status: next.Status, Awaiting: next.Awaiting,
+		Note: note, Cause: cause.Type, CauseID: fmt.Sprintf("%.200s", cause.ID),
+	})
+}
+
+// returnNote describes the return that has changed, if one has.
+func returnNote(before, after State) (note string) {
+	for _, r := range after.Returns {
+		if r.Status != before.Return(r.Reference).Status {
+			note = fmt.Sprintf("return %s is %s: %.700s", r.Reference, r.Status, cmp.Or(r.Refusal, r.Refund.String()))
+		}
+	}
+	return note
+}
+
+func (s Status) final() bool { return s == Confirmed || s == Cancelled }
+
+func (o State) refunding() bool {
+	return slices.ContainsFunc(o.Returns, func(r Return) bool { return r.Status == Refunding })
+}
+
+// settled is true once an order has its outcome, and no return waits for its refund.
+func (o State) settled() bool { return o.Status.final() && !o.refunding() }

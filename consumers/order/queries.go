@@ -1,0 +1,87 @@
+package order
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/events"
+)
+
+// readOrder returns an order with its history, or an empty row if there is none.
+func readOrder(ctx context.Context, w *consumers.Worker, id events.OrderID) (r *row, history []historyEntry, _ error) {
+	err := w.Query(ctx, func(queries *pgx.Batch) {
+		queries.Queue(`SELECT `+rowColumns+`, content, (SELECT json_agg(h ORDER BY seq) FROM history h WHERE order_id = $1)
+			FROM orders WHERE order_id = $1`, string(id)).QueryRow(func(found pgx.Row) (err error) {
+			r, err = scanRow(found, &history)
+			if errors.Is(err, pgx.ErrNoRows) {
+				return nil
+			}
+			return err
+		})
+	})
+	if err != nil {
+		return nil, nil, fmt.Errorf("read the order: %w", err)
+	}
+	return r, history, nil
+}
+
+// settledAmong returns those of some orders that have their outcome.
+func settledAmong(ctx context.Context, w *consumers.Worker, ids []string) (settled []events.OrderID, _ error) {
+	err := w.Query(ctx, func(queries *pgx.Batch) {
+		queries.Queue(`SELECT order_id FROM orders WHERE order_id = ANY($1) AND NOT (`+isOpen+`) AND NOT refunding`, ids).
+			Query(func(rows pgx.Rows) (err error) {
+				settled, err = pgx.CollectRows(rows, pgx.RowTo[events.OrderID])
+				return err
+			})
+	})
+	return settled, err
+}
+
+func lookOpenCount(queries *pgx.Batch, counted func(int)) {
+	queries.Queue(`SELECT count(*) FROM orders WHERE ` + isOpen).QueryRow(func(found pgx.Row) error {
+		var open int
+		if err := found.Scan(&open); err != nil {
+			return err
+		}
+		counted(open)
+		return nil
+	})
+}
+
+func readGauges(ctx context.Context, tx pgx.Tx, set func(name, help string, value float64)) error {
+	var open, manual float64
+	err := tx.QueryRow(ctx, `SELECT count(*), count(*) FILTER (WHERE status = 'MANUAL_PENDING') FROM orders WHERE `+isOpen).Scan(&open, &manual)
+	if err == nil {
+		set("rondo_orders_open", "Orders that are neither confirmed nor cancelled.", open)
+		set("rondo_orders_manual_pending", "Orders whose compensation waits for a person.", manual)
+	}
+	return err
+}
+
+// overdueOrder is a place in the list of overdue orders. The zero value comes before all.
+type overdueOrder struct {
+	Deadline time.Time
+	ID       events.OrderID
+}
+
+// overdue lists the pending orders whose deadline is before now. It leaves out those with a parked message, which may be their answer.
+func overdue(ctx context.Context, w *consumers.Worker, now time.Time, after overdueOrder, limit int) (due []overdueOrder, _ error) {
+	err := w.Query(ctx, func(queries *pgx.Batch) {
+		queries.Queue(`SELECT deadline, order_id FROM orders
+			WHERE status = 'PENDING' AND deadline BETWEEN $2 AND $1 AND (deadline, order_id) > ($2, $3)
+				AND (SELECT key FROM parked_keys WHERE key = order_id LIMIT 1) IS NULL
+			ORDER BY deadline, order_id LIMIT $4`, now, after.Deadline, string(after.ID), limit).Query(func(rows pgx.Rows) (err error) {
+			due, err = pgx.CollectRows(rows, pgx.RowToStructByPos[overdueOrder])
+			return err
+		})
+	})
+	if err != nil {
+		return nil, fmt.Errorf("look for overdue orders: %w", err)
+	}
+	return due, nil
+}

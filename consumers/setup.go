@@ -1,0 +1,93 @@
+package consumers
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/rondo/rondo/consumers/internal/engine"
+	"github.com/rondo/rondo/consumers/internal/health"
+	"github.com/rondo/rondo/consumers/internal/loop"
+	"github.com/rondo/rondo/consumers/internal/telemetry"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/store/control"
+)
+
+// ErrStopped says that the consumer is paused or halted.
+var ErrStopped = control.ErrStopped
+
+// Step does some work and returns how long to wait before it runs again.
+type Step func(context.Context) (time.Duration, error)
+
+// Loop, called from Setup, repeats step for as long as the worker runs.
+// An error is an outage: it backs off, and shows in the log and in /readyz under name.
+func (w *Worker) Loop(name string, step Step) {
+	w.loops = append(w.loops, namedLoop{part: health.Part(name), step: loop.Step(step)})
+}
+
+// Log returns the worker's logger.
+func (w *Worker) Log() *slog.Logger { return w.log }
+
+// Metrics returns the registry behind /metrics. It adds the label consumer.
+func (w *Worker) Metrics() prometheus.Registerer { return w.metrics.Registerer }
+
+// Gauges, called from Setup, adds gauges that are read from the database at each scrape.
+func (w *Worker) Gauges(read func(ctx context.Context, tx pgx.Tx, set func(name, help string, value float64)) error) {
+	w.Metrics().MustRegister(telemetry.Gauges(func(ctx context.Context, set func(name, help string, value float64)) {
+		// rondo_database_up tells of a failure.
+		_ = w.Read(ctx, func(ctx context.Context, tx pgx.Tx) error { return read(ctx, tx, set) })
+	}))
+}
+
+// Read runs a query on the consumer's schema, in a read-only transaction.
+func (w *Worker) Read(ctx context.Context, read func(context.Context, pgx.Tx) error) error {
+	ctx, cancel := context.WithTimeout(ctx, loop.QueryTimeout)
+	defer cancel()
+	return w.db.Read(ctx, func(tx pgx.Tx) error { return read(ctx, tx) })
+}
+
+// Query runs queued queries in one round trip. It succeeds only once what they saw is as durable as
+// the server was told to make it, so use it and not Read for an answer that a client will rely on.
+func (w *Worker) Query(ctx context.Context, queue func(queries *pgx.Batch)) error {
+	if err := w.schema.Usable(); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, loop.QueryTimeout)
+	defer cancel()
+	return w.db.Batch(ctx, func(batch *pgx.Batch) {
+		queue(batch)
+		control.AwaitStandby(batch)
+	})
+}
+
+// Submit calls handle with messages that did not come from Kafka, such as HTTP requests or timeouts. It locks
+// their keys and sends what is emitted, but skips the inbox and retries nothing. A batch that fails or overruns
+// is split, so the result has an error or nil for each message: why it was refused, failed or was not reached.
+// While the consumer is paused, that is [ErrStopped]. After any error but a refusal, the message may yet have committed.
+func (w *Worker) Submit(ctx context.Context, messages []*events.Message, handle HandleFunc) []error {
+	if err := w.schema.Usable(); err != nil {
+		return slices.Repeat([]error{err}, len(messages))
+	}
+	return engine.Direct{Handler: handle.adapt()}.Submit(ctx, w.submitted, messages)
+}
+
+// Transact is [Worker.Submit] for messages that must commit together. It never splits them, so keep them few.
+func (w *Worker) Transact(ctx context.Context, messages []*events.Message, handle HandleFunc) error {
+	if err := w.schema.Usable(); err != nil {
+		return err
+	}
+	return engine.Direct{Handler: handle.adapt()}.Transact(ctx, w.engine, messages)
+}
+
+// CatchUp waits until the consumer, with all its copies, has read what some of its topics hold now.
+func (w *Worker) CatchUp(ctx context.Context, topics ...events.Topic) error {
+	full := make([]events.Topic, len(topics))
+	for i, topic := range topics {
+		full[i] = topic.In(w.settings.TopicPrefix)
+	}
+	return w.positions.CatchUp(ctx, full)
+}
