@@ -97,17 +97,76 @@ func (d doomed) Fatalf(format string, args ...any) {
 	runtime.Goexit()
 }
 
+// verdict runs some steps, and returns what they failed the test with, or "nothing".
+func (d doomed) verdict(steps func()) string {
+	go func() {
+		steps()
+		d.said <- "nothing"
+	}()
+	return <-d.said
+}
+
 func TestWhatFailsTheTest(t *testing.T) {
 	t.Parallel()
 	d := doomed{t, make(chan string, 1)}
 	w := consumertest.Start(d, echo())
-	for want, data := range map[string]events.Payload{"test.ping for broken: no luck": ping{"broken"}, "echo has no handler for test.pong": pong{"a"}} {
-		go func() {
-			w.Deliver(data)
-			d.said <- "nothing"
-		}()
-		if said := <-d.said; !strings.Contains(said, want) {
+	for want, data := range map[string]events.Payload{
+		"test.ping for broken: no luck":     ping{"broken"},
+		"echo has no handler for test.pong": pong{"a"},
+	} {
+		if said := d.verdict(func() { w.Deliver(data) }); !strings.Contains(said, want) {
 			t.Errorf("said %q, want %q", said, want)
 		}
+	}
+}
+
+// parcel can occur many times for a name.
+type parcel struct{ Name, Content string }
+
+func (parcel) Kind() events.Kind  { return events.Kind{Type: "test.parcel", Topic: "echo.commands"} }
+func (p parcel) Key() string      { return p.Name }
+func (p parcel) Identity() string { return p.Content }
+
+// label lacks the Identity that it needs, so all of one name share an id.
+type label parcel
+
+func (label) Kind() events.Kind { return events.Kind{Type: "test.label", Topic: "echo.events"} }
+func (l label) Key() string     { return l.Name }
+
+func labeller(send func(*consumers.Tx, *events.Message, label)) consumers.Consumer {
+	return consumers.Consumer{
+		Name: "echo", Publishes: []events.Topic{"echo.events"},
+		Handlers: []consumers.Handler{consumers.On(func(_ context.Context, tx *consumers.Tx, m *events.Message, p parcel) error {
+			send(tx, m, label(p))
+			return nil
+		})},
+		Caller: consumers.Caller{
+			Of:   []events.Payload{label{}},
+			Call: func(context.Context, *events.Message, time.Time) (events.Payload, error) { return nil, nil },
+		},
+	}
+}
+
+func TestDifferentMessagesWithOneIDFailTheTest(t *testing.T) {
+	t.Parallel()
+	for name, send := range map[string]func(*consumers.Tx, *events.Message, label){
+		"emitted": func(tx *consumers.Tx, m *events.Message, l label) { tx.Emit(m, l) },
+		"called":  func(tx *consumers.Tx, m *events.Message, l label) { tx.Call(m, l) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d := doomed{t, make(chan string, 1)}
+			w := consumertest.Start(d, labeller(send))
+			sameTwice := d.verdict(func() {
+				w.Deliver(parcel{"a", "books"})
+				w.DeliverUnderNewIDs(parcel{"a", "books"})
+			})
+			if sameTwice != "nothing" {
+				t.Fatalf("the same content twice failed the test: %s", sameTwice)
+			}
+			if said := d.verdict(func() { w.Deliver(parcel{"a", "shoes"}) }); !strings.Contains(said, "Identity") {
+				t.Errorf("said %q, want a word about Identity", said)
+			}
+		})
 	}
 }
