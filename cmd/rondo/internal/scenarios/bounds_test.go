@@ -211,7 +211,7 @@ func TestLargeLettersForAMissingTopicHoldUpNoOrder(t *testing.T) {
 	s.send(place("A", "rich"))
 	s.await(orderStates, "CONFIRMED")
 
-	s.rondo("migrate")
+	must(consumers.Migrate(t.Context(), s.settings, io.Discard, s.consumer("order")))
 	s.awaitKeysOn(events.DeadLetters, 6)
 }
 
@@ -234,7 +234,7 @@ func TestManyRowsForAMissingTopicHoldUpNoOtherTopic(t *testing.T) {
 }
 
 func TestBacklogBehindAParkedKeyDrainsInOrderAndInBatches(t *testing.T) {
-	const backlog, mostTransactions = 10_000, 200
+	const backlog, mostTransactions = 10_000, 100
 	s := newShop(t, onePartition)
 	s.sql(`ALTER TABLE effects ADD transaction bigint DEFAULT txid_current()`)
 	var fixed atomic.Bool
@@ -257,10 +257,15 @@ func TestBacklogBehindAParkedKeyDrainsInOrderAndInBatches(t *testing.T) {
 
 	fixed.Store(true)
 	s.sql(`UPDATE parked SET due_at = now() WHERE due_at > now()`)
-	s.await(fmt.Sprintf(`SELECT count(*) = %d OR count(DISTINCT transaction) > %d FROM effects`, backlog, mostTransactions), "t")
-	if used := must(strconv.Atoi(s.sql(`SELECT count(DISTINCT transaction) FROM effects`))); used > mostTransactions {
-		t.Fatalf("%d transactions handled only %s messages", used, s.sql(effectCount))
-	}
+	until(t, "the backlog to drain", func() (bool, string) {
+		var handled, transactions int
+		must(fmt.Sscan(s.sql(`SELECT count(*), count(DISTINCT transaction) FROM effects`), &handled, &transactions))
+		progress := fmt.Sprintf("%d messages in %d transactions", handled, transactions)
+		if transactions > mostTransactions {
+			t.Fatal(progress)
+		}
+		return handled == backlog, progress
+	})
 	s.want(`SELECT count(*) FROM (SELECT text::int, row_number() OVER (ORDER BY seq) FROM effects) AS e
 		WHERE text <> row_number`, "0")
 	s.want(letterCount, "0")

@@ -49,7 +49,7 @@ func newMixUp(production *shop, toStaging func(*shop)) mixUp {
 	staging := *production
 	toStaging(&staging)
 	staging.settings.URL = must(rig.NewDatabase(ctx, serverURL, production.settings.TopicPrefix+"_staging"))
-	staging.rondo("migrate")
+	must(consumers.Migrate(ctx, staging.settings, io.Discard, staging.consumer("order")))
 	staging.send(place("make-believe", "rich"))
 	staging.settings.URL = production.url
 	return mixUp{shop: &staging, production: production}

@@ -36,16 +36,19 @@ func TestDatabaseThatIsNotUTF8IsRefused(t *testing.T) {
 func TestServersOwnLimitsAndErrorsSpendNoAttempt(t *testing.T) {
 	t.Parallel()
 	whileShut := func(statement string) string { return `IF ` + barrierIsShut + ` THEN ` + statement + `; END IF` }
-	for name, trouble := range map[string]struct{ limit, event, obstacle string }{
-		"statement timeout":               {"statement_timeout", "INSERT ON effects", waitAtBarrier},
-		"statement timeout in the outbox": {"statement_timeout", "INSERT ON outbox", waitAtBarrier},
-		"lock timeout":                    {"lock_timeout", "INSERT ON effects", waitAtBarrier},
-		"transaction timeout":             {"transaction_timeout", "INSERT ON effects", waitAtBarrier},
-		"cancelled by an operator": {"", "INSERT ON effects",
-			whileShut(`PERFORM pg_cancel_backend(pg_backend_pid()), pg_sleep(1)`)},
-		"internal error":              {"", "INSERT ON effects", whileShut(`RAISE internal_error`)},
-		"internal error in the inbox": {"", "INSERT ON inbox", whileShut(`RAISE internal_error`)},
-		"corrupted index":             {"", "INSERT ON effects", whileShut(`RAISE index_corrupted`)},
+	cancelled := whileShut(`PERFORM pg_cancel_backend(pg_backend_pid()), pg_sleep(1)`)
+	// These spare the rows of a dead letter, or none could be made.
+	inOutbox := func(statement string) string { return `IF NEW.topic = 'tally.events' THEN ` + statement + `; END IF` }
+	inInbox := func(statement string) string { return `IF NEW.status = 'APPLIED' THEN ` + statement + `; END IF` }
+	for name, trouble := range map[string]struct{ limit, table, obstacle string }{
+		"statement timeout":               {"statement_timeout", "effects", waitAtBarrier},
+		"statement timeout in the outbox": {"statement_timeout", "outbox", inOutbox(waitAtBarrier)},
+		"lock timeout":                    {"lock_timeout", "effects", waitAtBarrier},
+		"transaction timeout":             {"transaction_timeout", "effects", waitAtBarrier},
+		"cancelled by an operator":        {"", "effects", cancelled},
+		"internal error":                  {"", "effects", whileShut(`RAISE internal_error`)},
+		"internal error in the inbox":     {"", "inbox", inInbox(whileShut(`RAISE internal_error`))},
+		"corrupted index":                 {"", "effects", whileShut(`RAISE index_corrupted`)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newShop(t, onePartition, unforgiving, func(s *shop) { s.settings.HandlerTimeout = 4 * time.Second })
@@ -56,7 +59,7 @@ func TestServersOwnLimitsAndErrorsSpendNoAttempt(t *testing.T) {
 				s.limitSessions(trouble.limit, "500ms")
 			}
 			s.sql(`CREATE SEQUENCE public.tries`)
-			s.obstruct(trouble.event, `PERFORM nextval('public.tries'); `+trouble.obstacle)
+			s.obstruct("INSERT ON "+trouble.table, `PERFORM nextval('public.tries'); `+trouble.obstacle)
 			endTrouble := s.holdLock(closeBarrier)
 			s.send(notes(2, "healthy")...)
 			s.run(announcingTally())
