@@ -37,10 +37,13 @@ func (a api) call(status int, method, path, body string, headers ...string) stri
 	equal(a.T, method+" "+path+": "+answer, response.StatusCode, status)
 	route, parameters, err := a.routes.FindRoute(response.Request)
 	check(a.T, err)
+	asked := &openapi3filter.RequestValidationInput{Request: response.Request, PathParams: parameters, Route: route}
 	check(a.T, openapi3filter.ValidateResponse(a.Context(), &openapi3filter.ResponseValidationInput{
-		RequestValidationInput: &openapi3filter.RequestValidationInput{Request: response.Request, PathParams: parameters, Route: route},
-		Status:                 status, Header: response.Header, Body: io.NopCloser(strings.NewReader(answer)),
-		Options: &openapi3filter.Options{IncludeResponseStatus: true},
+		RequestValidationInput: asked,
+		Status:                 status,
+		Header:                 response.Header,
+		Body:                   io.NopCloser(strings.NewReader(answer)),
+		Options:                &openapi3filter.Options{IncludeResponseStatus: true},
 	}))
 	return answer + response.Header.Get("Location") + response.Header.Get("Retry-After")
 }
@@ -56,11 +59,16 @@ func TestAPIPlacesGetsAndCancels(t *testing.T) {
 	o.Adjustments, o.Metadata = []events.Adjustment{{Kind: "discount", Amount: "-0.5"}}, []byte(`{"gift": true}`)
 	const path = "/v1/orders/A%2F1%20%C3%A9"
 	contains(t, a.call(202, "POST", "/v1/orders", body(o)), `"status":"PENDING"`, `"total":"79.50"`, path)
-	contains(t, a.call(200, "GET", path+"?wait=60s", ""), `"status":"CONFIRMED"`, `"cause":"rondo.payment.captured"`, `"gift":true`)
+	outcome := a.call(200, "GET", path+"?wait=60s", "")
+	contains(t, outcome, `"status":"CONFIRMED"`, `"cause":"rondo.payment.captured"`, `"gift":true`)
+
+	// The same order again is accepted, however its price is spelt. Another under its id is not.
 	o.Lines[0].UnitPrice = "80.00"
 	contains(t, a.call(202, "POST", "/v1/orders", body(o)), `"status":"CONFIRMED"`, path)
 	o.Lines[0].Quantity++
 	a.call(409, "POST", "/v1/orders", body(o))
+
+	// Requests that cannot be met.
 	a.call(409, "POST", path+"/cancel", "")
 	a.call(404, "POST", "/v1/orders/nobody/cancel", "")
 	a.call(404, "GET", "/v1/orders/nobody", "")
@@ -70,6 +78,7 @@ func TestAPIPlacesGetsAndCancels(t *testing.T) {
 	a.call(413, "POST", "/v1/orders", strings.Repeat(" ", 2<<20+1))
 	contains(t, a.call(400, "POST", "/v1/orders", strings.Replace(body(o), "80.00", "80.001", 1)), "finer than GBP allows")
 
+	// An order that waits for payment can be cancelled, twice over.
 	workers["payment"].stop()
 	a.call(202, "POST", "/v1/orders", body(purchase("B", "rich")))
 	contains(t, a.call(200, "GET", "/v1/orders/B?wait=50ms", ""), `"status":"PENDING"`)

@@ -32,7 +32,8 @@ func (s *shop) confirmThroughAPI(a api, id string) {
 func TestAPINamesAndCountsTheFieldsThatItIgnores(t *testing.T) {
 	s := newShop(t)
 	a := newAPI(s.start("order")["order"])
-	contains(t, a.call(202, "POST", "/v1/orders", misspeltOrder), `"total":"80.00"`, `"ignored_fields":["crad","adjustment"]`)
+	accepted := a.call(202, "POST", "/v1/orders", misspeltOrder)
+	contains(t, accepted, `"total":"80.00"`, `"ignored_fields":["crad","adjustment"]`)
 	equal(t, "fields counted", a.ignoredFieldsCounted(), 2)
 
 	const nested = `{"order_id": "B", "customer_id": "rich", "currency": "GBP", "Currency": "EUR",
@@ -70,7 +71,8 @@ func TestStrictAPIRefusesUnknownFields(t *testing.T) {
 			s.want(`SELECT count(*) FROM orders`, "0")
 
 			s.confirmThroughAPI(a, "B")
-			contains(t, a.call(400, "POST", "/v1/orders/B/returns", misspeltReturn, strict.headers...), "lines/0/why", "restok")
+			refusal := a.call(400, "POST", "/v1/orders/B/returns", misspeltReturn, strict.headers...)
+			contains(t, refusal, "lines/0/why", "restok")
 			s.want(`SELECT returns IS NULL FROM orders`, "t")
 
 			withMetadata := purchase("C", "rich")

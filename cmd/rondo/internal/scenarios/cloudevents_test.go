@@ -21,7 +21,8 @@ var sdkHeaders = spec.WithPrefix("ce_").Version(event.CloudEventsVersionV1)
 
 func sdkBinary(e event.Event) (r kgo.Record) {
 	add := func(name, value string) {
-		r.Headers = append(r.Headers, kgo.RecordHeader{Key: strings.Replace(name, "ce_datacontenttype", "content-type", 1), Value: []byte(value)})
+		name = strings.Replace(name, "ce_datacontenttype", "content-type", 1)
+		r.Headers = append(r.Headers, kgo.RecordHeader{Key: name, Value: []byte(value)})
 	}
 	for _, attribute := range sdkHeaders.Attributes() {
 		if value := attribute.Get(e.Context); value != nil {
@@ -36,7 +37,8 @@ func sdkBinary(e event.Event) (r kgo.Record) {
 }
 
 func sdkStructured(e event.Event) kgo.Record {
-	return kgo.Record{Value: must(format.JSON.Marshal(&e)), Headers: []kgo.RecordHeader{{Key: "content-type", Value: []byte(format.JSON.MediaType())}}}
+	contentType := kgo.RecordHeader{Key: "content-type", Value: []byte(format.JSON.MediaType())}
+	return kgo.Record{Value: must(format.JSON.Marshal(&e)), Headers: []kgo.RecordHeader{contentType}}
 }
 
 // The SDK and another Kafka client write and read here, so no record passes through Rondo's code on their side.
@@ -45,7 +47,10 @@ func TestCloudEventsSDKTakesPart(t *testing.T) {
 		t.Run(mode, func(t *testing.T) {
 			s := newShop(t)
 			s.start("order")
-			client := s.foreign(kgo.DefaultProduceTopic(s.topic(events.OrderCommands)), kgo.ConsumeTopics(s.topic(events.OrderEvents)))
+			client := s.foreign(
+				kgo.DefaultProduceTopic(s.topic(events.OrderCommands)),
+				kgo.ConsumeTopics(s.topic(events.OrderEvents)),
+			)
 
 			sent := event.New()
 			sent.SetID("1")
@@ -68,14 +73,21 @@ func TestCloudEventsSDKTakesPart(t *testing.T) {
 			check(t, fetched.Err())
 			placed, read := fetched.Records()[0], event.New()
 			for _, h := range placed.Headers {
-				check(t, sdkHeaders.SetAttribute(read.Context, strings.Replace(h.Key, "content-type", "ce_datacontenttype", 1), string(h.Value)))
+				name := strings.Replace(h.Key, "content-type", "ce_datacontenttype", 1)
+				check(t, sdkHeaders.SetAttribute(read.Context, name, string(h.Value)))
 			}
 			read.DataEncoded = placed.Value
 			check(t, read.Validate())
 			var data events.OrderPlaced
 			check(t, read.DataAs(&data))
-			equal(t, "event", fmt.Sprintln(read.Type(), read.Source(), read.Subject(), read.DataContentType(), read.Extensions()["causationid"], read.Extensions()["correlationid"], read.Time().IsZero(), data.Total()),
-				"rondo.order.placed /rondo/order A application/json 1 basket-7 false GBP 80.00\n")
+			equal(t, "type", read.Type(), "rondo.order.placed")
+			equal(t, "source", read.Source(), "/rondo/order")
+			equal(t, "subject", read.Subject(), "A")
+			equal(t, "content type", read.DataContentType(), "application/json")
+			equal(t, "cause", fmt.Sprint(read.Extensions()["causationid"]), "1")
+			equal(t, "correlation", fmt.Sprint(read.Extensions()["correlationid"]), "basket-7")
+			equal(t, "lacks a time", read.Time().IsZero(), false)
+			equal(t, "total", data.Total().String(), "GBP 80.00")
 		})
 	}
 }

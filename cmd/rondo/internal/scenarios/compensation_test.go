@@ -41,7 +41,10 @@ func TestCompensationBeforeItsStepLeavesATombstone(t *testing.T) {
 	s.send(releaseA, events.RefundPayment{Compensation: releaseA.Compensation})
 	s.drain("inventory", "payment")
 	late := purchase("A", "rich")
-	s.send(events.OrderPlaced{Order: late}, events.StockReserved{ForOrder: forOrder("A"), CustomerID: "rich", Total: late.Total()})
+	s.send(
+		events.OrderPlaced{Order: late},
+		events.StockReserved{ForOrder: forOrder("A"), CustomerID: "rich", Total: late.Total()},
+	)
 	s.drain("inventory", "payment")
 	s.want(stockLevel, "1 0 0")
 	s.want(`SELECT balance, status FROM accounts, payments`, "10000 VOID")
@@ -86,7 +89,8 @@ func TestCancelRacesCapture(t *testing.T) {
 		s.chargedUnheard()
 		s.cancelFirst()
 		s.drain()
-		s.want(`SELECT p.status, r.status, p.updated_at < r.updated_at FROM payments p, reservations r`, "REFUNDED RELEASED t")
+		s.want(`SELECT p.status, r.status FROM payments p, reservations r`, "REFUNDED RELEASED")
+		s.want(`SELECT p.updated_at < r.updated_at AS refunded_first FROM payments p, reservations r`, "t")
 		s.want(`SELECT balance, available FROM accounts, stock`, "1000000 1")
 	})
 }
@@ -108,11 +112,13 @@ func failReleases(transient, permanent func(int) bool) func(context.Context, *co
 		if _, releasing := m.Data.(events.ReleaseStock); !releasing {
 			return nil
 		}
-		n, tried := must(strconv.Atoi(m.Data.Key())), false
+		n := must(strconv.Atoi(m.Data.Key()))
 		if permanent(n) {
 			return consumers.Permanent(errors.New("no such shelf"))
 		}
-		if err := tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM parked WHERE key = $1)`, m.Data.Key()).Scan(&tried); err != nil || tried || !transient(n) {
+		var tried bool
+		err := tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM parked WHERE key = $1)`, m.Data.Key()).Scan(&tried)
+		if err != nil || tried || !transient(n) {
 			return err
 		}
 		return errors.New("the warehouse is busy")
@@ -122,7 +128,9 @@ func failReleases(transient, permanent func(int) bool) func(context.Context, *co
 func TestTransientFailuresLeaveNoStockHeld(t *testing.T) {
 	s := newShop(t)
 	s.start("order", "payment")
-	inventory := s.run(s.faulty("inventory", failReleases(func(n int) bool { return n%50 == 0 }, func(int) bool { return false })))
+	failsOnce := func(n int) bool { return n%50 == 0 }
+	failsForGood := func(int) bool { return false }
+	inventory := s.run(s.faulty("inventory", failReleases(failsOnce, failsForGood)))
 	s.supply(400, "100000")
 	s.placeMany(0, 400, 5)
 	s.await(`SELECT status, count(*) FROM orders GROUP BY 1 ORDER BY 1`, "CANCELLED 80, CONFIRMED 320")
@@ -145,7 +153,8 @@ func TestDeadReleaseWaitsForAPerson(t *testing.T) {
 	s := newShop(t)
 	letter, b := s.stuckRelease()
 	s.want(stockLevel, "0 1 0")
-	s.want(`SELECT status, attempts, last_error, idempotency_key, held_units FROM rondo_inventory.dead_letters`, "PENDING 5 the warehouse said no to A comp-A-release 1")
+	s.want(`SELECT status, attempts, last_error, idempotency_key, held_units FROM rondo_inventory.dead_letters`,
+		"PENDING 5 the warehouse said no to A comp-A-release 1")
 	contains(t, s.rondoFails(1, "dlq redrive --wait "+letter), "1 failed again")
 	s.want(orderStates, "MANUAL_PENDING payment_declined")
 
@@ -168,7 +177,9 @@ func TestDeadReleaseWaitsForAPerson(t *testing.T) {
 func TestDeadLettersMatchManualOrdersAndReconcile(t *testing.T) {
 	s := newShop(t)
 	s.start("order", "payment")
-	s.run(s.faulty("inventory", failReleases(func(n int) bool { return n%28 == 0 }, func(n int) bool { return n%100 == 4 })))
+	failsOnce := func(n int) bool { return n%28 == 0 }
+	failsForGood := func(n int) bool { return n%100 == 4 }
+	s.run(s.faulty("inventory", failReleases(failsOnce, failsForGood)))
 	s.supply(300, "100000")
 	s.placeMany(0, 300, 4)
 	s.await(`SELECT status, count(*) FROM orders GROUP BY 1 ORDER BY 1`, "CANCELLED 72, CONFIRMED 225, MANUAL_PENDING 3")
@@ -183,8 +194,11 @@ func TestPaymentRules(t *testing.T) {
 	s := newShop(t, withFee)
 	s.start()
 	s.supply(9, "80.50")
-	free, euros, short := place("free", "stranger"), place("in euros", "rich"), place("short", "rich")
-	free.Lines[0].UnitPrice, euros.Currency = "0", "EUR"
+	free := place("free", "stranger")
+	free.Lines[0].UnitPrice = "0"
+	euros := place("in euros", "rich")
+	euros.Currency = "EUR"
+	short := place("short", "rich")
 	short.Lines = append(short.Lines, events.Line{SKU: "b-201", Quantity: 2, UnitPrice: "1"})
 	s.send(free, euros, short, place("no room for the fee", "rich"))
 	s.await(orderStates, "CONFIRMED, CANCELLED payment_declined, CANCELLED payment_declined, CANCELLED out_of_stock")
@@ -200,7 +214,7 @@ func TestCopiesNeverOversellOrOverdraw(t *testing.T) {
 	s.start()
 	s.supply(40, "2000")
 	s.placeMany(1, 200, 1000)
-	s.await(`SELECT count(*) FILTER (WHERE status = 'CONFIRMED'), count(*) FILTER (WHERE status = 'CANCELLED') FROM orders`, "25 175")
+	s.await(`SELECT status, count(*) FROM orders GROUP BY 1 ORDER BY 1`, "CANCELLED 175, CONFIRMED 25")
 	s.await(stockLevel, "15 0 25")
 	s.want(`SELECT balance FROM accounts`, "0")
 }

@@ -62,7 +62,8 @@ func TestMessagesWithoutAnIDAreSeparateDeadLetters(t *testing.T) {
 		s.write(must(m.Encode()))
 	}
 	s.drain("tally")
-	s.want(`SELECT error_class, last_error, count(*) FROM dead_letters GROUP BY 1, 2`, "undecodable CloudEvents id is missing 2")
+	s.want(`SELECT error_class, last_error, count(*) FROM dead_letters GROUP BY 1, 2`,
+		"undecodable CloudEvents id is missing 2")
 	equal(t, "records on the dead-letter topic", len(s.read(events.DeadLetters)), 2)
 }
 
@@ -70,8 +71,12 @@ func TestHostileBytesAreKeptAndShownSafely(t *testing.T) {
 	const hostile = "\x00\xff\x1b[31m\u009b"
 	s := newShop(t, onePartition)
 	s.run(tally(failing(nil, consumers.Permanent(errors.New("saw "+hostile)))))
-	inID, inValue, inError := events.New("test", note{"a", "id"}), encode(note{"a", "value"}), encode(note{"a", "bad"})
-	inID.ID, inValue.Value, inError.Key = hostile, []byte(hostile), []byte(strings.Repeat(hostile, 1000))
+	inID := events.New("test", note{"a", "id"})
+	inID.ID = hostile
+	inValue := encode(note{"a", "value"})
+	inValue.Value = []byte(hostile)
+	inError := encode(note{"a", "bad"})
+	inError.Key = []byte(strings.Repeat(hostile, 1000))
 	inError.Headers = append(inError.Headers, events.Header{Key: "x\x00", Value: []byte(hostile)})
 	bare := events.Record{Topic: noteTopic, Key: inError.Key}
 	sent := []events.Record{must(inID.Encode()), inValue, inError, bare}
@@ -82,15 +87,18 @@ func TestHostileBytesAreKeptAndShownSafely(t *testing.T) {
 	onTopic := s.read(events.DeadLetters)
 	equal(t, "dead letters", len(onTopic), len(sent))
 	for i, r := range sent {
-		s.want(fmt.Sprintf(`SELECT encode(record_key, 'hex'), encode(value, 'hex'), encode(headers, 'hex') FROM dead_letters WHERE "offset" = %d`, i),
+		s.want(fmt.Sprintf(`SELECT encode(record_key, 'hex'), encode(value, 'hex'), encode(headers, 'hex')
+			FROM dead_letters WHERE "offset" = %d`, i),
 			strings.TrimSpace(fmt.Sprintf("%x %x %x", r.Key, r.Value, must(r.Headers.BytesValue()))))
 		kept := onTopic[i]
-		if !bytes.Equal(kept.Key, r.Key) || !bytes.Equal(kept.Value, r.Value) || !bytes.Equal(must(kept.Headers[:len(r.Headers)].BytesValue()), must(r.Headers.BytesValue())) {
+		sameHeaders := bytes.Equal(must(kept.Headers[:len(r.Headers)].BytesValue()), must(r.Headers.BytesValue()))
+		if !bytes.Equal(kept.Key, r.Key) || !bytes.Equal(kept.Value, r.Value) || !sameHeaders {
 			t.Errorf("record %d changed on its way to the dead-letter topic", i)
 		}
 		equal(t, "offset header", kept.Headers.Get("rondo_dlq_offset"), fmt.Sprint(i))
 	}
-	shown := s.rondo("dlq tail --from-beginning") + s.rondo("dlq tail --json") + s.rondo("dlq list") + s.rondo("dlq list --group --json")
+	shown := s.rondo("dlq tail --from-beginning") + s.rondo("dlq tail --json")
+	shown += s.rondo("dlq list") + s.rondo("dlq list --group --json")
 	for id := range strings.SplitSeq(s.sql(`SELECT id FROM dead_letters`), ", ") {
 		shown += s.rondo("dlq show "+id) + s.rondo("dlq show --json "+id[:8])
 	}
@@ -108,10 +116,13 @@ func TestHugeMessageAndErrorStayBounded(t *testing.T) {
 	s.write(huge)
 	s.await(`SELECT length(value), length(last_error) FROM dead_letters`, fmt.Sprint(len(huge.Value), " 2001"))
 	// The command waits for the worker's next poll each time, so most of the redrives are asked for as it would.
-	s.sql(`CREATE FUNCTION again() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW.redrive_at = now(); NEW.redrives = NEW.redrives + 1; RETURN NEW; END $$;
-		CREATE TRIGGER again BEFORE UPDATE ON dead_letters FOR EACH ROW WHEN (NEW.redrive_at IS NULL AND NEW.redrives < 50) EXECUTE FUNCTION again()`)
+	s.sql(`CREATE FUNCTION again() RETURNS trigger LANGUAGE plpgsql AS $$
+			BEGIN NEW.redrive_at = now(); NEW.redrives = NEW.redrives + 1; RETURN NEW; END $$;
+		CREATE TRIGGER again BEFORE UPDATE ON dead_letters FOR EACH ROW
+			WHEN (NEW.redrive_at IS NULL AND NEW.redrives < 50) EXECUTE FUNCTION again()`)
 	s.rondoFails(1, "dlq redrive --wait "+s.sql(`SELECT id FROM dead_letters`))
-	s.want(`SELECT attempts, length(value), length(last_error), length(headers) < 500 FROM dead_letters`, fmt.Sprint("51 ", len(huge.Value), " 2001 t"))
+	s.want(`SELECT attempts, length(value), length(last_error), length(headers) < 500 FROM dead_letters`,
+		fmt.Sprint("51 ", len(huge.Value), " 2001 t"))
 	s.want(`SELECT max(length(note)) FROM dead_letter_actions`, "201")
 	s.drain("tally")
 	letters := s.read(events.DeadLetters)
@@ -174,11 +185,7 @@ func TestAbortedTransactionsNeverRun(t *testing.T) {
 	s := newShop(t, onePartition)
 	producer := s.foreign(kgo.TransactionalID(s.settings.TopicPrefix))
 	transact := func(text string, end kgo.TransactionEndTry) {
-		r := encode(note{"a", text})
-		record := &kgo.Record{Topic: s.topic(noteTopic), Key: r.Key, Value: r.Value}
-		for _, h := range r.Headers {
-			record.Headers = append(record.Headers, kgo.RecordHeader(h))
-		}
+		record := s.asForeignRecord(note{"a", text})
 		check(t, producer.BeginTransaction())
 		check(t, producer.ProduceSync(t.Context(), record).FirstErr())
 		check(t, producer.EndTransaction(t.Context(), end))

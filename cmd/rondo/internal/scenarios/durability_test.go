@@ -194,7 +194,10 @@ func (r *replicated) wantOnlySafeNoteActedOn(calls *atomic.Int64) {
 
 func TestFailoverLosesNothingThatAConsumerActedOn(t *testing.T) {
 	t.Parallel()
-	for name, interruption := range map[string]string{"wait cancelled": waitIsCancelled, "wait terminated": waitIsTerminated} {
+	for name, interruption := range map[string]string{
+		"wait cancelled":  waitIsCancelled,
+		"wait terminated": waitIsTerminated,
+	} {
 		t.Run(name, func(t *testing.T) {
 			r := newReplicated(t)
 			var calls atomic.Int64

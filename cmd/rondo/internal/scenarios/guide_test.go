@@ -39,9 +39,13 @@ func TestConsumerGuideWorksAsWritten(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
 	d := s.deployment()
-	shell := exec.CommandContext(ctx, "bash", "-euo", "pipefail", "-c", "trap 'kill $(jobs -p); wait' EXIT\n"+script.String())
-	shell.Dir, shell.Env = t.TempDir(), append(append(os.Environ(), d.Env...), "RONDO_CLONE="+rig.Root(), "PATH="+d.Bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
-	shell.SysProcAttr, shell.Cancel = &syscall.SysProcAttr{Setpgid: true}, func() error { return syscall.Kill(-shell.Process.Pid, syscall.SIGKILL) }
+	const endJobsAtExit = "trap 'kill $(jobs -p); wait' EXIT\n"
+	shell := exec.CommandContext(ctx, "bash", "-euo", "pipefail", "-c", endJobsAtExit+script.String())
+	shell.Dir = t.TempDir()
+	shell.Env = append(os.Environ(), d.Env...)
+	shell.Env = append(shell.Env, "RONDO_CLONE="+rig.Root(), "PATH="+d.Bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	shell.Cancel = func() error { return syscall.Kill(-shell.Process.Pid, syscall.SIGKILL) }
 	said, err := rig.Output(shell)
 	check(t, err)
 	contains(t, said, "no carrier for EUR", "1 resolved", "Nothing needs a person", "PASS")

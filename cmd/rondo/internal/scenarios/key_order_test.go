@@ -35,6 +35,20 @@ func (s *shop) firstCopiesByKey(topic events.Topic) map[string][]events.Record {
 	return byKey
 }
 
+// notEnoughReplicas refuses all of a produce request.
+func notEnoughReplicas(request kmsg.Request) kmsg.Response {
+	response := request.ResponseKind().(*kmsg.ProduceResponse)
+	for _, topic := range request.(*kmsg.ProduceRequest).Topics {
+		answer := kmsg.ProduceResponseTopic{Topic: topic.Topic, TopicID: topic.TopicID}
+		for _, p := range topic.Partitions {
+			refusal := kmsg.ProduceResponseTopicPartition{Partition: p.Partition, ErrorCode: kerr.NotEnoughReplicas.Code}
+			answer.Partitions = append(answer.Partitions, refusal)
+		}
+		response.Topics = append(response.Topics, answer)
+	}
+	return response
+}
+
 // refuseEveryThirdProduce answers as a broker does whose replicas come and go.
 func (b *ownBroker) refuseEveryThirdProduce() (refused *atomic.Int64) {
 	refused = new(atomic.Int64)
@@ -45,16 +59,7 @@ func (b *ownBroker) refuseEveryThirdProduce() (refused *atomic.Int64) {
 		}
 		b.KeepControl()
 		refused.Add(1)
-		response := request.ResponseKind().(*kmsg.ProduceResponse)
-		for _, topic := range request.(*kmsg.ProduceRequest).Topics {
-			answer := kmsg.ProduceResponseTopic{Topic: topic.Topic, TopicID: topic.TopicID}
-			for _, p := range topic.Partitions {
-				refusal := kmsg.ProduceResponseTopicPartition{Partition: p.Partition, ErrorCode: kerr.NotEnoughReplicas.Code}
-				answer.Partitions = append(answer.Partitions, refusal)
-			}
-			response.Topics = append(response.Topics, answer)
-		}
-		return response, nil, true
+		return notEnoughReplicas(request), nil, true
 	})
 	return refused
 }

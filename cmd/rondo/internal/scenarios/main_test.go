@@ -57,8 +57,9 @@ func run(m *testing.M) int {
 	code := m.Run()
 	local.Stop()
 	http.DefaultClient.CloseIdleConnections()
-	if err := rig.Until(ctx, 30*time.Second, "goroutines to end", func() (bool, error) { return true, goleak.Find() }); err != nil && code == 0 {
-		fmt.Println(err)
+	leak := rig.Until(ctx, 30*time.Second, "goroutines to end", func() (bool, error) { return true, goleak.Find() })
+	if leak != nil && code == 0 {
+		fmt.Println(leak)
 		return 1
 	}
 	return code

@@ -12,13 +12,16 @@ import (
 )
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	punctuation := regexp.MustCompile(`[^\w -]`)
 	anchors := func(page string) (all []string) {
 		for _, heading := range found(string(must(os.ReadFile(page))), `(?m)^#+ (.*)`) {
-			all = append(all, strings.ReplaceAll(regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(heading), ""), " ", "-"))
+			words := punctuation.ReplaceAllString(strings.ToLower(heading), "")
+			all = append(all, strings.ReplaceAll(words, " ", "-"))
 		}
 		return all
 	}
-	for _, page := range append(must(filepath.Glob(filepath.Join(rig.Root(), "docs", "*.md"))), filepath.Join(rig.Root(), "README.md")) {
+	docs := must(filepath.Glob(filepath.Join(rig.Root(), "docs", "*.md")))
+	for _, page := range append(docs, filepath.Join(rig.Root(), "README.md")) {
 		for _, link := range found(string(must(os.ReadFile(page))), `\]\(([^): ]*[.#][^): ]*)\)`) {
 			file, anchor, _ := strings.Cut(link, "#")
 			target := page

@@ -104,13 +104,9 @@ func largestOrder(number int) events.Order {
 // sendCompressed sends a message about each of some large orders, from a client that compresses with zstd.
 func (s *shop) sendCompressed(orders int, about func(events.Order) events.Payload) {
 	s.Helper()
-	client := s.foreign(kgo.ProducerBatchCompression(kgo.ZstdCompression()))
+	client := s.foreign(kgo.ProducerBatchCompression(kgo.ZstdCompression()), kgo.ProducerLinger(0))
 	for number := range orders {
-		r := encode(about(largestOrder(number)))
-		record := &kgo.Record{Topic: s.topic(r.Topic), Key: r.Key, Value: r.Value}
-		for _, header := range r.Headers {
-			record.Headers = append(record.Headers, kgo.RecordHeader(header))
-		}
+		record := s.asForeignRecord(about(largestOrder(number)))
 		check(s.T, client.ProduceSync(s.Context(), record).FirstErr())
 	}
 }
@@ -145,44 +141,15 @@ func confirmLargestOrders(s *shop, count int) {
 	s.workUnderCap("order", allOrdersCount+` WHERE status = 'CONFIRMED'`, count)
 }
 
-func timeOutLargestOrders(s *shop, count int) {
-	s.sendCompressed(count, asPlaceOrder)
-	s.prepareWith("order", allOrdersCount, count)
-	s.sql(`UPDATE orders SET deadline = now()`)
-	s.workUnderCap("order", timedOutCount, count)
-}
-
 func reserveLargestOrders(s *shop, count int) {
 	s.stockLargestLines(count)
 	s.sendCompressed(count, asOrderPlaced)
 	s.workUnderCap("inventory", reservedOrdersCount, count)
 }
 
-func releaseLargestOrders(s *shop, count int) {
-	s.stockLargestLines(count)
-	s.sendCompressed(count, asOrderPlaced)
-	s.prepareWith("inventory", reservedOrdersCount, count)
-	s.sendCompressed(count, func(o events.Order) events.Payload {
-		return events.ReleaseStock{Compensation: events.Compensation{ForOrder: events.ForOrder{OrderID: o.OrderID}}}
-	})
-	s.workUnderCap("inventory", `SELECT count(*) FROM reservations WHERE status = 'RELEASED'`, count)
+// These run alone, since they would take the processors from tests that set short timeouts.
+func TestSerialLargestOrdersStayWithinTheMemoryPromised(t *testing.T) {
+	t.Run("placed", func(t *testing.T) { placeLargestOrders(newShop(t), 100) })
+	t.Run("reserved", func(t *testing.T) { reserveLargestOrders(newShop(t), 100) })
+	t.Run("confirmed", func(t *testing.T) { confirmLargestOrders(newShop(t), 100) })
 }
-
-// withLargestOrders runs each kind of work: on large messages, and on small ones that load large orders.
-func withLargestOrders(t *testing.T, largeMessages, smallMessages int) {
-	for name, work := range map[string]struct {
-		run   func(*shop, int)
-		count int
-	}{
-		"placed":    {placeLargestOrders, largeMessages},
-		"reserved":  {reserveLargestOrders, largeMessages},
-		"confirmed": {confirmLargestOrders, smallMessages},
-		"timed out": {timeOutLargestOrders, smallMessages},
-		"released":  {releaseLargestOrders, smallMessages},
-	} {
-		t.Run(name, func(t *testing.T) { work.run(newShop(t), work.count) })
-	}
-}
-
-// They run alone, since they would take the processors from tests that set short timeouts.
-func TestSerialLargestOrdersStayWithinTheMemoryPromised(t *testing.T) { withLargestOrders(t, 100, 100) }

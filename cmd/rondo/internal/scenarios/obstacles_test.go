@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/twmb/franz-go/pkg/kgo"
+
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/lab/rig"
@@ -199,6 +201,16 @@ func (s *shop) occupyAPI(w *worker) (release func()) {
 
 // letAPINotice gives the API time to see a client come or go, which nothing outside it shows.
 func letAPINotice() { time.Sleep(500 * time.Millisecond) }
+
+// asForeignRecord is a message for another Kafka client than the product's to send.
+func (s *shop) asForeignRecord(data events.Payload) *kgo.Record {
+	r := encode(data)
+	record := &kgo.Record{Topic: s.topic(r.Topic), Key: r.Key, Value: r.Value}
+	for _, header := range r.Headers {
+		record.Headers = append(record.Headers, kgo.RecordHeader(header))
+	}
+	return record
+}
 
 // captureOf is payment's reply for an order.
 func captureOf(o events.Order) events.PaymentCaptured {

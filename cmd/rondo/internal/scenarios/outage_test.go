@@ -117,14 +117,14 @@ func TestFrozenHolderOfAHotSKULetsGo(t *testing.T) {
 	s.start("order", "payment")
 	frozen := s.spawn("inventory")
 	s.supply(50, "100000")
-	gate := s.connect()
-	defer gate.Close(t.Context())
-	s.sqlOn(gate, `CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_advisory_xact_lock_shared(7); RETURN NEW; END $$;
-		CREATE TRIGGER gate BEFORE UPDATE ON stock FOR EACH ROW EXECUTE FUNCTION gate(); SELECT pg_advisory_lock(7)`)
+
+	// The copy freezes while it holds the SKU's row.
+	s.obstruct("UPDATE ON stock", waitAtBarrier)
+	openBarrier := s.holdLock(closeBarrier)
 	s.placeMany(1, 1, 1000)
-	s.await(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory' AND query LIKE '%INTO stock%'`, "1")
+	s.await(heldAtBarrier, "t")
 	check(t, frozen.Process.Signal(syscall.SIGSTOP))
-	s.sqlOn(gate, `SELECT pg_advisory_unlock(7)`)
+	openBarrier()
 
 	s.start("inventory")
 	s.placeMany(2, 19, 1000)

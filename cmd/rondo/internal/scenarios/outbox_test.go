@@ -12,7 +12,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/twmb/franz-go/pkg/kadm"
-	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
@@ -28,7 +27,11 @@ import (
 func (s *shop) stage(all ...noted) (commit func()) {
 	conn := must(pgx.Connect(s.Context(), s.url))
 	tx := must(conn.Begin(s.Context()))
-	check(s.T, outbox.Write(s.Context(), tx, "tally", pg.Column(all, func(n noted) *events.Message { return events.New("app", n) })...))
+	var messages []*events.Message
+	for _, n := range all {
+		messages = append(messages, events.New("app", n))
+	}
+	check(s.T, outbox.Write(s.Context(), tx, "tally", messages...))
 	return func() {
 		defer conn.Close(s.Context())
 		check(s.T, tx.Commit(s.Context()))
@@ -102,14 +105,13 @@ func TestRowsStayUntilAcknowledged(t *testing.T) {
 		broker.ControlKey(int16(kmsg.Produce), func(request kmsg.Request) (kmsg.Response, error, bool) {
 			mu.Lock()
 			defer mu.Unlock()
-			if refusals = append(refusals, time.Now()); len(refusals) < 5 {
+			refusals = append(refusals, time.Now())
+			if len(refusals) < 5 {
 				broker.KeepControl()
 			} else {
 				broker.DropControl()
 			}
-			response := request.ResponseKind().(*kmsg.ProduceResponse)
-			response.Topics = []kmsg.ProduceResponseTopic{{Topic: s.topic("tally.events"), Partitions: []kmsg.ProduceResponseTopicPartition{{ErrorCode: kerr.NotEnoughReplicas.Code}}}}
-			return response, nil, true
+			return notEnoughReplicas(request), nil, true
 		})
 		s.stage(noted{"a", "1"}, noted{"a", "2"})()
 		w := s.run(tally(nil))
@@ -126,8 +128,9 @@ func TestRowsStayUntilAcknowledged(t *testing.T) {
 func TestFrozenRelayKeepsFirstCopiesInOrder(t *testing.T) {
 	s := newShop(t, onePartition)
 	s.stage(noted{"a", "1"}, noted{"a", "2"}, noted{"a", "3"})()
-	db, client := must(pg.Open(s.url, "tally", pg.Limits{Lock: time.Second, Idle: time.Second})), must(kafka.Open(s.settings.Kafka))
+	db := must(pg.Open(s.url, "tally", pg.Limits{Lock: time.Second, Idle: time.Second}))
 	defer db.Close()
+	client := must(kafka.Open(s.settings.Kafka))
 	defer client.Close()
 	err := db.Write(t.Context(), func(tx pgx.Tx) error {
 		_, err := outbox.Relay(t.Context(), tx, func(ctx context.Context, records []events.Record) []outbox.Receipt {
@@ -150,10 +153,14 @@ func TestFrozenRelayKeepsFirstCopiesInOrder(t *testing.T) {
 func TestRowTooLargeForItsTopicIsSetAside(t *testing.T) {
 	s := newShop(t, onePartition)
 	limit := func(bytes string) {
-		must(s.admin().AlterTopicConfigs(t.Context(), []kadm.AlterConfig{{Name: "max.message.bytes", Value: &bytes}}, s.topic("tally.events")))
+		change := []kadm.AlterConfig{{Name: "max.message.bytes", Value: &bytes}}
+		must(s.admin().AlterTopicConfigs(t.Context(), change, s.topic("tally.events")))
 	}
 	limit("10000")
-	until(t, "the limit to apply", func() (bool, string) { return strings.Contains(s.risks(), "max.message.bytes=10000"), s.risks() })
+	until(t, "the limit to apply", func() (bool, string) {
+		risks := s.risks()
+		return strings.Contains(risks, "max.message.bytes=10000"), risks
+	})
 	s.stage(noted{"a", "first"}, noted{"b", strings.Repeat("x", 20000)}, noted{"b", "next"}, noted{"c", "other"})()
 	s.run(tally(nil))
 	s.awaitPublished("first other")

@@ -70,7 +70,8 @@ func TestRecoverTakesARepeatForAdopted(t *testing.T) {
 	s := newShop(t)
 	s.announceAndStop("order-1")
 	var out strings.Builder
-	check(t, consumers.Recover(t.Context(), s.settings, &out, adoptingTally(map[string]error{"order-1": events.ErrRepeat}), false))
+	c := adoptingTally(map[string]error{"order-1": events.ErrRepeat})
+	check(t, consumers.Recover(t.Context(), s.settings, &out, c, false))
 	contains(t, out.String(), "checked 1")
 }
 

@@ -41,7 +41,8 @@ func TestRecoverBringsBackEachDatabase(t *testing.T) {
 			workers["order"].request("POST", "/v1/orders", body(purchase("by API", "rich")))
 			s.drain()
 			// Then returns, a correction of each kind and one that is refused, and orders that live off them.
-			for id := range strings.SplitSeq(s.sql(`SELECT order_id FROM orders WHERE status = 'CONFIRMED' ORDER BY placed_at LIMIT 3`), ", ") {
+			confirmed := s.sql(`SELECT order_id FROM orders WHERE status = 'CONFIRMED' ORDER BY placed_at LIMIT 3`)
+			for id := range strings.SplitSeq(confirmed, ", ") {
 				s.send(giveBack(id, "RMA", 1), giveBack(id, "too many", 1))
 			}
 			s.drain()
@@ -85,14 +86,16 @@ func (s *shop) dump(service string) (restore func()) {
 	out, back := `BEGIN ISOLATION LEVEL REPEATABLE READ; CREATE SCHEMA backup;`, ""
 	for table := range strings.SplitSeq(s.sql(`SELECT tablename FROM pg_tables WHERE schemaname = '`+schema+`'`), ", ") {
 		out += fmt.Sprintf(`CREATE TABLE backup.%s AS TABLE %s.%[1]s;`, table, schema)
-		back += fmt.Sprintf(`TRUNCATE %s.%s; INSERT INTO %[1]s.%s OVERRIDING SYSTEM VALUE TABLE backup.%[2]s;`, schema, table)
+		back += fmt.Sprintf(`TRUNCATE %s.%s;
+			INSERT INTO %[1]s.%s OVERRIDING SYSTEM VALUE TABLE backup.%[2]s;`, schema, table)
 	}
 	s.sql(out + `COMMIT`)
 	return func() { s.sql(back) }
 }
 
 func (s *shop) clientTool(name string, args ...string) {
-	_, err := rig.Output(exec.CommandContext(s.Context(), filepath.Join(postgresBin, name), append([]string{"-d", s.url}, args...)...))
+	args = append([]string{"-d", s.url}, args...)
+	_, err := rig.Output(exec.CommandContext(s.Context(), filepath.Join(postgresBin, name), args...))
 	check(s.T, err)
 }
 
@@ -108,7 +111,8 @@ func TestRecoverSaysWhatTheTopicsNoLongerHold(t *testing.T) {
 	s.dropRecords(events.PaymentCommands)
 	s.dropRecords(events.PaymentEvents)
 	contains(t, s.rondoFails(1, "recover payment"),
-		"to read again: "+s.topic(events.PaymentCommands)+" partition 0 offsets 0 to 0", "announced since: "+s.topic(events.PaymentEvents)+" partition 0 offsets 0 to 0")
+		"to read again: "+s.topic(events.PaymentCommands)+" partition 0 offsets 0 to 0",
+		"announced since: "+s.topic(events.PaymentEvents)+" partition 0 offsets 0 to 0")
 	contains(t, s.rondoFails(1, "status"), "payment is halted")
 	s.rondo("recover payment --accept-missing")
 	s.start("payment")["payment"].awaitReadiness("ok")

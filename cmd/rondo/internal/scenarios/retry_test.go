@@ -21,7 +21,8 @@ func TestBackoffDoublesUpToItsCap(t *testing.T) {
 	s.run(tally(func(context.Context, note) error {
 		mu.Lock()
 		defer mu.Unlock()
-		if calls = append(calls, time.Now()); time.Since(calls[0]) < 2*time.Second {
+		calls = append(calls, time.Now())
+		if time.Since(calls[0]) < 2*time.Second {
 			return errors.New("not yet")
 		}
 		return nil
@@ -63,7 +64,8 @@ func TestPanicIsRetriedByItsTypesBudgetAndKeepsItsStack(t *testing.T) {
 	}))
 	s.send(note{"a", "bad"}, note{"a", "freed"})
 	s.await(effects, "freed")
-	contains(t, s.rondo("dlq show "+s.sql(`SELECT id FROM dead_letters`)), "panic: boom", "retry_test.go", "Attempts         3, from")
+	shown := s.rondo("dlq show " + s.sql(`SELECT id FROM dead_letters`))
+	contains(t, shown, "panic: boom", "retry_test.go", "Attempts         3, from")
 }
 
 func TestBreakerParksABadDeployInsteadOfBuryingIt(t *testing.T) {

@@ -39,7 +39,8 @@ type shop struct {
 // newShop returns a migrated deployment with no worker running. Changes come before the migration.
 func newShop(t *testing.T, changes ...func(*shop)) *shop {
 	s := bareShop(t, changes...)
-	must(consumers.Migrate(t.Context(), s.settings, io.Discard, s.consumer("order"), s.consumer("inventory"), s.consumer("payment"), tally(nil)))
+	all := []consumers.Consumer{s.consumer("order"), s.consumer("inventory"), s.consumer("payment"), tally(nil)}
+	must(consumers.Migrate(t.Context(), s.settings, io.Discard, all...))
 	return s
 }
 
@@ -50,8 +51,12 @@ func bareShop(t *testing.T, changes ...func(*shop)) *shop {
 	name := "t" + strings.ToLower(rand.Text()[:10])
 	s := &shop{T: t, settings: must(config.Load()), url: must(rig.NewDatabase(t.Context(), serverURL, name))}
 	check(t, config.Fill(&s.order))
-	s.settings.Brokers, s.settings.TopicPrefix, s.settings.URL, s.settings.HTTPAddr = brokers, name, s.url, "127.0.0.1:0"
-	s.settings.Partitions, s.settings.Backoff = 2, 20*time.Millisecond
+	s.settings.Brokers = brokers
+	s.settings.TopicPrefix = name
+	s.settings.Partitions = 2
+	s.settings.URL = s.url
+	s.settings.HTTPAddr = "127.0.0.1:0"
+	s.settings.Backoff = 20 * time.Millisecond
 	for _, change := range changes {
 		change(s)
 	}
@@ -59,7 +64,15 @@ func bareShop(t *testing.T, changes ...func(*shop)) *shop {
 }
 
 func (s *shop) consumer(name string) consumers.Consumer {
-	return map[string]consumers.Consumer{"order": order.New(new(s.order)), "inventory": inventory.New(), "payment": payment.New(new(s.payment))}[name]
+	switch name {
+	case "order":
+		return order.New(new(s.order))
+	case "inventory":
+		return inventory.New()
+	case "payment":
+		return payment.New(new(s.payment))
+	}
+	panic("no participant is called " + name)
 }
 
 // worker is a copy that runs in this process.
@@ -85,9 +98,12 @@ func (w *worker) logged() string {
 }
 
 func (s *shop) run(c consumers.Consumer) *worker {
-	w, listening, setup := &worker{T: s.T}, make(chan string, 1), c.Setup
+	w := &worker{T: s.T}
+	listening := make(chan string, 1)
+	setup := c.Setup
 	c.Setup = func(running *consumers.Worker) error {
-		if listening <- running.Addr(); setup != nil {
+		listening <- running.Addr()
+		if setup != nil {
 			return setup(running)
 		}
 		return nil
@@ -96,14 +112,16 @@ func (s *shop) run(c consumers.Consumer) *worker {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error)
 	go func() { done <- running.Run(ctx) }()
-	w.addr, w.stop = <-listening, sync.OnceFunc(func() {
+	w.addr = <-listening
+	w.stop = sync.OnceFunc(func() {
 		cancel()
 		if err := <-done; err != nil {
 			s.Error(err)
 		}
 	})
 	s.Cleanup(func() {
-		if w.stop(); s.Failed() {
+		w.stop()
+		if s.Failed() {
 			s.Logf("%s logged:\n%.3000s", c.Name, w.logged())
 		}
 	})
@@ -124,7 +142,9 @@ func (s *shop) start(names ...string) map[string]*worker {
 
 func (s *shop) deployment(env ...string) rig.Deployment {
 	return rig.Deployment{Bin: must(binaries()), Logs: s.TempDir(), Env: append([]string{
-		"RONDO_KAFKA_BROKERS=" + strings.Join(s.settings.Brokers, ","), "RONDO_TOPIC_PREFIX=" + s.settings.TopicPrefix, "RONDO_DATABASE_URL=" + s.settings.URL,
+		"RONDO_KAFKA_BROKERS=" + strings.Join(s.settings.Brokers, ","),
+		"RONDO_TOPIC_PREFIX=" + s.settings.TopicPrefix,
+		"RONDO_DATABASE_URL=" + s.settings.URL,
 	}, env...)}
 }
 
@@ -155,7 +175,10 @@ func (w *worker) awaitReadiness(part string) {
 	w.Helper()
 	until(w.T, "/readyz to say "+part, func() (bool, string) {
 		said := w.get("/readyz")
-		return part == "ok" && said == "ok\n" || part != "ok" && strings.Contains(said, part), said
+		if part == "ok" {
+			return said == "ok\n", said
+		}
+		return strings.Contains(said, part), said
 	})
 }
 
@@ -171,7 +194,10 @@ func (w *worker) counted(outcome string) (sum int) {
 
 func (w *worker) awaitCount(outcome string, want int) {
 	w.Helper()
-	until(w.T, fmt.Sprint(want, " ", outcome), func() (bool, string) { return w.counted(outcome) == want, strconv.Itoa(w.counted(outcome)) })
+	until(w.T, fmt.Sprint(want, " ", outcome), func() (bool, string) {
+		got := w.counted(outcome)
+		return got == want, strconv.Itoa(got)
+	})
 }
 
 // until waits on a condition, which also says what it saw.
@@ -189,7 +215,8 @@ func until(t *testing.T, what string, holds func() (bool, string)) {
 // connect finds the participants' own tables by name. Those that every consumer has need their schema.
 func (s *shop) connect() *pgx.Conn {
 	config := must(pgx.ParseConfig(s.url))
-	config.RuntimeParams["search_path"], config.DefaultQueryExecMode = "rondo_tally, rondo_order, rondo_inventory, rondo_payment", pgx.QueryExecModeSimpleProtocol
+	config.RuntimeParams["search_path"] = "rondo_tally, rondo_order, rondo_inventory, rondo_payment"
+	config.DefaultQueryExecMode = pgx.QueryExecModeSimpleProtocol
 	conn, err := pgx.ConnectConfig(s.Context(), config)
 	check(s.T, err)
 	return conn

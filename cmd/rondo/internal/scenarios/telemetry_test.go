@@ -38,7 +38,8 @@ func TestOneTraceFollowsAnOrderThroughEveryWorker(t *testing.T) {
 			for _, sp := range resource.GetScopeSpans()[0].GetSpans() {
 				if hex.EncodeToString(sp.GetTraceId()) == traceID {
 					service := resource.GetResource().GetAttributes()[0].GetValue().GetStringValue()
-					spans[hex.EncodeToString(sp.GetSpanId())] = span{service + ": " + sp.GetName(), hex.EncodeToString(sp.GetParentSpanId())}
+					id, parent := hex.EncodeToString(sp.GetSpanId()), hex.EncodeToString(sp.GetParentSpanId())
+					spans[id] = span{service + ": " + sp.GetName(), parent}
 				}
 			}
 		}
@@ -51,11 +52,16 @@ func TestOneTraceFollowsAnOrderThroughEveryWorker(t *testing.T) {
 	s.supply(50, "9000")
 	check(t, orders.Ready(t.Context()))
 	s.placeMany(1, 30, 1000) // to share its batches
-	(&worker{T: t, addr: orders.Addr}).request("POST", "/v1/orders", body(purchase("A", "rich")), "traceparent", "00-"+traceID+"-"+callerSpan+"-01")
+	caller := &worker{T: t, addr: orders.Addr}
+	caller.request("POST", "/v1/orders", body(purchase("A", "rich")), "traceparent", "00-"+traceID+"-"+callerSpan+"-01")
 
 	want := []string{
-		"rondo-inventory: process rondo.order.confirmed", "rondo-order: process rondo.payment.captured", "rondo-payment: process rondo.inventory.reserved",
-		"rondo-inventory: process rondo.order.placed", "rondo-order: process rondo.order.place", "rondo-order: POST /v1/orders",
+		"rondo-inventory: process rondo.order.confirmed",
+		"rondo-order: process rondo.payment.captured",
+		"rondo-payment: process rondo.inventory.reserved",
+		"rondo-inventory: process rondo.order.placed",
+		"rondo-order: process rondo.order.place",
+		"rondo-order: POST /v1/orders",
 	}
 	until(t, "a chain of spans back to the caller", func() (bool, string) {
 		mu.Lock()
@@ -79,7 +85,8 @@ func TestDashboardAlertsAndManualNameRealMetrics(t *testing.T) {
 	s.supply(5, "500")
 	s.placeMany(0, 4, 2)
 	s.drain()
-	scraped := workers["order"].get("/metrics") + projectFile("internal/cli/reconcile.go") // whose own are scraped in its test
+	scraped := workers["order"].get("/metrics")
+	scraped += projectFile("cmd/rondo/internal/cli/reconcile.go") // whose own are scraped in its test
 	name := regexp.MustCompile(`\brondo_[a-z_]+`)
 	for _, file := range []string{"deploy/dashboard.json", "deploy/alerts.yml"} {
 		for _, used := range name.FindAllString(projectFile(file), -1) {
@@ -91,10 +98,12 @@ func TestDashboardAlertsAndManualNameRealMetrics(t *testing.T) {
 	for _, exported := range regexp.MustCompile(`TYPE (rondo_\w+)`).FindAllStringSubmatch(scraped, -1) {
 		contains(t, projectFile("docs/monitoring.md"), exported[1])
 	}
-	for _, link := range regexp.MustCompile(`runbooks.md#(\S+)`).FindAllStringSubmatch(projectFile("deploy/alerts.yml"), -1) {
+	runbookLink := regexp.MustCompile(`runbooks.md#(\S+)`)
+	for _, link := range runbookLink.FindAllStringSubmatch(projectFile("deploy/alerts.yml"), -1) {
 		contains(t, strings.ToLower(projectFile("docs/runbooks.md")), "## "+strings.ReplaceAll(link[1], "-", " "))
 	}
-	contains(t, scraped, `rondo_saga_duration_seconds_count{consumer="order",status="CONFIRMED"} 2`, `rondo_lag_messages{consumer="order"} 0`)
+	contains(t, scraped, `rondo_saga_duration_seconds_count{consumer="order",status="CONFIRMED"} 2`)
+	contains(t, scraped, `rondo_lag_messages{consumer="order"} 0`)
 	if logged := workers["order"].logged(); strings.Contains(logged, "order_id") {
 		t.Errorf("a healthy run logged its orders:\n%s", logged)
 	}
