@@ -133,6 +133,7 @@ func TestFrozenRelayKeepsFirstCopiesInOrder(t *testing.T) {
 	client := must(kafka.Open(s.settings.Kafka))
 	defer client.Close()
 	err := db.Write(t.Context(), func(tx pgx.Tx) error {
+		//nolint:staticcheck // only the released function lets a test freeze a relay halfway
 		_, err := outbox.Relay(t.Context(), tx, func(ctx context.Context, records []events.Record) []outbox.Receipt {
 			for i := range records {
 				records[i].Topic = records[i].Topic.In(s.settings.TopicPrefix)
