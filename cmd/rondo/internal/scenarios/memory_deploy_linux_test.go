@@ -3,22 +3,25 @@
 package scenarios
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/rondo/rondo/events"
 )
 
 func timeOutLargestOrders(s *shop, count int) {
-	s.sendCompressed(count, asPlaceOrder)
-	s.prepareWith("order", allOrdersCount, count)
+	s.storeLargestOrders(count)
 	s.sql(`UPDATE orders SET deadline = now()`)
 	s.workUnderCap("order", timedOutCount, count)
 }
 
 func releaseLargestOrders(s *shop, count int) {
 	s.stockLargestLines(count)
-	s.sendCompressed(count, asOrderPlaced)
-	s.prepareWith("inventory", reservedOrdersCount, count)
+	s.sendCompressed(1, asOrderPlaced)
+	s.prepareWith("inventory", reservedOrdersCount, 1)
+	s.sql(fmt.Sprintf(`INSERT INTO reservations SELECT copy.* FROM reservations r, generate_series(1, %d) n,
+			json_populate_record(r, json_build_object('order_id', n::text)) copy;
+		UPDATE stock SET reserved = reserved + available, available = 0`, count-1))
 	s.sendCompressed(count, func(o events.Order) events.Payload {
 		return events.ReleaseStock{Compensation: events.Compensation{ForOrder: events.ForOrder{OrderID: o.OrderID}}}
 	})

@@ -78,10 +78,10 @@ func (s *shop) awaitProgress(p *rig.Process, counting string, want int) {
 	}
 }
 
-// prepareWith has a worker of small batches set the scene.
+// prepareWith has a worker without a cap set the scene.
 func (s *shop) prepareWith(service, counting string, want int) {
 	s.Helper()
-	p := s.spawn(service, "RONDO_BATCH_SIZE=50", "RONDO_ORDER_TIMEOUT=1h")
+	p := s.spawn(service, "RONDO_ORDER_TIMEOUT=1h")
 	s.awaitProgress(p, counting, want)
 	p.End(syscall.SIGTERM)
 	s.want(counting, strconv.Itoa(want))
@@ -129,14 +129,22 @@ func (s *shop) stockLargestLines(units int) {
 	s.prepareWith("inventory", `SELECT count(*) FROM stock`, len(deliveries))
 }
 
+// storeLargestOrders has the worker store one, and copies its row, which is many times quicker than placing all.
+func (s *shop) storeLargestOrders(count int) {
+	s.sendCompressed(1, asPlaceOrder)
+	s.prepareWith("order", allOrdersCount, 1)
+	s.sql(fmt.Sprintf(`INSERT INTO orders SELECT copy.* FROM orders o, generate_series(1, %d) n,
+		json_populate_record(o, json_build_object('order_id', n::text,
+			'content', replace(content::text, '"order_id":"0"', '"order_id":"' || n || '"')::json)) copy`, count-1))
+}
+
 func placeLargestOrders(s *shop, count int) {
 	s.sendCompressed(count, asPlaceOrder)
 	s.workUnderCap("order", allOrdersCount, count)
 }
 
 func confirmLargestOrders(s *shop, count int) {
-	s.sendCompressed(count, asPlaceOrder)
-	s.prepareWith("order", allOrdersCount, count)
+	s.storeLargestOrders(count)
 	s.sendCompressed(count, func(o events.Order) events.Payload { return captureOf(o) })
 	s.workUnderCap("order", allOrdersCount+` WHERE status = 'CONFIRMED'`, count)
 }
@@ -151,5 +159,5 @@ func reserveLargestOrders(s *shop, count int) {
 func TestSerialLargestOrdersStayWithinTheMemoryPromised(t *testing.T) {
 	t.Run("placed", func(t *testing.T) { placeLargestOrders(newShop(t), 100) })
 	t.Run("reserved", func(t *testing.T) { reserveLargestOrders(newShop(t), 100) })
-	t.Run("confirmed", func(t *testing.T) { confirmLargestOrders(newShop(t), 100) })
+	t.Run("confirmed", func(t *testing.T) { confirmLargestOrders(newShop(t), 200) })
 }
