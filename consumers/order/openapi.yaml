@@ -12,6 +12,8 @@ paths:
       operationId: placeOrder
       summary: Place an order
       description: The same order again gets the same answer, with the order as it then stands.
+      parameters:
+        - $ref: "#/components/parameters/prefer"
       requestBody:
         required: true
         content:
@@ -78,6 +80,7 @@ paths:
       description: The same return again gets the same answer. One that is refused here does not use up its reference.
       parameters:
         - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/prefer"
       requestBody:
         required: true
         content:
@@ -106,6 +109,11 @@ components:
       in: path
       required: true
       schema: {$ref: "#/components/schemas/Name"}
+    prefer:
+      name: Prefer
+      in: header
+      description: With handling=strict, a field that the API does not know is refused, and not only named in ignored_fields.
+      schema: {type: string}
   responses:
     Accepted:
       description: Stored for good. The saga goes on in the background.
@@ -117,7 +125,7 @@ components:
     CrossSite: {description: A browser sent the request from another site while no token is set., content: *problem}
     NotFound: {description: There is no such order., content: *problem}
     Unavailable:
-      description: The backlog is full, the service is paused, or its database is down. The request may have taken effect; send it again.
+      description: The backlog is full, too many requests wait, the service is paused, or its database is down. The request may have taken effect; send it again.
       headers:
         Retry-After: {schema: {type: integer}}
       content: *problem
@@ -137,6 +145,12 @@ components:
           sku: {$ref: "#/components/schemas/Name"}
           quantity: {type: integer, minimum: 1, maximum: 1000000000}
           unit_price: {$ref: "#/components/schemas/Decimal"}
+          discount_share:
+            allOf: [{$ref: "#/components/schemas/Decimal"}]
+            description: The part of the order's discounts that belongs to this line, as a positive amount. It changes only what a return refunds.
+          tax_share:
+            allOf: [{$ref: "#/components/schemas/Decimal"}]
+            description: The part of the order's tax that belongs to this line. It does not change the total.
     Adjustments:
       type: array
       maxItems: 50
@@ -221,6 +235,10 @@ components:
         archived: {type: boolean, description: "Its lines, adjustments, metadata, card and history have been moved to a file."}
         placed_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time}
+        ignored_fields:
+          type: array
+          description: The first 20 fields of the request that the API does not know, as in lines/0/price.
+          items: {type: string}
         history:
           type: array
           items:
