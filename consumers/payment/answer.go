@@ -28,7 +28,7 @@ func (s State) Answer(asked events.Payload) (sent events.Payload, done bool) {
 		refund, begun := p.Returns[m.Reference]
 		if refund.Done {
 			m.Resolution = refund.Resolution
-			return events.ReturnRefunded{Credit: m.Credit}, true
+			return events.ReturnRefunded(m), true
 		}
 		if begun {
 			return calling, true

@@ -74,11 +74,22 @@ const (
 	happened // a cancel or a timeout, which need no sender
 )
 
+var wordsFor = map[verb]string{
+	delivered:     "handles",
+	deliveredLate: "handles, past the deadline,",
+	repeated:      "handles a repeat of",
+	buried:        "dead-letters",
+	resolved:      "writes off",
+	happened:      "handles",
+}
+
 // move is one step of a story.
 type move struct {
 	who, slot uint8
 	verb      verb
 }
+
+func moveOf(who, slot int, v verb) move { return move{who: uint8(who), slot: uint8(slot), verb: v} }
 
 // effect is a decision with its reply addressed.
 type effect struct {
@@ -109,7 +120,9 @@ func expiry(who int) events.Payload {
 }
 
 func (x *explorer) slot(who int, to service, data events.Payload) int {
-	slot := int(x.letters[who].id(letter{to, data.Kind().Type, data, failureOf(data) != nil}))
+	slot := int(x.letters[who].id(letter{
+		To: to, Type: data.Kind().Type, Data: data, Compensates: failureOf(data) != nil,
+	}))
 	if slot >= slots {
 		panic("an order has more messages than a mailbag holds")
 	}
@@ -127,14 +140,16 @@ func (x *explorer) effect(state uint16, m move) *effect {
 		case buried:
 			d = x.died(l.To, state, who, l.Data)
 		case resolved:
-			if d.next = state; resolution(l.Data) != nil {
+			d.next = state
+			if resolution(l.Data) != nil {
 				d = x.decide(l.To, state, who, resolution(l.Data), false)
 			}
 		default:
 			d = x.decide(l.To, state, who, l.Data, m.verb == deliveredLate)
 		}
 		e := &effect{next: d.next, err: d.err}
-		if asked, ok := l.Data.(events.ReturnOrder); ok && errors.Is(d.err, events.ErrContradiction) && x.misdirected(state, asked) {
+		asked, isReturn := l.Data.(events.ReturnOrder)
+		if isReturn && errors.Is(d.err, events.ErrContradiction) && x.misdirected(state, asked) {
 			e.err, e.refused = nil, true
 		}
 		if _, sale := d.out.(events.OrderConfirmed); sale && who == 0 {
@@ -160,7 +175,8 @@ func (x *explorer) step(at int, m move) error {
 	if e.refused { // it can be redriven, so it is as good as on its way
 		return nil
 	}
-	if *state = e.next; m.verb <= deliveredLate {
+	*state = e.next
+	if m.verb <= deliveredLate {
 		w.mail[who] = w.mail[who].with(slot, handled)
 	} else if m.verb == buried && was == onItsWay {
 		w.mail[who] = w.mail[who].with(slot, deadLettered)
@@ -171,8 +187,10 @@ func (x *explorer) step(at int, m move) error {
 		}
 	}
 	err := e.err
-	if _, charge := x.letters[who].values[slot].Data.(events.StockReserved); was == handled && e.next != before && !charge {
-		err = errors.New("a repeat had an effect") // a charge that came too late left no row, so its repeat is its first try
+	// A charge that came too late left no row, so its repeat is its first try.
+	_, charge := x.letters[who].values[slot].Data.(events.StockReserved)
+	if was == handled && e.next != before && !charge {
+		err = errors.New("a repeat had an effect")
 	}
 	if w == x.worlds[at] && err == nil {
 		return nil
@@ -181,9 +199,13 @@ func (x *explorer) step(at int, m move) error {
 	if _, seen := x.seen[w]; seen && err == nil {
 		return nil
 	}
-	x.seen[w], x.worlds, x.from, x.moves = struct{}{}, append(x.worlds, w), append(x.from, int32(at)), append(x.moves, m)
+	x.seen[w] = struct{}{}
+	x.worlds = append(x.worlds, w)
+	x.from = append(x.from, int32(at))
+	x.moves = append(x.moves, m)
 	if err == nil && !x.judged[w.books] {
-		err, x.judged[w.books] = x.safe(w.books), true
+		err = x.safe(w.books)
+		x.judged[w.books] = true
 	}
 	return errors.Join(err, x.canEnd(w, who))
 }
@@ -194,7 +216,8 @@ func (x *explorer) settle(w *world, who int) {
 	for slot := range x.letters[who].values {
 		if f := w.mail[who].fate(slot); f == onItsWay || f == deadLettered {
 			state := *w.of(x.letters[who].values[slot].To, who)
-			if e := x.effect(state, move{uint8(who), uint8(slot), delivered}); e.next == state && e.sends == nil && e.err == nil && !e.refused {
+			e := x.effect(state, moveOf(who, slot, delivered))
+			if e.next == state && e.sends == nil && e.err == nil && !e.refused {
 				w.mail[who] = w.mail[who].with(slot, handled)
 			}
 		}
@@ -259,7 +282,7 @@ func (x *explorer) run() error {
 			for slot := range x.letters[who].values {
 				verbs = x.options(x.worlds[at], who, slot, verbs[:0])
 				for _, v := range verbs {
-					if err := x.step(at, move{uint8(who), uint8(slot), v}); err != nil {
+					if err := x.step(at, moveOf(who, slot, v)); err != nil {
 						return fmt.Errorf("%w, after:\n%s", err, x.story(len(x.worlds)-1))
 					}
 				}
@@ -274,8 +297,9 @@ func (x *explorer) story(at int) string {
 	for ; at > 0; at = int(x.from[at]) {
 		m := x.moves[at]
 		l := x.letters[m.who].values[m.slot]
-		what := []string{"handles", "handles, past the deadline,", "handles a repeat of", "dead-letters", "writes off", "handles"}[m.verb]
-		lines = append(lines, fmt.Sprintf("  %s %s %s of order %s %s", l.To, what, l.Type, l.Data.Key(), referenceIn(l.Data)))
+		line := fmt.Sprintf("  %s %s %s of order %s %s",
+			l.To, wordsFor[m.verb], l.Type, l.Data.Key(), referenceIn(l.Data))
+		lines = append(lines, line)
 	}
 	slices.Reverse(lines)
 	return strings.Join(lines, "\n")

@@ -28,7 +28,8 @@ func (p plot) orderOf(who int) events.Order {
 }
 
 func unitsBack(reference events.Reference, units int64) events.Return {
-	return events.Return{ForOrder: ids[0], Reference: reference, Lines: []events.Item{{SKU: "s", Quantity: units}}, Restock: true}
+	return events.Return{ForOrder: ids[0], Reference: reference, Lines: []events.Item{{SKU: "s", Quantity: units}},
+		Restock: true}
 }
 
 func moneyBack(reference events.Reference, amount events.Decimal) events.Return {
@@ -39,9 +40,11 @@ var plots = map[string]plot{
 	"the last unit": {units: 1, reaches: []string{"CANCELLED out_of_stock"}},
 	"one balance":   {units: 2, reaches: []string{"CANCELLED payment_declined"}},
 	"returns that race": {
-		units: 2, alone: true, returns: []events.Return{unitsBack("one", 1), unitsBack("other", 1), unitsBack("both", 2), moneyBack("one", "50")},
+		units: 2, alone: true, returns: []events.Return{unitsBack("one", 1), unitsBack("other", 1),
+			unitsBack("both", 2), moneyBack("one", "50")},
 		reaches: []string{
-			"the order is PENDING, not CONFIRMED", `returns would come to 3 of "s", and 2 were sold`, "only GBP 40.00 is left to refund",
+			"the order is PENDING, not CONFIRMED", `returns would come to 3 of "s", and 2 were sold`,
+			"only GBP 40.00 is left to refund",
 			"RETURNED GBP 80.00", "RETURNED GBP 30.00", "WRITTEN_OFF", "2 restocked",
 		},
 	},
@@ -60,7 +63,8 @@ func TestEveryInterleavingKeepsThePromises(t *testing.T) {
 				t.Fatal(err)
 			}
 			reached := x.outcomes()
-			for _, want := range append(p.reaches, "CONFIRMED ", "CANCELLED requested", "CANCELLED timed_out", "MANUAL_PENDING requested") {
+			always := []string{"CONFIRMED ", "CANCELLED requested", "CANCELLED timed_out", "MANUAL_PENDING requested"}
+			for _, want := range append(always, p.reaches...) {
 				if !reached[want] {
 					t.Errorf("no story came to %q", want)
 				}
@@ -75,7 +79,9 @@ func (x *explorer) outcomes() map[string]bool {
 	for _, o := range x.orders.values {
 		reached[string(o.Status)+" "+string(o.Reason)] = true
 		for _, r := range o.Returns {
-			reached[r.Refusal], reached[string(r.Status)+" "+r.Refund.String()], reached[string(r.Resolution.As)] = true, true, true
+			reached[r.Refusal] = true
+			reached[string(r.Status)+" "+r.Refund.String()] = true
+			reached[string(r.Resolution.As)] = true
 		}
 	}
 	for _, s := range x.stocks.values {

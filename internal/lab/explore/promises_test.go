@@ -34,17 +34,19 @@ func (x *explorer) safe(b books) error {
 			balance -= fee
 		}
 		for _, refund := range money.Payments[who].Returns {
-			if sales -= refund.Amount; refund.Resolution.As == "" {
+			sales -= refund.Amount
+			if refund.Resolution.As == "" {
 				balance += refund.Amount
 			}
 		}
 		if err := returnsAgree(o, stock.Reservations[who], money.Payments[who]); err != nil {
 			return err
 		}
+		hasStock := held == inventory.Reserved || held == inventory.Sold
 		switch {
-		case o.Status == order.Cancelled && (held == inventory.Reserved || held == inventory.Sold || paid == payment.Captured):
+		case o.Status == order.Cancelled && (hasStock || paid == payment.Captured):
 			return fmt.Errorf("a cancelled order holds something: reservation %q, payment %q", held, paid)
-		case o.Status == order.Confirmed && (paid != payment.Captured || held != inventory.Reserved && held != inventory.Sold):
+		case o.Status == order.Confirmed && (paid != payment.Captured || !hasStock):
 			return fmt.Errorf("a confirmed order lacks something: reservation %q, payment %q", held, paid)
 		case held == inventory.Sold && o.Status != order.Confirmed:
 			return errors.New("stock was sold before the pivot")
@@ -61,7 +63,8 @@ func (x *explorer) safe(b books) error {
 	case stock.Level != level:
 		return fmt.Errorf("the stock is %+v, but its reservations give %+v", stock.Level, level)
 	case money.Ledger[payment.Customer] != balance || money.Ledger[payment.Sales] != sales || sum != opening:
-		return fmt.Errorf("the ledger is %v, but the payments give a balance of %d and sales of %d", money.Ledger, balance, sales)
+		return fmt.Errorf("the ledger is %v, but the payments give a balance of %d and sales of %d",
+			money.Ledger, balance, sales)
 	}
 	return nil
 }
@@ -73,10 +76,12 @@ func (x *explorer) canEnd(w world, who int) error {
 	for slot, l := range x.letters[who].values {
 		f := w.mail[who].fate(slot)
 		_, sale := l.Data.(events.OrderConfirmed)
-		undoing, waitsForPerson, selling = undoing || f == onItsWay && l.Compensates, waitsForPerson || f == deadLettered, selling || f == onItsWay && sale
+		undoing = undoing || f == onItsWay && l.Compensates
+		waitsForPerson = waitsForPerson || f == deadLettered
+		selling = selling || f == onItsWay && sale
 	}
 	switch status := x.orders.values[w.orders[who]].Status; {
-	case status == order.Pending && x.effect(w.orders[who], move{uint8(who), expirySlot, happened}).sends == nil:
+	case status == order.Pending && x.effect(w.orders[who], moveOf(who, expirySlot, happened)).sends == nil:
 		return errors.New("a pending order ignores its deadline")
 	case status == order.Cancelling && !undoing:
 		return errors.New("an order is cancelling with nothing on its way, and is not marked for a person")

@@ -67,7 +67,8 @@ func returnsAgree(o order.State, held inventory.Reservation, paid payment.Paymen
 	}
 	for reference, refund := range paid.Returns {
 		if r := o.Return(reference); r.Refund.Currency == "" || r.Refund.Minor != refund.Amount {
-			return fmt.Errorf("%d was refunded for return %q, which is %s for %s", refund.Amount, reference, r.Status, r.Refund)
+			return fmt.Errorf("%d was refunded for return %q, which is %s for %s",
+				refund.Amount, reference, r.Status, r.Refund)
 		}
 	}
 	if restocked(held) > final {
@@ -76,10 +77,12 @@ func returnsAgree(o order.State, held inventory.Reservation, paid payment.Paymen
 	return nil
 }
 
-// returnsCanEnd requires a message for each unfinished return. One that would do nothing counts as handled, so it is no excuse.
+// returnsCanEnd requires a message for each unfinished return. One that would do
+// nothing counts as handled, so it is no excuse.
 func (x *explorer) returnsCanEnd(w world, who int) error {
 	for _, r := range x.orders.values[w.orders[who]].Returns {
-		shelved := slices.ContainsFunc(x.stocks.values[w.stock].Reservations[who].Restocks, func(s inventory.Restock) bool { return s.Reference == r.Reference })
+		shelved := slices.ContainsFunc(x.stocks.values[w.stock].Reservations[who].Restocks,
+			func(s inventory.Restock) bool { return s.Reference == r.Reference })
 		stuck := r.Status == order.Refunding || r.Status == order.Returned && r.Restock && !shelved
 		for slot := 0; stuck && slot < len(x.letters[who].values); slot++ {
 			if f := w.mail[who].fate(slot); f == onItsWay || f == deadLettered {

@@ -85,11 +85,15 @@ func (x *explorer) decide(to service, state uint16, who int, data events.Payload
 	switch to {
 	case orders:
 		next, out, err := order.Decide(x.orders.values[state], data, deadline)
-		next.Returns = slices.SortedFunc(slices.Values(next.Returns), func(a, b order.Return) int { return cmp.Compare(a.Reference, b.Reference) }) // merges states
-		return decision{x.orders.id(next), out, err}
+		byReference := func(a, b order.Return) int { return cmp.Compare(a.Reference, b.Reference) }
+		next.Returns = slices.SortedFunc(slices.Values(next.Returns), byReference) // merges states
+		return decision{next: x.orders.id(next), out: out, err: err}
 	case stockroom:
 		b := x.stocks.values[state]
-		change, err := inventory.Decide(inventory.State{Reservation: b.Reservations[who], Compensated: b.Tokens[who], Stock: map[events.SKU]inventory.Level{"s": b.Level}}, data)
+		change, err := inventory.Decide(inventory.State{
+			Reservation: b.Reservations[who], Compensated: b.Tokens[who],
+			Stock: map[events.SKU]inventory.Level{"s": b.Level},
+		}, data)
 		if change.Reservation.Status != "" {
 			b.Reservations[who] = change.Reservation
 		}
@@ -97,14 +101,17 @@ func (x *explorer) decide(to service, state uint16, who int, data events.Payload
 			b.Level = level
 		}
 		b.Tokens[who] = b.Tokens[who] || change.ClaimToken
-		return decision{x.stocks.id(b), change.Out, unlessRepeat(err)}
+		return decision{next: x.stocks.id(b), out: change.Out, err: unlessRepeat(err)}
 	default:
 		b := x.moneys.values[state]
 		now := deadline.Add(-time.Second)
 		if late {
 			now = deadline.Add(time.Second)
 		}
-		change, err := payment.Decide(payment.State{Payment: b.Payments[who], Compensated: b.Tokens[who], Balance: new(b.Ledger[payment.Customer]), Fee: fee, Now: now}, data)
+		change, err := payment.Decide(payment.State{
+			Payment: b.Payments[who], Compensated: b.Tokens[who],
+			Balance: new(b.Ledger[payment.Customer]), Fee: fee, Now: now,
+		}, data)
 		if change.Payment.Status != "" {
 			b.Payments[who] = change.Payment
 		}
@@ -113,7 +120,7 @@ func (x *explorer) decide(to service, state uint16, who int, data events.Payload
 			b.Ledger[entry.Account] += entry.Amount
 		}
 		maps.DeleteFunc(b.Ledger, func(_ payment.Account, sum int64) bool { return sum == 0 })
-		return decision{x.moneys.id(b), change.Out, unlessRepeat(err)}
+		return decision{next: x.moneys.id(b), out: change.Out, err: unlessRepeat(err)}
 	}
 }
 
@@ -145,7 +152,10 @@ func (x *explorer) died(to service, state uint16, who int, data events.Payload) 
 
 // resolution is what `rondo order resolve` sends in place of a dead compensation, or of a return's dead refund.
 func resolution(data events.Payload) events.Payload {
-	by := events.Resolve{ForOrder: events.ForOrder{OrderID: events.OrderID(data.Key())}, Resolution: events.Resolution{As: events.WrittenOff, By: "ann", Note: "lost"}}
+	by := events.Resolve{
+		ForOrder:   events.ForOrder{OrderID: events.OrderID(data.Key())},
+		Resolution: events.Resolution{As: events.WrittenOff, By: "ann", Note: "lost"},
+	}
 	switch m := data.(type) {
 	case events.RefundReturn:
 		m.Resolution = by.Resolution

@@ -33,7 +33,8 @@ func Keys(ctx context.Context, tx pgx.Tx) ([]string, error) {
 
 // KeysAmong returns those of some keys that have an open request.
 func KeysAmong(ctx context.Context, tx pgx.Tx, keys []string) ([]string, error) {
-	return pg.Values[string](ctx, tx, `SELECT DISTINCT key FROM calls WHERE key = ANY(@keys)`, pgx.NamedArgs{"keys": keys})
+	return pg.Values[string](ctx, tx, `SELECT DISTINCT key FROM calls WHERE key = ANY(@keys)`,
+		pgx.NamedArgs{"keys": keys})
 }
 
 // CountOpen counts the open requests, and those of them that have failed.

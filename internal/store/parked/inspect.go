@@ -29,7 +29,8 @@ func OfKey(ctx context.Context, tx pgx.Tx, key string) ([]Summary, error) {
 
 // KeysAmong returns those of some keys that have a parked message.
 func KeysAmong(ctx context.Context, tx pgx.Tx, keys []string) ([]string, error) {
-	return pg.Values[string](ctx, tx, `SELECT DISTINCT key FROM parked WHERE key = ANY(@keys)`, pgx.NamedArgs{"keys": keys})
+	return pg.Values[string](ctx, tx, `SELECT DISTINCT key FROM parked WHERE key = ANY(@keys)`,
+		pgx.NamedArgs{"keys": keys})
 }
 
 // CountByTopic counts the parked messages of each topic.
@@ -43,7 +44,8 @@ func CountByTopic(ctx context.Context, tx pgx.Tx) (map[events.Topic]int64, error
 
 // EndBackoff makes a key's parked messages due, and returns how many there are.
 func EndBackoff(ctx context.Context, tx pgx.Tx, key string) (int64, error) {
-	tag, err := tx.Exec(ctx, `UPDATE parked SET due_at = least(due_at, now()) WHERE key = @key`, pgx.NamedArgs{"key": key})
+	tag, err := tx.Exec(ctx, `UPDATE parked SET due_at = least(due_at, now()) WHERE key = @key`,
+		pgx.NamedArgs{"key": key})
 	return tag.RowsAffected(), err
 }
 

@@ -148,7 +148,8 @@ func (d *Deployment) Consumer(ctx context.Context, name string) (Consumer, error
 	return found[0], found[0].Err
 }
 
-// Each visits the named consumer, or with no name all of them. It goes on past those that fail, and returns an Incomplete.
+// Each visits the named consumer, or with no name all of them. It goes on past those
+// that fail, and returns an Incomplete.
 func (d *Deployment) Each(ctx context.Context, name string, visit func(Consumer) error) error {
 	all, err := d.Consumers(ctx, name)
 	if err != nil {

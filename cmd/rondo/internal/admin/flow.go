@@ -54,7 +54,8 @@ func (m Monitor) Feeds(ctx context.Context) ([]Feed, error) {
 	return all, err
 }
 
-// Flows measures the feeds and the calls of every consumer in use. With an Incomplete it returns those that it could read.
+// Flows measures the feeds and the calls of every consumer in use. With an
+// Incomplete it returns those that it could read.
 func (m Monitor) Flows(ctx context.Context) ([]Flow, error) {
 	asking, cancel := context.WithTimeout(ctx, brokerPatience)
 	defer cancel()
@@ -71,7 +72,9 @@ func (m Monitor) Flows(ctx context.Context) ([]Flow, error) {
 		}
 		r, unasked := m.d.read(asking, c, Scope{}) // Status tells why
 		for _, topic := range c.Topics() {
-			flow := Flow{Feed: m.feed(c, topic), Types: typesOn(c, topic), Retrying: b.parked[topic], DeadLetters: b.dead[topic]}
+			flow := Flow{
+				Feed: m.feed(c, topic), Types: typesOn(c, topic), Retrying: b.parked[topic], DeadLetters: b.dead[topic],
+			}
 			if unasked == nil {
 				own := r.only(topic)
 				flow.Lag, flow.Read = new(own.lag()), own.checkpointSum()

@@ -25,7 +25,9 @@ func (c Consumer) identify(record events.Record) candidate {
 }
 
 // forecast counts, for each partition, what the consumer would do if it read some ranges again. It changes nothing.
-func (r reading) forecast(ctx context.Context, plan control.Replay, w Waiter) (map[events.Partition]control.Counts, error) {
+func (r reading) forecast(
+	ctx context.Context, plan control.Replay, w Waiter,
+) (map[events.Partition]control.Counts, error) {
 	all := map[events.Partition]control.Counts{}
 	applied := map[uuid.UUID]bool{} // by an earlier record of these ranges
 	var read int64

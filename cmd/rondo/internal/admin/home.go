@@ -63,7 +63,8 @@ func (h Homes) Plan(ctx context.Context, consumer string, isCopy bool) ([]HomeMo
 	var moves []HomeMove
 	err = h.d.Each(ctx, consumer, func(c Consumer) error {
 		if c.Home.Prefix == "" {
-			return fmt.Errorf("%s: its schema has no recorded home yet; migrate it with its present settings first", c.Name)
+			return fmt.Errorf("%s: its schema has no recorded home yet; migrate it with its present settings first",
+				c.Name)
 		}
 		running, err := Fetch(ctx, c.Schema, "look for its workers", control.HasWorker)
 		moves = append(moves, HomeMove{Consumer: c.Name, From: c.Home, To: here, Copy: isCopy, Running: running})

@@ -70,7 +70,8 @@ var idPrefix = regexp.MustCompile(`^[0-9a-f]{6,32}$`)
 func (l Letters) findOne(ctx context.Context, id string) (letters.Summary, error) {
 	prefix := strings.ToLower(strings.ReplaceAll(id, "-", ""))
 	if !idPrefix.MatchString(prefix) {
-		return letters.Summary{}, Usagef("%q is not a dead letter's id, or its first 6 or more characters; %s", id, l.hint(ctx))
+		return letters.Summary{}, Usagef("%q is not a dead letter's id, or its first 6 or more characters; %s",
+			id, l.hint(ctx))
 	}
 	found, err := l.List(ctx, letters.Filter{IDPrefix: prefix}, letters.ByAge, 5)
 	switch len(found) {

@@ -3,6 +3,7 @@ package admin
 import (
 	"context"
 	"fmt"
+	"maps"
 	"time"
 
 	"github.com/rondo/rondo/events"
@@ -157,7 +158,8 @@ func (o Offsets) PlanReset(ctx context.Context, scope Scope, target Target) ([]M
 	for _, p := range positions {
 		asked := target.Offset(p)
 		to := min(max(asked, p.Start), p.End)
-		moves = append(moves, Move{Position: p, To: to, Unread: max(0, to-r.checkpoints[p.Partition]), Clamped: to != asked})
+		unread := max(0, to-r.checkpoints[p.Partition])
+		moves = append(moves, Move{Position: p, To: to, Unread: unread, Clamped: to != asked})
 		if until := min(next[p.Partition], p.End); to < until {
 			rewound.Remaining = append(rewound.Remaining, kafka.Range{Partition: p.Partition, From: to, To: until})
 		}
@@ -184,9 +186,7 @@ func (r reading) nextOffsets(ctx context.Context) (kafka.Offsets, error) {
 			return nil, err
 		}
 	}
-	for p, checkpoint := range r.checkpoints {
-		next[p] = checkpoint
-	}
+	maps.Copy(next, r.checkpoints)
 	return next, nil
 }
 
@@ -214,7 +214,8 @@ func (o Offsets) Reset(ctx context.Context, consumer string, moves []Move, skipU
 	if running && r.Stopped() == nil { // its members will not leave, so there is no use in waiting
 		empty, err := r.client.GroupIsEmpty(ctx, group)
 		if err == nil && !empty {
-			return fmt.Errorf("group %s has members, and nothing was changed; stop its workers, or run `rondo pause --consumer %s`",
+			return fmt.Errorf("group %s has members, and nothing was changed; "+
+				"stop its workers, or run `rondo pause --consumer %s`",
 				group, consumer)
 		}
 	}

@@ -57,7 +57,8 @@ func (r Record) MarshalJSON() ([]byte, error) {
 func (r Record) Correct(data []byte) (events.Record, error) {
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(data, &fields) != nil || len(data) > events.MaxRecordBytes {
-		return events.Record{}, Usagef("the corrected payload must be a JSON object of at most %d bytes", events.MaxRecordBytes)
+		return events.Record{}, Usagef("the corrected payload must be a JSON object of at most %d bytes",
+			events.MaxRecordBytes)
 	}
 	corrected := events.Record(r)
 	corrected.Value = data

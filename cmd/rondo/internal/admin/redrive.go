@@ -177,7 +177,9 @@ func (run *redriveRun) request(ctx context.Context, picks []letters.Pick) ([]let
 	return requested, nil
 }
 
-func (run *redriveRun) requestChunk(ctx context.Context, consumer string, r letters.RedriveRequest) ([]letters.Pick, error) {
+func (run *redriveRun) requestChunk(
+	ctx context.Context, consumer string, r letters.RedriveRequest,
+) ([]letters.Pick, error) {
 	var marked []letters.Pick
 	err := run.d.Schema(consumer).Write(ctx, "ask for redrives", func(tx pgx.Tx) (err error) {
 		if run.inSteps {

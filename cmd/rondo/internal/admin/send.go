@@ -126,12 +126,14 @@ func (s Sender) AwaitApplied(ctx context.Context, consumer string, commands ...e
 		return left, err
 	})
 	if err == nil && dead > 0 {
-		return fmt.Errorf("%s dead-lettered %d of them; see `rondo dlq list --consumer %[1]s --status all`", consumer, dead)
+		return fmt.Errorf("%s dead-lettered %d of them; see `rondo dlq list --consumer %[1]s --status all`",
+			consumer, dead)
 	}
 	return err
 }
 
-// AwaitCalls waits until a consumer has ended the calls to other systems that are open now, and those that follow from them.
+// AwaitCalls waits until a consumer has ended the calls to other systems that are
+// open now, and those that follow from them.
 func (s Sender) AwaitCalls(ctx context.Context, consumer string) error {
 	schema := s.d.Schema(consumer)
 	keys, err := Fetch(ctx, schema, "list its calls", calls.Keys)

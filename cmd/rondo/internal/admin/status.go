@@ -159,7 +159,8 @@ func (s ConsumerStatus) problems() (all []Problem) {
 			s.Name, text.Count(s.SetAside, "outbox message"), s.Refusal)
 	}
 	for _, kind := range slices.Sorted(maps.Keys(s.Breakers)) {
-		cause := fmt.Sprintf("%s has stopped trying %s, as most were failing: %s", s.Name, kind, text.Safe(s.Breakers[kind], 200))
+		cause := fmt.Sprintf("%s has stopped trying %s, as most were failing: %s",
+			s.Name, kind, text.Safe(s.Breakers[kind], 200))
 		all = append(all, Problem{Kind: BreakerOpen, Consumer: s.Name, Subject: kind, Cause: cause})
 	}
 	if s.DeadLetters > 0 {

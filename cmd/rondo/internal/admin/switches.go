@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -46,14 +47,14 @@ func (s Switches) RetryNow(ctx context.Context, key string) (int64, error) {
 	var due int64
 	err := s.d.Each(ctx, "", func(c Consumer) error {
 		// In a transaction each, since a worker may lock these tables in either order.
-		for _, endBackoff := range []func(context.Context, pgx.Tx, string) (int64, error){parked.EndBackoff, calls.EndBackoff} {
-			n, err := c.Schema.change(ctx, "end a backoff", func(tx pgx.Tx) (int64, error) { return endBackoff(ctx, tx, key) })
-			if err != nil {
-				return err
-			}
-			due += n
-		}
-		return nil
+		messages, err := c.Schema.change(ctx, "retry parked messages", func(tx pgx.Tx) (int64, error) {
+			return parked.EndBackoff(ctx, tx, key)
+		})
+		requests, callErr := c.Schema.change(ctx, "retry failed calls", func(tx pgx.Tx) (int64, error) {
+			return calls.EndBackoff(ctx, tx, key)
+		})
+		due += messages + requests
+		return cmp.Or(err, callErr)
 	})
 	return due, err
 }

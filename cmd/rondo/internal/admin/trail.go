@@ -135,7 +135,9 @@ func (t Trail) LetterSteps() (steps []Step) {
 
 // Busy returns those of some keys that any consumer has a parked message, an open call or a pending dead letter for.
 func (t Tracer) Busy(ctx context.Context, keys []string) (map[string]bool, error) {
-	lookups := []func(context.Context, pgx.Tx, []string) ([]string, error){letters.KeysAmong, parked.KeysAmong, calls.KeysAmong}
+	lookups := []func(context.Context, pgx.Tx, []string) ([]string, error){
+		letters.KeysAmong, parked.KeysAmong, calls.KeysAmong,
+	}
 	busy := map[string]bool{}
 	err := t.d.Each(ctx, "", func(c Consumer) error {
 		return c.Schema.Read(ctx, "look for open work", func(tx pgx.Tx) error {

@@ -40,7 +40,9 @@ type correction[Entry any] struct {
 }
 
 func (c *correction[Entry]) command(a *app, short string) *cobra.Command {
-	cmd := a.command("adjust", short, func(ctx context.Context, t *shop.Tools, _ []string) error { return c.run(ctx, a, t) })
+	cmd := a.command("adjust", short, func(ctx context.Context, t *shop.Tools, _ []string) error {
+		return c.run(ctx, a, t)
+	})
 	describe(cmd, "A change that would go below zero is refused. The same reference again changes nothing. "+
 		"An unknown SKU or account starts at zero.")
 	cmd.Flags().StringVar((*string)(&c.ref), "ref", "", "a name for this correction")

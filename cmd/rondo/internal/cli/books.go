@@ -74,7 +74,8 @@ var balanceChangeListing = listing[shop.BalanceChange]{
 	header: "AT\tCAUSE\tREFERENCE\tCURRENCY\tAMOUNT\tBALANCE AFTER\tNOTE",
 	cells: func(c shop.BalanceChange) []string {
 		return []string{
-			text.Stamp(c.At), c.Cause, string(c.Reference), string(c.Currency), string(c.Amount), string(c.BalanceAfter), c.Note,
+			text.Stamp(c.At), c.Cause, string(c.Reference), string(c.Currency), string(c.Amount),
+			string(c.BalanceAfter), c.Note,
 		}
 	},
 }

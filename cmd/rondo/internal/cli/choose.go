@@ -94,7 +94,7 @@ func (c *choosing) change(ctx context.Context, a *app, from admin.Letters, ids [
 func (a *app) dlqAssign() *cobra.Command {
 	var c choosing
 	var to string
-	cmd := a.command("assign [ID...]", "Give dead letters an owner", func(ctx context.Context, t *shop.Tools, ids []string) error {
+	run := func(ctx context.Context, t *shop.Tools, ids []string) error {
 		if len(ids) > 0 && to == "" { // beside ids, --owner can only mean the new one
 			to = c.filter.Owner
 			c.filter.Owner = ""
@@ -103,7 +103,8 @@ func (a *app) dlqAssign() *cobra.Command {
 			return t.Letters.Assign(ctx, picks, cmp.Or(to, t.Actor))
 		}
 		return c.change(ctx, a, t.Letters, ids, letterChange{done: "Assigned", apply: assign})
-	})
+	}
+	cmd := a.command("assign [ID...]", "Give dead letters an owner", run)
 	cmd.Flags().StringVar(&to, "to", "", "the new owner (default: you)")
 	return c.flags(cmd)
 }

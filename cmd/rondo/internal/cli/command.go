@@ -18,7 +18,8 @@ type action func(ctx context.Context, t *shop.Tools, args []string) error
 
 // command returns one that takes no arguments, unless its Args are set afterwards.
 func (a *app) command(use, short string, run action) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, args []string) error {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		a.began = true
 		settings, err := a.settings()
 		if err != nil {
@@ -33,12 +34,17 @@ func (a *app) command(use, short string, run action) *cobra.Command {
 		})
 		defer tools.Close()
 		return run(cmd.Context(), tools, args)
-	}}
+	}
+	return cmd
 }
 
 // commandWithArgument returns one that takes exactly one argument.
-func (a *app) commandWithArgument(use, short string, run func(context.Context, *shop.Tools, string) error) *cobra.Command {
-	cmd := a.command(use, short, func(ctx context.Context, t *shop.Tools, args []string) error { return run(ctx, t, args[0]) })
+func (a *app) commandWithArgument(
+	use, short string, run func(context.Context, *shop.Tools, string) error,
+) *cobra.Command {
+	cmd := a.command(use, short, func(ctx context.Context, t *shop.Tools, args []string) error {
+		return run(ctx, t, args[0])
+	})
 	cmd.Args = cobra.ExactArgs(1)
 	return cmd
 }

@@ -18,9 +18,10 @@ func (*consoleSettings) Validate() error { return nil }
 
 func (a *app) console() *cobra.Command {
 	var readOnly bool
-	cmd := a.command("console", "Serve pages for the person on call", func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
 		return a.serveConsole(ctx, console.Config{Settings: t.Settings, Actor: t.Actor, ReadOnly: readOnly})
-	})
+	}
+	cmd := a.command("console", "Serve pages for the person on call", run)
 	describe(cmd, "It listens on RONDO_HTTP_ADDR, by default "+console.DefaultAddr+". "+
 		"Beyond loopback it needs RONDO_API_TOKEN, which people then sign in with.")
 	cmd.Flags().BoolVar(&readOnly, "read-only", false, "refuse every action")

@@ -32,7 +32,8 @@ func (a *app) demo() *cobra.Command {
 	var files demoFiles
 	cmd := a.command("demo", "Run the saga on a throwaway PostgreSQL and broker, and tell what happens",
 		func(ctx context.Context, t *shop.Tools, _ []string) error { return a.runDemo(ctx, t.Config, files) })
-	cmd.Flags().StringVar(&files.orders, "orders", "", "run your own orders instead of the story; invalid ones are skipped")
+	cmd.Flags().StringVar(&files.orders, "orders", "",
+		"run your own orders instead of the story; invalid ones are skipped")
 	cmd.Flags().StringVar(&files.stock, "stock", "", "your own stock")
 	cmd.Flags().StringVar(&files.accounts, "accounts", "", "your own accounts")
 	return cmd

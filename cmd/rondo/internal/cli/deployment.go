@@ -38,7 +38,8 @@ func (a *app) deploymentMove() *cobra.Command {
 	cmd := a.command("move", "Give schemas the topic prefix and the Kafka cluster of the present settings",
 		func(ctx context.Context, t *shop.Tools, _ []string) error { return m.run(ctx, a, t.Homes) })
 	describe(cmd,
-		"Stop the workers first, and for a new cluster let them catch up before that: what is unread on the old topics stays there.",
+		"Stop the workers first, and for a new cluster let them catch up before that: "+
+			"what is unread on the old topics stays there.",
 		"A moved consumer reads its new topics from the beginning, and its inbox drops what it has seen.")
 	cmd.Flags().BoolVar(&m.isCopy, "copy", false,
 		"the database is a copy, such as one for staging, so it also takes a new deployment name")

@@ -57,7 +57,8 @@ func (a *app) runDev(ctx context.Context, t *shop.Tools, dir string) error {
 		extra:    []consumers.Consumer{notify.New(&webhook)},
 	}
 	return workers.run(ctx, func(ctx context.Context, api string) error {
-		a.sayf("export RONDO_KAFKA_BROKERS=%s\nexport RONDO_DATABASE_URL='%s'", strings.Join(settings.Brokers, ","), settings.URL)
+		a.sayf("export RONDO_KAFKA_BROKERS=%s\nexport RONDO_DATABASE_URL='%s'",
+			strings.Join(settings.Brokers, ","), settings.URL)
 		a.notef("Paste the two lines above into another shell. "+
 			"The order API is at http://%s/v1/orders, and the data in %s. Ctrl-C stops.", api, dir)
 		a.notef("The order, inventory, payment and notify workers run in this process.")

@@ -100,7 +100,7 @@ func (a *app) dlqList() *cobra.Command {
 	var grouped bool
 	var by letters.Sort
 	filter := letters.Filter{Status: letters.Pending}
-	cmd := a.command("list", "List the dead letters of all services", func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
 		if filter.Status == anyStatus {
 			filter.Status = ""
 		}
@@ -110,10 +110,12 @@ func (a *app) dlqList() *cobra.Command {
 		}
 		found, err := t.Letters.List(ctx, filter, by, f.fetch())
 		return letterListing(f).print(a, f, found, err)
-	})
+	}
+	cmd := a.command("list", "List the dead letters of all services", run)
 	filterFlags(cmd, &filter)
 	flags := cmd.Flags()
-	flags.Var(oneOf(&filter.Status, letters.Pending, letters.Resolved, letters.Abandoned, anyStatus), "status", "only this status")
+	statuses := oneOf(&filter.Status, letters.Pending, letters.Resolved, letters.Abandoned, anyStatus)
+	flags.Var(statuses, "status", "only this status")
 	flags.Var(oneOf(&by, letters.ByAge, letters.ByMoney, letters.ByStock), "sort",
 		"the oldest first, or those that hold up most (default age; groups by size)")
 	flags.BoolVar(&grouped, "group", false, "one row for each cause")
@@ -167,12 +169,15 @@ func (a *app) printLetter(d admin.LetterDetail) {
 	field("Order", d.Key)
 	field("Holds up", held(d.HeldUnits, d.Held()))
 	field("Idempotency key", d.IdempotencyKey)
-	field("Attempts", fmt.Sprintf("%d, from %s to %s", d.Attempts, text.Stamp(d.FirstFailedAt), text.Stamp(d.LastFailedAt)))
+	field("Attempts", fmt.Sprintf("%d, from %s to %s",
+		d.Attempts, text.Stamp(d.FirstFailedAt), text.Stamp(d.LastFailedAt)))
 	field("Error", string(d.Class)+": "+d.LastError)
 	field("Stack", strings.Split(d.Stack, "\n")...)
-	field("Record", fmt.Sprintf("%s partition %d offset %d, written %s", d.Topic, d.Partition, d.Offset, text.Stamp(d.Record.Time)))
+	field("Record", fmt.Sprintf("%s partition %d offset %d, written %s",
+		d.Topic, d.Partition, d.Offset, text.Stamp(d.Record.Time)))
 	field("Key", string(d.Record.Key))
-	field("Headers", pg.Column(d.Record.Headers, func(h events.Header) string { return h.Key + ": " + string(h.Value) })...)
+	field("Headers", pg.Column(d.Record.Headers,
+		func(h events.Header) string { return h.Key + ": " + string(h.Value) })...)
 	field("Value", string(d.Record.Value))
 	if d.Corrected != nil {
 		field("Corrected value", string(d.Corrected.Value))

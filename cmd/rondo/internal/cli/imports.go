@@ -44,7 +44,9 @@ func (f importFlags) mark() importer.Mark {
 // reader reads one kind of import.
 type reader[Entry any] func(io.Reader, importer.Mark) (importer.Result[Entry], error)
 
-func readFile[Entry any](a *app, f importFlags, path string, read reader[Entry]) (result importer.Result[Entry], _ error) {
+func readFile[Entry any](
+	a *app, f importFlags, path string, read reader[Entry],
+) (result importer.Result[Entry], _ error) {
 	file, err := a.open(path)
 	if err != nil {
 		return result, err

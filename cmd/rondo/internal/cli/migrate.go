@@ -103,7 +103,8 @@ func (a *app) recover() *cobra.Command {
 	describe(cmd, "It adopts what the service had announced since the backup, and leaves its workers to catch up. "+
 		"They may be running or not. On a healthy service it changes nothing.")
 	cmd.Flags().BoolVar(&wait, "wait", false, "return when the workers have caught up")
-	cmd.Flags().BoolVar(&acceptMissing, "accept-missing", false, "go on although the topics no longer reach back to the backup")
+	cmd.Flags().BoolVar(&acceptMissing, "accept-missing", false,
+		"go on although the topics no longer reach back to the backup")
 	return named(cmd, &name, oneParticipant)
 }
 

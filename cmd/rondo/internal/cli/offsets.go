@@ -123,7 +123,8 @@ func (r *resetting) run(ctx context.Context, a *app, offsets admin.Offsets) erro
 		return err
 	}
 	if firstTime > 0 {
-		a.notef("Warning: going back has %s apply %s for the first time.", r.scope.Consumer, text.Count(firstTime, "record"))
+		a.notef("Warning: going back has %s apply %s for the first time.",
+			r.scope.Consumer, text.Count(firstTime, "record"))
 	}
 	if !r.execute {
 		a.notef("Preview; nothing was changed. Add --execute to reset.")

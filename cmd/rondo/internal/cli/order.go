@@ -37,7 +37,8 @@ func (a *app) orderCancel() *cobra.Command {
 	}
 	cmd := a.commandWithArgument("cancel ID", "Cancel an order that is not yet confirmed", run)
 	cmd.Flags().BoolVar(&wait, "wait", false, "return when the order has ended")
-	cmd.Flags().BoolVar(&early, "early", false, "cancel an order that has yet to arrive, so that it does nothing when it does")
+	cmd.Flags().BoolVar(&early, "early", false,
+		"cancel an order that has yet to arrive, so that it does nothing when it does")
 	return cmd
 }
 
@@ -59,7 +60,8 @@ func (a *app) orderList() *cobra.Command {
 			return t.Orders.List(ctx, filter, f.fetch(), visit)
 		})
 	})
-	statuses := oneOf(&filter.Status, order.Pending, order.Confirmed, order.Cancelling, order.Cancelled, order.ManualPending)
+	statuses := oneOf(&filter.Status, order.Pending, order.Confirmed, order.Cancelling, order.Cancelled,
+		order.ManualPending)
 	reasons := oneOf(&filter.Reason, events.OutOfStock, events.Declined, events.Requested, events.TimedOut)
 	cmd.Flags().Var(statuses, "status", "only this state")
 	cmd.Flags().Var(reasons, "reason", "only this reason for cancelling")

@@ -40,7 +40,8 @@ func (a *app) resume() *cobra.Command {
 		a.sayDeadlines(ctx, t.Overview, consumer)
 		return nil
 	}
-	return named(a.command("resume", "End a consumer's pause, and close its breakers", run), &consumer, "the consumer (required)")
+	cmd := a.command("resume", "End a consumer's pause, and close its breakers", run)
+	return named(cmd, &consumer, "the consumer (required)")
 }
 
 // sayDeadlines says when orders time out, if they wait for this consumer.

@@ -44,7 +44,8 @@ func (a *app) orderPlace() *cobra.Command {
 	flags.StringVar((*string)(&given.CustomerID), "customer", "", "the customer's id")
 	flags.StringVar((*string)(&given.Currency), "currency", "", "an ISO 4217 code")
 	flags.StringArrayVar(&given.lines, "line", nil, "SKU=QUANTITY@PRICE; repeat it for more lines")
-	flags.StringArrayVar(&given.adjustments, "adjustment", nil, "KIND=AMOUNT, signed, as in shipping=4.00; repeat it for more")
+	flags.StringArrayVar(&given.adjustments, "adjustment", nil,
+		"KIND=AMOUNT, signed, as in shipping=4.00; repeat it for more")
 	flags.StringVar(&given.card.Customer, "card-customer", "", "pay by a saved card: Stripe's id of the customer")
 	flags.StringVar(&given.card.PaymentMethod, "card-payment-method", "", "and of the payment method")
 	flags.StringVar(&given.card.PaymentIntent, "card-payment-intent", "",

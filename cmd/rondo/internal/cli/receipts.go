@@ -58,7 +58,8 @@ func (a *app) accountImport() *cobra.Command {
 		r.kind = t.Books.Deposits()
 		return r.run(ctx, a, t.Sender, path)
 	}
-	return r.flags(a.commandWithArgument("import FILE", "Pay deposits into accounts", run), "customer_id, amount and currency")
+	return r.flags(a.commandWithArgument("import FILE", "Pay deposits into accounts", run),
+		"customer_id, amount and currency")
 }
 
 type keyed interface{ Key() string }

@@ -90,7 +90,9 @@ func (r *redriving) run(ctx context.Context, a *app, t *admin.Tools, ids []strin
 	return r.start(ctx, a, t.Redrives, admin.Picks(chosen))
 }
 
-func (r *redriving) correction(ctx context.Context, a *app, from admin.Letters, letter letters.Summary) (events.Record, error) {
+func (r *redriving) correction(
+	ctx context.Context, a *app, from admin.Letters, letter letters.Summary,
+) (events.Record, error) {
 	if letter.RedriveAt != nil {
 		return events.Record{}, errors.New("a redrive of this letter is already asked for; withdraw it first with --stop")
 	}
@@ -119,7 +121,8 @@ func (r *redriving) start(ctx context.Context, a *app, redrives admin.Redrives, 
 }
 
 func (a *app) sayRedriven(r admin.Redriven) {
-	a.sayf("Redrive: %d requested, %d resolved, %d failed again, %d skipped.", r.Requested, r.Resolved, r.FailedAgain, r.Skipped)
+	a.sayf("Redrive: %d requested, %d resolved, %d failed again, %d skipped.",
+		r.Requested, r.Resolved, r.FailedAgain, r.Skipped)
 	left := text.Count(r.NotTried, "dead letter")
 	switch {
 	case r.Stopped:

@@ -45,7 +45,8 @@ func (a *app) replay() *cobra.Command {
 	flags.Var((*moment)(&r.ToTime), "to-time", "stop before this time")
 	flags.StringVar(&r.Key, "order", "", "only this order's records")
 	flags.IntVar(&r.Rate, "rate", 0, "most records a second")
-	flags.BoolVar(&r.Rebuild, "rebuild", false, "handle applied records again, if the consumer declares itself rebuildable")
+	flags.BoolVar(&r.Rebuild, "rebuild", false,
+		"handle applied records again, if the consumer declares itself rebuildable")
 	flags.BoolVar(&r.execute, "execute", false, "have the consumer's workers do it")
 	flags.BoolVar(&r.wait, "wait", false, "return when it has finished")
 	flags.BoolVar(&r.asJSON, "json", false, "print one JSON object")
@@ -68,7 +69,8 @@ func (r *replaying) request() (admin.ReplayRequest, error) {
 	case q.Rate < 0:
 		return q, admin.Usagef("--rate cannot be negative")
 	case q.FromTime.After(time.Now()):
-		return q, admin.Usagef("--from-time %s is in the future; it is now %s", text.Stamp(q.FromTime), text.Stamp(time.Now()))
+		return q, admin.Usagef("--from-time %s is in the future; it is now %s",
+			text.Stamp(q.FromTime), text.Stamp(time.Now()))
 	case q.Backwards():
 		return q, admin.Usagef("the end lies before the start")
 	}
@@ -153,10 +155,11 @@ var replayListing = listing[admin.Replay]{
 func (a *app) replayList() *cobra.Command {
 	var f format
 	var consumer string
-	cmd := a.command("list", "List replays and their progress", func(ctx context.Context, t *shop.Tools, _ []string) error {
-		replays, err := t.Replays.List(ctx, consumer)
-		return replayListing.print(a, f, replays, err)
-	})
+	cmd := a.command("list", "List replays and their progress",
+		func(ctx context.Context, t *shop.Tools, _ []string) error {
+			replays, err := t.Replays.List(ctx, consumer)
+			return replayListing.print(a, f, replays, err)
+		})
 	cmd.Flags().StringVar(&consumer, "consumer", "", "only this consumer's")
 	return f.flags(cmd, 20)
 }

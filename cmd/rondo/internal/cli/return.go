@@ -48,7 +48,8 @@ func (a *app) orderReturn() *cobra.Command {
 	cmd := a.commandWithArgument("return ID", "Take back part or all of a confirmed order, and refund it", run)
 	cmd.Example = "  rondo order return A-1001 --ref RMA-7 --line 85123A=2 --restock --wait\n" +
 		"  rondo order return A-1001 --ref goodwill --amount 3.00"
-	cmd.Flags().StringVar((*string)(&r.Reference), "ref", "", "a name for this return; the same one again changes nothing")
+	cmd.Flags().StringVar((*string)(&r.Reference), "ref", "",
+		"a name for this return; the same one again changes nothing")
 	cmd.Flags().StringArrayVar(&lines, "line", nil, "SKU=QUANTITY; repeat it for more lines")
 	cmd.Flags().StringVar((*string)(&r.Amount), "amount", "", "what to refund (default: what the lines cost)")
 	cmd.Flags().BoolVar(&r.Restock, "restock", false, "make the lines' units available again")

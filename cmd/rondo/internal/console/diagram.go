@@ -119,7 +119,8 @@ func (t traffic) Speed() string {
 	return text.Number(int64(*t.Rate)) + "/s"
 }
 
-// LabelAt is the end of the arrow that its words start from. They run toward the middle, so that they stay in the picture.
+// LabelAt is the end of the arrow that its words start from. They run toward the
+// middle, so that they stay in the picture.
 func (a arrow) LabelAt() percent {
 	if a.LabelsEnd() {
 		return max(a.From, a.To)

@@ -20,7 +20,8 @@ const (
 	sessionLife = 12 * time.Hour
 )
 
-// seal signs with the token, so the cookie does not hold it, every copy accepts the cookie, and a new token ends all sessions.
+// seal signs with the token, so the cookie does not hold it, every copy accepts the
+// cookie, and a new token ends all sessions.
 func (c *console) seal(claim string) string {
 	mac := hmac.New(sha256.New, []byte(c.Token))
 	mac.Write([]byte(claim))

@@ -111,7 +111,9 @@ var balanceHistory = report[BalanceChange]{
 }
 
 // AccountHistory visits the changes to a customer's balances, newest first.
-func (b Books) AccountHistory(ctx context.Context, customer events.CustomerID, limit int, visit func(BalanceChange) error) error {
+func (b Books) AccountHistory(
+	ctx context.Context, customer events.CustomerID, limit int, visit func(BalanceChange) error,
+) error {
 	args := pgx.NamedArgs{"customer": customer, "limit": limit}
 	return balanceHistory.each(ctx, b.tools, args, func(c BalanceChange) error {
 		c.Amount = events.Money{Minor: c.Minor, Currency: c.Currency}.Decimal()

@@ -73,7 +73,8 @@ func (s Stories) gather(ctx context.Context, all []admin.Consumer, id events.Ord
 func (f *facts) args() pgx.NamedArgs { return pgx.NamedArgs{"id": f.id} }
 
 func (f *facts) readOrder(ctx context.Context, tx pgx.Tx) (err error) {
-	f.history, err = pg.Rows[change](ctx, tx, `SELECT at, status, awaiting, note, cause FROM order_history(@id)`, f.args())
+	f.history, err = pg.Rows[change](ctx, tx, `SELECT at, status, awaiting, note, cause FROM order_history(@id)`,
+		f.args())
 	if err != nil {
 		return err
 	}

@@ -79,7 +79,8 @@ func (s standing) mismatches(olderThan time.Duration) (found []Mismatch) {
 	return found
 }
 
-// returns reports whether a return lacks its refund or restock so far, and whether the services contradict each other on one.
+// returns reports whether a return lacks its refund or restock so far, and whether the
+// services contradict each other on one.
 func (s standing) returns() (open, disagree bool) {
 	var refunds, restocks int // those that a return accounts for
 	for _, r := range s.order.Returns {
@@ -87,7 +88,8 @@ func (s standing) returns() (open, disagree bool) {
 		if asked && r.Status != order.Refused && refund.Amount == r.Refund.Minor {
 			refunds++
 		}
-		back := slices.ContainsFunc(s.stock.Restocks, func(b inventory.Restock) bool { return b.Reference == r.Reference })
+		back := slices.ContainsFunc(s.stock.Restocks,
+			func(b inventory.Restock) bool { return b.Reference == r.Reference })
 		if r.Restock && back {
 			restocks++
 		}

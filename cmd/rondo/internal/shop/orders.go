@@ -81,7 +81,8 @@ var (
 // List visits orders, newest first. A limit of 0 means all.
 func (o Orders) List(ctx context.Context, f OrderFilter, limit int, visit func(Order) error) error {
 	args := pgx.NamedArgs{
-		"status": f.Status, "reason": f.Reason, "customer": f.Customer, "prefix": f.Prefix, "after": f.After, "limit": limit,
+		"status": f.Status, "reason": f.Reason, "customer": f.Customer, "prefix": f.Prefix, "after": f.After,
+		"limit": limit,
 	}
 	return searchOrders.each(ctx, o.tools, args, func(row Order) error {
 		row.Total = row.Money().Decimal()

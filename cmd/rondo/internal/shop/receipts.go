@@ -138,7 +138,9 @@ func (r Receipts[Entry]) indexByKey(entries []Entry) map[string]int {
 //
 // A derived reference changes when a partly imported file is corrected, which would add its good
 // rows again. So if it is derived, and the entries hold all of a partial import, that is an error.
-func (r Receipts[Entry]) Compare(ctx context.Context, entries []Entry, ref events.Reference, derived bool) ([]Novelty, error) {
+func (r Receipts[Entry]) Compare(
+	ctx context.Context, entries []Entry, ref events.Reference, derived bool,
+) ([]Novelty, error) {
 	var partialImports string
 	if derived && r.kind != countKind {
 		partialImports = partialPrefix + "%"
@@ -191,7 +193,8 @@ func (r Receipts[Entry]) Refusals(ctx context.Context, entries []Entry, ref even
 	var refusals []error
 	for _, row := range rows {
 		if _, asked := index[row.Key]; asked && row.Refusal != "" {
-			refusals = append(refusals, fmt.Errorf("%s was refused, as %s; to try again, use a new reference", row.Key, row.Refusal))
+			refusal := fmt.Errorf("%s was refused, as %s; to try again, use a new reference", row.Key, row.Refusal)
+			refusals = append(refusals, refusal)
 		}
 	}
 	return errors.Join(refusals...)

@@ -49,7 +49,9 @@ func (r Reconciler) Check(ctx context.Context, what Reconciliation, found func(F
 	}
 }
 
-func (r Reconciler) checkPage(ctx context.Context, p page, olderThan time.Duration, found func(Finding) error) (standings, error) {
+func (r Reconciler) checkPage(
+	ctx context.Context, p page, olderThan time.Duration, found func(Finding) error,
+) (standings, error) {
 	all, err := readStandings(ctx, r.tools, p)
 	if err != nil {
 		return all, err
@@ -113,7 +115,8 @@ func (r Reconciler) inventoryCaughtUp(ctx context.Context) bool {
 	if err != nil || !allSent {
 		return false
 	}
-	lag, err := r.tools.Offsets.Lag(ctx, admin.Scope{Consumer: inventory.Name, Topics: []string{string(events.OrderEvents)}})
+	scope := admin.Scope{Consumer: inventory.Name, Topics: []string{string(events.OrderEvents)}}
+	lag, err := r.tools.Offsets.Lag(ctx, scope)
 	return err == nil && lag == 0
 }
 

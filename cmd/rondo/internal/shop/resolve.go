@@ -61,10 +61,12 @@ func (r Resolver) Resolve(ctx context.Context, d Decision) (order.Step, error) {
 func (t trace) checkStuck() error {
 	step := t.order.Awaiting
 	if step == "" {
-		return fmt.Errorf("order %q is %s, and awaits no compensation; for the refund of a return, add --ref", t.id, t.order.Status)
+		return fmt.Errorf("order %q is %s, and awaits no compensation; for the refund of a return, add --ref",
+			t.id, t.order.Status)
 	}
 	if t.awaited.To == order.Name {
-		return fmt.Errorf("the %s of order %q has been made, and only the reply is stuck; run: %s", step, t.id, explainCommand(t.id))
+		return fmt.Errorf("the %s of order %q has been made, and only the reply is stuck; run: %s",
+			step, t.id, explainCommand(t.id))
 	}
 	if err := t.trail.Of(t.awaited.To).Err; err != nil {
 		return err
@@ -76,7 +78,9 @@ func (t trace) checkStuck() error {
 	return nil
 }
 
-func (r Resolver) resolveCompensation(ctx context.Context, t trace, resolve events.Resolve, wait bool) (order.Step, error) {
+func (r Resolver) resolveCompensation(
+	ctx context.Context, t trace, resolve events.Resolve, wait bool,
+) (order.Step, error) {
 	if err := t.checkStuck(); err != nil {
 		return "", err
 	}

@@ -66,10 +66,11 @@ func (rs Returns) Await(ctx context.Context, sent events.Return) (order.Return, 
 			failure = fmt.Errorf("%s is %s. %s%s", awaited, at.Words, introduce(remedy), remedy.Line())
 			return admin.Remaining{}, nil
 		}
+		left := admin.Remaining{Count: 1, What: "the return"}
 		if stalled {
-			return admin.Remaining{Count: 1, What: awaited + " to " + h.To + " (" + rs.tools.WhyIdle(ctx, h.To) + ")"}, nil
+			left.What = fmt.Sprintf("%s to %s (%s)", awaited, h.To, rs.tools.WhyIdle(ctx, h.To))
 		}
-		return admin.Remaining{Count: 1, What: "the return"}, nil
+		return left, nil
 	})
 	return made, errors.Join(err, failure)
 }

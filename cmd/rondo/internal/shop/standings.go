@@ -50,7 +50,8 @@ var (
 		service: order.Name, doing: "read orders", sql: `SELECT * FROM order_standings(@after, @ids, @limit)`,
 	}
 	stockStandings = report[stockStanding]{
-		service: inventory.Name, doing: "read reservations", sql: `SELECT * FROM reservation_standings(@after, @ids, @limit)`,
+		service: inventory.Name, doing: "read reservations",
+		sql: `SELECT * FROM reservation_standings(@after, @ids, @limit)`,
 	}
 	moneyStandings = report[moneyStanding]{
 		service: payment.Name, doing: "read payments", sql: `SELECT * FROM payment_standings(@after, @ids, @limit)`,

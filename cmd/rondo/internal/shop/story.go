@@ -25,7 +25,8 @@ type Story struct {
 	Unseen   []string    `json:"unseen,omitempty"`
 	WaitsFor events.Type `json:"waits_for,omitempty"`
 	Place    admin.Place `json:"place,omitempty"`
-	// Problem is what keeps the order from moving, and Command is its remedy. Both are empty if it has ended or is moving.
+	// Problem is what keeps the order from moving, and Command is its remedy. Both
+	// are empty if it has ended or is moving.
 	Problem  admin.Problem `json:"problem,omitzero"`
 	Command  string        `json:"command,omitempty"`
 	Sentence string        `json:"sentence"`

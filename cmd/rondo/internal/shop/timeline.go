@@ -28,8 +28,10 @@ func undoes(cause events.Type) bool {
 }
 
 func (f *facts) timeline() []admin.Step {
-	steps := []admin.Step{}
-	steps = append(steps, slices.Concat(f.orderSteps(), f.stockSteps(), f.moneySteps(), f.noticeSteps(), f.trail.LetterSteps())...)
+	steps := slices.Concat(f.orderSteps(), f.stockSteps(), f.moneySteps(), f.noticeSteps(), f.trail.LetterSteps())
+	if len(steps) == 0 {
+		return []admin.Step{} // which JSON writes as a list
+	}
 	slices.SortStableFunc(steps, func(a, b admin.Step) int { return a.At.Compare(b.At) })
 	for i := range steps {
 		step := &steps[i]
@@ -133,7 +135,8 @@ func (f *facts) moneySteps() []admin.Step {
 		amount := money(refund.Amount)
 		switch {
 		case refund.Resolution.As != "":
-			l.addf(refund.At, events.RefundReturn{}, "%s of return %s %s", amount, r.Reference, resolved(refund.Resolution))
+			l.addf(refund.At, events.RefundReturn{}, "%s of return %s %s",
+				amount, r.Reference, resolved(refund.Resolution))
 		case refund.Done:
 			l.addf(refund.At, events.RefundReturn{}, "refunded %s for return %s", amount, r.Reference)
 		}
