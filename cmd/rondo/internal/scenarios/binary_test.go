@@ -67,9 +67,16 @@ func TestWorkersLinkNoOperatorCodeOrEmbeddedStack(t *testing.T) {
 	list.Dir = rig.Root()
 	linked := must(rig.Output(list))
 	contains(t, linked, "segmentio/kafka-go")
-	for _, unwanted := range []string{"franz-go", "embedded-postgres", "internal/lab/", "cmd/rondo/internal/"} {
+	// Of franz-go they need only its codec of the protocol, and neither its client nor its fake broker.
+	for _, unwanted := range []string{"pkg/kgo", "pkg/kfake", "embedded-postgres", "internal/lab/", "cmd/rondo/internal/"} {
 		equal(t, unwanted, strings.Contains(linked, unwanted), false)
 	}
+}
+
+func TestWrongArgumentsAreAnsweredWithTheUsage(t *testing.T) {
+	s := bareShop(t)
+	contains(t, s.rondoFails(2, "pause order payment"), "Usage: rondo pause [flags]")
+	contains(t, s.rondoFails(2, "order explain"), "Usage: rondo order explain ID [flags]")
 }
 
 func TestSecretCanComeFromAFile(t *testing.T) {
