@@ -178,3 +178,22 @@ func TestBacklogOfCardsKeepsToStripesRateLimits(t *testing.T) {
 	s.settled(strings.Repeat("CONFIRMED, ", orders-1) + "CONFIRMED")
 	equal(t, "requests that Stripe refused as too many", s.stripe.RateLimited(), 0)
 }
+
+func TestDeploymentsShareAnAccountACustomerAndAnOrderID(t *testing.T) {
+	t.Parallel()
+	account := stripe.Start()
+	t.Cleanup(account.Close)
+	t.Run("deployments", func(t *testing.T) {
+		for name, back := range map[string]events.Decimal{"north": "10", "south": "20"} {
+			t.Run(name, func(t *testing.T) {
+				s := newTill(t)
+				s.payment.StripeURL = account.URL
+				s.open()
+				s.send(onVisa("a"))
+				s.settled("CONFIRMED")
+				s.rondo("order return a --ref r --wait --amount " + string(back))
+			})
+		}
+	})
+	equal(t, "at Stripe", till{stripe: account}.atStripe(), "succeeded 8000 1000, succeeded 8000 2000")
+}
