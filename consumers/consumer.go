@@ -6,16 +6,11 @@
 package consumers
 
 import (
-	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 
-	"github.com/rondo/rondo/consumers/internal/engine"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/store/calls"
-	"github.com/rondo/rondo/internal/store/control"
 )
 
 // Consumer describes a service.
@@ -47,6 +42,10 @@ type Consumer struct {
 	Settings interface{ Validate() error }
 	// Port is its loopback port unless RONDO_HTTP_ADDR is set. By default it takes a free one.
 	Port int
+	// Configure, if set, runs once Settings is filled and before all else, to set the fields that depend on it.
+	Configure func(*Consumer)
+	// OwnHistory says that its own tables tell what it did with each key. Otherwise the runtime keeps a journal, for `rondo explain`.
+	OwnHistory bool
 	// Unhurried holds a zero value of each type that may wait up to 200 ms to share another
 	// message's transaction. That suits news on which no one waits.
 	Unhurried []events.Payload
@@ -58,53 +57,12 @@ type Settings = config.Settings
 // LoadSettings reads them from the environment, and reports every bad one at once.
 func LoadSettings() (Settings, error) { return config.Load() }
 
-var namePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
-
-// describe checks the consumer, and returns what it says of itself in its schema, and its routes.
-func (c Consumer) describe(prefix string) (control.State, engine.Routes, error) {
-	if !namePattern.MatchString(c.Name) {
-		return control.State{}, nil, fmt.Errorf("consumer name %q is not up to 40 lower-case letters, digits and underscores", c.Name)
+// configured returns the consumer as its settings make it.
+func (c Consumer) configured() Consumer {
+	if configure := c.Configure; configure != nil {
+		c.Configure = nil
+		c.Handlers, c.Publishes = slices.Clone(c.Handlers), slices.Clone(c.Publishes)
+		configure(&c)
 	}
-	routes, kinds, err := routesOf(c.Handlers, prefix)
-	if err != nil {
-		return control.State{}, nil, err
-	}
-	redrive := HandleFunc(c.Caller.callAgain).adapt()
-	for _, like := range c.Caller.Of {
-		routes[events.Kind{Type: like.Kind().Type, Topic: calls.Topic}] = engine.Route{Handler: redrive, Like: like}
-	}
-	return control.State{Name: c.Name, Kinds: kinds, Publishes: c.Publishes, Rebuildable: c.Rebuildable, SkipsHistory: c.SkipHistory}, routes, nil
-}
-
-// routesOf also returns the kinds in the order given, with full topic names.
-func routesOf(handlers []Handler, prefix string) (engine.Routes, []events.Kind, error) {
-	routes := engine.Routes{}
-	var kinds []events.Kind
-	for _, handler := range handlers {
-		adapted := handler.Handle.adapt()
-		for _, like := range handler.Of {
-			kind := events.Kind{Type: like.Kind().Type, Topic: like.Kind().Topic.In(prefix)}
-			if slices.Contains(kinds, kind) {
-				return nil, nil, fmt.Errorf("two handlers for %s", kind.Type)
-			}
-			routes[kind] = engine.Route{Handler: adapted, Like: like}
-			kinds = append(kinds, kind)
-		}
-	}
-	return routes, kinds, nil
-}
-
-// topics returns the full name of every topic that the consumer reads or writes.
-func (c Consumer) topics(prefix string) []events.Topic {
-	topics := append([]events.Topic{events.DeadLetters}, c.Publishes...)
-	for _, handler := range c.Handlers {
-		for _, like := range handler.Of {
-			topics = append(topics, like.Kind().Topic)
-		}
-	}
-	for i, topic := range topics {
-		topics[i] = topic.In(prefix)
-	}
-	slices.Sort(topics)
-	return slices.Compact(topics)
+	return c
 }

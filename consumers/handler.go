@@ -15,16 +15,18 @@ type HandleFunc func(ctx context.Context, tx *Tx, messages []*events.Message) er
 
 // Handler takes a batch of messages at once, for set-based SQL. [On] makes a simpler one, and [Staged] a quicker one.
 type Handler struct {
-	// Of holds a zero value of each payload that it handles.
+	// Of holds a zero value of each payload that it handles. One whose Kind has no Topic is a timer's.
 	Of     []events.Payload
 	Handle HandleFunc
+	// Decode, if set, reads the records of the one payload's topic, which are not CloudEvents. See [OnRecord].
+	Decode func(context.Context, events.Record) (events.Payload, error)
 }
 
 // On makes a handler for one type, called once for each message.
 // It may return [events.ErrRepeat] to have the message counted as a skipped repeat.
 func On[T events.Payload](handle func(ctx context.Context, tx *Tx, m *events.Message, data T) error) Handler {
 	var zero T
-	return Handler{[]events.Payload{zero}, func(ctx context.Context, tx *Tx, messages []*events.Message) error {
+	return Handler{Of: []events.Payload{zero}, Handle: func(ctx context.Context, tx *Tx, messages []*events.Message) error {
 		for _, m := range messages {
 			tx.run.Current = m
 			data, _ := m.Data.(T)

@@ -53,14 +53,18 @@ func Main(c Consumer) {
 	}
 }
 
-func (c Consumer) loadSettings() (Settings, error) {
+// loadSettings also configures the consumer, whose name may come from them.
+func (c *Consumer) loadSettings() (Settings, error) {
 	settings, err := LoadSettings()
-	_, noDatabase := settings.URLOf(c.Name)
-	err = errors.Join(err, settings.RequireBrokers(), noDatabase)
+	var badOwn error
 	if c.Settings != nil {
-		err = errors.Join(err, config.Fill(c.Settings))
+		badOwn = config.Fill(c.Settings)
 	}
-	return settings, err
+	if badOwn == nil {
+		*c = c.configured()
+	}
+	_, noDatabase := settings.URLOf(c.Name)
+	return settings, errors.Join(err, settings.RequireBrokers(), noDatabase, badOwn)
 }
 
 func (c Consumer) command(settings Settings, args string) error {

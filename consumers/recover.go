@@ -21,7 +21,7 @@ func Recover(ctx context.Context, settings Settings, out io.Writer, c Consumer, 
 		return err
 	}
 	defer w.close()
-	own, kinds, err := routesOf([]Handler{c.Adopt}, settings.TopicPrefix)
+	own, err := routesOf([]Handler{w.consumer.Adopt}, settings)
 	if err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func Recover(ctx context.Context, settings Settings, out io.Writer, c Consumer, 
 	}
 	return recovery.Recovery{
 		Engine: w.engine, Positions: w.positions,
-		Adopt: c.Adopt.Handle.adapt(), Own: own, Announced: control.State{Kinds: kinds}.Topics(),
+		Adopt: w.consumer.Adopt.Handle.adapt(), Own: own.Routes, Announced: control.State{Kinds: own.read}.Topics(),
 		AcceptMissing: acceptMissing, Out: out,
 	}.Run(ctx)
 }

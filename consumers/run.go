@@ -12,6 +12,7 @@ import (
 	"github.com/rondo/rondo/consumers/internal/prune"
 	"github.com/rondo/rondo/consumers/internal/replay"
 	"github.com/rondo/rondo/consumers/internal/retry"
+	"github.com/rondo/rondo/consumers/internal/timer"
 	"github.com/rondo/rondo/consumers/internal/watch"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
@@ -20,6 +21,7 @@ import (
 	"github.com/rondo/rondo/internal/store/letters"
 	"github.com/rondo/rondo/internal/store/outbox"
 	"github.com/rondo/rondo/internal/store/parked"
+	"github.com/rondo/rondo/internal/store/timers"
 )
 
 const (
@@ -105,6 +107,14 @@ func (w *Worker) addReadingLoops(poller *watch.Poller) (finishCalls func(context
 	} else {
 		markSound()
 	}
+	if w.consumer.hasTimers() {
+		w.loops = append(w.loops, namedLoop{part: timer.Part, step: loop.After(sound, timer.NewLoop(w.engine).Step), wake: w.timerBell})
+		poller.Queues = append(poller.Queues, watch.Queue{Look: timers.LookSoon, Wake: w.timerBell})
+	}
+	w.loops = append(w.loops, namedLoop{part: retry.Part, step: loop.After(sound, retry.NewLoop(w.engine, w.id).Step), wake: w.retryBell})
+	poller.Queues = append(poller.Queues,
+		watch.Queue{Look: parked.LookWaiting, Wake: w.retryBell},
+		watch.Queue{Look: letters.LookRedriving, Wake: w.retryBell})
 	if w.consumer.Caller.Call == nil {
 		return func(context.Context) {}
 	}
@@ -128,12 +138,8 @@ func (w *Worker) addTopicLoops(poller *watch.Poller, sound <-chan struct{}, mark
 	replayBell := loop.NewBell()
 	w.loops = append(w.loops,
 		namedLoop{part: live.Part, step: reader.Step},
-		namedLoop{part: retry.Part, step: loop.After(sound, retry.NewLoop(w.engine, w.id).Step), wake: w.retryBell},
 		namedLoop{part: replay.Part, step: loop.After(sound, replay.NewLoop(w.engine, w.kafka, w.id).Step), wake: replayBell})
-	poller.Queues = append(poller.Queues,
-		watch.Queue{Look: parked.LookWaiting, Wake: w.retryBell},
-		watch.Queue{Look: letters.LookRedriving, Wake: w.retryBell},
-		watch.Queue{Look: control.LookReplaying, Wake: replayBell})
+	poller.Queues = append(poller.Queues, watch.Queue{Look: control.LookReplaying, Wake: replayBell})
 	if retention := w.settings.InboxRetention; retention > 0 {
 		w.loops = append(w.loops, namedLoop{part: "pruning", step: loop.After(sound, prune.NewLoop(w.positions, retention).Step)})
 	}

@@ -29,6 +29,10 @@ func (w *Worker) Loop(name string, step Step) {
 	w.loops = append(w.loops, namedLoop{part: health.Part(name), step: loop.Step(step)})
 }
 
+// RequireFinishedUpgrade, called from Setup, says that the named setting is one that workers of the first release
+// would get wrong. On a schema that they made, the worker then waits for `rondo upgrade finish`. From then on the database stops them.
+func (w *Worker) RequireFinishedUpgrade(setting string) { w.schema.NewFeature = setting }
+
 // Log returns the worker's logger.
 func (w *Worker) Log() *slog.Logger { return w.log }
 
@@ -85,9 +89,5 @@ func (w *Worker) Transact(ctx context.Context, messages []*events.Message, handl
 
 // CatchUp waits until the consumer, with all its copies, has read what some of its topics hold now.
 func (w *Worker) CatchUp(ctx context.Context, topics ...events.Topic) error {
-	full := make([]events.Topic, len(topics))
-	for i, topic := range topics {
-		full[i] = topic.In(w.settings.TopicPrefix)
-	}
-	return w.positions.CatchUp(ctx, full)
+	return w.positions.CatchUp(ctx, fullNames(topics, w.settings.TopicPrefix))
 }

@@ -1,6 +1,8 @@
 package consumers
 
 import (
+	"time"
+
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers/internal/engine"
@@ -27,6 +29,22 @@ func (tx *Tx) Emit(m *events.Message, payloads ...events.Payload) {
 		}
 	}
 }
+
+// EmitRecord sends a record in any format, with its own headers, if the transaction commits.
+// Its topic must be in Publishes. A nil Value makes a tombstone.
+func (tx *Tx) EmitRecord(record events.Record) { tx.run.EmitRecord(record) }
+
+// SetTimer has this consumer handed data after a delay, if the transaction commits. Its cause is m. The
+// payload's Kind has no Topic, and one of the consumer's handlers takes it, with retries and dead letters as usual.
+//
+// There is one timer for each key, type and Identity: setting it again replaces it. It fires once, with any
+// number of copies, but not while the consumer is paused or its key has a message waiting for a retry.
+func (tx *Tx) SetTimer(m *events.Message, delay time.Duration, data events.Payload) {
+	tx.run.SetTimer(m, delay, data)
+}
+
+// CancelTimer ends the timer with data's key, type and Identity, if the transaction commits and it has not fired.
+func (tx *Tx) CancelTimer(data events.Payload) { tx.run.CancelTimer(data) }
 
 // Call has the consumer's [Caller] make a request once the transaction commits. Its cause is m, and its
 // id is derived as for [Tx.Emit]. Calls run side by side, in no order, even for one key.

@@ -42,14 +42,15 @@ type Worker struct {
 	mux     *http.ServeMux
 	addr    string
 
-	retryBell, callBell loop.Bell
-	loops               []namedLoop
+	retryBell, callBell, timerBell loop.Bell
+	loops                          []namedLoop
 }
 
 // NewWorker checks a consumer and its settings. It connects to nothing until Run.
 func NewWorker(c Consumer, settings Settings, log *slog.Logger) (*Worker, error) {
-	description, routes, badConsumer := c.describe(settings.TopicPrefix)
-	client, badKafka := kafka.Open(settings.Kafka, c.topics(settings.TopicPrefix)...)
+	c = c.configured()
+	description, routes, badConsumer := c.describe(settings)
+	client, badKafka := kafka.Open(settings.Kafka, fullNames(c.topics(), settings.TopicPrefix)...)
 	url, badURL := settings.URLOf(c.Name)
 	if err := errors.Join(badConsumer, badKafka, badURL); err != nil {
 		return nil, err
@@ -62,11 +63,12 @@ func NewWorker(c Consumer, settings Settings, log *slog.Logger) (*Worker, error)
 
 	w := &Worker{
 		consumer: c, settings: settings, id: newWorkerID(), log: log.With("consumer", c.Name),
-		db: db, kafka: client, mux: http.NewServeMux(), retryBell: loop.NewBell(), callBell: loop.NewBell(),
+		db: db, kafka: client, mux: http.NewServeMux(),
+		retryBell: loop.NewBell(), callBell: loop.NewBell(), timerBell: loop.NewBell(),
 	}
 	w.health = health.NewMonitor(w.log, timeouts.Stall)
 	w.metrics = telemetry.NewMetrics(description, db, client, w.health)
-	w.schema = &schema.Schema{DB: db, Kafka: client, Description: description, Prefix: settings.TopicPrefix, Own: c.Migrations}
+	w.schema = &schema.Schema{DB: db, Kafka: client, Description: description, Own: c.Migrations}
 	w.positions = &live.Positions{DB: db, Kafka: client, Consumer: c.Name, Group: settings.Group(c.Name), Topics: description.Topics()}
 	w.outbox = relay.New(relay.Config{
 		Consumer: c.Name, Prefix: settings.TopicPrefix, Publishes: c.Publishes, DB: db, Kafka: client,
@@ -74,8 +76,8 @@ func NewWorker(c Consumer, settings Settings, log *slog.Logger) (*Worker, error)
 	})
 	w.engine = &engine.Engine{
 		Consumer: c.Name, Settings: settings, Routes: routes, Publishes: c.Publishes, OnDead: c.OnDead.adapt(),
-		DB: db, Outbox: w.outbox.Sender, Health: w.health, Log: w.log,
-		WakeRetries: w.retryBell.Ring, WakeCalls: w.callBell.Ring,
+		DB: db, Outbox: w.outbox.Sender, Health: w.health, Log: w.log, Journals: description.Journals,
+		WakeRetries: w.retryBell.Ring, WakeCalls: w.callBell.Ring, WakeTimers: w.timerBell.Ring,
 	}
 	w.engine.Observer = telemetry.NewObserver(&w.tracing, w.metrics, w.log, w.engine.LetterID)
 	w.submitted = w.engine.NewPipeline("")

@@ -107,7 +107,8 @@ func (l *Loop) start(ctx context.Context, room int) (wait time.Duration, _ error
 
 func (l *Loop) call(ctx context.Context, row calls.Row) ended {
 	record := events.Record{Topic: calls.Topic, Time: row.Since, Key: []byte(row.Key), Value: row.Value, Headers: row.Headers}
-	d := l.Engine.Routes.Reopen(inbox.Stored{ID: row.ID, Record: record, Attempts: row.Attempts, Since: row.Since})
+	d := l.Engine.Routes.OpenOwn(record)
+	d.Stored = inbox.Stored{ID: row.ID, Record: record, Attempts: row.Attempts, Since: row.Since}
 	d.Handler = l.Reply
 	call := ended{Delivery: d, request: d.Message.Data, redriven: row.Redriven}
 	if d.Flaw == nil {

@@ -65,7 +65,7 @@ func (e *Engine) updateBreakers(s *Settlement, verdicts []Verdict, open map[even
 	for _, v := range verdicts {
 		kind, count := v.Message.Type, counts[v.Message.Type]
 		switch {
-		case open[kind] && (v.Outcome == Applied || v.Outcome == Repeated):
+		case open[kind] && v.Handled():
 			delete(open, kind)
 			e.closeBreaker(s, kind)
 		case v.wasStored(): // or the poison that a breaker held would open it again and again

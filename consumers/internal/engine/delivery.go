@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -11,8 +10,6 @@ import (
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/store/inbox"
-	"github.com/rondo/rondo/internal/store/letters"
-	"github.com/rondo/rondo/internal/text"
 )
 
 // Handler handles some types of message.
@@ -30,15 +27,6 @@ type Book interface {
 	Store(writes *pgx.Batch)
 }
 
-// Route is the handler of one kind, and a value to decode it like.
-type Route struct {
-	Handler *Handler
-	Like    events.Payload
-}
-
-// Routes maps kinds, with full topic names, to their handlers.
-type Routes map[events.Kind]Route
-
 // Delivery is one message on its way through a consumer.
 type Delivery struct {
 	// Record is zero for a message that came from no topic or table.
@@ -55,6 +43,8 @@ type Delivery struct {
 	// Stored is its row, if it was read from a table.
 	Stored inbox.Stored
 
+	// raw says that the consumer's own decoder read it.
+	raw bool
 	// failure is why a transaction just failed on it. The next one records that.
 	failure *Failure
 }
@@ -71,66 +61,6 @@ func (d *Delivery) wasStored() bool { return d.Stored.ID != uuid.Nil }
 func (d *Delivery) cause() *Failure { return cmp.Or(d.Flaw, d.failure) }
 
 func (d *Delivery) mayBeHandled() bool { return d.Handler != nil && d.cause() == nil }
-
-// Open decodes a record.
-func (r Routes) Open(record events.Record) *Delivery {
-	var route Route
-	envelope, id, err := inbox.Identify(record, func(t events.Type) (handled bool) {
-		route, handled = r[events.Kind{Type: t, Topic: record.Topic}]
-		return handled
-	})
-	d := &Delivery{Record: record, Message: &events.Message{Envelope: envelope}, ID: id, Handler: route.Handler}
-	if id == uuid.Nil {
-		return d
-	}
-	class := letters.Undecodable
-	if _, unknown := errors.AsType[inbox.UnknownTypeError](err); unknown {
-		class = letters.UnknownType
-	} else if err == nil {
-		class = letters.Invalid
-		d.Message.Data, err = events.Decode(envelope.Raw, route.Like)
-	}
-	if d.Message.Data != nil { // a foreign producer may have set another key on the record, or none
-		d.Key = d.Message.Data.Key()
-	}
-	if err != nil {
-		d.Key = text.Safe(cmp.Or(d.Key, string(record.Key), envelope.Subject), 200)
-		d.Message.Data = nil
-		d.Flaw = &Failure{Err: err, Class: class, Final: true}
-	}
-	return d
-}
-
-// Reopen decodes a stored record.
-func (r Routes) Reopen(stored inbox.Stored) *Delivery {
-	d := r.Open(stored.Record)
-	d.Stored = stored
-	if d.ID == uuid.Nil { // this version no longer handles it, which a person should see
-		d.ID = stored.ID
-		d.Key = text.Safe(cmp.Or(string(stored.Key), d.Message.Subject), 200)
-		d.Flaw = &Failure{Err: inbox.UnknownTypeError(d.Message.Type), Class: letters.UnknownType, Final: true}
-	}
-	return d
-}
-
-// OpenChunk decodes the records that wanted accepts. Between them, the deliveries account for all the chunk's offsets.
-func (r Routes) OpenChunk(chunk kafka.Chunk, wanted func(events.Record) bool) []*Delivery {
-	all := make([]*Delivery, 0, len(chunk.Records)+1)
-	from := chunk.From
-	for _, record := range chunk.Records {
-		if wanted(record) {
-			d := r.Open(record)
-			d.Offsets = kafka.Range{Partition: chunk.Partition, From: from, To: record.Offset + 1}
-			all = append(all, d)
-			from = d.Offsets.To
-		}
-	}
-	if from < chunk.Next {
-		rest := kafka.Range{Partition: chunk.Partition, From: from, To: chunk.Next}
-		all = append(all, &Delivery{Message: &events.Message{}, Offsets: rest})
-	}
-	return all
-}
 
 // StoredIDs returns the ids of the deliveries' rows.
 func StoredIDs(batch []*Delivery) []uuid.UUID {

@@ -24,6 +24,8 @@ type Engine struct {
 	Settings  config.Settings
 	Routes    Routes
 	Publishes []events.Topic
+	// Journals says that it records what it does with each key.
+	Journals bool
 	// OnDead may be nil.
 	OnDead *Handler
 
@@ -32,8 +34,8 @@ type Engine struct {
 	Observer Observer
 	Health   *health.Monitor
 	Log      *slog.Logger
-	// WakeRetries and WakeCalls are called after a commit that leaves work for those loops.
-	WakeRetries, WakeCalls func()
+	// These are called after a commit that leaves work for those loops.
+	WakeRetries, WakeCalls, WakeTimers func()
 
 	failureRates failureRates
 }

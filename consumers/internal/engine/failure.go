@@ -41,6 +41,7 @@ func (f *Failure) sharedByBatch() bool { return f.Blameless || f.Class == letter
 type Steered struct {
 	Err       error
 	Permanent bool
+	Outage    bool
 	After     time.Duration
 }
 
@@ -64,7 +65,7 @@ func judge(err error) *Failure {
 	switch {
 	case fault == pg.Strain, collided(err), errors.Is(err, pg.ErrTooLarge), errors.Is(err, errTooMuchSent):
 		return &Failure{Err: err, Blameless: true}
-	case fault == pg.Outage, stoppedWork(err):
+	case fault == pg.Outage, steer.Outage, stoppedWork(err):
 		return nil
 	case steer.Permanent, fault == pg.BadData, errors.Is(err, events.ErrContradiction):
 		return refusal(err)

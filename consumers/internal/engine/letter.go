@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 	"strconv"
 	"time"
@@ -27,6 +28,9 @@ func (e *Engine) letterOf(v Verdict) letters.Letter {
 		Key: v.Key, Type: events.Type(text.Safe(v.Message.Type, 200)),
 		Attempts: v.Stored.Attempts + 1, FirstFailed: v.Stored.Since, WorkerVersion: config.Version(),
 		Class: v.Cause.Class, Error: v.Cause.Text(), Stack: text.SafeLines(v.Cause.Stack, 8000),
+	}
+	if v.raw && v.Message.Data != nil {
+		l.Decoded, _ = json.Marshal(v.Message.Data) // only an aid, beside the bytes
 	}
 	if compensation, ok := v.Message.Data.(interface{ Token() events.Token }); ok {
 		l.IdempotencyKey = text.Safe(compensation.Token(), 500)

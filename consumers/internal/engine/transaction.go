@@ -227,6 +227,10 @@ func (t *transaction) settle(ctx context.Context, last *pgx.Batch) error {
 	if !t.rules.Unrecorded {
 		t.engine.updateBreakers(s, t.verdicts, t.known.breakers)
 	}
+	if t.engine.Journals {
+		s.queueJournal(t.verdicts)
+	}
+	s.queueTimers()
 	s.queue(last)
 	return nil
 }

@@ -80,6 +80,9 @@ func triage(batch []*Delivery, known facts, rules Rules, budget config.Worker) [
 	return verdicts
 }
 
+// Handled reports whether its handler took it.
+func (v Verdict) Handled() bool { return v.Outcome == Applied || v.Outcome == Repeated }
+
 func (v Verdict) waits() bool { return v.Outcome == Held || v.Outcome == Parked }
 
 func (r Rules) doneAlready(d *Delivery, known facts) bool {

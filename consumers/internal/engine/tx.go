@@ -7,12 +7,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/calls"
 	"github.com/rondo/rondo/internal/store/inbox"
+	"github.com/rondo/rondo/internal/store/journal"
+	"github.com/rondo/rondo/internal/store/timers"
 )
 
 // Tx is a transaction as a handler sees it: the database, and what the handler asks for beside its own SQL.
@@ -30,6 +33,8 @@ type Tx struct {
 	maxBytes  int // zero for no limit
 	out       []events.Record
 	calls     []calls.Row
+	timers    map[uuid.UUID]timers.Change
+	effects   map[*events.Message][]journal.Effect
 	refused   map[*events.Message]error
 	committed []func()
 	// err fails the transaction when the handler returns. Its culprit is the message that caused it.
@@ -45,13 +50,49 @@ type Sent struct {
 
 // Emit sends a message through the outbox if the transaction commits.
 func (tx *Tx) Emit(cause *events.Message, data events.Payload) {
-	if topic := data.Kind().Topic; !slices.Contains(tx.engine.Publishes, topic) {
-		tx.fail(cause, fmt.Errorf("topic %s is not in the consumer's Publishes", topic))
+	if !tx.mayPublish(cause, data.Kind().Topic) {
 		return
 	}
 	if record, ok := tx.encode(cause, tx.causedBy(cause, data)); ok {
 		tx.out = append(tx.out, record)
+		tx.noteEffect(cause, journal.Emitted, data.Kind().Type)
 	}
+}
+
+// EmitRecord sends a record as it is.
+func (tx *Tx) EmitRecord(record events.Record) {
+	if size := record.Size(); size > events.MaxRecordBytes {
+		tx.fail(tx.Current, fmt.Errorf("a record for %s is %d bytes, over the limit of %d", record.Topic, size, events.MaxRecordBytes))
+	} else if tx.mayPublish(tx.Current, record.Topic) && tx.fits(record) {
+		tx.out = append(tx.out, copyOf(record))
+		tx.noteEffect(tx.Current, journal.Emitted, events.Type("a record to "+record.Topic))
+	}
+}
+
+// copyOf lets the handler use its buffers again: the record is sent from memory, after the commit.
+func copyOf(r events.Record) events.Record {
+	headers := make(events.Headers, len(r.Headers))
+	for i, h := range r.Headers {
+		headers[i] = events.Header{Key: h.Key, Value: append([]byte{}, h.Value...)}
+	}
+	return events.Record{Topic: r.Topic, Key: bytes.Clone(r.Key), Value: bytes.Clone(r.Value), Headers: headers}
+}
+
+func (tx *Tx) mayPublish(cause *events.Message, topic events.Topic) bool {
+	may := slices.Contains(tx.engine.Publishes, topic)
+	if !may {
+		tx.fail(cause, fmt.Errorf("topic %s is not in the consumer's Publishes", topic))
+	}
+	return may
+}
+
+// fits fails the transaction once it sends too much.
+func (tx *Tx) fits(record events.Record) bool {
+	tx.sentBytes += record.Size()
+	if tx.maxBytes > 0 && tx.sentBytes > tx.maxBytes {
+		tx.err = cmp.Or(tx.err, errTooMuchSent)
+	}
+	return tx.err == nil
 }
 
 // Call has a request made once the transaction commits.
@@ -63,7 +104,7 @@ func (tx *Tx) Call(cause *events.Message, data events.Payload) {
 func (tx *Tx) CallAgain(request *events.Message) { tx.call(request, request, true) }
 
 func (tx *Tx) call(cause, request *events.Message, redriven bool) {
-	if _, known := tx.engine.Routes[events.Kind{Type: request.Type, Topic: calls.Topic}]; !known {
+	if _, known := tx.engine.Routes.ByKind[events.Kind{Type: request.Type, Topic: calls.Topic}]; !known {
 		tx.fail(cause, fmt.Errorf("%s is not in the Of of the consumer's Caller", request.Type))
 		return
 	}
@@ -72,6 +113,7 @@ func (tx *Tx) call(cause, request *events.Message, redriven bool) {
 			ID: inbox.ID(request.Envelope), Key: string(record.Key), Type: request.Type,
 			Value: record.Value, Headers: record.Headers, Redriven: redriven,
 		})
+		tx.noteEffect(cause, journal.Called, request.Type)
 	}
 }
 
@@ -96,9 +138,7 @@ func (tx *Tx) encode(cause, m *events.Message) (_ events.Record, ok bool) {
 		tx.fail(cause, err)
 		return record, false
 	}
-	tx.sentBytes += record.Size()
-	if tx.maxBytes > 0 && tx.sentBytes > tx.maxBytes {
-		tx.err = errTooMuchSent
+	if !tx.fits(record) {
 		return record, false
 	}
 	if tx.valueOf == nil {
@@ -164,6 +204,9 @@ func (tx *Tx) absorb(other *Tx) {
 	tx.out = append(tx.out, other.out...)
 	tx.calls = append(tx.calls, other.calls...)
 	tx.committed = append(tx.committed, other.committed...)
+	for _, change := range other.timers {
+		tx.changeTimer(change)
+	}
 }
 
 type witnessKey struct{}

@@ -102,7 +102,11 @@ func (s *session) handle(ctx context.Context, fetched <-chan []kafka.Chunk) erro
 			for range len(fetched) {
 				chunks = append(chunks, <-fetched...)
 			}
-			waiting = append(waiting, s.open(chunks)...)
+			opened, err := s.open(ctx, chunks)
+			if err != nil {
+				return err
+			}
+			waiting = append(waiting, opened...)
 			if s.canWait(waiting) {
 				if rideEnds == nil {
 					rideEnds = time.After(longestRide)
@@ -118,17 +122,24 @@ func (s *session) handle(ctx context.Context, fetched <-chan []kafka.Chunk) erro
 }
 
 // open puts commands first, so that a delivery or a deposit counts for the orders that arrived with it.
-func (s *session) open(chunks []kafka.Chunk) []*engine.Delivery {
+func (s *session) open(ctx context.Context, chunks []kafka.Chunk) ([]*engine.Delivery, error) {
 	var commands, others []*engine.Delivery
 	for _, chunk := range chunks {
-		opened := s.reader.Engine.Routes.OpenChunk(chunk, func(events.Record) bool { return true })
+		var opened []*engine.Delivery
+		err := s.waitOutOutages(ctx, func() (err error) {
+			opened, err = s.reader.Engine.Routes.OpenChunk(ctx, chunk, func(events.Record) bool { return true })
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
 		if chunk.Topic.IsCommands() {
 			commands = append(commands, opened...)
 		} else {
 			others = append(others, opened...)
 		}
 	}
-	return append(commands, others...)
+	return append(commands, others...), nil
 }
 
 func (s *session) canWait(all []*engine.Delivery) bool {
@@ -142,10 +153,18 @@ func (s *session) canWait(all []*engine.Delivery) bool {
 	return len(all) < mostRiders && bytes < mostRiderBytes
 }
 
-// process waits out outages.
 func (s *session) process(ctx context.Context, rest []*engine.Delivery) error {
-	for failures := 1; ; failures++ {
+	return s.waitOutOutages(ctx, func() error {
 		done, err := s.reader.pipeline.Process(ctx, s, rest)
+		rest = rest[done:]
+		return err
+	})
+}
+
+// waitOutOutages repeats work without leaving the group.
+func (s *session) waitOutOutages(ctx context.Context, work func() error) error {
+	for failures := 1; ; failures++ {
+		err := work()
 		if err != nil && ctx.Err() != nil || endsSession(err) {
 			return err
 		}
@@ -153,7 +172,6 @@ func (s *session) process(ctx context.Context, rest []*engine.Delivery) error {
 		if err == nil {
 			return nil
 		}
-		rest = rest[done:]
 		loop.Sleep(ctx, loop.OutageBackoff(failures), nil)
 	}
 }

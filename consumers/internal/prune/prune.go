@@ -1,8 +1,9 @@
-// Package prune clears the inbox of applied messages that their topic can no longer deliver.
+// Package prune clears the inbox of applied messages that their topic can no longer deliver, and the journal of old entries.
 package prune
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/google/uuid"
@@ -12,6 +13,7 @@ import (
 	"github.com/rondo/rondo/consumers/internal/loop"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/store/inbox"
+	"github.com/rondo/rondo/internal/store/journal"
 )
 
 // Loop sweeps the inbox a page at a time.
@@ -28,9 +30,14 @@ func NewLoop(positions *live.Positions, retention time.Duration) *Loop {
 
 // Step makes one sweep.
 func (l *Loop) Step(ctx context.Context) (time.Duration, error) {
+	wait := min(time.Hour, max(time.Second, l.retention/4))
+	return wait, errors.Join(l.pruneInbox(ctx), l.pruneJournal(ctx))
+}
+
+func (l *Loop) pruneInbox(ctx context.Context) error {
 	logs, err := l.positions.Kafka.Logs(ctx, l.positions.Topics...)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	pruning := inbox.Pruning{Starts: kafka.Offsets{}, MinAge: l.retention}
 	for _, log := range logs {
@@ -38,25 +45,33 @@ func (l *Loop) Step(ctx context.Context) (time.Duration, error) {
 	}
 	// A later copy of a dropped record may lie unread. Reading it moves its entry out of reach.
 	if err := l.positions.CatchUp(ctx, l.positions.Topics); err != nil {
-		return 0, err
+		return err
 	}
-	for after := uuid.Nil; ; {
-		after, err = l.prunePage(ctx, pruning, after)
-		if after == uuid.Nil || err != nil {
-			return min(time.Hour, max(time.Second, l.retention/4)), err
-		}
-		loop.Sleep(ctx, 20*time.Millisecond, nil)
-	}
+	after := uuid.Nil
+	return l.eachPage(ctx, func(ctx context.Context, tx pgx.Tx, limit int) (more bool, err error) {
+		after, err = pruning.Prune(ctx, tx, after, limit)
+		return after != uuid.Nil, err
+	})
 }
 
-func (l *Loop) prunePage(ctx context.Context, pruning inbox.Pruning, after uuid.UUID) (last uuid.UUID, _ error) {
-	ctx, cancel := context.WithTimeout(ctx, loop.QueryTimeout)
-	defer cancel()
-	limit := l.page.Limit()
-	err := l.positions.DB.Write(ctx, func(tx pgx.Tx) (err error) {
-		last, err = pruning.Prune(ctx, tx, after, limit)
-		return err
+func (l *Loop) pruneJournal(ctx context.Context) error {
+	return l.eachPage(ctx, func(ctx context.Context, tx pgx.Tx, limit int) (more bool, _ error) {
+		deleted, err := journal.Prune(ctx, tx, l.retention, limit)
+		return deleted == limit, err
 	})
-	l.page.Note(limit, err)
-	return last, err
+}
+
+// eachPage gives each page a transaction of its own, with a pause for live traffic in between.
+func (l *Loop) eachPage(ctx context.Context, prune func(ctx context.Context, tx pgx.Tx, limit int) (more bool, _ error)) (err error) {
+	for more := true; more && err == nil; loop.Sleep(ctx, 20*time.Millisecond, nil) {
+		query, cancel := context.WithTimeout(ctx, loop.QueryTimeout)
+		limit := l.page.Limit()
+		err = l.positions.DB.Write(query, func(tx pgx.Tx) (err error) {
+			more, err = prune(query, tx, limit)
+			return err
+		})
+		cancel()
+		l.page.Note(limit, err)
+	}
+	return err
 }

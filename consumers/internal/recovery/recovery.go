@@ -87,7 +87,9 @@ func (r Recovery) adopt(ctx context.Context, logs []kafka.Range) (a adoption, _ 
 	err := r.Positions.Kafka.Scan(ctx, logs, func(chunk kafka.Chunk) error {
 		var messages []*events.Message
 		for _, record := range chunk.Records {
-			if m := r.Own.Open(record).Message; m.Data != nil && m.Source == source {
+			if err := kafka.Unreadable(record); err != nil {
+				a.refuse(err.Error())
+			} else if m := r.Own.OpenEvent(record).Message; m.Data != nil && m.Source == source {
 				messages = append(messages, m)
 			}
 		}
@@ -103,7 +105,6 @@ func (r Recovery) adopt(ctx context.Context, logs []kafka.Range) (a adoption, _ 
 
 // count returns an error that is not the message's fault.
 func (a *adoption) count(m *events.Message, err error) error {
-	const mostReasons = 20
 	if err == nil {
 		a.checked++
 		return nil
@@ -111,9 +112,14 @@ func (a *adoption) count(m *events.Message, err error) error {
 	if failure, failed := errors.AsType[*engine.Failure](err); !failed || failure.Blameless {
 		return fmt.Errorf("adopt %s for %q: %w", m.Type, m.Data.Key(), err)
 	}
+	a.refuse(fmt.Sprintf("%s for %q: %s", m.Type, m.Data.Key(), err))
+	return nil
+}
+
+func (a *adoption) refuse(reason string) {
+	const mostReasons = 20
 	a.refused++
 	if a.refused <= mostReasons {
-		a.reasons = append(a.reasons, fmt.Sprintf("%s for %q: %s", m.Type, m.Data.Key(), text.Safe(err.Error(), 300)))
+		a.reasons = append(a.reasons, text.Safe(reason, 600))
 	}
-	return nil
 }

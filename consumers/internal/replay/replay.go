@@ -82,7 +82,11 @@ func (l *Loop) run(ctx context.Context, j *job) error {
 		limiter = rate.NewLimiter(rate.Limit(j.Rate), size)
 	}
 	return l.kafka.Scan(ctx, j.Remaining, func(chunk kafka.Chunk) error {
-		for part := range slices.Chunk(j.open(l.engine.Routes, chunk), size) {
+		deliveries, err := j.open(ctx, l.engine.Routes, chunk)
+		if err != nil {
+			return err
+		}
+		for part := range slices.Chunk(deliveries, size) {
 			if err := limiter.WaitN(ctx, len(part)); err != nil {
 				return err
 			}
@@ -101,15 +105,21 @@ type job struct {
 	corrected map[uuid.UUID]events.Record
 }
 
-func (j *job) open(routes engine.Routes, chunk kafka.Chunk) []*engine.Delivery {
-	deliveries := routes.OpenChunk(chunk, j.Covers)
+func (j *job) open(ctx context.Context, routes engine.Routes, chunk kafka.Chunk) ([]*engine.Delivery, error) {
+	deliveries, err := routes.OpenChunk(ctx, chunk, j.Covers)
 	for i, d := range deliveries {
-		if record, found := j.corrected[d.ID]; found {
-			deliveries[i] = routes.Open(record)
-			deliveries[i].Offsets = d.Offsets
+		record, found := j.corrected[d.ID]
+		if !found {
+			continue
 		}
+		corrected, err := routes.Open(ctx, record)
+		if err != nil {
+			return nil, err
+		}
+		corrected.Offsets = d.Offsets
+		deliveries[i] = corrected
 	}
-	return deliveries
+	return deliveries, err
 }
 
 func (j *job) Rules() engine.Rules { return engine.Rules{Retakes: j.rebuilds} }

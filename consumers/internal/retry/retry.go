@@ -84,7 +84,11 @@ func (l *Loop) findDue(ctx context.Context) (work due, _ error) {
 func (l *Loop) process(ctx context.Context, way engine.Way, rows []inbox.Stored) error {
 	deliveries := make([]*engine.Delivery, len(rows))
 	for i, row := range rows {
-		deliveries[i] = l.engine.Routes.Reopen(row)
+		d, err := l.engine.Routes.Reopen(ctx, row)
+		if err != nil {
+			return err
+		}
+		deliveries[i] = d
 	}
 	_, err := l.pipeline.Process(ctx, way, deliveries)
 	return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 	"sync"
 	"time"
 
@@ -18,7 +19,9 @@ import (
 	"github.com/rondo/rondo/internal/store/calls"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/store/inbox"
+	"github.com/rondo/rondo/internal/store/journal"
 	"github.com/rondo/rondo/internal/store/outbox"
+	"github.com/rondo/rondo/internal/store/timers"
 )
 
 // Schema is a consumer's tables, as one process knows them.
@@ -27,9 +30,10 @@ type Schema struct {
 	Kafka *kafka.Client
 	// Description is what the consumer says of itself there.
 	Description control.State
-	Prefix      string
 	// Own holds the consumer's own migrations. It may be nil.
 	Own fs.FS
+	// NewFeature, if set, names a setting that workers of format 1 would get wrong.
+	NewFeature string
 
 	mu         sync.Mutex
 	registered bool
@@ -45,6 +49,8 @@ func (s *Schema) migrations() []pg.Migrations {
 		{Part: "inbox", Files: inbox.Migrations},
 		{Part: "outbox", Files: outbox.Migrations},
 		{Part: "calls", Files: calls.Migrations},
+		{Part: "timers", Files: timers.Migrations},
+		{Part: "journal", Files: journal.Migrations},
 	}
 	if s.Own != nil {
 		parts = append(parts, pg.Migrations{Part: "service", Files: s.Own})
@@ -74,7 +80,9 @@ func (s *Schema) Migrate(ctx context.Context) (applied int, risks []string, _ er
 
 func (s *Schema) topicsWithoutPrefix() (topics []events.Topic) {
 	for _, topic := range s.Description.Topics() {
-		topics = append(topics, topic[len(s.Prefix+"."):])
+		if own, found := strings.CutPrefix(string(topic), s.Description.Home.Prefix+"."); found {
+			topics = append(topics, events.Topic(own))
+		}
 	}
 	return topics
 }
@@ -96,8 +104,27 @@ func (s *Schema) register(ctx context.Context, starting bool) error {
 			return fmt.Errorf("schema %s%s lacks migration %s: run `rondo migrate`, or this program with the argument `migrate`",
 				pg.SchemaPrefix, s.Description.Name, pending[0].Name)
 		}
+		if err := s.shutOutOldCopies(ctx, tx); err != nil {
+			return err
+		}
 		return control.Register(ctx, tx, s.Description, starting)
 	})
+}
+
+// shutOutOldCopies makes sure, before a new feature is used, that no worker of format 1 can misread it.
+func (s *Schema) shutOutOldCopies(ctx context.Context, tx pgx.Tx) error {
+	if s.NewFeature == "" {
+		return nil
+	}
+	state, err := control.Read(ctx, tx)
+	switch {
+	case err != nil || state.OldCopies == control.OldCopiesStopped:
+		return err
+	case state.OldCopies == control.OldCopiesPossible:
+		return fmt.Errorf("%s is set, which older workers would get wrong: stop them all, then run `rondo upgrade finish --consumer %s --execute`",
+			s.NewFeature, state.Name)
+	}
+	return control.FinishUpgrade(ctx, tx)
 }
 
 // ConfirmCluster fails unless the brokers answer, and are the schema's.
@@ -123,7 +150,7 @@ func (s *Schema) settle(ctx context.Context, cluster string, work func(context.C
 		if err := work(ctx, tx); err != nil {
 			return err
 		}
-		return control.Settle(ctx, tx, control.Home{Prefix: s.Prefix, Cluster: cluster})
+		return control.Settle(ctx, tx, control.Home{Prefix: s.Description.Home.Prefix, Cluster: cluster})
 	})
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -40,7 +40,21 @@ type State struct {
 	Home         Home
 	// Deployment names it to other systems. It is empty until its cluster has been reached.
 	Deployment string
+	// RawTopics are those that it reads through a decoder of its own.
+	RawTopics map[events.Topic]RecordIdentity
+	// Journals says that it keeps the table of package journal.
+	Journals  bool
+	OldCopies OldCopies
 }
+
+// RecordIdentity says what tells the records of a raw topic apart.
+type RecordIdentity string
+
+// Only the consumer's decoder can tell a record's id by its content.
+const (
+	ByPosition RecordIdentity = "position"
+	ByContent  RecordIdentity = "content"
+)
 
 // Topics returns the topics that the consumer reads.
 func (s State) Topics() (topics []events.Topic) {
@@ -70,10 +84,12 @@ func (s State) Stopped() error {
 func Read(ctx context.Context, tx pgx.Tx) (State, error) {
 	var s State
 	err := tx.QueryRow(ctx, `SELECT name, kinds, rebuildable, skips_history, started_at, paused_at, paused_by, pause_reason, halt,
-			coalesce(added->'publishes', '[]'), coalesce(added->>'prefix', ''), coalesce(added->>'cluster', ''), coalesce(added->>'deployment', '')
+			coalesce(added->'publishes', '[]'), coalesce(added->>'prefix', ''), coalesce(added->>'cluster', ''), coalesce(added->>'deployment', ''),
+			coalesce(added->'raw_topics', '{}'), coalesce(added->>'journals', 'false')::boolean, coalesce(added->>'old_copies', 'possible')
 		FROM consumer, to_json(consumer) AS added`).Scan(
 		&s.Name, &s.Kinds, &s.Rebuildable, &s.SkipsHistory, &s.StartedAt, &s.PausedAt, &s.PausedBy, &s.PauseReason, &s.Halt,
-		&s.Publishes, &s.Home.Prefix, &s.Home.Cluster, &s.Deployment)
+		&s.Publishes, &s.Home.Prefix, &s.Home.Cluster, &s.Deployment, &s.RawTopics, &s.Journals, &s.OldCopies)
+	s.Halt = ownHalt(s.Halt)
 	if err != nil {
 		return s, fmt.Errorf("read the consumer's state: %w", err)
 	}
@@ -89,6 +105,7 @@ func Look(batch *pgx.Batch, check func(State) error) {
 		if err != nil {
 			return err
 		}
+		s.Halt = ownHalt(s.Halt)
 		return check(s)
 	})
 }
@@ -101,11 +118,13 @@ func AwaitStandby(batch *pgx.Batch) {
 
 // Register records what a consumer reads and writes, for the operator tools.
 func Register(ctx context.Context, tx pgx.Tx, s State, starting bool) error {
-	_, err := tx.Exec(ctx, `INSERT INTO consumer (name, kinds, publishes, rebuildable, skips_history, started_at)
-		VALUES ($1, $2, $3, $4, $5, CASE WHEN $6 THEN now() END)
-		ON CONFLICT (name) DO UPDATE SET kinds = excluded.kinds, publishes = excluded.publishes, rebuildable = excluded.rebuildable,
-			skips_history = excluded.skips_history, started_at = coalesce(consumer.started_at, excluded.started_at)`,
-		s.Name, append([]events.Kind{}, s.Kinds...), append([]events.Topic{}, s.Publishes...), s.Rebuildable, s.SkipsHistory, starting)
+	_, err := tx.Exec(ctx, `INSERT INTO consumer (name, kinds, publishes, raw_topics, rebuildable, skips_history, journals, prefix, started_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, CASE WHEN $9 THEN now() END)
+		ON CONFLICT (name) DO UPDATE SET kinds = excluded.kinds, publishes = excluded.publishes, raw_topics = excluded.raw_topics,
+			rebuildable = excluded.rebuildable, skips_history = excluded.skips_history, journals = excluded.journals,
+			prefix = coalesce(nullif(consumer.prefix, ''), excluded.prefix), started_at = coalesce(consumer.started_at, excluded.started_at)`,
+		s.Name, append([]events.Kind{}, s.Kinds...), append([]events.Topic{}, s.Publishes...), s.RawTopics,
+		s.Rebuildable, s.SkipsHistory, s.Journals, s.Home.Prefix, starting)
 	if err != nil {
 		return fmt.Errorf("register the consumer: %w", err)
 	}

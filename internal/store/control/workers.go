@@ -16,8 +16,8 @@ const (
 // Heartbeat queues word that a copy is alive, and forgets those long gone. Its transaction waits for no disk.
 func Heartbeat(batch *pgx.Batch, worker, version string) {
 	batch.Queue(`WITH gone AS (DELETE FROM workers WHERE seen_at < now() - interval '1 hour' AND id <> $1)
-		INSERT INTO workers SELECT $1, $2, now() FROM set_config('synchronous_commit', 'off', true)
-		ON CONFLICT (id) DO UPDATE SET seen_at = now()`, worker, version)
+		INSERT INTO workers (id, version, format, seen_at) SELECT $1, $2, $3, now() FROM set_config('synchronous_commit', 'off', true)
+		ON CONFLICT (id) DO UPDATE SET seen_at = now()`, worker, version, format)
 }
 
 // SignOff queues word that a copy has stopped.

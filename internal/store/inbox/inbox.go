@@ -35,6 +35,12 @@ const (
 // ID returns the inbox id of a message, which CloudEvents identifies by source and id.
 func ID(e events.Envelope) uuid.UUID { return events.DeriveID(e.Source, e.ID) }
 
+// PositionID returns the inbox id of a record that has no id of its own. Its
+// time and bytes tell it from a record at this offset of a topic made anew.
+func PositionID(r events.Record) uuid.UUID {
+	return events.DeriveID(fmt.Sprint(r.Topic, r.Partition, r.Offset, r.Time.UnixMilli()), string(r.Value))
+}
+
 // Identify opens a record for a consumer that handles some types on its topic.
 // With an error, the record is a dead letter. With neither an id nor an error, it is not for this consumer.
 func Identify(r events.Record, handles func(events.Type) bool) (events.Envelope, uuid.UUID, error) {
@@ -43,8 +49,8 @@ func Identify(r events.Record, handles func(events.Type) bool) (events.Envelope,
 		err = unreadable
 	}
 	switch {
-	case err != nil: // the time and the bytes tell it from a record at this offset of a topic made anew
-		return e, events.DeriveID(fmt.Sprint(r.Topic, r.Partition, r.Offset, r.Time.UnixMilli()), string(r.Value)), err
+	case err != nil:
+		return e, PositionID(r), err
 	case handles(e.Type):
 		return e, ID(e), nil
 	case r.Topic.IsCommands(): // its own id stays unclaimed, so that a replay after an upgrade handles it

@@ -47,6 +47,8 @@ type Letter struct {
 	WorkerVersion  string
 	// FirstFailed is zero if this is the first failure.
 	FirstFailed time.Time
+	// Decoded is what the consumer's own decoder made of the record, as JSON.
+	Decoded []byte
 }
 
 // ID differs between consumers that fail on one message.
@@ -70,20 +72,21 @@ func Bury(batch *pgx.Batch, letters []Letter) {
 	for _, l := range letters {
 		batch.Queue(`INSERT INTO dead_letters (id, inbox_id, key, type, idempotency_key, attempts, error_class, cause, last_error, stack,
 				held_amount, held_currency, held_units, worker_version, first_failed_at,
-				topic, partition, "offset", record_time, record_key, value, headers)
+				topic, partition, "offset", record_time, record_key, value, headers, decoded)
 			VALUES (@id, @inbox_id, @key, @type, @idempotency_key, @attempts, @class, @cause, @error, @stack,
 				@amount, @currency, @units, @version, coalesce(@first_failed, now()),
-				@topic, @partition, @offset, @time, @record_key, @value, @headers)
+				@topic, @partition, @offset, @time, @record_key, @value, @headers, @decoded)
 			ON CONFLICT (id) DO UPDATE SET status = 'PENDING', closed_at = NULL, redrive_at = NULL, last_failed_at = now(),
 				attempts = excluded.attempts, error_class = excluded.error_class, cause = excluded.cause,
-				last_error = excluded.last_error, stack = excluded.stack, worker_version = excluded.worker_version`,
+				last_error = excluded.last_error, stack = excluded.stack, worker_version = excluded.worker_version,
+				decoded = excluded.decoded`,
 			pgx.StrictNamedArgs{
 				"id": l.ID(), "inbox_id": l.InboxID, "key": l.Key, "type": l.Type, "idempotency_key": l.IdempotencyKey,
 				"attempts": l.Attempts, "class": l.Class, "cause": l.cause(), "error": l.Error, "stack": l.Stack,
 				"amount": l.HeldMoney.Minor, "currency": l.HeldMoney.Currency, "units": l.HeldUnits,
 				"version": l.WorkerVersion, "first_failed": pg.NullTime(l.FirstFailed),
 				"topic": l.Record.Topic, "partition": l.Record.Partition, "offset": l.Record.Offset, "time": inbox.Storable(l.Record.Time),
-				"record_key": l.Record.Key, "value": l.Record.Value, "headers": l.Record.Headers,
+				"record_key": l.Record.Key, "value": l.Record.Value, "headers": l.Record.Headers, "decoded": l.Decoded,
 			})
 	}
 }

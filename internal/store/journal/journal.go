@@ -1,0 +1,79 @@
+// Package journal owns the table rondo_journal, which says what a consumer did with each key and what caused it.
+package journal
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/pg"
+)
+
+// Migrations creates the table in a consumer's schema.
+//
+//go:embed migrations
+var Migrations embed.FS
+
+// Action is something that a handler asks of the runtime.
+type Action string
+
+// The actions.
+const (
+	Emitted        Action = "emitted"
+	Called         Action = "called"
+	SetTimer       Action = "set_timer"
+	CancelledTimer Action = "cancelled_timer"
+)
+
+// Effect is one action, and the type of its message.
+type Effect struct {
+	Action Action      `json:"action"`
+	Type   events.Type `json:"type"`
+}
+
+// Entry is one message that was handled. Its text must be fit for a text column.
+type Entry struct {
+	Key         string
+	Type        events.Type
+	Source      string
+	MessageID   string
+	CausationID string
+	Repeat      bool
+	Effects     []Effect
+}
+
+// Add queues entries, in order.
+func Add(batch *pgx.Batch, entries []Entry) {
+	if len(entries) == 0 {
+		return
+	}
+	var keys, types, sources, ids, causes []string
+	var repeats []bool
+	var effects [][]byte
+	for _, e := range entries {
+		keys = append(keys, e.Key)
+		types = append(types, string(e.Type))
+		sources = append(sources, e.Source)
+		ids = append(ids, e.MessageID)
+		causes = append(causes, e.CausationID)
+		repeats = append(repeats, e.Repeat)
+		effects = append(effects, pg.JSON(e.Effects))
+	}
+	batch.Queue(`INSERT INTO rondo_journal (key, type, source, message_id, causation_id, repeat, effects)
+		SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::boolean[], $7::json[])`,
+		keys, types, sources, ids, causes, repeats, effects)
+}
+
+// Prune deletes those of the oldest so many entries that are older than age, and counts them.
+func Prune(ctx context.Context, tx pgx.Tx, age time.Duration, limit int) (int, error) {
+	tag, err := tx.Exec(ctx, `DELETE FROM rondo_journal
+		WHERE seq = ANY(ARRAY(SELECT seq FROM rondo_journal ORDER BY seq LIMIT $2)) AND at < now() - $1::interval`, age, limit)
+	if err != nil {
+		return 0, fmt.Errorf("prune the journal: %w", err)
+	}
+	return int(tag.RowsAffected()), nil
+}
