@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -80,7 +79,7 @@ func (c Consumer) command(settings Settings, args string) error {
 	case "recover", "recover --accept-missing":
 		return Recover(ctx, settings, os.Stdout, c, args != "recover")
 	}
-	w, err := NewWorker(c, settings, newLogger(settings))
+	w, err := NewWorker(c, settings, settings.Logger(os.Stderr))
 	if err != nil {
 		return err
 	}
@@ -98,12 +97,4 @@ func (c Consumer) command(settings Settings, args string) error {
 	case <-time.After(settings.ShutdownTimeout):
 		return errors.New("did not drain within RONDO_SHUTDOWN_TIMEOUT; what was not committed will be delivered again")
 	}
-}
-
-func newLogger(settings Settings) *slog.Logger {
-	options := &slog.HandlerOptions{Level: settings.LogLevel}
-	if settings.LogFormat == "text" {
-		return slog.New(slog.NewTextHandler(os.Stderr, options))
-	}
-	return slog.New(slog.NewJSONHandler(os.Stderr, options))
 }

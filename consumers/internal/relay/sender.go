@@ -53,9 +53,13 @@ func (s *Sender) Stage(writes *pgx.Batch, records []events.Record) (committed fu
 	var ids []int64
 	outbox.QueueHeld(writes, records, &ids)
 	return func() {
-		rows := make([]outbox.Row, len(records))
-		for i, record := range records {
-			rows[i] = outbox.Row{ID: ids[i], Record: record}
+		rows := make([]outbox.Row, len(ids))
+		for i, id := range ids {
+			rows[i] = outbox.Row{ID: id, Record: records[i]}
+		}
+		if len(rows) < len(records) { // a trigger dropped some, so only the table can tell which are left
+			s.courier.ledger.leave(rows)
+			return
 		}
 		s.take(rows, earlier)
 	}

@@ -72,7 +72,7 @@ func Run(ctx context.Context, args []string, streams Streams, settings func() (c
 
 func (a *app) root() *cobra.Command {
 	root := group("rondo", "Run and look after Rondo's order saga",
-		a.demo(), a.dev(), a.console(), a.migrate(), a.status(), a.reconcile(), a.recover(),
+		a.demo(), a.dev(), a.console(), a.migrate(), a.relay(), a.status(), a.reconcile(), a.recover(),
 		a.pause(), a.resume(), a.replay(), a.archive(),
 		group("order", "Place, follow and end orders",
 			a.orderPlace(), a.orderImport(), a.orderCancel(), a.orderReturn(),

@@ -147,7 +147,7 @@ func TestFrozenRelayKeepsFirstCopiesInOrder(t *testing.T) {
 		})
 		return err
 	})
-	equal(t, "the frozen relay's end", pg.Classify(err), pg.Outage)
+	equal(t, "the frozen relay's end", pg.Code(err), "25P03")
 	s.awaitPublished("1 1 2 3 4 2 3")
 }
 

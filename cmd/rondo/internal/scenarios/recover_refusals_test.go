@@ -107,6 +107,13 @@ func TestCopyThatWakesMovesNoCheckpointBack(t *testing.T) {
 	// Meanwhile another copy, whose part the test plays, takes over and gets to the end.
 	s.sql(`INSERT INTO checkpoints (topic, partition, next) VALUES ('` + s.topic(noteTopic) + `', 0, 5)
 		ON CONFLICT (topic, partition) DO UPDATE SET next = 5`)
+	broker.ControlKey(int16(kmsg.OffsetFetch), func(request kmsg.Request) (kmsg.Response, error, bool) {
+		committed := request.ResponseKind().(*kmsg.OffsetFetchResponse)
+		committed.Topics = []kmsg.OffsetFetchResponseTopic{{
+			Topic: s.topic(noteTopic), Partitions: []kmsg.OffsetFetchResponseTopicPartition{{Offset: 5}},
+		}}
+		return committed, nil, true
+	})
 	thaw()
 	s.send(note{"a", "afterwards"})
 	s.await(`SELECT next FROM checkpoints`, "6")

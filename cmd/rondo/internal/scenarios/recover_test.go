@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/ops"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/lab/rig"
@@ -20,7 +19,7 @@ import (
 
 func TestRecoverBringsBackEachDatabase(t *testing.T) {
 	t.Parallel()
-	for _, name := range ops.Participants() {
+	for _, name := range participants {
 		t.Run(name, func(t *testing.T) {
 			s := newShop(t, withFee, func(s *shop) { s.settings.BatchSize = 5 })
 			workers := s.start()

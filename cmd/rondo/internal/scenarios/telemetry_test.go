@@ -86,7 +86,7 @@ func TestDashboardAlertsAndManualNameRealMetrics(t *testing.T) {
 	s.placeMany(0, 4, 2)
 	s.drain()
 	scraped := workers["order"].get("/metrics")
-	scraped += projectFile("cmd/rondo/internal/cli/reconcile.go") // whose own are scraped in its test
+	scraped += projectFile("cmd/rondo/internal/cli/schedule.go") // whose own are scraped in its test
 	name := regexp.MustCompile(`\brondo_[a-z_]+`)
 	for _, file := range []string{"deploy/dashboard.json", "deploy/alerts.yml"} {
 		for _, used := range name.FindAllString(projectFile(file), -1) {
