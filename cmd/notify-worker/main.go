@@ -8,6 +8,6 @@ import (
 )
 
 func main() {
-	config.TuneGC()
+	config.Tune()
 	consumers.Main(notify.New(&notify.Settings{}))
 }

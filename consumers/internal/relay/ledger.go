@@ -103,7 +103,7 @@ func (l *ledger) takeDeletes(least int) bool {
 
 const (
 	// sweepAfter lets rows gather. Until they are deleted, other copies cannot send later ones of their keys.
-	sweepAfter = 50 * time.Millisecond
+	sweepAfter = 100 * time.Millisecond
 	// Dead rows slow every look at the outbox, and autovacuum comes only once a minute.
 	vacuumAfterRows = 1000
 )
