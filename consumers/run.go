@@ -78,7 +78,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
 	w.outbox.Finish(leaving)
-	poller.SignOff(leaving)
+	poller.SignOff(context.WithoutCancel(ctx))
 	return nil
 }
 
@@ -147,7 +147,7 @@ func (w *Worker) addTopicLoops(poller *watch.Poller, sound <-chan struct{}, mark
 
 func (w *Worker) addOutboxLoops(poller *watch.Poller) {
 	unsent := watch.Queue{Look: outbox.LookWaiting, Wake: w.outbox.Relay.Wake}
-	listener := watch.Listener{DB: w.db, Channel: outbox.Channel(w.consumer.Name), Queue: unsent}
+	listener := &watch.Listener{DB: w.db, Channel: outbox.Channel(w.consumer.Name), Queue: unsent, Heard: w.outbox.Relay.Expect}
 	w.loops = append(w.loops,
 		namedLoop{part: outboxPart, step: w.outbox.Sender.Step, wake: w.outbox.Sender.Wake, reportsItself: true},
 		namedLoop{part: outboxPart, step: w.outbox.Relay.Step, wake: w.outbox.Relay.Wake, reportsItself: true},

@@ -71,7 +71,10 @@ func (w *Worker) Query(ctx context.Context, queue func(queries *pgx.Batch)) erro
 // Submit calls handle with messages that did not come from Kafka, such as HTTP requests or timeouts. It locks
 // their keys and sends what is emitted, but skips the inbox and retries nothing. A batch that fails or overruns
 // is split, so the result has an error or nil for each message: why it was refused, failed or was not reached.
-// While the consumer is paused, that is [ErrStopped]. After any error but a refusal, the message may yet have committed.
+// While the consumer is paused, that is [ErrStopped].
+//
+// A commit can succeed unheard. So a message with an error may yet have committed, and one may be handled again
+// after it has. As for a client that sends its request twice, handle must make a repeat harmless.
 func (w *Worker) Submit(ctx context.Context, messages []*events.Message, handle HandleFunc) []error {
 	if err := w.schema.Usable(); err != nil {
 		return slices.Repeat([]error{err}, len(messages))
@@ -79,7 +82,7 @@ func (w *Worker) Submit(ctx context.Context, messages []*events.Message, handle 
 	return engine.Direct{Handler: handle.adapt()}.Submit(ctx, w.submitted, messages)
 }
 
-// Transact is [Worker.Submit] for messages that must commit together. It never splits them, so keep them few.
+// Transact is [Worker.Submit] for messages that must commit together. It runs handle once and never splits them, so keep them few.
 func (w *Worker) Transact(ctx context.Context, messages []*events.Message, handle HandleFunc) error {
 	if err := w.schema.Usable(); err != nil {
 		return err

@@ -52,10 +52,10 @@ func (r *failureRates) forget(kind events.Type) {
 	delete(r.byType, kind)
 }
 
-// handlerFailed is false for a flood of invalid or contradictory messages, and for a server's faults: they say nothing about this deploy.
+// handlerFailed is false for a flood of invalid or contradictory messages, which says nothing about this deploy.
 func (v Verdict) handlerFailed() bool {
 	recorded := v.Outcome == Parked || v.Outcome == Dead
-	return recorded && v.failure != nil && !v.failure.Blameless && v.failure.Class != letters.Contradiction
+	return recorded && v.failure != nil && v.failure.Class != letters.Contradiction
 }
 
 // updateBreakers closes the breaker of a type whose message got through, and opens that of one that mostly fails.

@@ -51,6 +51,9 @@ func (r Routes) Reopen(ctx context.Context, stored inbox.Stored) (*Delivery, err
 	}
 	d.Stored = stored
 	d.requireHandler(stored.ID)
+	if d.Flaw != nil {
+		d.Key = stored.About
+	}
 	return d, nil
 }
 

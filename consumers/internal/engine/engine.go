@@ -7,6 +7,7 @@ package engine
 import (
 	"context"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -37,7 +38,8 @@ type Engine struct {
 	// These are called after a commit that leaves work for those loops.
 	WakeRetries, WakeCalls, WakeTimers func()
 
-	failureRates failureRates
+	failureRates  failureRates
+	lastBlameless atomic.Int64 // in Unix nanoseconds
 }
 
 // Outbox stores what a transaction emits.

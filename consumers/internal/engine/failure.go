@@ -21,7 +21,8 @@ type Failure struct {
 	Class letters.Class
 	// Final says that no retry can cure it.
 	Final bool
-	// Blameless says that a limit or a fault of the server struck. It spends no attempt, and makes no dead letter.
+	// Blameless says that the server or the deployment is at fault, as with a timeout or a missing table.
+	// It spends no attempt, and makes no dead letter.
 	Blameless bool
 	// After is the wait that the handler asked for.
 	After time.Duration
@@ -63,7 +64,7 @@ func judge(err error) *Failure {
 	fault := pg.Classify(err)
 	steer, _ := errors.AsType[Steered](err)
 	switch {
-	case fault == pg.Strain, collided(err), errors.Is(err, pg.ErrTooLarge), errors.Is(err, errTooMuchSent):
+	case fault == pg.Strain, pg.BadStatement(err), collided(err), errors.Is(err, pg.ErrTooLarge), errors.Is(err, errTooMuchSent):
 		return &Failure{Err: err, Blameless: true}
 	case fault == pg.Outage, steer.Outage, stoppedWork(err):
 		return nil

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 
 	"github.com/rondo/rondo/consumers/internal/health"
 	"github.com/rondo/rondo/consumers/internal/loop"
@@ -57,15 +58,14 @@ func (p *Pipeline) process(ctx context.Context, way Way, batch []*Delivery) (don
 	if failure == nil {
 		return 0, err
 	}
-	if failure.Blameless {
-		p.noteStrain(ctx, err)
-	}
+	p.engine.EvictFrozen(ctx, err)
 	switch culprit := t.culprit(); {
 	case len(batch) == 1:
 		return p.record(ctx, way, batch[0], failure)
 	case failure.sharedByBatch():
+		p.showSlowSearch(err)
 		p.size.Overran(len(batch))
-		return 0, nil
+		return 0, nil // Process goes on with a smaller batch
 	case culprit >= 0:
 		return p.around(ctx, way, batch, culprit, failure)
 	}
@@ -120,11 +120,11 @@ func (p *Pipeline) record(ctx context.Context, way Way, d *Delivery, failure *Fa
 	return 1, nil
 }
 
-func (p *Pipeline) noteStrain(ctx context.Context, err error) {
-	if p.part != "" {
+// showSlowSearch tells why the loop makes no progress, if each halving takes a timeout. The loop's next result replaces that.
+func (p *Pipeline) showSlowSearch(err error) {
+	if p.part != "" && (pg.Classify(err) == pg.Strain || errors.Is(err, errSlowTransaction)) {
 		p.engine.Health.Report(p.part, err)
 	}
-	p.engine.EvictFrozen(ctx, err)
 }
 
 // EvictFrozen ends the transactions of frozen copies, if err says that a lock was waited for in vain.

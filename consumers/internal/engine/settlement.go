@@ -110,6 +110,7 @@ func (s *Settlement) Park(v Verdict) {
 	p.Probed = s.rules.Retries == Always
 	if v.Outcome == Parked {
 		p.Error = v.Cause.Text()
+		s.AfterCommit(func() { s.engine.showIfBlameless(v.Cause) })
 	}
 	if v.Outcome == Parked && !p.Probed {
 		p.Wait = s.Wait(v)
@@ -122,16 +123,10 @@ func (s *Settlement) Park(v Verdict) {
 
 // Wait returns how long a message that failed waits for its next try.
 func (s *Settlement) Wait(v Verdict) time.Duration {
-	first, longest := s.engine.Settings.Backoff, s.engine.Settings.MaxBackoff
-	if !v.Cause.Blameless {
-		return cmp.Or(v.Cause.After, loop.Backoff(v.Stored.Attempts+1, first, longest))
+	if v.Cause.Blameless {
+		return s.engine.blamelessWait(v.Delivery)
 	}
-	// It has no attempts to count by. The longer the server has been at fault, the longer that is likely to last.
-	wait := first
-	if v.wasStored() {
-		wait = max(wait, time.Since(v.Stored.Since)/4)
-	}
-	return min(wait, longest, 30*time.Second)
+	return cmp.Or(v.Cause.After, loop.Backoff(v.Stored.Attempts+1, s.engine.Settings.Backoff, s.engine.Settings.MaxBackoff))
 }
 
 // DeadLetter stores a new dead letter, sends it to the dead-letter topic, and has OnDead told.

@@ -107,7 +107,7 @@ func compare(logs []kafka.Range, group kafka.Offsets, checkpoints map[events.Par
 			c.fresh[p] = beginning[p]
 		case next > log.To:
 			c.shrunk = append(c.shrunk, kafka.Range{Partition: p, From: log.To, To: next})
-		case !begun:
+		case !begun: // the group is at offset 0
 			c.fresh[p] = group[p]
 		default: // not the checkpoint, so that a rewind by Kafka's own tool counts
 			c.resume[p] = max(group[p], log.From)

@@ -37,7 +37,7 @@ func (c *courier) send(ctx context.Context, rows []outbox.Row) (stuck map[lane]b
 		c.ledger.leave(behind)
 		fates := c.produce(ctx, now)
 		for i, fate := range fates {
-			if fate.Next == 0 {
+			if !fate.Sent() {
 				stuck[laneOf(now[i].Topic, now[i].Key)] = true
 			}
 		}

@@ -21,11 +21,11 @@ type ledger struct {
 	fates []outbox.Fate
 	// acknowledged also has the rows of the last flush, which a transaction in progress may still have seen.
 	acknowledged map[int64]bool
+	deadRows     int // since the last vacuum
 
 	flushing sync.Mutex // guards the fields below
 	size     *loop.Size
 	deleted  []outbox.Fate
-	deletes  int
 }
 
 func (l *ledger) note(fates []outbox.Fate) {
@@ -33,7 +33,7 @@ func (l *ledger) note(fates []outbox.Fate) {
 	defer l.mu.Unlock()
 	l.fates = append(l.fates, fates...)
 	for _, fate := range fates {
-		if fate.Next > 0 {
+		if fate.Sent() {
 			l.acknowledged[fate.ID] = true
 			l.wakeSweeper.Ring()
 		} else {
@@ -87,17 +87,17 @@ func (l *ledger) written(part []outbox.Fate) {
 		delete(l.acknowledged, fate.ID)
 	}
 	l.deleted = part
-	l.deletes += len(part)
+	l.deadRows += len(part)
 }
 
-// takeDeletes reports whether so many rows have changed since it last said so.
-func (l *ledger) takeDeletes(least int) bool {
+// needsVacuum reports whether so many rows have been deleted or changed since it last said so.
+func (l *ledger) needsVacuum(least int) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.deletes < least {
+	if l.deadRows < least {
 		return false
 	}
-	l.deletes = 0
+	l.deadRows = 0
 	return true
 }
 
@@ -122,7 +122,7 @@ func (s *Sweeper) Step(ctx context.Context) (time.Duration, error) {
 	if err := s.ledger.flush(ctx); err != nil {
 		return 0, err
 	}
-	if start := time.Now(); start.After(s.nextVacuum) && s.ledger.takeDeletes(vacuumAfterRows) {
+	if start := time.Now(); start.After(s.nextVacuum) && s.ledger.needsVacuum(vacuumAfterRows) {
 		ctx, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
 		_ = s.ledger.db.Vacuum(ctx, s.consumer, "outbox") // otherwise it is left to autovacuum

@@ -69,10 +69,23 @@ func (o *outages) note(rows []outbox.Row, receipts []kafka.Receipt, countPartiti
 			next.retryAt = time.Now().Add(loop.OutageBackoff(next.failures))
 		} else {
 			delete(next.down, index)
+			if next.failures == before.failures {
+				next.retryAt = time.Now()
+			}
 		}
 	}
 	for topic, next := range changed {
 		o.set(topic, *next)
+	}
+}
+
+// probing puts off a topic's next probe until this one has ended.
+func (o *outages) probing(topic events.Topic) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if trouble, found := o.byTopic[topic]; found {
+		trouble.retryAt = time.Now().Add(2 * kafka.RequestTimeout)
+		o.byTopic[topic] = trouble
 	}
 }
 

@@ -50,14 +50,15 @@ func New(c Config) Outbox {
 		kafka: c.Kafka, prefix: c.Prefix, topics: append([]events.Topic{events.DeadLetters}, c.Publishes...),
 		drain: c.Drain, log: c.Log, ledger: ledger, outages: &outages{byTopic: map[events.Topic]outage{}},
 	}
+	sender := &Sender{
+		Wake: loop.NewBell(), consumer: c.Consumer, courier: courier,
+		clusterConfirmed: c.Cluster.ClusterConfirmed, inHand: map[int64]bool{},
+	}
 	return Outbox{
-		Sender: &Sender{
-			Wake: loop.NewBell(), consumer: c.Consumer, courier: courier,
-			clusterConfirmed: c.Cluster.ClusterConfirmed, inHand: map[int64]bool{},
-		},
+		Sender: sender,
 		Relay: &Relay{
 			Wake: ledger.wakeRelay, db: c.DB, courier: courier,
-			confirmCluster: c.Cluster.ConfirmCluster, report: c.Report, size: loop.NewSize(passRows), idle: time.Minute,
+			confirmCluster: c.Cluster.ConfirmCluster, report: c.Report, size: loop.NewSize(passRows), inSender: sender.has,
 		},
 		Sweeper: &Sweeper{Wake: ledger.wakeSweeper, ledger: ledger, consumer: c.Consumer},
 	}
@@ -65,6 +66,7 @@ func New(c Config) Outbox {
 
 // Finish sends what the last batches wrote, once the loops have stopped. Whatever it cannot is left for the next copy.
 func (o Outbox) Finish(ctx context.Context) {
+	defer o.Relay.probes.Wait()
 	_, _ = o.Sender.Step(ctx) // it never fails
 	for ctx.Err() == nil {
 		wait, err := o.Relay.pass(ctx)

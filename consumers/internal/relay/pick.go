@@ -37,13 +37,16 @@ type pick struct {
 	behindHeld bool
 	blocked    map[lane]obstacle
 	setAside   map[laneOnTopic]bool
-	probed     map[events.Partition]bool
+	// A probe travels apart from the rest, so it must be the only row of its lane in the pass.
+	probed map[events.Partition]bool
+	begun  map[lane]bool
 }
 
 func newPick(limit int, outages map[events.Topic]outage, now time.Time) *pick {
 	return &pick{
 		limit: limit, outages: outages, now: now,
-		blocked: map[lane]obstacle{}, setAside: map[laneOnTopic]bool{}, probed: map[events.Partition]bool{},
+		blocked: map[lane]obstacle{}, setAside: map[laneOnTopic]bool{},
+		probed: map[events.Partition]bool{}, begun: map[lane]bool{},
 	}
 }
 
@@ -62,15 +65,21 @@ func (p *pick) consider(head *outbox.Head) {
 		p.behindHeld = p.behindHeld || p.blocked[l] == heldRow && !head.Held
 	case head.Held:
 		p.blocked[l] = heldRow
-	case down && (p.now.Before(trouble.retryAt) || p.probed[partition]):
+	case down:
 		p.blocked[l] = downPartition
-	default:
-		p.ids = append(p.ids, head.ID)
-		p.bytes += head.Bytes
-		if down {
+		if !p.now.Before(trouble.retryAt) && !p.probed[partition] && !p.begun[l] {
 			p.probed[partition] = true
+			p.take(head)
 		}
+	default:
+		p.begun[l] = true
+		p.take(head)
 	}
+}
+
+func (p *pick) take(head *outbox.Head) {
+	p.ids = append(p.ids, head.ID)
+	p.bytes += head.Bytes
 }
 
 // remaining returns what is left of a topic's outage, once every row has been considered.

@@ -1,8 +1,11 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -14,7 +17,7 @@ import (
 
 const (
 	passRows = 4000
-	// longestScan bounds the search for rows that can be sent, among very many that cannot.
+	// longestScan bounds the search for more rows that can be sent, among very many that cannot.
 	longestScan = 3 * time.Second
 	// soonest is the first wait after a pass that finds nothing. It doubles up to a second, and then the relay sleeps.
 	soonest = 10 * time.Millisecond
@@ -28,8 +31,20 @@ type Relay struct {
 	confirmCluster func(context.Context) error
 	report         func(error)
 
+	inSender func(id int64) bool
+
 	size *loop.Size
-	idle time.Duration
+	// expecting is set when there is word of rows that may not have committed yet.
+	expecting atomic.Bool
+	// nextLook is the wait after a pass that finds nothing, or zero to wait until woken.
+	nextLook time.Duration
+	probes   sync.WaitGroup
+}
+
+// Expect wakes the relay, and has it go on looking for a while.
+func (r *Relay) Expect() {
+	r.expecting.Store(true)
+	r.Wake.Ring()
 }
 
 // Step makes one pass. It reports failing partitions by itself, since their backoff must not delay the others.
@@ -58,8 +73,8 @@ func (r *Relay) pass(ctx context.Context) (wait time.Duration, _ error) {
 	case err != nil:
 		return 0, fmt.Errorf("take rows from the outbox: %w", err)
 	case len(rows) > 0:
-		r.courier.send(ctx, rows)
-		r.idle = soonest
+		r.send(ctx, rows)
+		r.nextLook = soonest
 		return 0, nil
 	}
 	if scan := time.Since(start); scan > 5*soonest { // each commit rings, and must not set off another long scan
@@ -68,11 +83,44 @@ func (r *Relay) pass(ctx context.Context) (wait time.Duration, _ error) {
 	if soon {
 		return 2 * soonest, nil
 	}
-	wait, r.idle = r.idle, min(2*r.idle, 2*time.Second)
-	if wait > time.Second {
-		return loop.UntilWoken, nil
+	return r.idleWait(), nil
+}
+
+func (r *Relay) idleWait() time.Duration {
+	if r.expecting.Swap(false) {
+		r.nextLook = soonest
 	}
-	return wait, nil
+	wait := r.nextLook
+	r.nextLook *= 2
+	if r.nextLook > time.Second {
+		r.nextLook = 0
+	}
+	return cmp.Or(wait, loop.UntilWoken)
+}
+
+// send does not wait for probes: a partition that hangs would hold up all the others.
+func (r *Relay) send(ctx context.Context, rows []outbox.Row) {
+	troubled := r.courier.outages.snapshot()
+	var probes, others []outbox.Row
+	inPass := make(map[lane]int, len(rows))
+	for _, row := range rows {
+		inPass[laneOf(row.Topic, row.Key)]++
+	}
+	for _, row := range rows {
+		if _, down := troubled[row.Topic].partitionOf(row.Key); down && inPass[laneOf(row.Topic, row.Key)] == 1 {
+			r.courier.outages.probing(row.Topic)
+			probes = append(probes, row)
+		} else {
+			others = append(others, row)
+		}
+	}
+	if len(probes) > 0 {
+		r.probes.Go(func() {
+			r.courier.send(ctx, probes)
+			r.Wake.Ring()
+		})
+	}
+	r.courier.send(ctx, others)
 }
 
 // take holds the oldest rows that can be sent. Soon says that more may be in a moment.
@@ -104,12 +152,13 @@ func (r *Relay) take(ctx context.Context) (rows []outbox.Row, soon bool, _ error
 func (r *Relay) scan(ctx context.Context, tx pgx.Tx, p *pick) error {
 	var after int64
 	for seen := passRows; seen == passRows; {
-		if p.full() || time.Since(p.now) > longestScan {
+		if p.full() || len(p.ids) > 0 && time.Since(p.now) > longestScan {
 			return nil
 		}
 		seen = 0
 		var page pgx.Batch
 		outbox.LookHeads(&page, after, passRows, func(head *outbox.Head) {
+			head.Held = head.Held || r.inSender(head.ID)
 			p.consider(head)
 			after = head.ID
 			seen++

@@ -153,3 +153,10 @@ func (s *Sender) finish(tried []outbox.Row, stuck map[lane]bool) {
 		delete(s.inHand, row.ID)
 	}
 }
+
+// has reports whether the sender still has a row, whose hold a slow broker can outlast.
+func (s *Sender) has(id int64) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.inHand[id]
+}

@@ -49,6 +49,7 @@ func (l *Loop) Step(ctx context.Context) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
+	l.engine.ReviewBlameless(work.wait)
 	err = errors.Join(
 		l.process(ctx, retrying{}, work.retries),
 		l.process(ctx, redriving{l.engine, l.worker}, work.redrives),

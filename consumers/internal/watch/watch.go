@@ -4,6 +4,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -51,6 +52,8 @@ func (p *Poller) Step(ctx context.Context) (time.Duration, error) {
 
 // SignOff tells the database that this copy has stopped. If it cannot, the copy's row expires.
 func (p *Poller) SignOff(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
 	_ = p.DB.Batch(ctx, func(batch *pgx.Batch) { control.SignOff(batch, p.Worker) })
 }
 
@@ -77,15 +80,19 @@ type Listener struct {
 	DB      *pg.DB
 	Channel string
 	Queue   Queue
+	// Heard is called for each notification.
+	Heard func()
+
+	polls bool
 }
 
-// Step listens for notifications. None come through a pooler, so there it polls, ten times a second.
+// Step listens for notifications, or where none come polls ten times a second.
 // It fails quietly, since the Poller covers for it and reports an outage.
-func (l Listener) Step(ctx context.Context) (time.Duration, error) {
-	if l.DB.Pooled() {
+func (l *Listener) Step(ctx context.Context) (time.Duration, error) {
+	if l.polls {
 		_ = poll(ctx, l.DB, []Queue{l.Queue}, func(*pgx.Batch) {})
 		return 100 * time.Millisecond, nil
 	}
-	_ = l.DB.Listen(ctx, l.Channel, l.Queue.Wake.Ring)
+	l.polls = errors.Is(l.DB.Listen(ctx, l.Channel, l.Heard), pg.ErrNoNotifications)
 	return time.Second, nil
 }

@@ -20,6 +20,8 @@ type Stored struct {
 	Since    time.Time
 	// Version changes whenever someone else makes that attempt.
 	Version int
+	// About is the key that it was stored under, which a foreign producer's record may not have.
+	About string
 }
 
 // Storable replaces a time that a producer made up and PostgreSQL would refuse.
@@ -48,7 +50,7 @@ func ReadStored(ctx context.Context, tx pgx.Tx, sql string, args ...any) ([]Stor
 	for bytes := 0; bytes < MaxStoredBytes && rows.Next(); {
 		var s Stored
 		err := rows.Scan((*[16]byte)(&s.ID), (*string)(&s.Topic), &s.Partition, &s.Offset, &s.Time, &s.Key, &s.Value, &s.Headers,
-			&s.Attempts, &s.Since, &s.Version)
+			&s.Attempts, &s.Since, &s.Version, &s.About)
 		if err != nil {
 			break
 		}

@@ -92,7 +92,7 @@ func Bury(batch *pgx.Batch, letters []Letter) {
 }
 
 const selectLetters = `SELECT inbox_id, topic, partition, "offset", record_time, record_key,
-	coalesce(corrected_value, value), coalesce(corrected_headers, headers), attempts, first_failed_at, redrives FROM dead_letters `
+	coalesce(corrected_value, value), coalesce(corrected_headers, headers), attempts, first_failed_at, redrives, key FROM dead_letters `
 
 // Redrives returns the letters that a person has asked to try again, by inbox id, with any correction in place.
 func Redrives(ctx context.Context, tx pgx.Tx, limit int) ([]inbox.Stored, error) {

@@ -65,11 +65,8 @@ func QueueHeld(batch *pgx.Batch, records []events.Record, ids *[]int64) {
 // Channel is where a service's relay listens for new rows.
 func Channel(service string) string { return pg.SchemaPrefix + service }
 
-// Notify queues a wake-up for a service's relay. Transactions that notify commit one at a time,
-// so of those that overlap only the first does; the relay looks again for a while after each wake-up.
-func Notify(batch *pgx.Batch, service string) {
-	batch.Queue(`SELECT pg_notify($1, '') WHERE pg_try_advisory_xact_lock(hashtext($1))`, Channel(service))
-}
+// Notify queues a wake-up for a service's relay. Not every writer sends one, so the relay goes on looking for a while after each.
+func Notify(batch *pgx.Batch, service string) { pg.Notify(batch, Channel(service)) }
 
 // LookWaiting queues a query for whether any row waits for a relay.
 func LookWaiting(batch *pgx.Batch, waiting *bool) {

@@ -59,6 +59,9 @@ type Fate struct {
 	Refusal string
 }
 
+// Sent reports whether the brokers have acknowledged the row.
+func (f Fate) Sent() bool { return f.Next > 0 }
+
 // Settle deletes the rows that were sent, and ends the holds on the others.
 func Settle(ctx context.Context, db *pg.DB, fates []Fate) error {
 	var sent, left, refused []int64
@@ -66,7 +69,7 @@ func Settle(ctx context.Context, db *pg.DB, fates []Fate) error {
 	reached := map[events.Partition]int64{}
 	for _, f := range fates {
 		switch {
-		case f.Next > 0:
+		case f.Sent():
 			sent = append(sent, f.ID)
 			reached[f.Partition] = max(reached[f.Partition], f.Next)
 		case f.Refusal != "":

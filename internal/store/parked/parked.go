@@ -75,7 +75,7 @@ func LookWaiting(batch *pgx.Batch, waiting *bool) {
 }
 
 const (
-	storedColumns = `id, topic, partition, "offset", record_time, record_key, value, headers, attempts, parked_at, attempts`
+	storedColumns = `id, topic, partition, "offset", record_time, record_key, value, headers, attempts, parked_at, attempts, key`
 	// triable lists the types of heads whose breaker is closed. It hops along the index, past all that an open breaker holds.
 	triable = `WITH RECURSIVE types (type) AS (
 			SELECT min(type) FROM parked WHERE NOT follows
@@ -84,7 +84,7 @@ const (
 	// dueHeads lists the $1 heads that have been due the longest.
 	dueHeads = triable + `, heads AS (
 		SELECT head.* FROM triable, LATERAL (
-			SELECT id AS head, key, due_at, last_error = '' AS untried FROM parked
+			SELECT id AS head, key AS head_key, due_at, last_error = '' AS untried FROM parked
 			WHERE type = triable.type AND NOT follows AND due_at <= now() ORDER BY due_at LIMIT $1) AS head
 		ORDER BY due_at LIMIT $1)`
 )
@@ -98,9 +98,9 @@ func Due(ctx context.Context, tx pgx.Tx, limit int) ([]inbox.Stored, error) {
 func DueWithFollowers(ctx context.Context, tx pgx.Tx, limit int) ([]inbox.Stored, error) {
 	return inbox.ReadStored(ctx, tx, dueHeads+`SELECT `+storedColumns+` FROM (
 			SELECT run.*, sum(coalesce(length(value), 0) + length(headers)) OVER earlier AS bytes_before, row_number() OVER earlier AS place
-			FROM heads, LATERAL (SELECT * FROM parked WHERE key = heads.key ORDER BY seq
+			FROM heads, LATERAL (SELECT * FROM parked WHERE key = head_key ORDER BY seq
 				LIMIT CASE WHEN untried THEN $1 / (SELECT count(*) FROM heads) ELSE 1 END) AS run
-			WINDOW earlier AS (ORDER BY heads.due_at, heads.key, seq ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)) AS runs
+			WINDOW earlier AS (ORDER BY heads.due_at, head_key, seq ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)) AS runs
 		WHERE coalesce(bytes_before, 0) < $2 ORDER BY place`, limit, inbox.MaxStoredBytes)
 }
 

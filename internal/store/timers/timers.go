@@ -90,7 +90,7 @@ const free = ` FROM rondo_timers t WHERE (SELECT key FROM parked_keys WHERE key 
 
 // Due returns the timers whose time has come, earliest first, each under its own id.
 func Due(ctx context.Context, tx pgx.Tx, limit int) ([]inbox.Stored, error) {
-	return inbox.ReadStored(ctx, tx, `SELECT id, $2::text, 0, 0::bigint, due_at, convert_to(key, 'UTF8'), value, headers, 0, set_at, 0`+
+	return inbox.ReadStored(ctx, tx, `SELECT id, $2::text, 0, 0::bigint, due_at, convert_to(key, 'UTF8'), value, headers, 0, set_at, 0, key`+
 		free+`AND due_at <= now() ORDER BY due_at LIMIT $1`, limit, Topic)
 }
 

@@ -173,3 +173,17 @@ func TestMissingTableIsAnOutage(t *testing.T) {
 	s.await(effects, "waits")
 	equal(t, "dead letters", len(s.read(events.DeadLetters)), 0)
 }
+
+func TestMissingTableOfOneTypeHoldsUpNoOther(t *testing.T) {
+	s := newShop(t, func(s *shop) { s.settings.Attempts = 1 })
+	s.start()
+	s.supply(5, "1000")
+	s.sql(`ALTER TABLE stock_movements RENAME TO away`)
+	second := delivery(10)
+	second.Reference = "second"
+	s.send(second, place("A", "rich"))
+	s.await(stockLevel, "4 0 1")
+	s.sql(`ALTER TABLE away RENAME TO stock_movements`)
+	s.await(stockLevel, "14 0 1")
+	s.want(`SELECT count(*) FROM rondo_inventory.dead_letters`, "0")
+}

@@ -108,6 +108,7 @@ func TestCopyThatWakesMovesNoCheckpointBack(t *testing.T) {
 	s.sql(`INSERT INTO checkpoints (topic, partition, next) VALUES ('` + s.topic(noteTopic) + `', 0, 5)
 		ON CONFLICT (topic, partition) DO UPDATE SET next = 5`)
 	broker.ControlKey(int16(kmsg.OffsetFetch), func(request kmsg.Request) (kmsg.Response, error, bool) {
+		broker.KeepControl()
 		committed := request.ResponseKind().(*kmsg.OffsetFetchResponse)
 		committed.Topics = []kmsg.OffsetFetchResponseTopic{{
 			Topic: s.topic(noteTopic), Partitions: []kmsg.OffsetFetchResponseTopicPartition{{Offset: 5}},
