@@ -57,7 +57,7 @@ func (s *Sender) Stage(writes *pgx.Batch, records []events.Record) (committed fu
 		for i, id := range ids {
 			rows[i] = outbox.Row{ID: id, Record: records[i]}
 		}
-		if len(rows) < len(records) { // a trigger dropped some, so only the table can tell which are left
+		if len(rows) < len(records) { // only the table can tell which of them are to be sent
 			s.courier.ledger.leave(rows)
 			return
 		}

@@ -53,13 +53,18 @@ func Queue(batch *pgx.Batch, service string, records []events.Record) {
 		SELECT * FROM unnest($1::text[], $2::bytea[], $3::bytea[], $4::bytea[])`, c.topics, c.keys, c.values, c.headers)
 }
 
-// QueueHeld stores records that the caller will send itself, and fills in their ids.
+// QueueHeld stores records that the caller will send itself, and fills in their ids. It leaves out a row that a trigger drops or sets aside.
 func QueueHeld(batch *pgx.Batch, records []events.Record, ids *[]int64) {
 	c := columnsOf(records)
 	var id int64
+	var sendable bool
 	batch.Queue(`INSERT INTO outbox (topic, key, value, headers, held_until)
-		SELECT *, clock_timestamp() + $5::interval FROM unnest($1::text[], $2::bytea[], $3::bytea[], $4::bytea[]) RETURNING id`,
-		c.topics, c.keys, c.values, c.headers, HoldFor).Query(pg.Each(func() { *ids = append(*ids, id) }, &id))
+		SELECT *, clock_timestamp() + $5::interval FROM unnest($1::text[], $2::bytea[], $3::bytea[], $4::bytea[])
+		RETURNING id, retry_at IS NULL`, c.topics, c.keys, c.values, c.headers, HoldFor).Query(pg.Each(func() {
+		if sendable {
+			*ids = append(*ids, id)
+		}
+	}, &id, &sendable))
 }
 
 // Channel is where a service's relay listens for new rows.
