@@ -132,6 +132,9 @@ func (a *app) orderResolve() *cobra.Command {
 	cmd.Flags().Var(oneOf(&as, settledOutside, writtenOff), "as", "whether it was put right outside Rondo, or is a loss")
 	cmd.Flags().StringVar(&d.Note, "reason", "", "why, for the record")
 	cmd.Flags().StringVar((*string)(&d.Return), "ref", "", "the return whose refund is stuck")
+	cmd.Flags().BoolVar(&d.StopCalls, "stop-calls", false,
+		"first stop the order's calls to Stripe, if they fail for a missing or wrong key; this waits out their backoff")
 	cmd.Flags().BoolVar(&d.Wait, "wait", false, "return when the order has moved on")
+	cmd.MarkFlagsMutuallyExclusive("ref", "stop-calls")
 	return required(cmd, "as", "reason")
 }

@@ -53,6 +53,9 @@ func (s Stories) locate(ctx context.Context, f *facts, h hop, budget time.Durati
 		if at.Problem.Kind == admin.LettersPending && f.contradicts(h) {
 			at.Problem.Remedy = f.cancel() // a redrive would only fail again
 		}
+		if at.Problem.Kind == admin.CallFailing && f.lacksStripe(h) {
+			at = f.withoutStripe(at)
+		}
 		return at, true
 	}
 	if at, found := s.tools.Tracer.OnTopic(ctx, f.trail, h.Hop, budget); found {

@@ -30,7 +30,9 @@ type Decision struct {
 	Return events.Reference
 	As     events.Settlement
 	Note   string
-	Wait   bool
+	// StopCalls first withdraws the order's calls to Stripe, if they fail for the payment worker's settings.
+	StopCalls bool
+	Wait      bool
 }
 
 // Resolve sends a decision, and returns the step that it ends.
@@ -54,7 +56,22 @@ func (r Resolver) Resolve(ctx context.Context, d Decision) (order.Step, error) {
 	if d.Return != "" {
 		return r.resolveReturn(ctx, t.facts, d, resolve.Resolution)
 	}
+	if err := r.requireStuck(ctx, t, d.StopCalls); err != nil {
+		return "", err
+	}
 	return r.resolveCompensation(ctx, t, resolve, d.Wait)
+}
+
+// requireStuck fails unless the compensation that the order awaits cannot run, if need be by stopping its calls.
+func (r Resolver) requireStuck(ctx context.Context, t trace, stopCalls bool) error {
+	if t.order.Awaiting != order.Refund || !t.lacksStripe(t.awaited) {
+		return t.checkStuck()
+	}
+	if !stopCalls {
+		return fmt.Errorf("the refund of order %q may still run, once the payment worker has the right Stripe settings. "+
+			"If it must not, look the order up at Stripe, settle it there, and add --stop-calls", t.id)
+	}
+	return r.stopCalls(ctx, t.id)
 }
 
 // checkStuck fails unless the order awaits a compensation that will not run by itself.
@@ -72,7 +89,8 @@ func (t trace) checkStuck() error {
 		return err
 	}
 	dead := t.order.Status == order.ManualPending || t.at.Place == admin.DeadLettered || t.at.Place == admin.GivenUp
-	if !dead || t.at.Place == admin.Calling {
+	withdrawn := t.at.Place == admin.Lost && t.awaited.IsCall()
+	if !dead && !withdrawn || t.at.Place == admin.Calling {
 		return fmt.Errorf("the %s of order %q may still run: it is %s", step, t.id, t.at.Words)
 	}
 	return nil
@@ -81,9 +99,6 @@ func (t trace) checkStuck() error {
 func (r Resolver) resolveCompensation(
 	ctx context.Context, t trace, resolve events.Resolve, wait bool,
 ) (order.Step, error) {
-	if err := t.checkStuck(); err != nil {
-		return "", err
-	}
 	step, participant := t.order.Awaiting, t.awaited.To
 	var command events.Payload = events.ResolveStock{Resolve: resolve}
 	if step == order.Refund {

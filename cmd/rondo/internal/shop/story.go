@@ -79,7 +79,7 @@ func (s Stories) Explain(ctx context.Context, id events.OrderID) (Story, error) 
 	default:
 		story.WaitsFor = t.awaited.Type
 		story.Words = fmt.Sprintf("%s is %s and waits for %s, which is %s. %s",
-			name, t.state(), admin.ShortType(t.awaited.Type), t.at.Words, introduce(story.Problem.Remedy))
+			name, t.state(), admin.ShortType(t.awaited.Type), t.at.Words, introduce(story.Problem))
 		story.Closing = story.Problem.Remedy.Line()
 	}
 	story.Command = story.Problem.Remedy.Line()
@@ -87,8 +87,10 @@ func (s Stories) Explain(ctx context.Context, id events.OrderID) (Story, error) 
 	return story, nil
 }
 
-func introduce(r admin.Remedy) string {
-	switch {
+func introduce(p admin.Problem) string {
+	switch r := p.Remedy; {
+	case p.Kind == StripeSettingsWrong:
+		return r.Advice + " run: "
 	case r.Command != "":
 		return "To move it, run: "
 	case r.Program != "":

@@ -1,0 +1,97 @@
+package shop
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/store/calls"
+)
+
+// StripeSettingsWrong is the problem of an order whose calls fail for a missing or wrong Stripe key or URL.
+const StripeSettingsWrong admin.ProblemKind = "stripe_settings_wrong"
+
+// blameSettings reports whether there are calls, and each last failed for the worker's settings, which its error names.
+// A call that failed otherwise may have set money moving, as a refund that is pending has.
+func blameSettings(open []calls.Summary) bool {
+	otherwise := func(c calls.Summary) bool { return !strings.Contains(c.Error, "RONDO_STRIPE_") }
+	return len(open) > 0 && !slices.ContainsFunc(open, otherwise)
+}
+
+// lacksStripe reports whether a hop is a call that cannot succeed with the payment worker's present settings.
+func (f *facts) lacksStripe(h hop) bool {
+	return h.IsCall() && h.To == payment.Name && blameSettings(f.trail.Of(payment.Name).Calls)
+}
+
+// withoutStripe says what such a call holds up, and how to do without it.
+func (f *facts) withoutStripe(at admin.Whereabouts) admin.Whereabouts {
+	const restart = "Restart the payment worker with the right Stripe settings, and it goes on by itself."
+	const holds = "The order holds its stock meanwhile. " + restart
+	remedy := admin.Run("rondo order retry " + admin.LastArgument(f.id))
+	remedy.Advice = restart + " To skip the backoff after that"
+	switch {
+	case f.order.Status == order.Pending:
+		remedy = f.cancel()
+		remedy.Advice = holds + " To do without Stripe, cancel it and then resolve it. First"
+	case f.order.Awaiting == order.Refund:
+		remedy = admin.Run("rondo order resolve --as settled-outside --reason REASON --stop-calls --wait " +
+			admin.LastArgument(f.id))
+		remedy.Advice = holds + " To do without, look it up at Stripe, and release or refund the card there. Then"
+	}
+	return at.Stuck(StripeSettingsWrong, payment.Name, remedy)
+}
+
+// stopCalls withdraws an order's calls to Stripe between two attempts, so that none can move money afterwards.
+// That can take as long as their backoff.
+func (r Resolver) stopCalls(ctx context.Context, id events.OrderID) error {
+	stop := callStop{key: string(id)}
+	for !stop.done {
+		r.tools.Waiter.Progress("Waiting until no call can be in progress", 0, 1)
+		err := r.tools.Schema(payment.Name).Write(ctx, "stop its calls", func(tx pgx.Tx) error {
+			return stop.advance(ctx, tx)
+		})
+		if err != nil {
+			return err
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	return nil
+}
+
+// callStop is the withdrawal of one order's calls.
+type callStop struct {
+	key  string
+	held []calls.Held
+	done bool
+}
+
+var errCallsChanged = errors.New("they no longer fail for the Stripe settings, so nothing was changed")
+
+func (s *callStop) advance(ctx context.Context, tx pgx.Tx) error {
+	const margin = 10 * time.Second
+	progress, err := calls.LockHeld(ctx, tx, s.key, s.held)
+	if err != nil {
+		return err
+	}
+	open, err := calls.OfKey(ctx, tx, s.key)
+	switch {
+	case err != nil:
+		return err
+	case !blameSettings(open):
+		return errCallsChanged
+	case progress == calls.Moved:
+		s.held, err = calls.Hold(ctx, tx, s.key, margin)
+	case progress == calls.AtRest:
+		s.done = true
+		err = calls.Withdraw(ctx, tx, s.key)
+	}
+	return err
+}
