@@ -11,22 +11,29 @@ func samples() []Payload {
 	saved, deadline := &Card{Customer: "cus_1", PaymentMethod: "pm_1"}, time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC)
 	order := Order{"A-1", "c-17", "GBP", []Line{{SKU: "mug", Quantity: 2, UnitPrice: "7.65"}}, []Adjustment{{"shipping", "5"}, {"discount", "-1"}}, json.RawMessage(`{"gift":true}`), saved}
 	resolution := Resolution{WrittenOff, "ann", "lost in the post"}
-	undo, resolve, charge := Compensation{id, TimedOut, total, 2}, Resolve{id, resolution}, Charge{id, "c-17", total}
+	undo, resolve, charge := Compensation{ForOrder: id, Reason: TimedOut, Total: total, Units: 2}, Resolve{id, resolution}, Charge{id, "c-17", total}
 	back := Return{id, "R-1", []Item{{"mug", 1}}, "7", true}
 	credit := Credit{back, "c-17", Money{700, "GBP"}, resolution}
 	delivery, funds, correction := Delivery{"D-1", "mug", 10}, Funds{"F-1", "c-17", "JPY", "5000"}, Correction{"C-1", "stocktake", "ann"}
 	count, adjust := AdjustStock{correction, "mug", 8, true}, AdjustBalance{correction, "c-17", "KWD", "-1.234"}
+	fraud, score := ForStep{id, "fraud"}, json.RawMessage(`{"score":3}`)
+	answer := Answer{ForStep: fraud, Done: true, Result: score, By: "ann"}
 	return []Payload{
 		PlaceOrder{order}, CancelOrder{id}, ReturnOrder{back},
-		OrderPlaced{Order: order, Deadline: deadline}, OrderConfirmed{order, total}, OrderCancelled{id, OutOfStock, "c-17", total},
+		OrderPlaced{Order: order, Deadline: deadline}, OrderConfirmed{Order: order, Paid: total},
+		OrderCancelled{ForOrder: id, Reason: OutOfStock, CustomerID: "c-17", Total: total},
 		ReturnRefused{back, "only GBP 1.00 is left to refund"}, OrderReturned{credit},
 
 		ReceiveStock{delivery}, count, ReleaseStock{undo}, ResolveStock{resolve},
-		StockReceived{delivery}, StockAdjusted{count, -2, ""}, StockReserved{id, items, "c-17", total, &Card{PaymentIntent: "pi_1"}, deadline},
+		StockReceived{delivery}, StockAdjusted{count, -2, ""}, StockReserved{id, items, "c-17", total, &Card{PaymentIntent: "pi_1"}, deadline, ""},
 		StockRejected{id, []Shortage{{"mug", 2, 1}}}, StockReleased{id, resolution}, ReleaseFailed{id},
 
 		Deposit{funds}, adjust, RefundPayment{undo, "c-17", saved}, ResolvePayment{resolve}, RefundReturn{credit},
 		Deposited{funds}, BalanceAdjusted{adjust, "it would leave KWD -1.000"}, PaymentCaptured{charge, Money{30, "GBP"}, "pi_1"},
 		PaymentDeclined{charge, InsufficientFunds}, PaymentRefunded{id, total, resolution, "c-17", "pi_1"}, RefundFailed{id}, ReturnRefunded{credit},
+
+		AnswerStep{answer}, StepAnswered{answer}, UndoStep{undo, "fraud", 600_000}, ResolveStep{resolve, "fraud"},
+		StepSucceeded{fraud, score, &Bill{"c-17", total, saved, deadline}}, StepRefused{fraud, "stolen card"},
+		StepTimedOut{fraud}, StepUndone{fraud, resolution}, UndoFailed{fraud},
 	}
 }

@@ -81,7 +81,7 @@ func TestSharesLeaveTheLargestOrderValid(t *testing.T) {
 	line := `{"sku":"` + strings.Repeat("s", 85) + `","quantity":1,"unit_price":"10.00"`
 	lines := strings.Repeat(line+`,"discount_share":"1.00","tax_share":"1.80"},`, MaxLines)
 	order := must(orderOf(strings.TrimSuffix(lines, ","), adjustments("discount=-5000", "tax=9000")))
-	record := must(New("order", OrderConfirmed{order, order.Total()}).Encode())
+	record := must(New("order", OrderConfirmed{Order: order, Paid: order.Total()}).Encode())
 	if len(record.Value) <= MaxOrderBytes {
 		t.Errorf("the order is only %d bytes", len(record.Value))
 	}
