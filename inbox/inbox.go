@@ -1,5 +1,5 @@
 // Package inbox names what a consumer remembers of each message, so that its effect happens once.
-// Package consumers keeps the inbox; a handler needs only [Claim] or [Tokens], to guard a compensation.
+// Package consumers keeps the inbox; a handler needs only [Step], [Claim] or [Tokens], to guard a compensation.
 package inbox
 
 import (

@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/jackc/pgx/v5"
 
@@ -14,7 +15,10 @@ import (
 // compensation under another message id.
 func Claim(ctx context.Context, tx pgx.Tx, token events.Token) (first bool, err error) {
 	tag, err := tx.Exec(ctx, `INSERT INTO tokens (token) VALUES ($1) ON CONFLICT DO NOTHING`, token)
-	return tag.RowsAffected() == 1, err
+	if err != nil {
+		return false, fmt.Errorf("claim a token: %w", err)
+	}
+	return tag.RowsAffected() == 1, nil
 }
 
 // Tokens is Claim for a batch handler, which loads, decides and then stores.
@@ -28,7 +32,8 @@ func (t *Tokens) Load(batch *pgx.Batch, tokens []events.Token) {
 	t.claimed = map[events.Token]bool{}
 	if len(tokens) > 0 {
 		var token events.Token
-		batch.Queue(`SELECT token FROM tokens WHERE token = ANY($1)`, pg.Strings(tokens)).Query(pg.Each(func() { t.claimed[token] = true }, &token))
+		batch.Queue(`SELECT token FROM tokens WHERE token = ANY($1)`, pg.Strings(tokens)).
+			Query(pg.Each(func() { t.claimed[token] = true }, &token))
 	}
 }
 
@@ -38,7 +43,8 @@ func (t *Tokens) Claimed(token events.Token) bool { return t.claimed[token] }
 // Claim takes a loaded token, unless it is claimed.
 func (t *Tokens) Claim(token events.Token) {
 	if !t.claimed[token] {
-		t.claimed[token], t.fresh = true, append(t.fresh, token)
+		t.claimed[token] = true
+		t.fresh = append(t.fresh, token)
 	}
 }
 
