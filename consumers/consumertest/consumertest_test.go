@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
@@ -92,17 +93,24 @@ type doomed struct {
 	said chan string
 }
 
+func (d doomed) Errorf(format string, args ...any) {
+	select {
+	case d.said <- fmt.Sprintf(format, args...):
+	default: // the first failure stands
+	}
+}
+
 func (d doomed) Fatalf(format string, args ...any) {
-	d.said <- fmt.Sprintf(format, args...)
+	d.Errorf(format, args...)
 	runtime.Goexit()
 }
 
 // verdict runs some steps, and returns what they failed the test with, or "nothing".
 func (d doomed) verdict(steps func()) string {
-	go func() {
-		steps()
-		d.said <- "nothing"
-	}()
+	var running sync.WaitGroup
+	running.Go(steps)
+	running.Wait()
+	d.Errorf("nothing")
 	return <-d.said
 }
 

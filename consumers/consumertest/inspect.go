@@ -1,0 +1,49 @@
+package consumertest
+
+import (
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/pg"
+)
+
+// Query reads one column from the consumer's tables. For several, select ROW(a, b) into a struct.
+func Query[Value any](w *Worker, sql string, args ...any) []Value {
+	w.t.Helper()
+	values, err := pg.SelectValues[Value](w.t.Context(), w.db, sql, args...)
+	check(w.t, err)
+	return values
+}
+
+// Emitted returns the messages of one type that the consumer has sent, in order.
+// Like any reader with an inbox, it drops a message whose id it has seen.
+func Emitted[Data events.Payload](w *Worker) (all []Data) {
+	w.t.Helper()
+	var like Data
+	seen := map[string]bool{}
+	for _, record := range w.Records(like.Kind().Topic) {
+		e, err := events.Open(record)
+		check(w.t, err)
+		if e.Source != events.SourceOf(w.state.Name) || e.Type != like.Kind().Type || seen[e.ID] {
+			continue
+		}
+		decoded, err := events.Decode(e.Raw, like)
+		check(w.t, err)
+		data, _ := decoded.(Data)
+		seen[e.ID] = true
+		all = append(all, data)
+	}
+	return all
+}
+
+// Records returns all that one of the consumer's topics holds, in any format. The topic is written as in a Kind.
+func (w *Worker) Records(topic events.Topic) (all []events.Record) {
+	w.t.Helper()
+	w.settle()
+	logs, err := w.kafka.Logs(w.t.Context(), topic.In(w.prefix))
+	check(w.t, err)
+	check(w.t, w.kafka.Scan(w.t.Context(), logs, func(chunk kafka.Chunk) error {
+		all = append(all, chunk.Records...)
+		return nil
+	}))
+	return all
+}
