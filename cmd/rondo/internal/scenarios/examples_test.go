@@ -1,0 +1,183 @@
+//go:build deploy
+
+package scenarios
+
+import (
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/lab/rig"
+)
+
+// example is a built program of the folder examples.
+type example struct {
+	*shop
+	name string
+	rig.Deployment
+}
+
+func (s *shop) buildExample(name string) example {
+	e := example{s, name, rig.Deployment{Bin: s.TempDir(), Logs: s.TempDir(), Env: []string{
+		"RONDO_KAFKA_BROKERS=" + strings.Join(s.settings.Brokers, ","),
+		"RONDO_TOPIC_PREFIX=" + s.settings.TopicPrefix,
+		"RONDO_DATABASE_URL=" + s.settings.URL,
+	}}}
+	build := exec.CommandContext(s.Context(), "go", "build", "-o", filepath.Join(e.Bin, name+"-worker"))
+	build.Dir = filepath.Join(rig.Root(), "examples", name)
+	_, err := rig.Output(build)
+	check(s.T, err)
+	return e
+}
+
+func (e example) migrate(env ...string) error {
+	migrate := e.Command(e.Context(), e.name+"-worker", "migrate")
+	migrate.Env = append(migrate.Env, env...)
+	_, err := rig.Output(migrate)
+	return err
+}
+
+func (e example) launch(env ...string) *worker {
+	check(e.T, e.migrate(env...))
+	p := must(e.Start(context.Background(), e.name, env...))
+	e.Cleanup(func() { p.End(syscall.SIGKILL) })
+	check(e.T, p.Answers(e.Context(), "/healthz"))
+	return &worker{T: e.T, addr: p.Addr}
+}
+
+// createForeignTopic makes a topic as another team would.
+func (s *shop) createForeignTopic(name string) {
+	admin := s.admin()
+	must(admin.CreateTopic(s.Context(), 2, 1, nil, name))
+	s.Cleanup(func() { must(admin.DeleteTopic(context.Background(), name)) })
+}
+
+func (s *shop) writeForeign(topic, key string, value []byte) {
+	record := &kgo.Record{Topic: topic, Key: []byte(key), Value: value}
+	check(s.T, s.foreign().ProduceSync(s.Context(), record).FirstErr())
+}
+
+type tripRequest struct {
+	TripID string `json:"trip_id"`
+	City   string `json:"city"`
+}
+
+func (tripRequest) Kind() events.Kind {
+	return events.Kind{Type: "trip.request", Topic: "trip.commands"}
+}
+func (r tripRequest) Key() string { return r.TripID }
+
+func TestDeployAStuckTripIsExplainedRedrivenAndReplayed(t *testing.T) {
+	s := bareShop(t)
+	program := s.buildExample("trip")
+	services := []string{"trip", "flight", "hotel", "car"}
+	for _, service := range services {
+		program.launch("TRIP_SERVICE=" + service)
+	}
+	const knowOslo = `INSERT INTO rondo_%s.cities VALUES ('Oslo', 5)`
+	s.sql(fmt.Sprintf(knowOslo, "flight"))
+	s.sql(fmt.Sprintf(knowOslo, "hotel"))
+	s.send(tripRequest{"T-1", "Oslo"})
+	s.await(`SELECT (SELECT count(*) FROM rondo_trip.booked), (SELECT count(*) FROM rondo_car.dead_letters)`, "2 1")
+
+	_, story := s.try("", "explain", "T-1")
+	t.Log(story)
+	contains(t, story, "trip.request", "flight", "hotel", "trip.answer", "car does not know the city", "trip.deadline")
+
+	s.sql(fmt.Sprintf(knowOslo, "car"))
+	contains(t, s.rondo("dlq redrive --consumer car --all --execute --wait"), "1 resolved")
+	s.await(`SELECT ending, (SELECT count(*) FROM rondo_trip.rondo_timers) FROM rondo_trip.trips`, "trip.confirmed 0")
+	s.drain(services...)
+	contains(t, s.rondo("explain T-1"), "trip.confirmed")
+
+	for _, service := range services {
+		s.rondo("replay --from-beginning --execute --wait --consumer " + service)
+	}
+	s.drain(services...)
+	for _, supplier := range services[1:] {
+		s.want(`SELECT * FROM rondo_`+supplier+`.bookings`, "T-1 Oslo")
+	}
+	equal(t, "answers", len(s.read("trip.answers")), 3)
+	equal(t, "endings", len(s.read("trip.endings")), 1)
+	contains(t, s.rondo("status"), "Nothing needs a person")
+}
+
+// schemaRegistry has the ids from 1 to latest, all for a meter's reading.
+type schemaRegistry struct {
+	latest atomic.Int64
+	down   atomic.Bool
+}
+
+func (r *schemaRegistry) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	const schema = `{"type": "record", "name": "Reading",
+		"fields": [{"name": "meter", "type": "string"}, {"name": "watt_hours", "type": "long"}]}`
+	var id int64
+	_, err := fmt.Sscanf(request.URL.Path, "/schemas/ids/%d", &id)
+	switch {
+	case r.down.Load():
+		w.WriteHeader(http.StatusServiceUnavailable)
+	case err != nil || id > r.latest.Load():
+		http.Error(w, `{"error_code": 40403, "message": "Schema not found"}`, http.StatusNotFound)
+	default:
+		_, _ = w.Write(must(json.Marshal(map[string]string{"schema": schema})))
+	}
+}
+
+// framedReading follows Avro's specification, and shares no code with the example. Avro's long is Go's varint.
+func framedReading(schema uint32, meter string, wattHours int64) []byte {
+	value := binary.BigEndian.AppendUint32([]byte{0}, schema)
+	value = binary.AppendVarint(value, int64(len(meter)))
+	value = append(value, meter...)
+	return binary.AppendVarint(value, wattHours)
+}
+
+func TestDeployAvroOnAnotherTeamsTopic(t *testing.T) {
+	const topic, totals = "meter-readings", `SELECT * FROM rondo_meters.totals ORDER BY meter`
+	s := bareShop(t)
+	registry := &schemaRegistry{}
+	registry.latest.Store(1)
+	server := httptest.NewServer(registry)
+	t.Cleanup(server.Close)
+	program, setting := s.buildExample("avro"), "METERS_REGISTRY_URL="+server.URL
+	contains(t, fmt.Sprint(program.migrate(setting)), "topic meter-readings does not exist")
+
+	s.createForeignTopic(topic)
+	s.writeForeign(topic, "a", framedReading(1, "a", 100))
+	s.writeForeign(topic, "a", framedReading(1, "a", 100)) // the same bytes, and another reading
+	s.writeForeign(topic, "a", nil)
+	s.writeForeign(topic, "b", framedReading(2, "b", 7))
+	cutShort := framedReading(1, "c", 5)
+	s.writeForeign(topic, "c", cutShort[:len(cutShort)-1])
+
+	registry.down.Store(true)
+	meters := program.launch(setting)
+	meters.awaitReadiness("ask the registry for schema")
+	s.want(`SELECT count(*) FROM rondo_meters.dead_letters`, "0")
+
+	registry.down.Store(false)
+	s.await(totals, "a 200")
+	s.await(`SELECT key FROM rondo_meters.dead_letters ORDER BY key`, "b, c")
+	contains(t, s.rondo("dlq list"), "the registry has no schema 2")
+
+	registry.latest.Store(2)
+	letter := s.sql(`SELECT id FROM rondo_meters.dead_letters WHERE key = 'b'`)
+	contains(t, s.rondo("dlq redrive --execute --wait "+letter), "1 resolved")
+	s.want(totals, "a 200, b 7")
+
+	s.rondo("replay --consumer meters --from-beginning --execute --wait")
+	s.want(`SELECT state, total FROM rondo_meters.replays`, "DONE 5")
+	s.want(totals, "a 200, b 7")
+	s.want(`SELECT key, status FROM rondo_meters.dead_letters ORDER BY key`, "b RESOLVED, c PENDING")
+}
