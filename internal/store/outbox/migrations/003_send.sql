@@ -59,8 +59,9 @@ BEGIN
         INSERT INTO rondo_sending VALUES (hashtextextended(key, 0)) ON CONFLICT DO NOTHING;
     END IF;
     INSERT INTO outbox (topic, key, value, headers) VALUES (send.topic, key_bytes, send.value, packed);
-    -- As outbox.Notify does.
-    PERFORM pg_notify(current_schema(), '') WHERE pg_try_advisory_xact_lock(hashtext(current_schema()));
+    -- As outbox.Notify does. A transaction that has notified cannot be prepared for a two-phase commit.
+    PERFORM pg_notify(current_schema(), '')
+    WHERE current_setting('max_prepared_transactions') = '0' AND pg_try_advisory_xact_lock(hashtext(current_schema()));
 END $$;
 
 -- These run with their owner's rights, so no table or function of the caller's may stand in for one of ours.
