@@ -11,11 +11,12 @@ import (
 	"github.com/rondo/rondo/internal/text"
 )
 
-// ConsumerNames returns the consumers that have a schema in the database.
+// ConsumerNames returns the consumers that have a schema in the database, and the declared external participants.
 func ConsumerNames(ctx context.Context, tx pgx.Tx) ([]string, error) {
 	return pg.Values[string](ctx, tx, `
-		SELECT substr(schemaname, length(@prefix) + 1) FROM pg_tables
-		WHERE tablename = 'checkpoints' AND starts_with(schemaname, @prefix)`, pgx.NamedArgs{"prefix": pg.SchemaPrefix})
+		SELECT DISTINCT substr(schemaname, length(@prefix) + 1) FROM pg_tables
+		WHERE tablename IN ('checkpoints', 'rondo_external') AND starts_with(schemaname, @prefix)`,
+		pgx.NamedArgs{"prefix": pg.SchemaPrefix})
 }
 
 // Pause stops every copy. It waits for the batches in progress.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/text"
 )
 
 // Summary is a parked message without its bytes.
@@ -20,11 +21,16 @@ type Summary struct {
 	BehindBreaker bool
 }
 
+// keyArgs also gives the key as that of a raw record is stored: escaped, and cut.
+func keyArgs(key string) pgx.NamedArgs {
+	return pgx.NamedArgs{"key": key, "stored": text.Safe(key, 200)}
+}
+
 // OfKey returns a key's parked messages, in the order in which they will be tried.
 func OfKey(ctx context.Context, tx pgx.Tx, key string) ([]Summary, error) {
 	return pg.Rows[Summary](ctx, tx, `
 		SELECT type, attempts, last_error, due_at, type IN (SELECT type FROM breakers)
-		FROM parked WHERE key = @key ORDER BY seq`, pgx.NamedArgs{"key": key})
+		FROM parked WHERE key IN (@key, @stored) ORDER BY seq`, keyArgs(key))
 }
 
 // KeysAmong returns those of some keys that have a parked message.
@@ -44,8 +50,8 @@ func CountByTopic(ctx context.Context, tx pgx.Tx) (map[events.Topic]int64, error
 
 // EndBackoff makes a key's parked messages due, and returns how many there are.
 func EndBackoff(ctx context.Context, tx pgx.Tx, key string) (int64, error) {
-	tag, err := tx.Exec(ctx, `UPDATE parked SET due_at = least(due_at, now()) WHERE key = @key`,
-		pgx.NamedArgs{"key": key})
+	tag, err := tx.Exec(ctx, `UPDATE parked SET due_at = least(due_at, now()) WHERE key IN (@key, @stored)`,
+		keyArgs(key))
 	return tag.RowsAffected(), err
 }
 

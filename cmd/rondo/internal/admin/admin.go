@@ -33,6 +33,8 @@ type Tools struct {
 	Switches   Switches
 	Sender     Sender
 	Homes      Homes
+	Checks     Checks
+	Externals  Externals
 }
 
 // Open returns tools that connect when they are first used. Close them afterwards.
@@ -50,6 +52,8 @@ func Open(cfg Config) *Tools {
 		Switches:   Switches{d: d},
 		Sender:     Sender{d: d},
 		Homes:      Homes{d: d},
+		Checks:     Checks{d: d},
+		Externals:  Externals{d: d},
 	}
 }
 

@@ -1,16 +1,22 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/control"
+	"github.com/rondo/rondo/internal/store/external"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -66,7 +72,35 @@ func (d *Deployment) kafka() (*kafka.Client, error) {
 type Consumer struct {
 	control.State
 	Schema Schema
-	Err    error
+	// External is set for a participant that is not built on Rondo. Its state then holds only its topics.
+	External *external.Declaration
+	Err      error
+}
+
+// groupOf returns a consumer's Kafka group.
+func (d *Deployment) groupOf(c Consumer) string {
+	if c.IsExternal() {
+		return c.External.Group
+	}
+	return d.Settings.Group(c.Name)
+}
+
+func (d *Deployment) groupIsEmpty(ctx context.Context, c Consumer) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, brokerPatience)
+	defer cancel()
+	client, err := d.kafka()
+	if err != nil {
+		return false, err
+	}
+	return client.GroupIsEmpty(ctx, d.groupOf(c))
+}
+
+// shortName returns a topic as a consumer names it: without the prefix, or exactly after a slash.
+func (d *Deployment) shortName(topic events.Topic) events.Topic {
+	if name, ours := strings.CutPrefix(string(topic), d.Settings.TopicPrefix+"."); ours {
+		return events.Topic(name)
+	}
+	return "/" + topic
 }
 
 // names returns every consumer that has a schema or a URL, or is expected. With an error, there may be more.
@@ -124,19 +158,40 @@ func (d *Deployment) Describe(ctx context.Context, names ...string) []Consumer {
 	all := make([]Consumer, len(names))
 	var reads sync.WaitGroup
 	for i, name := range names {
-		reads.Go(func() {
-			schema := d.Schema(name)
-			state, err := Fetch(ctx, schema, "read its state", control.Read)
-			state.Name = name
-			all[i] = Consumer{State: state, Schema: schema, Err: err}
-		})
+		reads.Go(func() { all[i] = d.describe(ctx, name) })
 	}
 	reads.Wait()
 	return all
 }
 
-// Consumer returns one consumer, which must be reachable.
+func (d *Deployment) describe(ctx context.Context, name string) Consumer {
+	c := Consumer{Schema: d.Schema(name)}
+	c.Err = c.Schema.Read(ctx, "read its state", func(tx pgx.Tx) (err error) {
+		if c.External, err = external.Read(ctx, tx, name); err != nil {
+			return err
+		}
+		if c.IsExternal() {
+			c.State = stateOf(*c.External, d.Settings.TopicPrefix)
+			return nil
+		}
+		c.State, err = control.Read(ctx, tx)
+		return err
+	})
+	c.Name = name
+	return c
+}
+
+// Consumer returns one consumer, which must be reachable and built on Rondo.
 func (d *Deployment) Consumer(ctx context.Context, name string) (Consumer, error) {
+	c, err := d.participant(ctx, name)
+	if err != nil {
+		return c, err
+	}
+	return c, c.requireTables()
+}
+
+// participant is Consumer for one that may be external.
+func (d *Deployment) participant(ctx context.Context, name string) (Consumer, error) {
 	if name == "" {
 		known, _ := d.names(ctx) // only a hint
 		return Consumer{}, Usagef("--consumer is required; choose one of %s", text.Join(known))
@@ -148,9 +203,24 @@ func (d *Deployment) Consumer(ctx context.Context, name string) (Consumer, error
 	return found[0], found[0].Err
 }
 
-// Each visits the named consumer, or with no name all of them. It goes on past those
-// that fail, and returns an Incomplete.
+// Each visits the named consumer, or with no name all that are built on Rondo.
+// It goes on past those that fail, and returns an Incomplete.
 func (d *Deployment) Each(ctx context.Context, name string, visit func(Consumer) error) error {
+	var refusal error
+	err := d.eachParticipant(ctx, name, func(c Consumer) error {
+		if !c.IsExternal() {
+			return visit(c)
+		}
+		if name != "" {
+			refusal = c.requireTables()
+		}
+		return nil
+	})
+	return cmp.Or(refusal, err)
+}
+
+// eachParticipant is Each with the external ones too.
+func (d *Deployment) eachParticipant(ctx context.Context, name string, visit func(Consumer) error) error {
 	all, err := d.Consumers(ctx, name)
 	if err != nil {
 		return err

@@ -3,7 +3,6 @@ package admin
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -13,7 +12,7 @@ import (
 	"github.com/rondo/rondo/internal/store/parked"
 )
 
-// Feed is one topic on its way into one consumer. The topic lacks the deployment's prefix.
+// Feed is one topic on its way into one consumer. The topic lacks the deployment's prefix, or is exact.
 type Feed struct {
 	Consumer string
 	Topic    events.Topic
@@ -38,8 +37,10 @@ type Flow struct {
 }
 
 func (m Monitor) feed(c Consumer, topic events.Topic) Feed {
-	name := strings.TrimPrefix(string(topic), m.d.Settings.TopicPrefix+".")
-	return Feed{Consumer: c.Name, Topic: events.Topic(name)}
+	if topic != calls.Topic {
+		topic = m.d.shortName(topic)
+	}
+	return Feed{Consumer: c.Name, Topic: topic}
 }
 
 // Feeds returns what every consumer reads.
@@ -61,12 +62,12 @@ func (m Monitor) Flows(ctx context.Context) ([]Flow, error) {
 	defer cancel()
 	var all []Flow
 	var consumers []Consumer
-	err := m.d.Each(ctx, "", func(c Consumer) error {
+	err := m.d.eachParticipant(ctx, "", func(c Consumer) error {
 		consumers = append(consumers, c)
 		if c.Unused() {
 			return nil
 		}
-		b, err := Fetch(ctx, c.Schema, "count its queues", readBacklog)
+		b, err := c.backlog(ctx)
 		if err != nil {
 			return err
 		}
@@ -95,7 +96,7 @@ func (m Monitor) Flows(ctx context.Context) ([]Flow, error) {
 
 func typesOn(c Consumer, topic events.Topic) (types []events.Type) {
 	for _, kind := range c.Kinds {
-		if kind.Topic == topic {
+		if kind.Topic == topic && kind.Type != "" {
 			types = append(types, kind.Type)
 		}
 	}
@@ -115,6 +116,13 @@ func senderOf(feed Feed, consumers []Consumer) string {
 type backlog struct {
 	parked, dead           map[events.Topic]int64
 	openCalls, failedCalls int64
+}
+
+func (c Consumer) backlog(ctx context.Context) (backlog, error) {
+	if c.IsExternal() {
+		return backlog{}, nil
+	}
+	return Fetch(ctx, c.Schema, "count its queues", readBacklog)
 }
 
 func readBacklog(ctx context.Context, tx pgx.Tx) (b backlog, err error) {

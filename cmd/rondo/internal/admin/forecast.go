@@ -1,67 +1,151 @@
 package admin
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/store/inbox"
+	"github.com/rondo/rondo/internal/text"
 )
 
-// candidate is a record as the inbox would see it. Its id is nil if the consumer does not handle its type.
-type candidate struct {
-	id         uuid.UUID
-	unreadable bool
+// Forecast is what a consumer would do if it read some records again.
+type Forecast struct {
+	control.Counts
+	Doubts
 }
 
+// Doubts is what a forecast cannot know. The tools do not have a consumer's decoder, and so cannot run it.
+type Doubts struct {
+	// Undecoded counts the records, identified by position, that the consumer has never handled.
+	Undecoded int64 `json:"undecoded,omitempty"`
+	// Unidentified counts those whose id is in their content.
+	Unidentified int64 `json:"unidentified,omitempty"`
+	// Unreadable counts the stand-ins for records that could not be read, and Why is the reason for one of them.
+	Unreadable int64  `json:"unreadable,omitempty"`
+	Why        string `json:"unreadable_because,omitempty"`
+}
+
+// Warnings puts the doubts in words.
+func (d Doubts) Warnings() (all []string) {
+	if d.Undecoded > 0 {
+		all = append(all, fmt.Sprintf("the counts leave out %s that the consumer has never handled: "+
+			"only its decoder can tell which it would apply for the first time, pass over or dead-letter",
+			text.Count(d.Undecoded, "record")))
+	}
+	if d.Unidentified > 0 {
+		all = append(all, fmt.Sprintf("the counts leave out %s whose id only the consumer's decoder can tell: "+
+			"it skips those that it has applied, and applies any other for the first time",
+			text.Count(d.Unidentified, "record")))
+	}
+	if d.Unreadable > 0 {
+		all = append(all, fmt.Sprintf("records are unreadable in %s, each counted as one dead letter: %s",
+			text.Count(d.Unreadable, "place"), d.Why))
+	}
+	return all
+}
+
+// Add takes in another forecast.
+func (f *Forecast) Add(other Forecast) {
+	f.Skipped += other.Skipped
+	f.Applied += other.Applied
+	f.Waiting += other.Waiting
+	f.Dead += other.Dead
+	f.Ignored += other.Ignored
+	f.Undecoded += other.Undecoded
+	f.Unidentified += other.Unidentified
+	f.Unreadable += other.Unreadable
+	f.Why = cmp.Or(f.Why, other.Why)
+}
+
+// candidate is a record as the inbox would see it.
+type candidate struct {
+	id uuid.UUID
+	// flawed says that it would become a dead letter, and unreadable why it is only a stand-in.
+	flawed     bool
+	unreadable error
+	// raw is empty for a CloudEvent. Otherwise id is that of the record's position, which the decoder may replace.
+	raw control.RecordIdentity
+}
+
+// ignored reports whether the consumer does not handle its type.
+func (c candidate) ignored() bool { return c.id == uuid.Nil }
+
+// decodes reports whether the consumer reads a topic through a decoder of its own.
+func (c Consumer) decodes(topic events.Topic) bool { return c.RawTopics[topic] != "" }
+
 func (c Consumer) identify(record events.Record) candidate {
+	unreadable := kafka.Unreadable(record)
+	if c.decodes(record.Topic) && unreadable == nil {
+		return candidate{id: inbox.PositionID(record), raw: c.RawTopics[record.Topic]}
+	}
 	handles := func(t events.Type) bool { return slices.Contains(c.Kinds, events.Kind{Type: t, Topic: record.Topic}) }
 	_, id, err := inbox.Identify(record, handles)
-	return candidate{id: id, unreadable: err != nil}
+	return candidate{id: id, flawed: err != nil, unreadable: unreadable}
+}
+
+func (c Consumer) statusOf(ctx context.Context, all []candidate) (map[uuid.UUID]inbox.Status, error) {
+	return c.Schema.InboxStatus(ctx, pg.Column(all, func(c candidate) uuid.UUID { return c.id }))
+}
+
+// forecaster counts records in the order in which they would be read.
+type forecaster struct {
+	rebuild bool
+	applied map[uuid.UUID]bool // by an earlier record
+}
+
+func (fc forecaster) count(f *Forecast, c candidate, status inbox.Status) {
+	if c.unreadable != nil {
+		f.Unreadable++
+		f.Why = cmp.Or(f.Why, c.unreadable.Error())
+	}
+	switch {
+	case c.ignored():
+		f.Ignored++
+	case status == inbox.Dead, status == "" && c.flawed:
+		f.Dead++
+	case status == inbox.Waiting:
+		f.Waiting++
+	case status == "" && c.raw == control.ByPosition:
+		f.Undecoded++
+	case status == "" && c.raw == control.ByContent:
+		f.Unidentified++
+	case fc.applied[c.id], status == inbox.Applied && !fc.rebuild:
+		f.Skipped++
+	default:
+		f.Applied++
+		fc.applied[c.id] = true
+	}
 }
 
 // forecast counts, for each partition, what the consumer would do if it read some ranges again. It changes nothing.
-func (r reading) forecast(
-	ctx context.Context, plan control.Replay, w Waiter,
-) (map[events.Partition]control.Counts, error) {
-	all := map[events.Partition]control.Counts{}
-	applied := map[uuid.UUID]bool{} // by an earlier record of these ranges
+func (r reading) forecast(ctx context.Context, plan control.Replay, w Waiter) (map[events.Partition]Forecast, error) {
+	all := map[events.Partition]Forecast{}
+	counter := forecaster{rebuild: plan.Rebuild, applied: map[uuid.UUID]bool{}}
 	var read int64
 	err := r.client.Scan(ctx, plan.Remaining, func(chunk kafka.Chunk) error {
 		var candidates []candidate
-		var ids []uuid.UUID
 		for _, record := range chunk.Records {
 			if plan.Covers(record) {
-				c := r.identify(record)
-				candidates = append(candidates, c)
-				ids = append(ids, c.id)
+				candidates = append(candidates, r.identify(record))
 			}
 		}
-		statuses, err := r.Schema.InboxStatus(ctx, ids)
+		statuses, err := r.statusOf(ctx, candidates)
 		if err != nil {
 			return err
 		}
-		counts := all[chunk.Partition]
+		forecast := all[chunk.Partition]
 		for _, c := range candidates {
-			switch status := statuses[c.id]; {
-			case c.id == uuid.Nil:
-				counts.Ignored++
-			case status == inbox.Dead, status == "" && c.unreadable:
-				counts.Dead++
-			case status == inbox.Waiting:
-				counts.Waiting++
-			case applied[c.id], status == inbox.Applied && !plan.Rebuild:
-				counts.Skipped++
-			default:
-				counts.Applied++
-				applied[c.id] = true
-			}
+			counter.count(&forecast, c, statuses[c.id])
 		}
-		all[chunk.Partition] = counts
+		all[chunk.Partition] = forecast
 		read += chunk.Next - chunk.From
 		w.Progress("Reading", read, plan.Left())
 		return nil

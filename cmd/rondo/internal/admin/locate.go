@@ -39,6 +39,7 @@ const (
 	Unread       Place = "unread"
 	Parked       Place = "parked"
 	Calling      Place = "call"
+	OnTimer      Place = "timer"
 	DeadLettered Place = "dead_letter"
 	GivenUp      Place = "abandoned"
 	Lost         Place = "lost"
@@ -48,11 +49,11 @@ const (
 
 // Whereabouts is where a message is. The zero value is nowhere.
 type Whereabouts struct {
-	Place Place
+	Place Place `json:"place"`
 	// Words end the sentence "The message is …".
-	Words string
+	Words string `json:"where"`
 	// Problem has no kind if the message is moving.
-	Problem Problem
+	Problem Problem `json:"problem,omitzero"`
 }
 
 // Stuck returns the same place, with what keeps the message there and what would move it.
@@ -77,6 +78,7 @@ func OutOfSight(consumer string) Whereabouts {
 // UnlessIdle puts first whatever keeps the consumer from doing anything.
 func (h *Holdings) UnlessIdle(at Whereabouts) Whereabouts {
 	switch {
+	case h.IsExternal(): // only its group can tell
 	case h.Halt != "":
 		at.Words += fmt.Sprintf(", and %s is halted: %s", h.Name, h.Halt)
 		return at.Stuck(ConsumerHalted, h.Name, seeStatus)
@@ -113,74 +115,38 @@ func (t Trail) inOutbox(hop Hop) (Whereabouts, bool) {
 		return Whereabouts{}, false
 	}
 	for _, row := range from.Unsent {
-		switch {
-		case row.Type() != hop.Type:
-			continue
-		case row.Refusal != "":
-			at := At(InOutbox, "set aside in %s's outbox, and tried every 30 seconds, because the broker refuses it (%s)",
-				from.Name, row.Refusal)
-			return at.Stuck(OutboxRefused, from.Name, seeStatus), true
-		case !from.Running:
-			at := At(InOutbox, "in %s's outbox, and no %[1]s worker is running", from.Name)
-			return at.Stuck(WorkerMissing, from.Name, startWorker(from.Name)), true
+		if row.Type() == hop.Type {
+			return from.unsentAt(row), true
 		}
-		at := At(InOutbox, "in %s's outbox since %s; if that lasts, its workers cannot reach the brokers",
-			from.Name, text.Stamp(row.Since))
-		return at.Stuck(OutboxUnsent, from.Name, seeStatus), true
 	}
 	return Whereabouts{}, false
 }
 
 func (t Trail) inCalls(hop Hop) (Whereabouts, bool) {
-	open := t.Of(hop.To).Calls
-	if !hop.IsCall() || len(open) == 0 {
+	to := t.Of(hop.To)
+	if !hop.IsCall() || len(to.Calls) == 0 {
 		return Whereabouts{}, false
 	}
-	at := At(Calling, "a call that %s is making", hop.To)
-	call := open[0]
-	if call.Error == "" {
-		return at, true
-	}
-	at.Words += fmt.Sprintf(", and tries again by %s, %s", text.Stamp(call.Due), afterFailing(call.Attempts, call.Error))
-	return at.Stuck(CallFailing, hop.To, t.retry()), true
+	return to.callAt(to.Calls[0], t.retry()), true
 }
 
 func (t Trail) inParked(hop Hop) (Whereabouts, bool) {
-	queue := t.Of(hop.To).Parked
-	if !slices.ContainsFunc(queue, func(p parked.Summary) bool { return p.Type == hop.Type }) {
+	to := t.Of(hop.To)
+	place := slices.IndexFunc(to.Parked, func(p parked.Summary) bool { return p.Type == hop.Type })
+	if place < 0 {
 		return Whereabouts{}, false
 	}
-	at := At(Parked, "parked by %s", hop.To)
-	first := queue[0]
-	if first.Type != hop.Type {
-		at.Words += " behind " + ShortType(first.Type) + ", which is parked"
-	}
-	if first.BehindBreaker {
-		at.Words += " until a probe succeeds, as most of that type were failing"
-		return at.Stuck(BreakerOpen, hop.To, resume(hop.To)), true
-	}
-	at.Words += fmt.Sprintf(" until %s, %s", text.Stamp(first.Due), afterFailing(first.Attempts, first.Error))
-	return at.Stuck(MessageParked, hop.To, t.retry()), true
+	return to.parkedAt(place, t.retry()), true
 }
 
 func (t Trail) inLetters(hop Hop) (Whereabouts, bool) {
 	for _, l := range slices.Backward(t.Of(hop.To).Letters) { // a later call overtakes an earlier one
 		holdsItUp := l.Type == hop.Type || slices.Contains(hop.StandIns, l.Type)
-		if l.Status != letters.Pending || !holdsItUp {
-			continue
+		if l.Status == letters.Pending && holdsItUp {
+			return t.Of(hop.To).letterAt(l), true
 		}
-		command := "rondo dlq redrive " + l.ID.String() + " --wait"
-		if l.Class == letters.Invalid { // the same bytes would fail again
-			command += " --payload CORRECTED.json"
-		}
-		at := At(DeadLettered, "dead-lettered by %s %s", hop.To, afterFailing(l.Attempts, l.LastError))
-		return at.Stuck(LettersPending, hop.To, Run(command)), true
 	}
 	return Whereabouts{}, false
-}
-
-func afterFailing(attempts int, lastError string) string {
-	return fmt.Sprintf("after %s (%s)", text.Count(attempts, "attempt"), text.Safe(lastError, 200))
 }
 
 // OnTopic searches the key's partition past the reader's checkpoint, for as long as budget allows.
@@ -201,7 +167,10 @@ func (t Tracer) OnTopic(ctx context.Context, trail Trail, hop Hop, budget time.D
 		at = At(Unseen, "out of sight, since the brokers (%v) could not be read", err)
 		return at.Stuck(BrokersUnreachable, "", seeStatus), true
 	case at.Place == Unread:
-		return to.UnlessIdle(at), true
+		return t.unlessIdle(ctx, to, at), true
+	case to.IsExternal():
+		at = At(Unseen, "out of sight, since it is not ahead of %s on its topic, and %s", hop.To, to.Blindness())
+		return at.Stuck(OutsideRondo, hop.To, Run("rondo offsets show --consumer "+hop.To)), true
 	}
 	return Whereabouts{}, false
 }
@@ -230,8 +199,15 @@ func (t Tracer) search(ctx context.Context, c Consumer, key string, hop Hop, bud
 	err = r.client.Scan(scanning, []kafka.Range{unread}, func(chunk kafka.Chunk) error {
 		for _, record := range chunk.Records {
 			envelope, _ := events.Open(record) // what it could read is enough
-			if string(record.Key) == key && envelope.Type == hop.Type {
-				at = At(Unread, "unread on %s, partition %d, offset %d", record.Topic, record.Partition, record.Offset)
+			if string(record.Key) != key || envelope.Type != hop.Type {
+				continue
+			}
+			isNew, err := c.isNew(scanning, record)
+			if err != nil {
+				return err
+			}
+			if isNew {
+				at = unreadAt(record)
 				return errFound
 			}
 		}

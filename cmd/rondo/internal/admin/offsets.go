@@ -21,7 +21,7 @@ type Position struct {
 	events.Partition
 	Start int64 `json:"start"`
 	End   int64 `json:"end"`
-	// Group and Checkpoint are nil until the consumer has begun the partition.
+	// Group and Checkpoint are nil until the consumer has begun the partition. An external one has no checkpoint.
 	Group      *int64         `json:"group_offset"`
 	Checkpoint *int64         `json:"checkpoint"`
 	Lag        int64          `json:"lag"`
@@ -42,7 +42,7 @@ func (p Position) Current() int64 {
 // Positions returns those of one consumer, or of all.
 func (o Offsets) Positions(ctx context.Context, consumer string) ([]Position, error) {
 	var all []Position
-	err := o.d.Each(ctx, consumer, func(c Consumer) error {
+	err := o.d.eachParticipant(ctx, consumer, func(c Consumer) error {
 		r, err := o.d.read(ctx, c, Scope{})
 		if err != nil {
 			return fmt.Errorf("%s: %w", c.Name, err)
@@ -58,19 +58,23 @@ func (o Offsets) positions(ctx context.Context, r reading) ([]Position, error) {
 	if len(r.logs) == 0 {
 		return nil, nil
 	}
-	group, err := r.client.GroupOffsets(ctx, o.d.Settings.Group(r.Name), r.logs)
+	group, err := r.client.GroupOffsets(ctx, o.d.groupOf(r.Consumer), r.logs)
 	if err != nil {
 		return nil, err
 	}
-	skips, err := Fetch(ctx, r.Schema, "read its skips", control.Skips)
-	if err != nil {
-		return nil, err
+	var skips []control.Skip
+	var checkpoints kafka.Offsets
+	if !r.IsExternal() {
+		checkpoints = r.checkpoints
+		if skips, err = Fetch(ctx, r.Schema, "read its skips", control.Skips); err != nil {
+			return nil, err
+		}
 	}
 	var all []Position
 	for _, log := range r.logs {
 		p := Position{
 			Consumer: r.Name, Partition: log.Partition, Start: log.From, End: log.To,
-			Group: offsetIn(group, log.Partition), Checkpoint: offsetIn(r.checkpoints, log.Partition),
+			Group: offsetIn(group, log.Partition), Checkpoint: offsetIn(checkpoints, log.Partition),
 			Lag: control.Lag([]kafka.Range{log}, r.checkpoints),
 		}
 		for _, skip := range skips {
@@ -126,7 +130,7 @@ type Move struct {
 	// Unread counts the offsets that it skips without the consumer having read them.
 	Unread int64 `json:"skips_unread"`
 	// Rewound is what becomes of the records that the consumer reads only because of the move.
-	Rewound control.Counts `json:"rewound"`
+	Rewound Forecast `json:"rewound"`
 	// Clamped says that the offset asked for was outside the log.
 	Clamped bool `json:"clamped,omitempty"`
 }

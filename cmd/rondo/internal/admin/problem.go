@@ -28,6 +28,7 @@ const (
 	LettersPending      ProblemKind = "dead_letters"
 	LetterAbandoned     ProblemKind = "letter_abandoned"
 	MessageLost         ProblemKind = "message_lost"
+	OutsideRondo        ProblemKind = "external"
 )
 
 // Problem is something that needs a person.
@@ -56,8 +57,24 @@ func startWorker(consumer string) Remedy {
 	return Remedy{Program: consumer + "-worker", Advice: "start one"}
 }
 
+// startExternal names no program, since Rondo's own worker must not run beside the one that replaces it.
+func startExternal(participant string) Remedy {
+	return Remedy{Command: "rondo offsets show --consumer " + participant, Advice: "start its own program"}
+}
+
 // Line returns what a person would type.
 func (r Remedy) Line() string { return cmp.Or(r.Command, r.Program) }
+
+// Lead returns the words that go before the line.
+func (r Remedy) Lead() string {
+	switch {
+	case r.Command == "":
+		return "To move it, start:"
+	case r.Advice != "":
+		return "To move it, " + r.Advice + ", and watch:"
+	}
+	return "To move it, run:"
+}
 
 // String writes the problem on one line, with any command between backquotes.
 func (p Problem) String() string {

@@ -42,8 +42,17 @@ func (q ReplayRequest) Backwards() bool {
 type Replay struct {
 	Consumer string `json:"consumer"`
 	control.Replay
+	// Doubts are those of a preview.
+	Doubts
 	// Notes tell of parts of the request that the logs cannot serve.
 	Notes []string `json:"-"`
+}
+
+// WithForecast returns the plan with what a preview found.
+func (r Replay) WithForecast(f Forecast) Replay {
+	r.Counts = f.Counts
+	r.Doubts = f.Doubts
+	return r
 }
 
 // Read counts the offsets that the replay has passed.
@@ -78,6 +87,11 @@ func (rs Replays) Plan(ctx context.Context, q ReplayRequest) (Replay, error) {
 		if part.From == log.From && log.From > q.firstOffset() {
 			plan.notef("%s partition %d no longer holds offsets before %d", log.Topic, log.Index, log.From)
 		}
+	}
+	decoded := func(log kafka.Range) bool { return r.decodes(log.Topic) }
+	if q.Key != "" && slices.ContainsFunc(r.logs, decoded) {
+		plan.notef("on a topic that %s decodes itself, records are chosen by their Kafka key, "+
+			"which may not be the key that its decoder gives", r.Name)
 	}
 	plan.Total = plan.Left()
 	return plan, nil
@@ -134,19 +148,14 @@ func describeLog(log kafka.Range) string {
 }
 
 // Preview counts what a replay would do, and changes nothing.
-func (rs Replays) Preview(ctx context.Context, plan Replay) (control.Counts, error) {
-	var sum control.Counts
+func (rs Replays) Preview(ctx context.Context, plan Replay) (sum Forecast, _ error) {
 	r, err := rs.d.readScope(ctx, Scope{Consumer: plan.Consumer})
 	if err != nil {
 		return sum, err
 	}
 	byPartition, err := r.forecast(ctx, plan.Replay, rs.d.Waiter)
-	for _, counts := range byPartition {
-		sum.Skipped += counts.Skipped
-		sum.Applied += counts.Applied
-		sum.Waiting += counts.Waiting
-		sum.Dead += counts.Dead
-		sum.Ignored += counts.Ignored
+	for _, forecast := range byPartition {
+		sum.Add(forecast)
 	}
 	return sum, err
 }

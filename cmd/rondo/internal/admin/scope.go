@@ -16,7 +16,8 @@ import (
 // Scope is some of a consumer's partitions.
 type Scope struct {
 	Consumer string
-	// Topics are written "topic" or "topic:0,1,2", with or without the prefix. None means all.
+	// Topics are written "topic" or "topic:0,1,2", with or without the prefix or an exact topic's slash.
+	// None means all.
 	Topics []string
 	// Partitions, if any, narrow every topic.
 	Partitions []int32
@@ -54,16 +55,21 @@ func (d *Deployment) readScope(ctx context.Context, scope Scope) (reading, error
 }
 
 // read takes the checkpoints before the logs, so that none is past its log's end.
+// An external participant has none, and its group's offsets stand in for them.
 func (d *Deployment) read(ctx context.Context, c Consumer, scope Scope) (reading, error) {
 	client, err := d.brokersOf(ctx, c)
 	if err != nil {
 		return reading{}, err
 	}
-	checkpoints, err := Fetch(ctx, c.Schema, "read its checkpoints", control.Checkpoints)
+	r := reading{Consumer: c, client: client}
+	if c.IsExternal() {
+		r.checkpoints, err = client.GroupOffsets(ctx, c.External.Group, nil)
+	} else {
+		r.checkpoints, err = Fetch(ctx, c.Schema, "read its checkpoints", control.Checkpoints)
+	}
 	if err != nil {
 		return reading{}, err
 	}
-	r := reading{Consumer: c, client: client, checkpoints: checkpoints}
 	specs := scope.Topics
 	if specs == nil {
 		specs = pg.Strings(c.Topics())

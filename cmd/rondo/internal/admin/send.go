@@ -31,7 +31,7 @@ func InboxID(data events.Payload) uuid.UUID { return inbox.ID(Command(data).Enve
 
 // Send writes a consumer's commands to Kafka, in order. Their ids come from their content, so sending again is safe.
 func (s Sender) Send(ctx context.Context, consumer string, commands ...events.Payload) error {
-	c, err := s.d.Consumer(ctx, consumer)
+	c, err := s.d.participant(ctx, consumer)
 	if err != nil {
 		return err
 	}
@@ -99,6 +99,9 @@ func (s Sender) Resend(ctx context.Context, sender string, data events.Payload) 
 
 // AwaitApplied waits until a consumer has applied some commands, and fails if it dead-lettered any.
 func (s Sender) AwaitApplied(ctx context.Context, consumer string, commands ...events.Payload) error {
+	if c := s.d.describe(ctx, consumer); c.IsExternal() {
+		return fmt.Errorf("the messages were sent, and cannot be waited for: %s", c.Blindness())
+	}
 	dead := 0
 	unapplied := func(ids []uuid.UUID) (left []uuid.UUID, _ error) {
 		statuses, err := s.d.Schema(consumer).InboxStatus(ctx, ids)

@@ -54,17 +54,20 @@ const (
 	Paused      ConsumerState = "paused"
 	Halted      ConsumerState = "halted"
 	Unreachable ConsumerState = "unreachable"
+	External    ConsumerState = "external" // it is not built on Rondo, and its group has members
 )
 
 // ConsumerStatus is one consumer's part.
 type ConsumerStatus struct {
 	Name  string        `json:"consumer"`
 	State ConsumerState `json:"state"`
-	// Why is the reason for a pause, a halt or the failure to reach it.
+	// Why is the reason for a pause, a halt or the failure to reach it, or what cannot be seen of it.
 	Why string `json:"why,omitempty"`
 	// Lag is nil if the brokers could not be asked, or are not the schema's.
 	Lag *int64 `json:"lag"`
-	control.Queues
+	// Group is set only for an external participant, whose workload cannot be seen.
+	Group string `json:"external_group,omitempty"`
+	Workload
 
 	lagErr error
 }
@@ -88,9 +91,12 @@ func (m Monitor) Status(ctx context.Context) (Status, error) {
 }
 
 func (m Monitor) statusOf(ctx context.Context, c Consumer) ConsumerStatus {
+	if c.IsExternal() {
+		return m.statusOfExternal(ctx, c)
+	}
 	s := ConsumerStatus{Name: c.Name, State: Running}
 	if c.Err == nil {
-		s.Queues, c.Err = Fetch(ctx, c.Schema, "count its queues", control.ReadQueues)
+		s.Workload, c.Err = Fetch(ctx, c.Schema, "count its queues", readWorkload)
 	}
 	switch {
 	case c.Err != nil:
@@ -107,6 +113,20 @@ func (m Monitor) statusOf(ctx context.Context, c Consumer) ConsumerStatus {
 		s.State = NoWorker
 	}
 	s.Lag, s.lagErr = m.lagOf(ctx, c)
+	return s
+}
+
+func (m Monitor) statusOfExternal(ctx context.Context, c Consumer) ConsumerStatus {
+	s := ConsumerStatus{Name: c.Name, State: External, Why: c.Blindness(), Group: c.External.Group}
+	s.Workers = []string{}
+	s.Breakers = map[string]string{}
+	if s.Lag, s.lagErr = m.lagOf(ctx, c); s.lagErr != nil {
+		return s
+	}
+	var empty bool
+	if empty, s.lagErr = m.d.groupIsEmpty(ctx, c); empty {
+		s.State = NoWorker
+	}
 	return s
 }
 
@@ -127,7 +147,7 @@ func (m Monitor) lagOf(ctx context.Context, c Consumer) (*int64, error) {
 }
 
 func (s ConsumerStatus) hasWork() bool {
-	return s.Outbox+s.Parked+s.Calls+s.Requests > 0 || s.Lag != nil && *s.Lag > 0
+	return s.Outbox+s.Parked+s.Calls+s.Requests+s.Overdue > 0 || s.Lag != nil && *s.Lag > 0
 }
 
 func (s ConsumerStatus) problems() (all []Problem) {
@@ -139,6 +159,8 @@ func (s ConsumerStatus) problems() (all []Problem) {
 		add(DatabaseUnreachable, Remedy{}, "%s", s.Why)
 	case s.State == Halted:
 		add(ConsumerHalted, Remedy{}, "%s is halted: %s", s.Name, s.Why)
+	case s.State == NoWorker && s.hasWork() && s.Group != "":
+		add(WorkerMissing, startExternal(s.Name), "%s has work waiting and no member in its group %s", s.Name, s.Group)
 	case s.State == NoWorker && s.hasWork():
 		add(WorkerMissing, startWorker(s.Name), "%s has work waiting and no worker", s.Name)
 	case s.SetAside == 0 && s.OutboxSeconds > unsentTooLong.Seconds():

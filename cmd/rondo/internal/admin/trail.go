@@ -2,17 +2,17 @@ package admin
 
 import (
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/store/calls"
 	"github.com/rondo/rondo/internal/store/control"
+	"github.com/rondo/rondo/internal/store/journal"
 	"github.com/rondo/rondo/internal/store/letters"
 	"github.com/rondo/rondo/internal/store/outbox"
 	"github.com/rondo/rondo/internal/store/parked"
-	"github.com/rondo/rondo/internal/text"
+	"github.com/rondo/rondo/internal/store/timers"
 )
 
 // Tracer finds the messages of one key.
@@ -33,7 +33,13 @@ type Holdings struct {
 	Calls   []calls.Summary
 	// Letters are of every status, oldest first.
 	Letters []letters.Summary
+	Timers  []timers.Summary
+	// Journal holds the newest messages that it handled, oldest first, if it keeps one.
+	Journal []journal.Handled
 }
+
+// mostSteps bounds what is read of one journal.
+const mostSteps = 500
 
 // Of returns one consumer's holdings, or nil if the trail does not cover it.
 func (t Trail) Of(consumer string) *Holdings {
@@ -45,18 +51,21 @@ func (t Trail) Of(consumer string) *Holdings {
 	return nil
 }
 
-// Trail reads consumers in the order given. Own can read more of each, on the same snapshot.
+// Trail reads consumers in the order given. Own, if set, can read more of each, on the same snapshot.
+// An external participant has no holdings that can be seen.
 func (Tracer) Trail(ctx context.Context, all []Consumer, key string, own func(consumer string, tx pgx.Tx) error) Trail {
 	trail := Trail{Key: key}
 	for _, c := range all {
 		h := &Holdings{Consumer: c}
 		trail.Consumers = append(trail.Consumers, h)
-		if c.Err != nil {
+		if c.Err != nil || c.IsExternal() {
 			continue
 		}
 		h.Err = c.Schema.Read(ctx, "look for a key", func(tx pgx.Tx) error {
-			if err := own(c.Name, tx); err != nil {
-				return err
+			if own != nil {
+				if err := own(c.Name, tx); err != nil {
+					return err
+				}
 			}
 			return h.read(ctx, tx, key)
 		})
@@ -76,6 +85,14 @@ func (h *Holdings) read(ctx context.Context, tx pgx.Tx, key string) (err error) 
 	}
 	if h.Calls, err = calls.OfKey(ctx, tx, key); err != nil {
 		return err
+	}
+	if h.Timers, err = timers.OfKey(ctx, tx, key); err != nil {
+		return err
+	}
+	if h.Journals {
+		if h.Journal, err = journal.OfKey(ctx, tx, key, mostSteps); err != nil {
+			return err
+		}
 	}
 	h.Letters, err = letters.List(ctx, tx, h.Name, letters.Filter{Key: key}, letters.ByAge, 0)
 	return err
@@ -102,35 +119,6 @@ func (h *Holdings) OpenCall() (kind events.Type, found bool) {
 		}
 	}
 	return "", false
-}
-
-// Step is one thing that a consumer did, and the message that caused it.
-type Step struct {
-	At time.Time `json:"at"`
-	// Seconds have passed since the step before, by the consumers' own clocks.
-	Seconds float64     `json:"took_seconds"`
-	Service string      `json:"service"`
-	What    string      `json:"what"`
-	Cause   events.Type `json:"cause"`
-	// Compensation is set on a step that undoes another, or belongs to its undoing.
-	Compensation bool `json:"compensation"`
-	// Failed is set on the making of a dead letter.
-	Failed bool `json:"failed"`
-}
-
-// LetterSteps returns the making and the closing of each dead letter.
-func (t Trail) LetterSteps() (steps []Step) {
-	for _, h := range t.Consumers {
-		for _, l := range h.Letters {
-			what := "dead-lettered: " + text.Safe(l.LastError, 100)
-			steps = append(steps, Step{At: l.CreatedAt, Service: h.Name, What: what, Cause: l.Type, Failed: true})
-			if l.ClosedAt != nil {
-				what := "dead letter " + string(l.Status) + ": " + l.Reason
-				steps = append(steps, Step{At: *l.ClosedAt, Service: h.Name, What: what, Cause: l.Type})
-			}
-		}
-	}
-	return steps
 }
 
 // Busy returns those of some keys that any consumer has a parked message, an open call or a pending dead letter for.

@@ -94,7 +94,9 @@ func (r *replaying) run(ctx context.Context, a *app, replays admin.Replays) erro
 		a.sayf("Nothing to replay: the range holds no record.")
 		return nil
 	case plan.Total == 0 || !r.execute:
-		plan.Counts, err = replays.Preview(ctx, plan)
+		var forecast admin.Forecast
+		forecast, err = replays.Preview(ctx, plan)
+		plan = plan.WithForecast(forecast)
 	default:
 		plan, err = r.start(ctx, replays, plan)
 	}
@@ -139,6 +141,9 @@ func (a *app) sayReplay(r admin.Replay) {
 	a.sayf("%9d dead letters, which only a redrive handles", r.Counts.Dead)
 	a.sayf("%9d waiting for a retry", r.Counts.Waiting)
 	a.sayf("%9d of types that it does not handle", r.Counts.Ignored)
+	for _, warning := range r.Warnings() {
+		a.sayf("Warning: %s.", warning)
+	}
 }
 
 var replayListing = listing[admin.Replay]{

@@ -54,10 +54,11 @@ func (c *console) preview(r *http.Request, page *replaysPage) error {
 			return part
 		})
 	}
-	if plan.Counts, err = c.tools.Replays.Preview(ctx, sample); err != nil {
+	forecast, err := c.tools.Replays.Preview(ctx, sample)
+	if err != nil {
 		return err
 	}
-	page.Plan = &plan
+	page.Plan = new(plan.WithForecast(forecast))
 	page.Counted = sample.Left()
 	return nil
 }

@@ -1,0 +1,88 @@
+package admin
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/journal"
+	"github.com/rondo/rondo/internal/text"
+)
+
+// Step is one thing that a consumer did, and the message that caused it.
+type Step struct {
+	At time.Time `json:"at"`
+	// Seconds have passed since the step before, by the consumers' own clocks.
+	Seconds float64     `json:"took_seconds"`
+	Service string      `json:"service"`
+	What    string      `json:"what"`
+	Cause   events.Type `json:"cause"`
+	// Compensation is set on a step that undoes another, or belongs to its undoing.
+	Compensation bool `json:"compensation"`
+	// Failed is set on the making of a dead letter.
+	Failed bool `json:"failed"`
+	// These identify the message that caused it, and that message's own cause. Only a journal has them.
+	Source      string `json:"source,omitempty"`
+	MessageID   string `json:"message_id,omitempty"`
+	CausationID string `json:"causation_id,omitempty"`
+}
+
+// Timeline returns steps in order, each with the time since the one before.
+func Timeline(steps []Step) []Step {
+	steps = append([]Step{}, steps...) // which JSON writes as a list
+	slices.SortStableFunc(steps, func(a, b Step) int { return a.At.Compare(b.At) })
+	for i := range steps {
+		steps[i].At = steps[i].At.UTC()
+		steps[i].Seconds = steps[i].At.Sub(steps[max(0, i-1)].At).Seconds()
+	}
+	return steps
+}
+
+// LetterSteps returns the making and the closing of each dead letter.
+func (t Trail) LetterSteps() (steps []Step) {
+	for _, h := range t.Consumers {
+		for _, l := range h.Letters {
+			what := "dead-lettered: " + text.Safe(l.LastError, 100)
+			steps = append(steps, Step{At: l.CreatedAt, Service: h.Name, What: what, Cause: l.Type, Failed: true})
+			if l.ClosedAt != nil {
+				what := "dead letter " + string(l.Status) + ": " + l.Reason
+				steps = append(steps, Step{At: *l.ClosedAt, Service: h.Name, What: what, Cause: l.Type})
+			}
+		}
+	}
+	return steps
+}
+
+// JournalSteps returns each message that was handled by a consumer that keeps a journal.
+func (t Trail) JournalSteps() (steps []Step) {
+	for _, h := range t.Consumers {
+		for _, entry := range h.Journal {
+			steps = append(steps, Step{
+				At: entry.At, Service: h.Name, What: whatItDid(entry.Entry), Cause: entry.Type,
+				Source: entry.Source, MessageID: entry.MessageID, CausationID: entry.CausationID,
+			})
+		}
+	}
+	return steps
+}
+
+var actionWords = map[journal.Action]string{
+	journal.Emitted:        "emitted",
+	journal.Called:         "asked for the call",
+	journal.SetTimer:       "set the timer",
+	journal.CancelledTimer: "cancelled the timer",
+}
+
+func whatItDid(entry journal.Entry) string {
+	switch {
+	case entry.Repeat:
+		return "skipped it as a repeat"
+	case len(entry.Effects) == 0:
+		return "handled it"
+	}
+	return text.Join(pg.Column(entry.Effects, func(e journal.Effect) string {
+		return cmp.Or(actionWords[e.Action], string(e.Action)) + " " + cmp.Or(ShortType(e.Type), "a record")
+	}))
+}

@@ -1,0 +1,135 @@
+package admin
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/store/calls"
+	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/internal/store/outbox"
+	"github.com/rondo/rondo/internal/store/parked"
+	"github.com/rondo/rondo/internal/store/timers"
+	"github.com/rondo/rondo/internal/text"
+)
+
+// Wait is a message of a key that a consumer has not finished with.
+type Wait struct {
+	Consumer string `json:"consumer"`
+	// Type is empty for a record that does not name one.
+	Type events.Type `json:"type"`
+	Whereabouts
+	// Letter is the id of its dead letter, if it is one.
+	Letter string `json:"dead_letter,omitempty"`
+}
+
+// Sentence says where the message is.
+func (w Wait) Sentence() string {
+	return cmp.Or(ShortType(w.Type), "A record") + " is " + w.Words + "."
+}
+
+// Waits returns all that is dead, parked, being called, unsent or on a timer, in the consumers that could be read.
+func (t Trail) Waits() (all []Wait) {
+	retry := Run("rondo retry " + LastArgument(t.Key))
+	for _, h := range t.Consumers {
+		add := func(kind events.Type, at Whereabouts) {
+			all = append(all, Wait{Consumer: h.Name, Type: kind, Whereabouts: at})
+		}
+		for _, l := range h.Letters {
+			if l.Status == letters.Pending {
+				at := h.letterAt(l)
+				all = append(all, Wait{Consumer: h.Name, Type: l.Type, Whereabouts: at, Letter: l.ID.String()})
+			}
+		}
+		for i, message := range h.Parked {
+			add(message.Type, h.UnlessIdle(h.parkedAt(i, retry)))
+		}
+		for _, call := range h.Calls {
+			add(call.Type, h.UnlessIdle(h.callAt(call, retry)))
+		}
+		for _, row := range h.Unsent {
+			add(row.Type(), h.unsentAt(row))
+		}
+		for _, timer := range h.Timers {
+			add(timer.Type, h.timerAt(timer))
+		}
+	}
+	return all
+}
+
+func (h *Holdings) unsentAt(row outbox.Summary) Whereabouts {
+	switch {
+	case row.Refusal != "":
+		at := At(InOutbox, "set aside in %s's outbox, and tried every 30 seconds, because the broker refuses it (%s)",
+			h.Name, row.Refusal)
+		return at.Stuck(OutboxRefused, h.Name, seeStatus)
+	case !h.Running:
+		at := At(InOutbox, "in %s's outbox, and no %[1]s worker is running", h.Name)
+		return at.Stuck(WorkerMissing, h.Name, startWorker(h.Name))
+	}
+	at := At(InOutbox, "in %s's outbox since %s; if that lasts, its workers cannot reach the brokers",
+		h.Name, text.Stamp(row.Since))
+	return at.Stuck(OutboxUnsent, h.Name, seeStatus)
+}
+
+func (h *Holdings) callAt(call calls.Summary, retry Remedy) Whereabouts {
+	at := At(Calling, "a call that %s is making", h.Name)
+	if call.Error == "" {
+		return at
+	}
+	at.Words += fmt.Sprintf(", and tries again by %s, %s", text.Stamp(call.Due), afterFailing(call.Attempts, call.Error))
+	return at.Stuck(CallFailing, h.Name, retry)
+}
+
+// parkedAt is for a place in the key's queue. All that is in it waits for the first.
+func (h *Holdings) parkedAt(place int, retry Remedy) Whereabouts {
+	at := At(Parked, "parked by %s", h.Name)
+	first := h.Parked[0]
+	if place > 0 {
+		at.Words += " behind " + ShortType(first.Type) + ", which is parked"
+	}
+	if first.BehindBreaker {
+		at.Words += " until a probe succeeds, as most of that type were failing"
+		return at.Stuck(BreakerOpen, h.Name, resume(h.Name))
+	}
+	at.Words += fmt.Sprintf(" until %s, %s", text.Stamp(first.Due), whyParked(first))
+	return at.Stuck(MessageParked, h.Name, retry)
+}
+
+func whyParked(p parked.Summary) string {
+	switch {
+	case p.Attempts > 0:
+		return afterFailing(p.Attempts, p.Error)
+	case p.Error != "": // such as a server's limit
+		return "with no attempt spent, as the failure is not its own (" + text.Safe(p.Error, 200) + ")"
+	}
+	return "and has not been tried yet"
+}
+
+func afterFailing(attempts int, lastError string) string {
+	return fmt.Sprintf("after %s (%s)", text.Count(attempts, "attempt"), text.Safe(lastError, 200))
+}
+
+func (h *Holdings) letterAt(l letters.Summary) Whereabouts {
+	command := "rondo dlq redrive " + l.ID.String() + " --wait"
+	switch {
+	case l.Class != letters.Invalid: // only then would the same bytes fail again
+	case h.decodes(l.Topic):
+		command += " --payload CORRECTED"
+	default:
+		command += " --payload CORRECTED.json"
+	}
+	at := At(DeadLettered, "dead-lettered by %s %s", h.Name, afterFailing(l.Attempts, l.LastError))
+	return at.Stuck(LettersPending, h.Name, Run(command))
+}
+
+func (h *Holdings) timerAt(timer timers.Summary) Whereabouts {
+	if !timer.Overdue {
+		return At(OnTimer, "on a timer of %s, which fires at %s", h.Name, text.Stamp(timer.Due))
+	}
+	at := At(OnTimer, "on a timer of %s, which was due at %s", h.Name, text.Stamp(timer.Due))
+	if len(h.Parked) > 0 {
+		at.Words += " and waits for the key's parked messages"
+	}
+	return h.UnlessIdle(at)
+}

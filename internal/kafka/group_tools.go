@@ -1,0 +1,35 @@
+package kafka
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/segmentio/kafka-go"
+
+	"github.com/rondo/rondo/events"
+)
+
+// GroupTopics returns the topics that a group has committed offsets on, sorted.
+func (c *Client) GroupTopics(ctx context.Context, group string) ([]events.Topic, error) {
+	offsets, err := c.GroupOffsets(ctx, group, nil) // asking for none is asking for all
+	topics := map[events.Topic]bool{}
+	for p := range offsets {
+		topics[p.Topic] = true
+	}
+	return slices.Sorted(maps.Keys(topics)), err
+}
+
+// DeleteGroup removes a group and its offsets, if it exists. The broker refuses if it has members.
+func (c *Client) DeleteGroup(ctx context.Context, group string) error {
+	response, err := c.api.DeleteGroups(ctx, &kafka.DeleteGroupsRequest{GroupIDs: []string{group}})
+	if err == nil {
+		err = response.Errors[group]
+	}
+	if err != nil && !errors.Is(err, kafka.GroupIdNotFound) {
+		return fmt.Errorf("delete group %s: %w", group, err)
+	}
+	return nil
+}

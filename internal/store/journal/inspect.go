@@ -1,0 +1,25 @@
+package journal
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/text"
+)
+
+// Handled is an entry, and when it was made.
+type Handled struct {
+	At time.Time
+	Entry
+}
+
+// OfKey returns a key's newest entries, oldest first.
+func OfKey(ctx context.Context, tx pgx.Tx, key string, limit int) ([]Handled, error) {
+	return pg.Rows[Handled](ctx, tx, `
+		SELECT at, key, type, source, message_id, causation_id, repeat, coalesce(effects, '[]')
+		FROM (SELECT * FROM rondo_journal WHERE key = @key ORDER BY seq DESC LIMIT @limit) AS newest
+		ORDER BY seq`, pgx.NamedArgs{"key": text.Safe(key, 200), "limit": limit})
+}
