@@ -173,6 +173,12 @@ func ReadContent(ctx context.Context, tx pgx.Tx, id uuid.UUID) (Content, error) 
 	return c, err
 }
 
+// Decoded returns what a consumer's own decoder made of a letter, as JSON. A schema of format 1 lacks the column.
+func Decoded(ctx context.Context, tx pgx.Tx, id uuid.UUID) (decoded []byte, err error) {
+	err = tx.QueryRow(ctx, `SELECT decoded FROM dead_letters WHERE id = @id`, pgx.NamedArgs{"id": id}).Scan(&decoded)
+	return decoded, err
+}
+
 // PendingByTopic counts the pending letters of each topic.
 func PendingByTopic(ctx context.Context, tx pgx.Tx) (map[events.Topic]int64, error) {
 	counts := map[events.Topic]int64{}

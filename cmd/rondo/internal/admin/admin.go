@@ -23,37 +23,41 @@ type Config struct {
 // Tools holds one tool for each job, on shared connections.
 type Tools struct {
 	*Deployment
-	Monitor    Monitor
-	Tracer     Tracer
-	Letters    Letters
-	Selections Selections
-	Redrives   Redrives
-	Replays    Replays
-	Offsets    Offsets
-	Switches   Switches
-	Sender     Sender
-	Homes      Homes
-	Checks     Checks
-	Externals  Externals
+	Monitor     Monitor
+	Tracer      Tracer
+	Letters     Letters
+	Selections  Selections
+	Redrives    Redrives
+	Replays     Replays
+	Offsets     Offsets
+	Switches    Switches
+	Sender      Sender
+	Homes       Homes
+	Checks      Checks
+	Externals   Externals
+	Retirements Retirements
+	Upgrades    Upgrades
 }
 
 // Open returns tools that connect when they are first used. Close them afterwards.
 func Open(cfg Config) *Tools {
 	d := newDeployment(cfg)
 	return &Tools{
-		Deployment: d,
-		Monitor:    Monitor{d: d},
-		Tracer:     Tracer{d: d},
-		Letters:    Letters{d: d},
-		Selections: Selections{d: d},
-		Redrives:   Redrives{d: d},
-		Replays:    Replays{d: d},
-		Offsets:    Offsets{d: d},
-		Switches:   Switches{d: d},
-		Sender:     Sender{d: d},
-		Homes:      Homes{d: d},
-		Checks:     Checks{d: d},
-		Externals:  Externals{d: d},
+		Deployment:  d,
+		Monitor:     Monitor{d: d},
+		Tracer:      Tracer{d: d},
+		Letters:     Letters{d: d},
+		Selections:  Selections{d: d},
+		Redrives:    Redrives{d: d},
+		Replays:     Replays{d: d},
+		Offsets:     Offsets{d: d},
+		Switches:    Switches{d: d},
+		Sender:      Sender{d: d},
+		Homes:       Homes{d: d},
+		Checks:      Checks{d: d},
+		Externals:   Externals{d: d},
+		Retirements: Retirements{d: d},
+		Upgrades:    Upgrades{d: d},
 	}
 }
 

@@ -44,12 +44,6 @@ func stateOf(d external.Declaration, prefix string) control.State {
 	return state
 }
 
-// List returns those that are declared, and can be read.
-func (e Externals) List(ctx context.Context) ([]Consumer, error) {
-	all, err := e.d.Consumers(ctx, "")
-	return slices.DeleteFunc(all, func(c Consumer) bool { return !c.IsExternal() }), err
-}
-
 var consumerName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
 
 // Declare records a participant, and returns what it recorded. With no topics to read, it takes those of the group.

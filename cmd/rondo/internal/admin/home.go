@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/store/control"
 )
@@ -49,6 +52,8 @@ type HomeMove struct {
 	Copy bool `json:"copy"`
 	// Running says that a worker is alive, which keeps it from moving.
 	Running bool `json:"running"`
+	// ByPosition are the topics on which the move makes new messages of the records that have no id of their own.
+	ByPosition []events.Topic `json:"by_position,omitempty"`
 }
 
 // Changes is false for a consumer that is already where it would go.
@@ -67,10 +72,25 @@ func (h Homes) Plan(ctx context.Context, consumer string, isCopy bool) ([]HomeMo
 				c.Name)
 		}
 		running, err := Fetch(ctx, c.Schema, "look for its workers", control.HasWorker)
-		moves = append(moves, HomeMove{Consumer: c.Name, From: c.Home, To: here, Copy: isCopy, Running: running})
+		moves = append(moves, HomeMove{
+			Consumer: c.Name, From: c.Home, To: here, Copy: isCopy, Running: running, ByPosition: c.displacedBy(here),
+		})
 		return err
 	})
 	return moves, err
+}
+
+// displacedBy returns the raw topics whose records have other positions in another home.
+// Even a decoder that gives ids may give none for some records.
+func (c Consumer) displacedBy(to control.Home) (topics []events.Topic) {
+	for topic := range c.RawTopics {
+		renamed := c.Home.Prefix != to.Prefix && strings.HasPrefix(string(topic), c.Home.Prefix+".")
+		if renamed || c.Home.Cluster != to.Cluster {
+			topics = append(topics, topic)
+		}
+	}
+	slices.Sort(topics)
+	return topics
 }
 
 var errWorkerAlive = errors.New("a worker is alive; stop all its workers, and wait 10 seconds")

@@ -3,6 +3,7 @@ package admin
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -98,7 +99,10 @@ func joinIDs(all []letters.Summary) string {
 // LetterDetail is a letter with its bytes and history.
 type LetterDetail struct {
 	letters.Summary
-	Record    Record           `json:"record"`
+	Record Record `json:"record"`
+	// Raw says that its consumer reads the record through a decoder, and Decoded is what that made of it, if anything.
+	Raw       bool             `json:"raw,omitempty"`
+	Decoded   json.RawMessage  `json:"decoded,omitempty"`
 	Corrected *Record          `json:"corrected,omitempty"`
 	Stack     string           `json:"stack,omitempty"`
 	Actions   []letters.Action `json:"actions"`
@@ -106,8 +110,12 @@ type LetterDetail struct {
 
 // Detail returns all that is known of a letter.
 func (l Letters) Detail(ctx context.Context, letter letters.Summary) (LetterDetail, error) {
-	detail := LetterDetail{Summary: letter}
-	err := l.d.Schema(letter.Consumer).Read(ctx, "read a dead letter", func(tx pgx.Tx) error {
+	c := l.d.describe(ctx, letter.Consumer)
+	if c.Err != nil {
+		return LetterDetail{}, c.Err
+	}
+	detail := LetterDetail{Summary: letter, Raw: c.decodes(letter.Topic)}
+	err := c.Schema.Read(ctx, "read a dead letter", func(tx pgx.Tx) error {
 		content, err := letters.ReadContent(ctx, tx, letter.ID)
 		if err != nil {
 			return err
@@ -116,6 +124,11 @@ func (l Letters) Detail(ctx context.Context, letter letters.Summary) (LetterDeta
 		detail.Stack = content.Stack
 		if content.Corrected.Value != nil {
 			detail.Corrected = new(Record(content.Corrected))
+		}
+		if detail.Raw {
+			if detail.Decoded, err = letters.Decoded(ctx, tx, letter.ID); err != nil {
+				return err
+			}
 		}
 		detail.Actions, err = letters.Actions(ctx, tx, letter.ID)
 		return err

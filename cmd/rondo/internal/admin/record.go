@@ -53,6 +53,12 @@ func (r Record) MarshalJSON() ([]byte, error) {
 	})
 }
 
+// WithValue returns the record with other bytes.
+func (r Record) WithValue(value []byte) events.Record {
+	r.Value = append([]byte{}, value...) // never nil, which would mean no correction
+	return events.Record(r)
+}
+
 // Correct returns the record with new data, or with a whole new CloudEvent if the JSON is one.
 func (r Record) Correct(data []byte) (events.Record, error) {
 	var fields map[string]json.RawMessage

@@ -85,6 +85,9 @@ func (a *app) root() *cobra.Command {
 			a.dlqTail(), a.dlqList(), a.dlqShow(), a.dlqAssign(), a.dlqRedrive(), a.dlqAbandon()),
 		group("offsets", "Show and move consumers' positions", a.offsetsShow(), a.offsetsReset()),
 		group("deployment", "Move schemas to another topic prefix or Kafka cluster", a.deploymentMove()),
+		group("consumer", "Declare participants that are not built on Rondo, and retire consumers",
+			a.consumerDeclare(), a.consumerUndeclare(), a.consumerRetire()),
+		group("upgrade", "End an upgrade", a.upgradeFinish()),
 		&cobra.Command{
 			Use: "settings", Short: "Every variable, its default and its meaning",
 			Long: config.Help(&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{}),
@@ -128,16 +131,20 @@ func (a *app) open(path string) (io.ReadCloser, error) {
 	return os.Open(path)
 }
 
-// readSmall reads a file that holds one message.
+// readSmall reads a text file that holds one message.
 func (a *app) readSmall(path string) ([]byte, error) {
+	return a.readMessage(path, unicode.BOMOverride(transform.Nop))
+}
+
+// readMessage reads a file that holds one message, through a decoder.
+func (a *app) readMessage(path string, decoder transform.Transformer) ([]byte, error) {
 	const limit = 4 << 20
 	file, err := a.open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
-	data, err := io.ReadAll(io.LimitReader(decoded, limit+1))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, decoder), limit+1))
 	if len(data) > limit {
 		return nil, admin.Usagef("%s is over the limit of 4 MiB", path)
 	}

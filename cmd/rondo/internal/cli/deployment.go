@@ -8,6 +8,7 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/internal/text"
 )
 
 var homeMoveListing = listing[admin.HomeMove]{
@@ -51,6 +52,14 @@ func (m moving) run(ctx context.Context, a *app, homes admin.Homes) error {
 	moves, err := homes.Plan(ctx, m.consumer, m.isCopy)
 	if err := homeMoveListing.print(a, m.format, moves, err); err != nil {
 		return err
+	}
+	for _, move := range moves {
+		if len(move.ByPosition) > 0 {
+			a.notef("Warning: on %s, %s identifies a record by its position unless its decoder gives an id. "+
+				"Copies of such records are new messages after the move, and are applied again: "+
+				"before starting its workers, pass over them with `rondo offsets reset`.",
+				text.Join(move.ByPosition), move.Consumer)
+		}
 	}
 	if !m.execute {
 		a.notef("Preview; nothing was changed. Add --execute to move.")

@@ -13,6 +13,7 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/letters"
 	"github.com/rondo/rondo/internal/text"
@@ -45,6 +46,10 @@ func (a *app) dlqTail() *cobra.Command {
 }
 
 func (a *app) printRecord(r admin.Record) error {
+	if unreadable := kafka.Unreadable(events.Record(r)); unreadable != nil {
+		a.sayf("%s  unreadable: %v", text.Stamp(r.Time), unreadable)
+		return nil
+	}
 	about := func(name string) string { return text.Safe(r.Headers.Get("rondo_dlq_"+name), 2000) }
 	a.sayf("%s  %s  %s", text.Stamp(r.Time), about("consumer"), about("id"))
 	a.sayf("  from   %s partition %s offset %s", about("topic"), about("partition"), about("offset"))
@@ -62,6 +67,7 @@ func filterFlags(cmd *cobra.Command, f *letters.Filter) {
 	flags.StringVar(&f.Consumer, "consumer", "", "only this consumer's")
 	flags.StringVar(&f.Type, "type", "", "only this message type, such as inventory.release")
 	flags.StringVar(&f.Key, "order", "", "only this order's")
+	flags.StringVar(&f.Key, "key", "", "only this key's; the same as --order")
 	flags.StringVar(&f.Owner, "owner", "", "only those assigned to this person")
 	flags.StringVar(&f.Error, "error", "", "only those whose last error holds this text")
 	flags.Var(classes, "class", "only this class of error")
@@ -179,6 +185,7 @@ func (a *app) printLetter(d admin.LetterDetail) {
 	field("Headers", pg.Column(d.Record.Headers,
 		func(h events.Header) string { return h.Key + ": " + string(h.Value) })...)
 	field("Value", string(d.Record.Value))
+	field("Decoded", string(d.Decoded))
 	if d.Corrected != nil {
 		field("Corrected value", string(d.Corrected.Value))
 	}

@@ -112,9 +112,9 @@ func (r *resetting) run(ctx context.Context, a *app, offsets admin.Offsets) erro
 	if err != nil {
 		return err
 	}
-	var firstTime int64
+	var rewound admin.Forecast
 	for _, m := range moves {
-		firstTime += m.Rewound.Applied
+		rewound.Add(m.Rewound)
 		if m.Clamped {
 			a.notef("Warning: %s partition %d runs from %d to %d, so %d is used.", m.Topic, m.Index, m.Start, m.End, m.To)
 		}
@@ -122,9 +122,12 @@ func (r *resetting) run(ctx context.Context, a *app, offsets admin.Offsets) erro
 	if err := moveListing.print(a, r.format, moves, nil); err != nil {
 		return err
 	}
-	if firstTime > 0 {
+	for _, warning := range rewound.Warnings() {
+		a.notef("Warning: %s.", warning)
+	}
+	if rewound.Applied > 0 {
 		a.notef("Warning: going back has %s apply %s for the first time.",
-			r.scope.Consumer, text.Count(firstTime, "record"))
+			r.scope.Consumer, text.Count(rewound.Applied, "record"))
 	}
 	if !r.execute {
 		a.notef("Preview; nothing was changed. Add --execute to reset.")

@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -38,6 +42,7 @@ func (a *app) reconcile() *cobra.Command {
 		return err
 	}
 	cmd := a.command("reconcile", "Compare the services' own tables; exits 1 if they disagree", run)
+	describe(cmd, "It also reports each row of a consumer's view rondo_findings (kind, subject, detail).")
 	flags := cmd.Flags()
 	flags.DurationVar(&r.OlderThan, "older-than", admin.StuckAfter, "how long an order may be open")
 	flags.StringVar((*string)(&r.Order), "order", "", "check only this order, however young")
@@ -52,6 +57,9 @@ func (a *app) reconcile() *cobra.Command {
 type reconciled struct {
 	checked         int64
 	found, repaired int
+	// withChecks names the consumers whose own checks ran, and external those that could not be compared.
+	withChecks, external []string
+	comparedOrders       bool
 	// unmended counts the findings that had no repair sent.
 	unmended map[shop.Mismatch]int
 }
@@ -83,7 +91,7 @@ func (r reconciling) once(ctx context.Context, a *app, t *shop.Tools) (reconcile
 	how := shop.RepairOptions{SingledOut: r.Order != "", Execute: r.execute}
 	r.quiet = true
 	err := r.listing().stream(a, r.format, func(visit func(shop.Finding) error) (err error) {
-		result.checked, err = t.Reconciler.Check(ctx, r.Reconciliation, func(f shop.Finding) (err error) {
+		shopErr := r.checkOrders(ctx, t, &result, func(f shop.Finding) (err error) {
 			if r.repair {
 				if f, err = t.Repairer.Repair(ctx, f, how); err != nil {
 					return err
@@ -92,21 +100,78 @@ func (r reconciling) once(ctx context.Context, a *app, t *shop.Tools) (reconcile
 			result.count(f)
 			return visit(f)
 		})
-		return err
+		result.withChecks, err = t.Checks.Run(ctx, string(r.Order), func(own admin.Finding) error {
+			f := r.ownFinding(own)
+			result.count(f)
+			return visit(f)
+		})
+		return cmp.Or(shopErr, err)
 	})
 	if err != nil {
 		return result, err
 	}
-	if result.checked == 0 && r.Order != "" {
+	if result.comparedOrders && result.checked+int64(result.found) == 0 && r.Order != "" {
 		return result, fmt.Errorf("no service knows an order %q", r.Order)
 	}
-	r.summary(a)("Checked %s: %s", text.Count(result.checked, "order"), r.verdict(result))
+	r.sumUp(r.summary(a), result)
 	return result, nil
+}
+
+// checkOrders compares the shop's services, if the deployment has them and all are built on Rondo.
+func (r reconciling) checkOrders(
+	ctx context.Context, t *shop.Tools, result *reconciled, found func(shop.Finding) error,
+) error {
+	all, err := t.Consumers(ctx, "")
+	if err != nil {
+		return err
+	}
+	for _, c := range all {
+		if c.IsExternal() {
+			result.external = append(result.external, c.Name)
+		}
+	}
+	replaced := slices.ContainsFunc(shop.Participants(), func(name string) bool {
+		return slices.Contains(result.external, name)
+	})
+	if replaced || errors.Is(t.Require(ctx), shop.ErrAbsent) {
+		return nil
+	}
+	result.comparedOrders = true
+	result.checked, err = t.Reconciler.Check(ctx, r.Reconciliation, found)
+	return err
+}
+
+func (r reconciling) ownFinding(own admin.Finding) shop.Finding {
+	f := shop.Finding{Kind: shop.Mismatch(own.Consumer + "." + own.Kind), Subject: own.Subject, Detail: own.Detail}
+	if r.repair {
+		f.Repair = "needs a person"
+	}
+	return f
+}
+
+func (r reconciling) sumUp(sayf func(format string, args ...any), result reconciled) {
+	if len(result.external) > 0 {
+		sayf("Not built on Rondo, and so compared with nothing: %s.", text.Join(result.external))
+	}
+	var checked []string
+	if result.comparedOrders {
+		checked = append(checked, text.Count(result.checked, "order"))
+	}
+	if len(result.withChecks) > 0 {
+		checked = append(checked, "the findings of "+text.Join(result.withChecks))
+	}
+	if len(checked) == 0 {
+		sayf("Nothing was checked: there are no orders to compare, and no consumer has a view rondo_findings.")
+		return
+	}
+	sayf("Checked %s: %s", strings.Join(checked, " and "), r.verdict(result))
 }
 
 func (r reconciling) verdict(result reconciled) string {
 	findings := text.Count(result.found, "finding")
 	switch {
+	case result.found == 0 && !result.comparedOrders:
+		return "there are none."
 	case result.found == 0:
 		return "the books agree."
 	case r.execute:

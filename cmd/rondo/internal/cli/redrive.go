@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/transform"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
@@ -31,7 +32,8 @@ func (a *app) dlqRedrive() *cobra.Command {
 	flags.StringVar(&r.selection, "selection", "", "redrive the letters of an earlier preview")
 	flags.Float64Var(&r.how.Rate, "rate", 0, "most letters a second")
 	flags.IntVar(&r.how.Canary, "canary", 0, "try so many first, and stop if any of them fails again")
-	flags.StringVar(&r.payload, "payload", "", "a file of corrected data, or of a whole CloudEvent, in JSON; the original is kept")
+	flags.StringVar(&r.payload, "payload", "",
+		"a file of corrected data or a whole CloudEvent in JSON, or of a raw record's bytes; the original is kept")
 	flags.BoolVar(&r.how.Wait, "wait", false, "return when each letter is resolved or has failed again")
 	flags.BoolVar(&r.stop, "stop", false, "withdraw redrives that were asked for and not yet made")
 	flags.BoolVar(&r.asJSON, "json", false, "print the result as one JSON object")
@@ -96,11 +98,15 @@ func (r *redriving) correction(
 	if letter.RedriveAt != nil {
 		return events.Record{}, errors.New("a redrive of this letter is already asked for; withdraw it first with --stop")
 	}
-	data, err := a.readSmall(r.payload)
+	detail, err := from.Detail(ctx, letter)
 	if err != nil {
 		return events.Record{}, err
 	}
-	detail, err := from.Detail(ctx, letter)
+	if detail.Raw {
+		value, err := a.readMessage(r.payload, transform.Nop)
+		return detail.Record.WithValue(value), err
+	}
+	data, err := a.readSmall(r.payload)
 	if err != nil {
 		return events.Record{}, err
 	}

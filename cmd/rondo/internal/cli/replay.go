@@ -44,6 +44,7 @@ func (a *app) replay() *cobra.Command {
 	flags.Int64Var(&r.last, "to-offset", 0, "stop after this offset")
 	flags.Var((*moment)(&r.ToTime), "to-time", "stop before this time")
 	flags.StringVar(&r.Key, "order", "", "only this order's records")
+	flags.StringVar(&r.Key, "key", "", "only this key's records; the same as --order")
 	flags.IntVar(&r.Rate, "rate", 0, "most records a second")
 	flags.BoolVar(&r.Rebuild, "rebuild", false,
 		"handle applied records again, if the consumer declares itself rebuildable")

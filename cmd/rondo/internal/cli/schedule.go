@@ -32,11 +32,18 @@ func (r reconciling) schedule(ctx context.Context, a *app, t *shop.Tools) error 
 	}
 	defer server.Close()
 	a.notef("Serving http://%s/metrics", server.Addr)
+	kinds := map[shop.Mismatch]bool{} // a consumer's own join them once they are found
+	for _, kind := range shop.Mismatches() {
+		kinds[kind] = true
+	}
 	for ctx.Err() == nil {
 		result, err := r.once(ctx, a, t)
 		switch {
 		case err == nil:
-			for _, kind := range shop.Mismatches() {
+			for kind := range result.unmended {
+				kinds[kind] = true
+			}
+			for kind := range kinds {
 				findings.WithLabelValues(string(kind)).Set(float64(result.unmended[kind]))
 			}
 			succeeded.SetToCurrentTime()

@@ -40,28 +40,44 @@ func aged(count int64, oldestSeconds float64) string {
 	return fmt.Sprintf("%d, oldest %s", count, text.Age(seconds(oldestSeconds)))
 }
 
+func timerCell(c admin.ConsumerStatus) string {
+	if c.Overdue == 0 {
+		return itoa(c.Timers)
+	}
+	return fmt.Sprintf("%d, %d overdue", c.Timers, c.Overdue)
+}
+
 var consumerListing = listing[admin.ConsumerStatus]{
-	header: "CONSUMER\tSTATE\tWORKERS\tLAG\tOUTBOX\tPARKED\tCALLS\tDEAD LETTERS",
+	header: "CONSUMER\tSTATE\tWORKERS\tLAG\tOUTBOX\tPARKED\tCALLS\tDEAD LETTERS\tTIMERS",
 	cells: func(c admin.ConsumerStatus) []string {
-		if c.State == admin.Unreachable {
-			return []string{c.Name, string(c.State), "-", "-", "-", "-", "-", "-"}
+		if c.State == admin.Unreachable || c.Group != "" {
+			return []string{c.Name, string(c.State), "-", optional(c.Lag), "-", "-", "-", "-", "-"}
 		}
 		return []string{
 			c.Name, string(c.State), itoa(len(c.Workers)), optional(c.Lag), aged(c.Outbox, c.OutboxSeconds),
-			itoa(c.Parked), aged(c.Calls, c.CallSeconds), aged(c.DeadLetters, c.DeadSeconds),
+			itoa(c.Parked), aged(c.Calls, c.CallSeconds), aged(c.DeadLetters, c.DeadSeconds), timerCell(c),
 		}
 	},
 }
 
 func (a *app) printStatus(status shop.Status) error {
 	err := consumerListing.print(a, format{}, status.Consumers, nil)
+	allSeen := true
 	for _, c := range status.Consumers {
 		if c.State == admin.Paused {
 			a.sayf("%s was paused %s", c.Name, c.Why)
 		}
+		if c.Group != "" {
+			a.sayf("%s.", c.Why)
+			allSeen = false
+		}
 	}
 	if status.OrdersKnown {
 		a.printOpenOrders(status)
+	}
+	if len(status.Problems) == 0 && !allSeen {
+		a.sayf("\nNothing that can be seen needs a person.")
+		return err
 	}
 	if len(status.Problems) == 0 {
 		a.sayf("\nNothing needs a person.")

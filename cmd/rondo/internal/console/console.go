@@ -94,6 +94,7 @@ func (c *console) routes() http.Handler {
 	private.Handle("GET /{$}", show(c, "overview", c.overview))
 	private.Handle("GET /orders", show(c, "orders", c.orders))
 	private.Handle("GET /order", show(c, "order", c.order)) // by a query, since an id such as ".." cannot be in a path
+	private.Handle("GET /explain", show(c, "explain", c.explain))
 	private.Handle("GET /letters", show(c, "letters", c.letters))
 	private.Handle("GET /letters/{id}", show(c, "letter", c.letter))
 	private.Handle("POST /letters/{id}", c.act(changeLetter))

@@ -65,7 +65,7 @@ const (
 
 func (t traffic) health(reader admin.ConsumerState) health {
 	lag, rate := orZero(t.Lag), orZero(t.Rate)
-	unattended := lag+t.Calls > 0 && reader != admin.Running
+	unattended := lag+t.Calls > 0 && reader != admin.Running && reader != admin.External
 	fallingBehind := rate > 0 && float64(lag) > rate*window.Seconds()
 	switch {
 	case t.DeadLetters > 0, t.Stalled, unattended:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
@@ -14,6 +15,11 @@ type overviewPage struct {
 	shop.Status
 	Needs   []need
 	Diagram diagram
+}
+
+// HasExternal reports whether any participant is not built on Rondo.
+func (p overviewPage) HasExternal() bool {
+	return slices.ContainsFunc(p.Consumers, func(c admin.ConsumerStatus) bool { return c.Group != "" })
 }
 
 // need is a problem, with the page that deals with it if there is one.

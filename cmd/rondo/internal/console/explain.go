@@ -1,0 +1,18 @@
+package console
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/explain"
+)
+
+// explain has no report until a key is given.
+func (c *console) explain(ctx context.Context, r *http.Request) (*explain.Report, error) {
+	key := r.Form.Get("key")
+	if key == "" {
+		return nil, nil
+	}
+	report, err := explain.Key(ctx, c.tools, key)
+	return &report, err
+}
