@@ -129,7 +129,7 @@ func checkOrder(t *testing.T, text string) {
 	if err != nil {
 		return
 	}
-	record, err := New("order", OrderConfirmed{order.Order, order.Total()}).Encode()
+	record, err := New("order", OrderConfirmed{Order: order.Order, Paid: order.Total()}).Encode()
 	if err != nil {
 		t.Fatalf("%q cannot be passed on: %v", text, err)
 	}

@@ -33,10 +33,14 @@ func (r Reservation) outcome(placed events.OrderPlaced) events.Payload {
 	if r.Status == Rejected {
 		return events.StockRejected{ForOrder: order, Short: r.Short}
 	}
-	return events.StockReserved{
+	reserved := events.StockReserved{
 		ForOrder: order, Items: r.Items,
 		CustomerID: placed.CustomerID, Total: placed.Total(), Card: placed.Card, Deadline: placed.Deadline,
 	}
+	if next := placed.Route.After(events.Inventory); next.IsStep() {
+		reserved.Next = next
+	}
+	return reserved
 }
 
 func released(cause events.Payload, by events.Resolution) events.StockReleased {

@@ -18,13 +18,20 @@ var migrations embed.FS
 
 // New describes the inventory worker.
 func New() consumers.Consumer {
+	settings := &events.RouteSetting{}
 	return consumers.Consumer{
-		Name: Name, Migrations: migrations, Port: 8081,
+		Name: Name, Migrations: migrations, Settings: settings, Port: 8081,
 		Publishes: []events.Topic{events.InventoryEvents},
 		Handlers: []consumers.Handler{{Handle: handler(Decide, false), Of: []events.Payload{
 			events.ReceiveStock{}, events.AdjustStock{}, events.ReleaseStock{}, events.ResolveStock{},
 			events.OrderPlaced{}, events.OrderConfirmed{}, events.OrderReturned{},
 		}}},
+		Setup: func(w *consumers.Worker) error {
+			if settings.Routed() { // a released copy would let payment charge before the steps
+				w.RequireFinishedUpgrade(events.RouteVariable)
+			}
+			return nil
+		},
 		OnDead: announceFailure,
 		Adopt: consumers.Handler{Handle: handler(adopt, true), Of: []events.Payload{
 			events.StockReceived{}, events.StockAdjusted{}, events.StockReserved{}, events.StockRejected{}, events.StockReleased{},

@@ -13,26 +13,28 @@ func adopt(o State, message events.Payload, _ time.Time) (State, events.Payload,
 	switch m := message.(type) {
 	case events.OrderPlaced:
 		if o.Status == "" {
-			o = placed(m.Order, m.Deadline)
+			o = placed(m.Order, m.Route, m.Deadline)
 		}
 	case events.RefundPayment:
-		if o.Status == Pending {
-			o = o.undo(Refund, m.Reason)
-		}
+		o = o.adoptUndo(events.Payment, m.Compensation)
+	case events.UndoStep:
+		o = o.adoptUndo(m.Step, m.Compensation)
 	case events.ReleaseStock:
-		if open && o.Awaiting != Release {
-			o = o.undo(Release, m.Reason)
-		}
+		o = o.adoptUndo(events.Inventory, m.Compensation)
 	case events.OrderConfirmed:
 		if open || o.Status == "" {
 			o.Content = m.Order
 			o.Total = m.Paid
 			o.Digest = m.Digest()
+			if o.routed() {
+				o.Succeeded, o.Results = o.Route.Names(), m.Results
+			}
 			o = o.end(Confirmed, "")
 		}
 	case events.OrderCancelled:
 		if open || o.Status == "" {
 			o.Content.OrderID = m.OrderID
+			o.CausedBy, o.Cause = m.Step, m.Cause
 			o = o.end(Cancelled, m.Reason)
 		}
 	case events.ReturnRefused:
@@ -49,4 +51,13 @@ func adopt(o State, message events.Payload, _ time.Time) (State, events.Payload,
 		}
 	}
 	return o, nil, nil
+}
+
+// adoptUndo takes it that the undoing has come as far as a participant.
+func (o State) adoptUndo(name events.StepName, sent events.Compensation) State {
+	if o.Status == "" || o.Status.final() || o.undoReached(name) {
+		return o
+	}
+	o.CausedBy, o.Cause = sent.CausedBy, sent.Cause
+	return o.undo(compensationOf(name), sent.Reason)
 }

@@ -7,11 +7,14 @@ func (o State) Announcement() events.Payload {
 	id := events.ForOrder{OrderID: o.Content.OrderID}
 	switch o.Status {
 	case Pending:
-		return events.OrderPlaced{Order: o.Content, Due: o.Total, Deadline: o.Deadline}
+		return events.OrderPlaced{Order: o.Content, Due: o.Total, Deadline: o.Deadline, Route: o.Route}
 	case Confirmed:
-		return events.OrderConfirmed{Order: o.Content, Paid: o.Total}
+		return events.OrderConfirmed{Order: o.Content, Paid: o.Total, Results: o.Results}
 	case Cancelled:
-		return events.OrderCancelled{ForOrder: id, Reason: o.Reason, CustomerID: o.Content.CustomerID, Total: o.Total}
+		return events.OrderCancelled{
+			ForOrder: id, Reason: o.Reason, CustomerID: o.Content.CustomerID, Total: o.Total,
+			Step: o.CausedBy, Cause: o.Cause,
+		}
 	default:
 		return o.compensation()
 	}
@@ -20,12 +23,18 @@ func (o State) Announcement() events.Payload {
 // compensation returns the command for the step that the order awaits.
 func (o State) compensation() events.Payload {
 	total, units := o.Content.Stake()
-	undo := events.Compensation{ForOrder: events.ForOrder{OrderID: o.Content.OrderID}, Reason: o.Reason, Units: units}
-	if o.Awaiting != Refund {
-		return events.ReleaseStock{Compensation: undo}
+	undo := events.Compensation{
+		ForOrder: events.ForOrder{OrderID: o.Content.OrderID}, Reason: o.Reason, Total: total, Units: units,
+		CausedBy: o.CausedBy, Cause: o.Cause,
 	}
-	undo.Total = total
-	return events.RefundPayment{Compensation: undo, CustomerID: o.Content.CustomerID, Card: o.Content.Card}
+	switch name := o.Awaiting.Participant(); {
+	case name.IsStep():
+		return events.UndoStep{Compensation: undo, Step: name, LimitMillis: o.Route.Limit(name).Milliseconds()}
+	case name == events.Payment:
+		return events.RefundPayment{Compensation: undo, CustomerID: o.Content.CustomerID, Card: o.Content.Card}
+	}
+	undo.Total = events.Money{} // the money is back by now
+	return events.ReleaseStock{Compensation: undo}
 }
 
 // Announcement returns the message that asks the other participants for their part in the return as it stands.

@@ -59,10 +59,11 @@ func (s *service) serveAPI(w *consumers.Worker) error {
 		method string
 		serve  http.HandlerFunc
 	}{
-		"/v1/orders":              {http.MethodPost, a.place},
-		"/v1/orders/{id}":         {http.MethodGet, a.get},
-		"/v1/orders/{id}/cancel":  {http.MethodPost, a.cancel},
-		"/v1/orders/{id}/returns": {http.MethodPost, a.takeBack},
+		"/v1/orders":                   {http.MethodPost, a.place},
+		"/v1/orders/{id}":              {http.MethodGet, a.get},
+		"/v1/orders/{id}/cancel":       {http.MethodPost, a.cancel},
+		"/v1/orders/{id}/returns":      {http.MethodPost, a.takeBack},
+		"/v1/orders/{id}/steps/{name}": {http.MethodPost, a.answer},
 	} {
 		w.Handle(route.method+" "+path, a.guard(route.serve))
 		w.Handle(path, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -107,27 +108,42 @@ func (a *api) takeBack(w http.ResponseWriter, r *http.Request) {
 }
 
 func (a *api) sendBody(w http.ResponseWriter, r *http.Request, like events.Payload) {
-	metered := &meteredBody{Reader: http.MaxBytesReader(w, r.Body, maxBodyBytes), all: a.bodies}
+	metered := a.meter(w, r)
 	defer metered.release()
-	body, err := io.ReadAll(metered)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+	if command, ignored, ok := a.readBody(w, r.Header, metered, like); ok {
+		a.send(w, r, command, ignored)
+	}
+}
+
+func (a *api) meter(w http.ResponseWriter, r *http.Request) *meteredBody {
+	return &meteredBody{Reader: http.MaxBytesReader(w, r.Body, maxBodyBytes), all: a.bodies}
+}
+
+// readBody decodes a request's body, or else replies why not.
+func (a *api) readBody(
+	w http.ResponseWriter, header http.Header, from io.Reader, like events.Payload,
+) (command events.Payload, ignored []string, ok bool) {
+	body, err := io.ReadAll(from)
+	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case tooLarge:
 		problem(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is over the limit of %d bytes", maxBodyBytes))
-		return
-	}
-	if errors.Is(err, errCrowded) {
+	case errors.Is(err, errCrowded):
 		a.fail(w, err)
-		return
-	}
-	if err != nil {
+	case err != nil:
 		problem(w, http.StatusBadRequest, "the body could not be read: "+err.Error())
-		return
+	default:
+		command, ignored, err = decode(body, like, a.settings.Strict || prefersStrict(header))
+		if err != nil {
+			problem(w, http.StatusBadRequest, err.Error())
+		}
 	}
-	command, ignored, err := decode(body, like, a.settings.Strict || prefersStrict(r.Header))
-	if err != nil {
-		problem(w, http.StatusBadRequest, err.Error())
-		return
-	}
-	a.send(w, r, command, ignored)
+	return command, ignored, err == nil
+}
+
+func messageOf(r *http.Request, command events.Payload) *events.Message {
+	m := events.New("api", command)
+	m.TraceParent, m.TraceState = r.Header.Get("Traceparent"), r.Header.Get("Tracestate")
+	return m
 }
 
 func (a *api) cancel(w http.ResponseWriter, r *http.Request) {
@@ -137,9 +153,7 @@ func (a *api) cancel(w http.ResponseWriter, r *http.Request) {
 }
 
 func (a *api) send(w http.ResponseWriter, r *http.Request, command events.Payload, ignored []string) {
-	m := events.New("api", command)
-	m.TraceParent, m.TraceState = r.Header.Get("Traceparent"), r.Header.Get("Tracestate")
-	order, err := a.intake.submit(r.Context(), m)
+	order, err := a.intake.submit(r.Context(), messageOf(r, command))
 	if err != nil {
 		a.fail(w, err)
 		return
@@ -152,13 +166,9 @@ func (a *api) send(w http.ResponseWriter, r *http.Request, command events.Payloa
 }
 
 func (a *api) get(w http.ResponseWriter, r *http.Request) {
-	var wait time.Duration
-	if asked := r.URL.Query().Get("wait"); asked != "" {
-		var err error
-		if wait, err = time.ParseDuration(asked); err != nil || wait < 0 || wait > maxWait {
-			problem(w, http.StatusBadRequest, "wait must be a duration such as 10s, up to 60s")
-			return
-		}
+	wait, ok := waitIn(w, r, 0)
+	if !ok {
+		return
 	}
 	if order, ok := named(w, r); ok {
 		if v, err := a.reader.await(r.Context(), order.OrderID, wait); err != nil {
@@ -167,6 +177,20 @@ func (a *api) get(w http.ResponseWriter, r *http.Request) {
 			reply(w, http.StatusOK, "application/json", v)
 		}
 	}
+}
+
+// waitIn returns how long a request asks to wait, or else replies why it cannot.
+func waitIn(w http.ResponseWriter, r *http.Request, byDefault time.Duration) (_ time.Duration, ok bool) {
+	asked := r.URL.Query().Get("wait")
+	if asked == "" {
+		return byDefault, true
+	}
+	wait, err := time.ParseDuration(asked)
+	if err != nil || wait < 0 || wait > maxWait {
+		problem(w, http.StatusBadRequest, "wait must be a duration such as 10s, up to 60s")
+		return 0, false
+	}
+	return wait, true
 }
 
 // named returns the order in the path. An id that no order could have is not found.
@@ -182,7 +206,7 @@ func named(w http.ResponseWriter, r *http.Request) (events.ForOrder, bool) {
 func (a *api) fail(w http.ResponseWriter, err error) {
 	detail := "the order service cannot use its database"
 	switch _, refused := errors.AsType[conflict](err); {
-	case errors.Is(err, errNoOrder):
+	case errors.Is(err, errNoOrder), errors.Is(err, errNoStep):
 		problem(w, http.StatusNotFound, err.Error())
 		return
 	case refused, errors.Is(err, events.ErrContradiction):
@@ -190,6 +214,8 @@ func (a *api) fail(w http.ResponseWriter, err error) {
 		return
 	case errors.Is(err, errBacklog), errors.Is(err, errCrowded):
 		detail = err.Error()
+	case errors.Is(err, errBehind):
+		detail = errBehind.Error()
 	case errors.Is(err, consumers.ErrStopped):
 		detail = "the order service is paused"
 	}
@@ -204,10 +230,16 @@ type problemDetails struct {
 	Title  string `json:"title"`
 	Status int    `json:"status"`
 	Detail string `json:"detail"`
+	// Answer is the fate of an answer that the order did not take.
+	Answer events.Fate `json:"answer,omitempty"`
+}
+
+func newProblem(status int, detail string) problemDetails {
+	return problemDetails{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: detail}
 }
 
 func problem(w http.ResponseWriter, status int, detail string) {
-	reply(w, status, "application/problem+json", problemDetails{"about:blank", http.StatusText(status), status, detail})
+	reply(w, status, "application/problem+json", newProblem(status, detail))
 }
 
 func reply[Body view | problemDetails](w http.ResponseWriter, status int, contentType string, body Body) {

@@ -14,7 +14,9 @@ import (
 type row struct {
 	State
 	placedAt, updatedAt time.Time
-	stored, changed     bool
+	// turnDue is when the limit ends of the step whose turn it is, if it is a step's.
+	turnDue         *time.Time
+	stored, changed bool
 }
 
 // historyEntry is one change of an order, with the message that caused it.
@@ -67,6 +69,9 @@ func (b *book) get(key string) *row {
 func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 	r := b.get(m.Data.Key())
 	before := r.State
+	if _, placing := m.Data.(events.PlaceOrder); placing && before.Status == "" {
+		before.Route = b.service.route
+	}
 	next, out, err := b.decide(before, m.Data, b.now.Add(b.service.settings.Timeout))
 	if err != nil {
 		return err
@@ -77,7 +82,7 @@ func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 		took := r.updatedAt.Sub(r.placedAt)
 		tx.AfterCommit(func() { b.service.duration.WithLabelValues(string(next.Status)).Observe(took.Seconds()) })
 	}
-	if next.settled() && !before.settled() {
+	if next.settled() && !before.settled() || next.Turn() != before.Turn() {
 		id := next.Content.OrderID
 		tx.AfterCommit(func() { b.service.waiters.wake(id) })
 	}
@@ -86,7 +91,7 @@ func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 
 // set records a state, if it is a new one.
 func (b *book) set(r *row, next State, cause *events.Message) {
-	note := returnNote(r.State, next)
+	note := cmp.Or(returnNote(r.State, next), successNote(r.State, next))
 	if next.Status == r.Status && next.Awaiting == r.Awaiting && note == "" {
 		return
 	}
@@ -100,6 +105,11 @@ func (b *book) set(r *row, next State, cause *events.Message) {
 	if !r.changed {
 		b.changed = append(b.changed, r)
 	}
+	if turn := next.Turn(); !turn.IsStep() {
+		r.turnDue = nil
+	} else if turn != r.Turn() {
+		r.turnDue = new(at.Add(next.Route.Limit(turn)))
+	}
 	r.State, r.updatedAt, r.changed = next, at, true
 	b.history = append(b.history, historyEntry{
 		order: next.Content.OrderID, At: at, Status: next.Status, Awaiting: next.Awaiting,
@@ -112,6 +122,16 @@ func returnNote(before, after State) (note string) {
 	for _, r := range after.Returns {
 		if r.Status != before.Return(r.Reference).Status {
 			note = fmt.Sprintf("return %s is %s: %.700s", r.Reference, r.Status, cmp.Or(r.Refusal, r.Refund.String()))
+		}
+	}
+	return note
+}
+
+// successNote names who has succeeded, if that leaves the order pending.
+func successNote(before, after State) (note string) {
+	for _, name := range after.Succeeded {
+		if after.Status == Pending && !before.hasSucceeded(name) {
+			note = string(name) + " succeeded"
 		}
 	}
 	return note

@@ -22,6 +22,7 @@ type deadlines struct {
 	worker *consumers.Worker
 	expire consumers.HandleFunc
 	every  time.Duration
+	news   []events.Topic
 	// failed holds the orders that could not be cancelled, with when to try again.
 	failed      map[events.OrderID]time.Time
 	lastFailure error
@@ -29,7 +30,10 @@ type deadlines struct {
 
 func (s *service) newDeadlines(w *consumers.Worker) *deadlines {
 	every := min(time.Second, max(s.settings.Timeout/4, 50*time.Millisecond))
-	return &deadlines{worker: w, expire: s.handler(Decide), every: every, failed: map[events.OrderID]time.Time{}}
+	return &deadlines{
+		worker: w, expire: s.handler(Decide), every: every, news: s.settings.newsTopics(),
+		failed: map[events.OrderID]time.Time{},
+	}
 }
 
 func (d *deadlines) step(ctx context.Context) (time.Duration, error) {
@@ -50,7 +54,7 @@ func (d *deadlines) sweep(ctx context.Context, now time.Time) error {
 		return err
 	}
 	// An order's answer may be waiting for this very service, so it first reads all that has arrived.
-	if err := d.worker.CatchUp(ctx, events.InventoryEvents, events.PaymentEvents); err != nil {
+	if err := d.worker.CatchUp(ctx, d.news...); err != nil {
 		return err
 	}
 	for after := (overdueOrder{}); ; {

@@ -24,7 +24,7 @@ const (
 // Step is the compensation that an order waits for. They run in the reverse of the forward order.
 type Step string
 
-// The compensations.
+// The compensations of payment and inventory. That of a step has the step's name.
 const (
 	Refund  Step = "refund"
 	Release Step = "release"
@@ -42,6 +42,7 @@ type State struct {
 	Digest   uuid.UUID
 	Deadline time.Time
 	Returns  []Return
+	Progress
 }
 
 // Expired says that an order's deadline has passed. It never travels on a topic.
@@ -49,15 +50,16 @@ type Expired struct{ events.ForOrder }
 
 func (Expired) Kind() events.Kind { return events.Kind{Type: "rondo.order.expired"} }
 
-// Decide returns an order's next state, and the message to send, if any. A new order gets the given deadline.
+// Decide returns an order's next state, and the message to send, if any.
+// A new order takes the route of the state that it comes to, and the given deadline plus its steps' limits.
 func Decide(o State, message events.Payload, deadline time.Time) (State, events.Payload, error) {
 	switch m := message.(type) {
 	case events.PlaceOrder:
 		if o.Status == "" {
-			return announce(placed(m.Order, deadline))
+			return announce(placed(m.Order, o.Route, deadline.Add(o.Route.Limits())))
 		}
 		if o.Digest == uuid.Nil && m.Card.Authorised() { // cancelled before it came, but its card holds money
-			return o, placed(m.Order, deadline).undo(Refund, o.Reason).Announcement(), nil
+			return o, placed(m.Order, nil, deadline).undo(Refund, o.Reason).Announcement(), nil
 		}
 		if o.Digest != uuid.Nil && o.Digest != m.Digest() {
 			return o, nil, events.Contradicts(m, "that id was placed with other content")
@@ -66,13 +68,11 @@ func Decide(o State, message events.Payload, deadline time.Time) (State, events.
 		if o.Status == "" { // a tombstone, so that the order does nothing when it comes
 			return announce(State{Status: Cancelled, Reason: events.Requested, Content: events.Order{OrderID: m.OrderID}})
 		}
-		if o.Status == Pending {
-			return announce(o.undo(Refund, events.Requested))
-		}
+		return o.cancel(events.Requested, "", "")
 	case Expired:
-		if o.Status == Pending {
-			return announce(o.undo(Refund, events.TimedOut))
-		}
+		return o.cancel(events.TimedOut, "", "")
+	case events.AnswerStep:
+		return o.forward(m)
 	case events.ReturnOrder:
 		return o.takeBack(m)
 	case events.ReturnRefunded:
@@ -92,53 +92,71 @@ func Decide(o State, message events.Payload, deadline time.Time) (State, events.
 
 // hear takes a participant's news. News that comes late does nothing.
 func (o State) hear(news events.Payload) (State, events.Payload, error) {
-	switch news.(type) {
+	switch m := news.(type) {
+	case events.StockReserved:
+		return o.succeed(events.Inventory, nil)
+	case events.PaymentCaptured:
+		return o.succeed(events.Payment, nil)
+	case events.StepSucceeded:
+		return o.succeed(m.Step, m.Result)
+
 	case events.StockRejected:
-		if o.Status == Pending && o.Content.Card.Authorised() {
-			return announce(o.undo(Refund, events.OutOfStock))
-		}
-		if o.Status == Pending {
+		if o.Status == Pending && !o.Content.Card.Authorised() { // nothing is held
 			return announce(o.end(Cancelled, events.OutOfStock))
 		}
-	case events.PaymentCaptured:
-		if o.Status == Pending { // the pivot
-			return announce(o.end(Confirmed, ""))
-		}
+		return o.cancel(events.OutOfStock, "", "")
 	case events.PaymentDeclined:
-		if o.Status == Pending {
-			return announce(o.undo(Release, events.Declined))
-		}
-	case events.PaymentRefunded:
-		if o.Awaiting == Refund {
-			return announce(o.undo(Release, o.Reason))
-		}
+		return o.cancel(events.Declined, "", "")
+	case events.StepRefused:
+		return o.cancel(events.Refused, m.Step, m.Cause)
+	case events.StepTimedOut:
+		return o.cancel(events.TimedOut, m.Step, "")
+
 	case events.StockReleased:
-		if o.Awaiting == Release {
-			return announce(o.end(Cancelled, o.Reason))
-		}
-	case events.RefundFailed:
-		if o.Awaiting == Refund {
-			o.Status = ManualPending
-		}
+		return o.undone(events.Inventory)
+	case events.PaymentRefunded:
+		return o.undone(events.Payment)
+	case events.StepUndone:
+		return o.undone(m.Step)
+
 	case events.ReleaseFailed:
-		if o.Awaiting == Release {
-			o.Status = ManualPending
-		}
+		return o.undoFailed(events.Inventory)
+	case events.RefundFailed:
+		return o.undoFailed(events.Payment)
+	case events.UndoFailed:
+		return o.undoFailed(m.Step)
 	}
 	return o, nil, nil
 }
 
 // couldHear is false for news that no order of delivery could bring to this state.
 func (o State) couldHear(news events.Payload) bool {
-	switch news.(type) {
-	case events.StockRejected, events.PaymentDeclined:
-		return o.Status != "" && o.Status != Confirmed
-	case events.PaymentRefunded, events.RefundFailed:
-		return o.Awaiting != "" || o.Status == Cancelled
+	switch m := news.(type) {
+	case events.StepSucceeded:
+		return o.Route.Has(m.Step)
+	case events.StockRejected:
+		return o.couldFail(events.Inventory)
+	case events.PaymentDeclined:
+		return o.couldFail(events.Payment)
+	case events.StepRefused:
+		return o.couldFail(m.Step)
+	case events.StepTimedOut:
+		return o.couldFail(m.Step)
 	case events.StockReleased, events.ReleaseFailed:
-		return o.Awaiting == Release || o.Status == Cancelled
+		return o.undoReached(events.Inventory)
+	case events.PaymentRefunded, events.RefundFailed:
+		return o.undoReached(events.Payment)
+	case events.StepUndone:
+		return o.undoReached(m.Step)
+	case events.UndoFailed:
+		return o.undoReached(m.Step)
 	}
 	return o.Status != ""
+}
+
+// couldFail is false for one that has succeeded: its no would spare it the undo that it needs.
+func (o State) couldFail(name events.StepName) bool {
+	return o.Status != "" && o.Status != Confirmed && o.Route.Has(name) && !o.hasSucceeded(name)
 }
 
 // mispaidBy reports whether a capture is for another total than the order's. A worker need not name one.
@@ -148,8 +166,11 @@ func (o State) mispaidBy(captured events.PaymentCaptured) bool {
 	return stands && captured.Total != (events.Money{}) && captured.Total != o.Total
 }
 
-func placed(order events.Order, deadline time.Time) State {
-	return State{Status: Pending, Content: order, Total: order.Total(), Digest: order.Digest(), Deadline: deadline}
+func placed(order events.Order, route events.Route, deadline time.Time) State {
+	return State{
+		Status: Pending, Content: order, Total: order.Total(), Digest: order.Digest(), Deadline: deadline,
+		Progress: Progress{Route: route},
+	}
 }
 
 func (o State) undo(step Step, reason events.Reason) State {
@@ -172,6 +193,8 @@ func (o State) describe() string {
 	switch {
 	case o.Status == "":
 		return "there is no such order"
+	case o.Awaiting.Participant().IsStep():
+		return fmt.Sprintf("the order is %s and awaits the undo of %s", o.Status, o.Awaiting)
 	case o.Awaiting != "":
 		return fmt.Sprintf("the order is %s and awaits its %s", o.Status, o.Awaiting)
 	}

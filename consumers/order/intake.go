@@ -16,6 +16,7 @@ import (
 var (
 	errNoOrder = errors.New("there is no such order")
 	errBacklog = errors.New("too many orders are open")
+	errBehind  = errors.New("the order service is behind with its news")
 	errCrowded = errors.New("too many requests are waiting")
 )
 
@@ -132,7 +133,7 @@ type intakeBook struct {
 func (b intakeBook) Load(queries *pgx.Batch) {
 	b.book.Load(queries)
 	if b.backlog.needsCount(len(b.messages)) {
-		lookOpenCount(queries, b.backlog.set)
+		lookBacklog(queries, b.service.settings, b.backlog.set)
 	}
 }
 
@@ -141,8 +142,12 @@ func (b intakeBook) Decide(tx *consumers.Tx, m *events.Message) error {
 	if err := b.admit(order.State, m.Data); err != nil {
 		return err
 	}
-	if err := b.book.Decide(tx, m); err != nil {
-		return err
+	// The API says itself that an answer is too early, once it has caught up.
+	answer, answering := m.Data.(events.AnswerStep)
+	if tooEarly := answering && order.FateOf(answer.Answer) == events.TooEarly; !tooEarly {
+		if err := b.book.Decide(tx, m); err != nil {
+			return err
+		}
 	}
 	b.requests[m].order = *order
 	return nil
@@ -160,6 +165,10 @@ func (b intakeBook) admit(o State, message events.Payload) error {
 		if o.Status == Confirmed {
 			return conflict{errors.New("the order is confirmed, and can no longer be cancelled")}
 		}
+	case events.AnswerStep:
+		if !o.Route.Has(m.Step) {
+			return errNoStep
+		}
 	case events.ReturnOrder: // refused here, it does not use up its reference
 		if next, _, err := o.takeBack(m); err == nil && next.Return(m.Reference).Status == Refused {
 			return conflict{errors.New(next.Return(m.Reference).Refusal)}
@@ -168,7 +177,7 @@ func (b intakeBook) admit(o State, message events.Payload) error {
 	return nil
 }
 
-// backlog is the number of open orders: as last counted, plus those placed since.
+// backlog is the number of open orders that are not waiting for a step: as last counted, plus those placed since.
 type backlog struct {
 	limit, open int
 	counted     time.Time

@@ -100,6 +100,45 @@ paths:
           description: The body is over 2 MiB.
           content: *problem
         "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/orders/{id}/steps/{name}:
+    post:
+      operationId: answerStep
+      summary: Answer for the step that an order awaits
+      description: The step decides between the answer and its limit. The reply's field answer says what became of it.
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - {name: name, in: path, required: true, schema: {$ref: "#/components/schemas/StepName"}}
+        - name: wait
+          in: query
+          description: How long to wait for the step to decide, up to 60s.
+          schema: {type: string, default: 10s}
+        - $ref: "#/components/parameters/prefer"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Answer"}
+            example: {done: true, result: {parcel: P-77}}
+      responses:
+        "200":
+          description: The order took the answer.
+          content: *order
+        "202":
+          description: The answer is on its way, and the step has yet to decide. Send it again to learn its fate.
+          content: *order
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/CrossSite"}
+        "404":
+          description: There is no such order, or its route has no such step.
+          content: *problem
+        "409":
+          description: The step's turn has not come, the order was already being cancelled, or the step had the opposite answer.
+          content: *problem
+        "413":
+          description: The body is over 2 MiB.
+          content: *problem
+        "503": {$ref: "#/components/responses/Unavailable"}
 components:
   securitySchemes:
     token: {type: http, scheme: bearer, description: The value of RONDO_API_TOKEN if that is set.}
@@ -133,7 +172,17 @@ components:
     Name: {type: string, minLength: 1, maxLength: 200, description: "Case-sensitive text of up to 200 bytes, without control characters."}
     Decimal: {type: string, pattern: '^-?[0-9]+(\.[0-9]+)?$', description: No finer than the currency allows.}
     Status: {type: string, enum: [PENDING, CONFIRMED, CANCELLING, CANCELLED, MANUAL_PENDING]}
-    Step: {type: string, enum: [refund, release], description: The compensation that the order waits for.}
+    Step: {type: string, description: "The compensation that the order waits for: refund, release, or the name of a step to be undone."}
+    StepName: {type: string, pattern: "^[a-z][a-z0-9_]{0,29}$"}
+    Fate: {type: string, enum: [taken, undecided, too_early, too_late, overruled], description: What became of an answer for a step.}
+    Answer:
+      type: object
+      description: Either done, with an optional result, or the cause of a refusal.
+      properties:
+        done: {type: boolean}
+        result: {description: Any JSON of up to 2 KiB.}
+        cause: {type: string, maxLength: 2000}
+        by: {$ref: "#/components/schemas/Name"}
     Lines:
       type: array
       minItems: 1
@@ -222,7 +271,22 @@ components:
       properties:
         order_id: {$ref: "#/components/schemas/Name"}
         status: {$ref: "#/components/schemas/Status"}
-        reason: {type: string, enum: ["", out_of_stock, payment_declined, requested, timed_out]}
+        reason: {type: string, enum: ["", out_of_stock, payment_declined, requested, timed_out, refused]}
+        step: {type: string, description: The step that refused or timed out.}
+        cause: {type: string, description: Why it refused.}
+        route:
+          type: array
+          description: Who acts on the order, in turn. It is absent for inventory and payment alone.
+          items:
+            type: object
+            required: [name]
+            properties:
+              name: {$ref: "#/components/schemas/StepName"}
+              limit_ms: {type: integer}
+        turn: {type: string, description: Whose success a pending order with a route awaits.}
+        turn_due: {type: string, format: date-time, description: When that step's limit ends.}
+        results: {type: object, description: The result of each step that gave one.}
+        answer: {$ref: "#/components/schemas/Fate"}
         awaiting: {$ref: "#/components/schemas/Step"}
         customer_id: {type: string}
         currency: {type: string}
@@ -248,7 +312,7 @@ components:
               at: {type: string, format: date-time}
               status: {$ref: "#/components/schemas/Status"}
               awaiting: {$ref: "#/components/schemas/Step"}
-              note: {type: string, description: What became of a return.}
+              note: {type: string, description: "What became of a return, or who succeeded."}
               cause: {type: string, description: The type of the message that caused the change.}
               cause_id: {type: string}
     Problem:
@@ -259,3 +323,4 @@ components:
         title: {type: string}
         status: {type: integer}
         detail: {type: string}
+        answer: {$ref: "#/components/schemas/Fate"}

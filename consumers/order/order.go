@@ -1,11 +1,13 @@
-// Package order is the participant that owns each order's state. It confirms an order that is
-// reserved and paid for, and sends the compensation commands for one that is not. See [Decide].
+// Package order is the participant that owns each order's state. It confirms an order once all on
+// its route have succeeded, and sends the compensation commands for one that fails. See [Decide].
 package order
 
 import (
 	"cmp"
 	"context"
 	"embed"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -24,6 +26,7 @@ var migrations embed.FS
 
 // Settings are the order worker's own variables.
 type Settings struct {
+	events.RouteSetting
 	Timeout    time.Duration `envconfig:"RONDO_ORDER_TIMEOUT" default:"5m" min:"1ms" desc:"How long an order may stay PENDING before it is cancelled as timed_out."`
 	MaxBacklog int           `envconfig:"RONDO_ORDER_MAX_BACKLOG" default:"100000" min:"1" desc:"Open orders beyond which the API answers 503."`
 	APIToken   string        `envconfig:"RONDO_API_TOKEN" secret:"true" desc:"Bearer token of the order API and the console. Required beyond loopback."`
@@ -31,14 +34,34 @@ type Settings struct {
 	Strict     bool          `envconfig:"RONDO_API_STRICT" default:"false" desc:"Refuse a request with a field that the API does not know, instead of naming it in the reply."`
 }
 
-// Validate has nothing to add to the tags.
-func (*Settings) Validate() error { return nil }
+// Validate refuses a bad route.
+func (s *Settings) Validate() error {
+	_, err := s.route()
+	return err
+}
+
+func (s *Settings) route() (events.Route, error) {
+	route, err := events.ParseRoute(s.Route, s.Timeout)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", events.RouteVariable, err)
+	}
+	return route, nil
+}
+
+// newsTopics are those on which the other participants answer.
+func (s *Settings) newsTopics() []events.Topic {
+	if s.Routed() {
+		return []events.Topic{events.InventoryEvents, events.PaymentEvents, events.StepEvents}
+	}
+	return []events.Topic{events.InventoryEvents, events.PaymentEvents}
+}
 
 // maxWaiting has a default for callers that fill the settings themselves.
 func (s *Settings) maxWaiting() int { return cmp.Or(s.MaxWaiting, 10_000) }
 
 type service struct {
 	settings *Settings
+	route    events.Route // of new orders
 	waiters  waiters
 	duration *prometheus.HistogramVec
 }
@@ -65,11 +88,36 @@ func New(settings *Settings) consumers.Consumer {
 			events.OrderPlaced{}, events.OrderConfirmed{}, events.OrderCancelled{}, events.RefundPayment{}, events.ReleaseStock{},
 			events.ReturnRefused{}, events.RefundReturn{}, events.OrderReturned{},
 		}},
-		Setup: s.setup,
+		Configure: s.addSteps,
+		Setup:     s.setup,
 	}
 }
 
-func (s *service) setup(w *consumers.Worker) error {
+// addSteps adds the steps' topics, if routes are in use.
+func (s *service) addSteps(c *consumers.Consumer) {
+	if !s.settings.Routed() {
+		return
+	}
+	c.Publishes = append(c.Publishes, events.StepCommands)
+	c.Handlers[0].Of = slices.Concat(c.Handlers[0].Of, []events.Payload{
+		events.AnswerStep{}, events.StepSucceeded{}, events.StepRefused{}, events.StepTimedOut{},
+		events.StepUndone{}, events.UndoFailed{},
+	})
+	c.Adopt.Of = slices.Concat(c.Adopt.Of, []events.Payload{events.UndoStep{}})
+	c.Unhurried = nil // a reservation can begin a step's turn, for which an answer may wait
+}
+
+func (s *service) setup(w *consumers.Worker) (err error) {
+	s.route, err = s.settings.route()
+	if err != nil {
+		return err
+	}
+	if s.settings.Routed() {
+		w.RequireFinishedUpgrade(events.RouteVariable)
+		w.Gauges(readStepGauges)
+	} else {
+		w.Loop("earlier routes", func(ctx context.Context) (time.Duration, error) { return findStranded(ctx, w) })
+	}
 	w.Loop("deadlines", s.newDeadlines(w).step)
 	w.Loop("waiting requests", func(ctx context.Context) (time.Duration, error) { return s.waiters.poll(ctx, w) })
 	w.Metrics().MustRegister(s.duration)
@@ -81,11 +129,15 @@ func (s *service) setup(w *consumers.Worker) error {
 
 // replyDied makes an order MANUAL_PENDING when the reply that it awaits is dead-lettered here.
 func replyDied(o State, message events.Payload, _ time.Time) (State, events.Payload, error) {
-	switch message.(type) {
+	switch m := message.(type) {
+	case events.StepUndone:
+		return o.undoFailed(m.Step)
+	case events.UndoFailed:
+		return o.undoFailed(m.Step)
 	case events.PaymentRefunded, events.RefundFailed:
-		return o.hear(events.RefundFailed{})
+		return o.undoFailed(events.Payment)
 	case events.StockReleased, events.ReleaseFailed:
-		return o.hear(events.ReleaseFailed{})
+		return o.undoFailed(events.Inventory)
 	}
 	return o, nil, nil
 }

@@ -12,26 +12,30 @@ import (
 // isOpen matches the index orders_open.
 const isOpen = `status IN ('PENDING', 'CANCELLING', 'MANUAL_PENDING')`
 
-const rowColumns = `order_id, status, awaiting, reason, customer_id, currency, total, digest, returns, deadline, placed_at, updated_at`
+const rowColumns = `order_id, status, awaiting, reason, customer_id, currency, total, digest, returns,
+	deadline, placed_at, updated_at, progress, turn_due`
 
 // scanRow reads rowColumns, then the content, then any more.
 func scanRow(from pgx.Row, more ...any) (*row, error) {
 	r := &row{stored: true}
 	c := &r.Content // all that an archived order has of it is in the columns
-	var content []byte
+	var progress, content []byte
 	err := from.Scan(append([]any{
 		(*string)(&c.OrderID), (*string)(&r.Status), (*string)(&r.Awaiting), (*string)(&r.Reason),
 		(*string)(&c.CustomerID), (*string)(&c.Currency), &r.Total.Minor, (*[16]byte)(&r.Digest),
-		&r.Returns, &r.Deadline, &r.placedAt, &r.updatedAt, &content,
+		&r.Returns, &r.Deadline, &r.placedAt, &r.updatedAt, &progress, &r.turnDue, &content,
 	}, more...)...)
 	r.Total.Currency = c.Currency
+	if err == nil && progress != nil {
+		err = json.Unmarshal(progress, &r.Progress)
+	}
 	if err == nil && content != nil {
 		err = json.Unmarshal(content, c)
 	}
 	return r, err
 }
 
-// Load implements consumers.Book. A third of all messages are reservations, which change nothing and so need no content.
+// Load implements consumers.Book. A third of all messages are reservations, which send nothing and so need no content.
 func (b *book) Load(queries *pgx.Batch) {
 	needsContent := make(map[string]bool, len(b.messages))
 	for _, m := range b.messages {
@@ -70,6 +74,7 @@ func (b *book) Store(writes *pgx.Batch) {
 	if len(b.changed) > 0 {
 		b.insertOrders(writes)
 		b.updateOrders(writes)
+		b.updateProgress(writes)
 		b.insertHistory(writes)
 	}
 }
@@ -128,6 +133,26 @@ func (b *book) updateOrders(writes *pgx.Batch) {
 	for to, ids := range byEnd {
 		writes.Queue(`UPDATE orders SET status = $2, awaiting = $3, reason = $4, updated_at = $5 WHERE order_id = ANY($1)`,
 			ids, string(to.status), string(to.awaiting), string(to.reason), to.at)
+	}
+}
+
+func (b *book) updateProgress(writes *pgx.Batch) {
+	var ids, turns []string
+	var progress [][]byte
+	var due []*time.Time
+	for _, r := range b.changed {
+		if r.routed() {
+			encoded, _ := json.Marshal(r.Progress, json.Deterministic(true)) // its results were checked on arrival
+			ids = append(ids, r.Content.Key())
+			progress = append(progress, encoded)
+			turns = append(turns, string(r.Turn()))
+			due = append(due, r.turnDue)
+		}
+	}
+	if len(ids) > 0 {
+		writes.Queue(`UPDATE orders o SET progress = u.progress, turn = nullif(u.turn, ''), turn_due = u.turn_due
+			FROM unnest($1::text[], $2::json[], $3::text[], $4::timestamptz[]) AS u (order_id, progress, turn, turn_due)
+			WHERE o.order_id = ANY($1) AND o.order_id = u.order_id`, ids, progress, turns, due)
 	}
 }
 

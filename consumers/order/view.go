@@ -11,10 +11,20 @@ import (
 
 // view is an order as the API shows it.
 type view struct {
-	OrderID     events.OrderID      `json:"order_id"`
-	Status      Status              `json:"status"`
-	Reason      events.Reason       `json:"reason"`
-	Awaiting    Step                `json:"awaiting,omitempty"`
+	OrderID  events.OrderID `json:"order_id"`
+	Status   Status         `json:"status"`
+	Reason   events.Reason  `json:"reason"`
+	Awaiting Step           `json:"awaiting,omitempty"`
+	// Step is the one that refused or timed out, and Turn whose success a pending order awaits.
+	Step    events.StepName `json:"step,omitempty"`
+	Cause   string          `json:"cause,omitempty"`
+	Route   events.Route    `json:"route,omitempty"`
+	Turn    events.StepName `json:"turn,omitempty"`
+	TurnDue time.Time       `json:"turn_due,omitzero"`
+	Results events.Results  `json:"results,omitempty"`
+	// Answer is the fate of the request's answer for a step.
+	Answer events.Fate `json:"answer,omitempty"`
+
 	CustomerID  events.CustomerID   `json:"customer_id"`
 	Currency    events.Currency     `json:"currency"`
 	Total       events.Decimal      `json:"total"`
@@ -45,10 +55,14 @@ func (r *row) view(history []historyEntry) view {
 	o := r.Content
 	v := view{
 		OrderID: o.OrderID, Status: r.Status, Reason: r.Reason, Awaiting: r.Awaiting,
+		Step: r.CausedBy, Cause: r.Cause, Route: r.Route, Turn: r.Turn(), Results: r.Results,
 		CustomerID: o.CustomerID, Currency: o.Currency, Total: r.Total.Decimal(),
 		Lines: o.Lines, Adjustments: o.Adjustments, Metadata: o.Metadata, Card: o.Card,
 		Archived: o.Lines == nil && r.Digest != uuid.Nil,
 		PlacedAt: r.placedAt.UTC(), UpdatedAt: r.updatedAt.UTC(), History: history,
+	}
+	if r.turnDue != nil {
+		v.TurnDue = r.turnDue.UTC()
 	}
 	for i := range history {
 		history[i].At = history[i].At.UTC()

@@ -93,6 +93,10 @@ func accountIn(message events.Payload) (_ accountID, named bool) {
 	switch m := message.(type) {
 	case events.StockReserved:
 		return accountID{m.CustomerID, m.Total.Currency}, true
+	case events.StepSucceeded:
+		if m.Bill != nil {
+			return accountID{m.Bill.CustomerID, m.Bill.Total.Currency}, true
+		}
 	case events.PaymentCaptured:
 		return accountID{m.CustomerID, m.Total.Currency}, true
 	}

@@ -58,12 +58,12 @@ func ask(order events.ForOrder, p Payment, step cardStep) Change {
 	return Change{Payment: p, call: cardCall{Charge: charge, Step: step, Card: p.Card}}
 }
 
-func chargeCard(m events.StockReserved) Change {
+func chargeCard(order events.ForOrder, m events.Bill) Change {
 	step := open
 	if m.Card.Authorised() {
 		step = collect
 	}
-	change := ask(m.ForOrder, Payment{Status: Charging, Customer: m.CustomerID, Total: m.Total, Card: *m.Card}, step)
+	change := ask(order, Payment{Status: Charging, Customer: m.CustomerID, Total: m.Total, Card: *m.Card}, step)
 	change.call.Deadline = m.Deadline
 	return change
 }

@@ -95,7 +95,14 @@ func Decide(s State, message events.Payload) (Change, error) {
 	case events.AdjustBalance:
 		return s.adjust(m)
 	case events.StockReserved:
-		return s.charge(m), nil
+		if m.Next == "" {
+			bill := events.Bill{CustomerID: m.CustomerID, Total: m.Total, Card: m.Card, Deadline: m.Deadline}
+			return s.charge(m.ForOrder, bill), nil
+		}
+	case events.StepSucceeded:
+		if m.Bill != nil {
+			return s.charge(m.ForOrder, *m.Bill), nil
+		}
 	case events.RefundPayment:
 		return s.refund(m)
 	case events.ResolvePayment:
@@ -112,17 +119,17 @@ func Decide(s State, message events.Payload) (Change, error) {
 
 // charge does nothing if the order has any row, a tombstone too. Past the deadline
 // it says nothing either: the order worker's refund command settles the order.
-func (s State) charge(m events.StockReserved) Change {
+func (s State) charge(order events.ForOrder, m events.Bill) Change {
 	tooLate := !m.Deadline.IsZero() && s.Now.After(m.Deadline)
 	if s.Payment.Status != "" || tooLate {
 		return Change{}
 	}
-	charge := events.Charge{ForOrder: m.ForOrder, CustomerID: m.CustomerID, Total: m.Total}
+	charge := events.Charge{ForOrder: order, CustomerID: m.CustomerID, Total: m.Total}
 	switch {
 	case m.Total.Minor == 0 && !m.Card.Authorised():
 		return s.capture(charge, 0)
 	case m.Card != nil:
-		return chargeCard(m)
+		return chargeCard(order, m)
 	case s.Balance == nil:
 		return s.decline(charge, events.UnknownAccount)
 	case *s.Balance < m.Total.Minor+s.Fee:
@@ -158,7 +165,7 @@ func (s State) refund(m events.RefundPayment) (Change, error) {
 	if s.Payment.cardMayHoldMoney(m) {
 		return s.refundCard(m)
 	}
-	withFee := m.Reason == events.TimedOut // a timeout is no fault of the customer's
+	withFee := m.Reason == events.TimedOut || m.Reason == events.Refused // neither is the customer's doing
 	return s.undo(m, withFee, events.Resolution{})
 }
 

@@ -7,6 +7,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -22,16 +23,18 @@ var migrations embed.FS
 
 // Settings are the payment worker's own variables.
 type Settings struct {
-	Fees      map[events.Currency]events.Decimal `envconfig:"RONDO_PAYMENT_FEES" desc:"Fee on top of each charge to a balance, by currency, as in GBP:0.30,JPY:40. A refund keeps it, unless the order timed out."`
+	events.RouteSetting
+
+	Fees      map[events.Currency]events.Decimal `envconfig:"RONDO_PAYMENT_FEES" desc:"Fee on top of each charge to a balance, by currency, as in GBP:0.30,JPY:40. A refund keeps it, unless the order timed out or a step refused it."`
 	StripeKey string                             `envconfig:"RONDO_STRIPE_KEY" secret:"true" desc:"Stripe's secret key. Without it, card orders wait."`
 	StripeURL string                             `envconfig:"RONDO_STRIPE_URL" default:"https://api.stripe.com" desc:"Where Stripe's API is."`
 
 	StripeRatePercent int `envconfig:"RONDO_STRIPE_RATE_PERCENT" default:"80" min:"1" desc:"Percent of Stripe's rate limits (100 requests a second, 25 for one endpoint) that one copy may use. Divide it among the copies."`
 }
 
-// Validate refuses a fee that its currency cannot hold, and a URL that is none.
+// Validate refuses a bad route, a fee that its currency cannot hold, and a URL that is none.
 func (s *Settings) Validate() error {
-	var problems []error
+	problems := []error{s.RouteSetting.Validate()}
 	for currency, fee := range s.Fees {
 		minor, err := currency.Parse(fee)
 		switch {
@@ -77,6 +80,17 @@ func New(settings *Settings) consumers.Consumer {
 			events.StockReserved{}, events.RefundPayment{}, events.ResolvePayment{}, events.RefundReturn{},
 		}}},
 		Caller: consumers.Caller{Of: []events.Payload{cardCall{}}, Call: call, Reply: decide, Review: decide},
+		Configure: func(c *consumers.Consumer) {
+			if settings.Routed() {
+				c.Handlers[0].Of = slices.Concat(c.Handlers[0].Of, []events.Payload{events.StepSucceeded{}})
+			}
+		},
+		Setup: func(w *consumers.Worker) error {
+			if settings.Routed() { // a released copy would charge before the steps
+				w.RequireFinishedUpgrade(events.RouteVariable)
+			}
+			return nil
+		},
 		OnDead: announceFailure,
 		Adopt: consumers.Handler{Handle: settings.handler(adopt, true), Of: []events.Payload{
 			events.Deposited{}, events.BalanceAdjusted{},
