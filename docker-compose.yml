@@ -4,12 +4,20 @@
 #   docker compose run --rm migrate rondo status
 #   docker compose --profile monitoring up --wait    # adds Prometheus, with the alert rules
 #   docker compose --profile notify up --wait        # adds notify-worker; set RONDO_WEBHOOK_URL and RONDO_WEBHOOK_SECRET
+#   docker compose --profile step up --wait          # adds step-worker; set RONDO_ORDER_ROUTE and RONDO_STEP_NAME
 name: rondo
 
 x-environment: &environment
   RONDO_KAFKA_BROKERS: kafka:29092
   RONDO_DATABASE_URL: postgres://rondo:${POSTGRES_PASSWORD:-rondo}@postgres:5432/rondo?sslmode=disable
   RONDO_HTTP_ADDR: ":8080"
+  RONDO_ORDER_ROUTE: ${RONDO_ORDER_ROUTE:-}
+
+x-step-environment: &step-environment
+  <<: *environment
+  RONDO_STEP_NAME: ${RONDO_STEP_NAME:-}
+  RONDO_STEP_URL: ${RONDO_STEP_URL:-}
+  RONDO_STEP_SECRET: ${RONDO_STEP_SECRET:-}
 
 x-worker: &worker
   build: .
@@ -100,6 +108,22 @@ services:
       <<: *environment
       RONDO_WEBHOOK_URL: ${RONDO_WEBHOOK_URL:-}
       RONDO_WEBHOOK_SECRET: ${RONDO_WEBHOOK_SECRET:-}
+
+  step-migrate:
+    build: .
+    command: [step-worker, migrate]
+    profiles: [step]
+    environment: *step-environment
+    depends_on:
+      migrate: {condition: service_completed_successfully}
+
+  step-worker:
+    <<: *worker
+    command: [step-worker]
+    profiles: [step]
+    environment: *step-environment
+    depends_on:
+      step-migrate: {condition: service_completed_successfully}
 
   prometheus:
     image: prom/prometheus:v3.5.0

@@ -33,10 +33,7 @@ func readBooks(ctx context.Context, w *world) (b books, err error) {
 		`SELECT sku, ARRAY[available, reserved, sold, removed] FROM rondo_inventory.stock`)
 	b.balances = amounts(`SELECT customer_id, balance FROM rondo_payment.accounts`)
 	b.unbalanced = amounts(debits + `GROUP BY 1 HAVING sum(amount) <> 0`)
-	b.letters = texts(`SELECT key, last_error FROM rondo_order.dead_letters
-		UNION SELECT key, last_error FROM rondo_inventory.dead_letters
-		UNION SELECT key, last_error FROM rondo_payment.dead_letters
-		UNION SELECT key, last_error FROM rondo_notify.dead_letters`)
+	b.letters = texts(w.inEverySchema("key, last_error", "dead_letters"))
 	return b, err
 }
 

@@ -60,6 +60,9 @@ func (d dealer) deck() (all []fault) {
 	add(1, d.rewindGroup)
 	add(1, func() fault { return d.outage("Stripe down", &d.stripeDown) })
 	add(1, func() fault { return d.outage("webhook down", &d.webhookDown) })
+	if !d.noRoute {
+		add(1, func() fault { return d.outage("step down", &d.stepDown) })
+	}
 	add(3, d.poison)
 	add(3, d.replay)
 	add(2, d.redrive)
@@ -71,7 +74,7 @@ func (d dealer) seconds(least, most int) time.Duration {
 	return time.Duration(1000*least+d.random.IntN(1000*(most-least))) * time.Millisecond
 }
 
-func (d dealer) anyService() string { return services[d.random.IntN(len(services))] }
+func (d dealer) anyService() string { return d.services()[d.random.IntN(len(d.services()))] }
 
 func (d dealer) killWorker() fault {
 	slot := d.random.IntN(len(d.workers))
@@ -146,7 +149,7 @@ func delayForASecond(p *rig.Proxy) (connections int) {
 }
 
 func (d dealer) rewindGroup() fault {
-	service := d.anyService()
+	service := consumerOf(d.anyService())
 	return fault{kind: "group rewound", target: "group " + service, strike: func(ctx context.Context) error {
 		return errors.Join(
 			d.insist(ctx, "pause", service),
@@ -173,7 +176,7 @@ func (d dealer) poison() fault {
 }
 
 func (d dealer) replay() fault {
-	service := d.anyService()
+	service := consumerOf(d.anyService())
 	return fault{kind: "replay", target: "replay " + service, strike: func(ctx context.Context) error {
 		return d.insist(ctx, "replay", "--consumer", service, "--from-time", "30s", "--execute")
 	}}

@@ -38,6 +38,7 @@ var endings = map[string]*regexp.Regexp{
 	"CONFIRMED":                  regexp.MustCompile(`^placed confirmed \| reserved \| captured $`),
 	"CANCELLED out_of_stock":     regexp.MustCompile(`^placed cancelled \| rejected \| $`),
 	"CANCELLED payment_declined": regexp.MustCompile(`^placed cancelled \| reserved released \| declined $`),
+	"CANCELLED refused":          regexp.MustCompile(`^placed cancelled \| reserved released \| refunded $`),
 	"CANCELLED requested":        undone,
 	"CANCELLED timed_out":        undone,
 }
@@ -93,6 +94,9 @@ func judge(ctx context.Context, w *world, c *client) error {
 	fmt.Printf("%d returns of %d orders\n", len(a.notices)-len(c.accepted), len(written.returned))
 	judgeCards(v, c, a.onCards)
 	judgeNotices(v, w.webhook.Notices(), a.notices)
+	if !w.noRoute {
+		a.judgeStep(w.step.Records())
+	}
 	return v.err()
 }
 

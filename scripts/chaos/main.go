@@ -1,9 +1,9 @@
 // Command chaos runs the shipped binaries, two copies of each, on three Apache Kafka brokers and
 // PostgreSQL, and strikes them with seeded faults while orders flow. Then it heals everything,
-// waits, and judges the books, a fake of Stripe and a webhook.
+// waits, and judges the books, a fake of Stripe, a webhook and a step's endpoint.
 // It stays on loopback, stops by itself, and keeps the logs of a failed run.
 //
-//	go run ./scripts/chaos [-seed 1] [-orders 100000] [-faults 200] [-alone] [-rolling]
+//	go run ./scripts/chaos [-seed 1] [-orders 100000] [-faults 200] [-alone] [-rolling] [-no-route]
 package main
 
 import (
@@ -23,6 +23,7 @@ type options struct {
 	orders, faults, port int
 	gap                  time.Duration
 	alone, rolling       bool
+	noRoute              bool
 }
 
 func main() {
@@ -33,6 +34,7 @@ func main() {
 	flag.DurationVar(&o.gap, "gap", 500*time.Millisecond, "time between faults")
 	flag.BoolVar(&o.alone, "alone", false, "wait for recovery after each fault, so that its time is its own")
 	flag.BoolVar(&o.rolling, "rolling", false, "instead of faults, restart each worker and then each broker in turn")
+	flag.BoolVar(&o.noRoute, "no-route", false, "run without the HTTP step; only then do orders race their deadlines")
 	flag.IntVar(&o.port, "port", 19392, "the first of 30 ports for the brokers")
 	flag.Parse()
 	if err := run(o); err != nil {

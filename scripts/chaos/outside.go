@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/rondo/rondo/internal/lab/rig/endpoint"
 	"github.com/rondo/rondo/internal/lab/rig/stripe"
 	"github.com/rondo/rondo/internal/lab/rig/webhook"
 )
@@ -16,11 +17,13 @@ const (
 	keyLife     = 20 * time.Second // like Stripe's day, longer than any freeze
 )
 
-// outside is the other systems that the workers call. Both are always a little unreliable.
+// outside is the other systems that the workers call. All are always a little unreliable.
 type outside struct {
-	stripe                  *stripe.Server
-	webhook                 *webhook.Receiver
-	stripeDown, webhookDown atomic.Bool
+	stripe  *stripe.Server
+	webhook *webhook.Receiver
+	step    *endpoint.Server
+
+	stripeDown, webhookDown, stepDown atomic.Bool
 }
 
 // serve returns the workers' variables. All of it ends with the process.
@@ -36,7 +39,7 @@ func (o *outside) serve(ctx context.Context, reliable bool) []string {
 		}
 	}()
 	return []string{
-		"RONDO_STRIPE_URL=" + o.stripe.URL, "RONDO_STRIPE_KEY=" + stripe.Key,
+		"RONDO_STRIPE_URL=" + o.stripe.URL, "RONDO_STRIPE_KEY=" + stripe.Key, "RONDO_STRIPE_RATE_PERCENT=10000",
 		"RONDO_WEBHOOK_URL=" + o.webhook.URL, "RONDO_WEBHOOK_SECRET=" + webhook.Secret,
 		"RONDO_CALL_TIMEOUT=" + callTimeout.String(), "RONDO_CALL_CONCURRENCY=64", "RONDO_RETRY_MAX_BACKOFF=5s",
 	}

@@ -23,7 +23,7 @@ func roll(ctx context.Context, w *world, c *client) (missed, err error) {
 	pause(ctx, 5*time.Second)
 	began := time.Now()
 	for slot := range w.workers {
-		log.Printf("restarting %s worker %d", services[slot/2], slot%2+1)
+		log.Printf("restarting %s worker %d", w.services()[slot/2], slot%2+1)
 		if err := errors.Join(w.restart(ctx, slot, syscall.SIGTERM), w.worker(slot).Ready(ctx)); err != nil {
 			return nil, err
 		}

@@ -21,7 +21,31 @@ import (
 	"github.com/rondo/rondo/internal/lab/stack"
 )
 
-var services = []string{"order", "inventory", "payment", "notify"}
+// services returns the programs that run, without their suffix.
+func (o options) services() []string {
+	all := []string{"order", "inventory", "payment", "notify"}
+	if o.noRoute {
+		return all
+	}
+	return append(all, "step")
+}
+
+// consumerOf returns the name by which the tools know a service.
+func consumerOf(service string) string {
+	if service == "step" {
+		return stepName
+	}
+	return service
+}
+
+// inEverySchema returns a query of one table in all the consumers' schemas.
+func (o options) inEverySchema(columns, table string) string {
+	var parts []string
+	for _, service := range o.services() {
+		parts = append(parts, fmt.Sprintf("SELECT %s FROM rondo_%s.%s", columns, consumerOf(service), table))
+	}
+	return strings.Join(parts, " UNION ALL ")
+}
 
 const (
 	brokerCount = 3
@@ -42,10 +66,11 @@ type world struct {
 	kafkaProxies []*rig.Proxy
 
 	mu      sync.Mutex
-	workers [8]*rig.Process // two of each service, in the order of services
+	workers []*rig.Process // two of each service, in the order of services
 }
 
 func (w *world) open(ctx context.Context) (err error) {
+	w.workers = make([]*rig.Process, 2*len(w.services()))
 	log.Printf("starting %d brokers, PostgreSQL and %d workers in %s", brokerCount, len(w.workers), w.dir)
 	bin := filepath.Join(w.dir, "bin")
 	if err := errors.Join(os.Chmod(w.dir, 0o711), rig.Build(ctx, bin)); err != nil {
@@ -60,6 +85,9 @@ func (w *world) open(ctx context.Context) (err error) {
 	}
 	settings := append(w.serve(ctx, w.rolling),
 		"RONDO_TOPIC_REPLICATION=3", "RONDO_PAYMENT_FEES=GBP:"+pounds(feePence), "RONDO_ORDER_TIMEOUT=10m")
+	if !w.noRoute {
+		settings = append(settings, w.serveStep(w.rolling)...)
+	}
 	deployment := func(brokers []string, database string) rig.Deployment {
 		servers := []string{"RONDO_KAFKA_BROKERS=" + strings.Join(brokers, ","), "RONDO_DATABASE_URL=" + database}
 		return rig.Deployment{Bin: bin, Logs: w.dir, Env: append(servers, settings...)}
@@ -68,6 +96,11 @@ func (w *world) open(ctx context.Context) (err error) {
 	w.proxied = deployment(proxiedBrokers, rig.Rewrite(w.postgres.URL, func(u *url.URL) { u.Host = w.dbProxy.Addr() }))
 	if err := w.insist(ctx, "migrate"); err != nil {
 		return err
+	}
+	if !w.noRoute {
+		if _, err := rig.Output(w.operator.Command(ctx, "step-worker", "migrate")); err != nil {
+			return err
+		}
 	}
 	for slot := range w.workers {
 		if err := w.launch(ctx, slot); err != nil {
@@ -127,7 +160,7 @@ func (w *world) launch(ctx context.Context, slot int) error {
 	if slot == 1 && !w.rolling {
 		env = []string{"RONDO_ORDER_TIMEOUT=10s"}
 	}
-	p, err := w.proxied.Start(context.WithoutCancel(ctx), services[slot/2], env...)
+	p, err := w.proxied.Start(context.WithoutCancel(ctx), w.services()[slot/2], env...)
 	if err == nil {
 		w.mu.Lock()
 		w.workers[slot] = p
@@ -209,7 +242,7 @@ func (w *world) workLeft(ctx context.Context) error {
 	if err := json.Unmarshal([]byte(output), &status); err != nil {
 		return fmt.Errorf("reading the status %q: %w", output, err)
 	}
-	calling, err := w.exists(ctx, `SELECT FROM rondo_payment.calls UNION ALL SELECT FROM rondo_notify.calls`)
+	calling, err := w.exists(ctx, w.inEverySchema("id", "calls"))
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,252 @@
+package step
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/rondo/rondo/events"
+)
+
+// Decide returns what a message does to an order's step. It never changes what s refers to.
+func Decide(s State, message events.Payload) (Change, error) {
+	if !concerns(s.Step, message) {
+		return Change{}, nil
+	}
+	order := events.ForOrder{OrderID: events.OrderID(message.Key())}
+	switch m := message.(type) {
+	case events.OrderPlaced:
+		return s.place(m), nil
+	case events.StockReserved:
+		return s.hear(order, events.Inventory, nil), nil
+	case events.PaymentCaptured:
+		return s.hear(order, events.Payment, nil), nil
+	case events.StepSucceeded:
+		return s.hear(order, m.Step, m.Result), nil
+	case events.StepAnswered:
+		return s.answer(m.Answer), nil
+	case DoEnded:
+		return s.endDo(m)
+	case Expired:
+		return s.expire(order), nil
+	case events.UndoStep:
+		return s.undo(m)
+	case UndoEnded:
+		if s.Status == Undoing {
+			return s.finishUndo(order, events.Resolution{}), nil
+		}
+	case events.ResolveStep:
+		if s.Compensated {
+			return Change{}, events.ErrRepeat
+		}
+		return s.finishUndo(order, m.Resolution), nil
+	case events.OrderConfirmed, events.OrderCancelled:
+		return s.forget(), nil
+	}
+	return Change{}, nil
+}
+
+// DeadLettered returns what to do when a message or a request becomes a dead letter.
+func DeadLettered(s State, message events.Payload) (Change, error) {
+	if !concerns(s.Step, message) || s.Compensated {
+		return Change{}, nil
+	}
+	order := events.ForOrder{OrderID: events.OrderID(message.Key())}
+	failed := Change{Out: events.UndoFailed{ForStep: s.about(order)}}
+	switch message.(type) {
+	case events.UndoStep:
+		return failed, nil
+	case UndoRequest:
+		if s.Status == Undoing { // otherwise the order does not wait for it
+			return failed, nil
+		}
+	case DoRequest: // it must not hold up the undo for ever
+		return s.endDo(DoEnded{order, Outcome{Verdict: Unknown}})
+	}
+	return Change{}, nil
+}
+
+// concerns leaves out the other steps' commands, and the step's own success.
+func concerns(step events.StepName, message events.Payload) bool {
+	switch m := message.(type) {
+	case events.StepSucceeded:
+		return m.Step != step
+	case events.StepAnswered:
+		return m.Step == step
+	case events.UndoStep:
+		return m.Step == step
+	case events.ResolveStep:
+		return m.Step == step
+	}
+	return true
+}
+
+func (s State) about(order events.ForOrder) events.ForStep {
+	return events.ForStep{ForOrder: order, Step: s.Step}
+}
+
+func (s State) place(m events.OrderPlaced) Change {
+	switch {
+	case s.Placed != nil || s.Status == Skipped || s.Status == Undone:
+		return Change{}
+	case s.beforeTurn() && !m.Route.Has(s.Step):
+		return Change{Record: Record{Status: Skipped}}
+	}
+	s.Placed = &m
+	return s.join(events.ForOrder{OrderID: m.OrderID})
+}
+
+// hear stores another's success, which may come before the order itself.
+func (s State) hear(order events.ForOrder, who events.StepName, result json.RawMessage) Change {
+	needed := s.beforeTurn() || s.Lost
+	if !needed || slices.Contains(s.Succeeded, who) {
+		return Change{}
+	}
+	s.Succeeded = append(slices.Clip(s.Succeeded), who)
+	slices.Sort(s.Succeeded)
+	s.Results = withResult(s.Results, who, result)
+	return s.join(order)
+}
+
+func withResult(results events.Results, who events.StepName, result json.RawMessage) events.Results {
+	if len(result) == 0 {
+		return results
+	}
+	more := events.Results{who: result}
+	maps.Copy(more, results)
+	return more
+}
+
+// join begins the turn if nothing is missing any more.
+func (s State) join(order events.ForOrder) Change {
+	if s.Status == "" {
+		s.Status = Joining
+	}
+	do := DoRequest{ForStep: s.about(order)}
+	switch {
+	case s.joined() && s.Lost:
+		return Change{Record: s.Record, Ask: do}
+	case !s.joined() || s.Status != Joining:
+		return Change{Record: s.Record}
+	case !s.Placed.Deadline.IsZero() && s.Now.After(s.Placed.Deadline):
+		return s.timeOut(order)
+	case s.Early != nil:
+		return s.conclude(order, outcomeOf(*s.Early))
+	}
+	limit := s.Placed.Route.Limit(s.Step)
+	s.Status, s.Due, s.InFlight = Doing, s.Now.Add(limit), true
+	return Change{Record: s.Record, Ask: do, Limit: limit}
+}
+
+func (s State) answer(a events.Answer) Change {
+	switch {
+	case s.inTurn():
+		return s.conclude(a.ForOrder, outcomeOf(a))
+	case s.beforeTurn() && s.Early == nil:
+		s.Status, s.Early = Joining, &a
+		return Change{Record: s.Record}
+	}
+	return Change{}
+}
+
+func outcomeOf(a events.Answer) Outcome {
+	if a.Done {
+		return Outcome{Verdict: Succeeded, Result: a.Result}
+	}
+	return Outcome{Verdict: Vetoed, Cause: a.Cause}
+}
+
+// conclude ends the turn with a success or a veto.
+func (s State) conclude(order events.ForOrder, outcome Outcome) Change {
+	change := Change{EndLimit: s.inTurn()}
+	if outcome.Verdict == Succeeded {
+		s.Status, s.Results = Done, withResult(s.Results, s.Step, outcome.Result)
+		change.Out = s.Placed.Success(s.Step, outcome.Result)
+	} else {
+		s.Status, s.Cause = Refused, outcome.Cause
+		change.Out = events.StepRefused{ForStep: s.about(order), Cause: outcome.Cause}
+	}
+	change.Record = s.Record
+	return change
+}
+
+func (s State) endDo(m DoEnded) (Change, error) {
+	if s.Lost && m.Verdict != Succeeded {
+		return Change{}, events.Contradicts(m, "it was done before the restore, and is now refused: "+m.Cause)
+	}
+	if !s.InFlight && !s.Lost {
+		return Change{}, nil
+	}
+	s.InFlight, s.Lost, s.Applied = false, false, m.Verdict == Succeeded
+	switch {
+	case s.Status == Doing && (m.Verdict == Succeeded || m.Verdict == Vetoed):
+		return s.conclude(m.ForOrder, m.Outcome), nil
+	case s.Status == Doing:
+		s.Status = Waiting
+	case s.Status == Undoing:
+		s.Results = withResult(s.Results, s.Step, m.Result)
+		return Change{Record: s.Record, Ask: UndoRequest{UndoStep: *s.Undo}}, nil
+	case s.Status == Refused && (m.Verdict == Succeeded || m.Verdict == Unknown):
+		// An answer refused the order while the do was in flight. The order undoes no one who said no.
+		return Change{Record: s.Record, Ask: s.ownUndo(m.ForOrder)}, nil
+	}
+	return Change{Record: s.Record}, nil
+}
+
+// ownUndo is an undo that the order did not ask for.
+func (s State) ownUndo(order events.ForOrder) UndoRequest {
+	undo := events.UndoStep{Compensation: events.Compensation{ForOrder: order}, Step: s.Step}
+	if s.Placed != nil {
+		undo.LimitMillis = s.Placed.Route.Limit(s.Step).Milliseconds()
+	}
+	return UndoRequest{UndoStep: undo}
+}
+
+func (s State) expire(order events.ForOrder) Change {
+	if !s.inTurn() {
+		return Change{}
+	}
+	return s.timeOut(order)
+}
+
+func (s State) timeOut(order events.ForOrder) Change {
+	s.Status = TimedOut
+	return Change{Record: s.Record, Out: events.StepTimedOut{ForStep: s.about(order)}}
+}
+
+// undo asks an endpoint even if its do was never sent, since a restored step may have forgotten that it was.
+func (s State) undo(m events.UndoStep) (Change, error) {
+	if s.Compensated || s.Status == Undoing {
+		return Change{}, events.ErrRepeat
+	}
+	if s.InGo && !s.Applied {
+		return s.finishUndo(m.ForOrder, events.Resolution{}), nil
+	}
+	change := Change{EndLimit: s.inTurn()}
+	if !s.InFlight {
+		change.Ask = UndoRequest{UndoStep: m}
+	}
+	s.Status, s.Undo = Undoing, &m
+	change.Record = s.Record
+	return change, nil
+}
+
+func (s State) finishUndo(order events.ForOrder, by events.Resolution) Change {
+	change := Change{ClaimToken: true, EndLimit: s.inTurn()}
+	s.Status, s.Resolution, s.Lost = Undone, by, false
+	change.Record = s.Record
+	change.Out = events.StepUndone{ForStep: s.about(order), Resolution: by}
+	return change
+}
+
+// forget drops the content of an order that has ended, unless a do or an undo may still need it.
+func (s State) forget() Change {
+	if s.Placed == nil || s.Lost || s.InFlight || s.inTurn() || s.Status == Undoing {
+		return Change{}
+	}
+	if s.Status == Joining {
+		s.Status = Skipped
+	}
+	s.Placed = nil
+	return Change{Record: s.Record}
+}

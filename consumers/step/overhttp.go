@@ -1,0 +1,93 @@
+package step
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/events"
+)
+
+// longestWait bounds the backoff between tries, since an undo waits for its do's next try to end it.
+const longestWait = 15 * time.Second
+
+// overHTTP has an endpoint do the work, outside any transaction.
+type overHTTP struct {
+	endpoint endpoint
+	worker   *consumers.Worker
+}
+
+// after returns a Setup that first runs another, which may be nil.
+func (h *overHTTP) after(setup func(*consumers.Worker) error) func(*consumers.Worker) error {
+	return func(w *consumers.Worker) error {
+		h.worker = w
+		if setup == nil {
+			return nil
+		}
+		return setup(w)
+	}
+}
+
+func (*overHTTP) do(_ context.Context, tx *consumers.Tx, m *events.Message, r DoRequest, _ Turn) (events.Payload, error) {
+	r.Deployment = tx.Deployment()
+	tx.Call(m, r)
+	return nil, nil
+}
+
+func (*overHTTP) undo(
+	_ context.Context, tx *consumers.Tx, m *events.Message, r UndoRequest, _ Turn,
+) (events.Payload, error) {
+	r.Deployment = tx.Deployment()
+	tx.Call(m, r)
+	return nil, nil
+}
+
+// call tries a request once. It looks first whether that is still wanted: so a do ends when the order's turn
+// does, and a copy that was frozen past its lease sends none after the undo.
+func (h *overHTTP) call(ctx context.Context, m *events.Message, since time.Time) (events.Payload, error) {
+	order := events.ForOrder{OrderID: events.OrderID(m.Data.Key())}
+	b := newBook(h.endpoint.settings.Name)
+	err := h.worker.Query(ctx, func(queries *pgx.Batch) { b.queueLoad(queries, []string{order.Key()}) })
+	if err != nil {
+		return nil, tryAgain(since, fmt.Errorf("load the step's order: %w", err))
+	}
+	s := b.state(order.OrderID)
+	undo, isUndo := m.Data.(UndoRequest)
+	switch wanted := s.Wants(m.Data); {
+	case isUndo && wanted:
+		return h.tryUndo(ctx, m.ID, undo, s, since)
+	case isUndo:
+		return UndoEnded{order}, nil
+	case !wanted:
+		return DoEnded{order, Outcome{Verdict: Unknown}}, nil
+	}
+	outcome, err := h.endpoint.do(ctx, m.ID, s.turn(order.OrderID, false))
+	if err != nil {
+		return nil, tryAgain(since, err)
+	}
+	return DoEnded{order, outcome}, nil
+}
+
+func (h *overHTTP) tryUndo(
+	ctx context.Context, id string, r UndoRequest, s State, since time.Time,
+) (events.Payload, error) {
+	err := h.endpoint.undo(ctx, id, s.turn(r.OrderID, true))
+	if err == nil {
+		return UndoEnded{r.ForOrder}, nil
+	}
+	limit := time.Duration(r.LimitMillis) * time.Millisecond
+	if time.Since(since) >= limit {
+		return nil, consumers.Permanent(fmt.Errorf("gave up the undo after the step's limit of %s: %w", limit, err))
+	}
+	return nil, tryAgain(since, err)
+}
+
+func tryAgain(since time.Time, err error) error {
+	if time.Since(since) < longestWait {
+		return err
+	}
+	return consumers.RetryAfter(longestWait, err)
+}

@@ -1,0 +1,69 @@
+package step
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/events"
+)
+
+// Settings are step-worker's own variables.
+type Settings struct {
+	events.RouteSetting
+	Name   events.StepName `envconfig:"RONDO_STEP_NAME" desc:"The step on the route that step-worker runs. Required by it."`
+	URL    string          `envconfig:"RONDO_STEP_URL" secret:"true" desc:"Where it posts each do and undo. Without it, every order waits for an answer."`
+	Secret string          `envconfig:"RONDO_STEP_SECRET" secret:"true" desc:"Its Standard Webhooks secret: whsec_ and random bytes in base64. Without it, requests are not signed."`
+}
+
+// Validate requires a name.
+func (s *Settings) Validate() error {
+	problems := []error{s.RouteSetting.Validate()}
+	if err := s.Name.Validate(); err != nil {
+		problems = append(problems, fmt.Errorf("RONDO_STEP_NAME: %w", err))
+	}
+	if s.URL != "" && !consumers.IsWebURL(s.URL) {
+		problems = append(problems, errors.New("RONDO_STEP_URL: not an http or https URL"))
+	}
+	_, err := webhooks.NewWebhook(s.Secret)
+	if s.Secret != "" && (err != nil || strings.TrimPrefix(s.Secret, "whsec_") == "") {
+		problems = append(problems, errors.New(`RONDO_STEP_SECRET: not a secret such as "whsec_$(openssl rand -base64 32)"`))
+	}
+	return errors.Join(problems...)
+}
+
+// New describes step-worker: a step over HTTP or, without a URL, by hand.
+// consumers.Main fills the settings; another caller must.
+func New(settings *Settings) consumers.Consumer {
+	return consumers.Consumer{
+		Name: "step", Migrations: migrations, Settings: settings, Port: 8086,
+		Configure: func(c *consumers.Consumer) {
+			remote := &overHTTP{endpoint: newEndpoint(settings)}
+			p := participant{name: settings.Name, way: remote}
+			if settings.URL == "" {
+				p.way = byHand{}
+			}
+			p.describe(c)
+			// Even without a URL: a copy by hand must leave the requests of an earlier setting waiting, and visible.
+			c.Caller = consumers.Caller{
+				Of: []events.Payload{DoRequest{}, UndoRequest{}}, Call: remote.call, Reply: p.handler(Decide),
+			}
+			c.Setup = remote.after(c.Setup)
+		},
+	}
+}
+
+// byHand leaves every order to an answer, and has nothing to undo.
+type byHand struct{}
+
+func (byHand) do(_ context.Context, _ *consumers.Tx, _ *events.Message, r DoRequest, _ Turn) (events.Payload, error) {
+	return DoEnded{r.ForOrder, Outcome{Verdict: Later}}, nil
+}
+
+func (byHand) undo(_ context.Context, _ *consumers.Tx, _ *events.Message, r UndoRequest, _ Turn) (events.Payload, error) {
+	return UndoEnded{r.ForOrder}, nil
+}

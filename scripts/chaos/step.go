@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+	"net/http"
+	"time"
+
+	"github.com/rondo/rondo/internal/lab/rig/endpoint"
+)
+
+// The step's limit outlasts any run of faults, since an undo that fails past it is a dead letter.
+const (
+	stepName = "fraud"
+	route    = "inventory," + stepName + ":3m,payment"
+)
+
+// serveStep returns the workers' variables.
+func (o *outside) serveStep(reliable bool) []string {
+	fault := o.stepFault
+	if reliable {
+		fault = nil
+	}
+	o.step = endpoint.Start(screen, fault)
+	return []string{
+		"RONDO_ORDER_ROUTE=" + route,
+		"RONDO_STEP_NAME=" + stepName, "RONDO_STEP_URL=" + o.step.URL, "RONDO_STEP_SECRET=" + endpoint.Secret,
+	}
+}
+
+// vetoed chooses one order in twenty.
+func vetoed(order string) bool { return crc32.ChecksumIEEE([]byte(order))%20 == 0 }
+
+func screen(request endpoint.Request) endpoint.Answer {
+	if vetoed(request.Order.ID) {
+		return endpoint.Answer{Status: http.StatusUnprocessableEntity, Body: `{"cause": "vetoed"}`}
+	}
+	return endpoint.Answer{Status: http.StatusOK, Body: `{"risk": "low"}`}
+}
+
+func (o *outside) stepFault(endpoint.Request) endpoint.Fault {
+	switch n := rand.IntN(200); {
+	case o.stepDown.Load() || n < 5:
+		return endpoint.Fault{Fail: true}
+	case n < 10:
+		return endpoint.Fault{LoseReply: true}
+	case n < 11: // it may take effect after the worker gave up on it
+		return endpoint.Fault{Stall: func() { time.Sleep(rand.N(2 * callTimeout)) }}
+	}
+	return endpoint.Fault{}
+}
+
+// judgeStep requires, by the endpoint's own record, that each order's step is done once or not in effect.
+func (a *audit) judgeStep(records map[string]endpoint.Record) {
+	var sum endpoint.Record
+	for id, r := range records {
+		a.require(a.orders[id] != "", "none invented", "the endpoint was asked about %q", id)
+		a.require(r.Done+r.Refused <= 1 && r.Undone <= 1, "a step has one id, and its undo another", "%s: %+v", id, r)
+		sum.Done += r.Done
+		sum.Refused += r.Refused
+		sum.Undone += r.Undone
+		sum.Tries += r.Tries
+	}
+	for id, status := range a.orders {
+		r := records[id]
+		if a.confirmed(id) {
+			a.require(r.Done == 1 && r.Undone == 0, "confirmed has its step done", "%s: %+v", id, r)
+		} else {
+			a.require(r.Done == 0 || r.Undone == 1, "cancelled has its step undone", "%s is %s: %+v", id, status, r)
+		}
+		a.require(status != "CANCELLED refused" || r.Refused == 1, "only a veto refuses", "%s: %+v", id, r)
+		a.require(!vetoed(id) || a.topics.made[id+" captured"].IsZero(), "no vetoed order is charged", "%s", id)
+	}
+	fmt.Printf("the step: %d done, %d refused and %d undone, in %d requests\n",
+		sum.Done, sum.Refused, sum.Undone, sum.Tries)
+}
