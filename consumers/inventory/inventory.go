@@ -20,7 +20,7 @@ var migrations embed.FS
 func New() consumers.Consumer {
 	settings := &events.RouteSetting{}
 	return consumers.Consumer{
-		Name: Name, Migrations: migrations, Settings: settings, Port: 8081,
+		Name: Name, Migrations: migrations, Settings: settings, Port: 8081, OwnHistory: true,
 		Publishes: []events.Topic{events.InventoryEvents},
 		Handlers: []consumers.Handler{{Handle: handler(Decide, false), Of: []events.Payload{
 			events.ReceiveStock{}, events.AdjustStock{}, events.ReleaseStock{}, events.ResolveStock{},

@@ -45,7 +45,7 @@ func (s *Settings) Validate() (problems error) {
 // New describes the notify worker. consumers.Main fills the settings; another caller must.
 func New(settings *Settings) consumers.Consumer {
 	return consumers.Consumer{
-		Name: Name, Migrations: migrations, Settings: settings, Port: 8083, SkipHistory: true,
+		Name: Name, Migrations: migrations, Settings: settings, Port: 8083, SkipHistory: true, OwnHistory: true,
 		Handlers: []consumers.Handler{{Handle: announce, Of: []events.Payload{events.OrderConfirmed{}, events.OrderCancelled{}, events.OrderReturned{}}}},
 		Caller:   consumers.Caller{Of: []events.Payload{notice{}}, Call: newSender(settings).post, Reply: markSent},
 	}

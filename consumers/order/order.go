@@ -74,7 +74,7 @@ func New(settings *Settings) consumers.Consumer {
 	}, []string{"status"})}
 	s.waiters.byOrder = map[events.OrderID]map[chan struct{}]bool{}
 	return consumers.Consumer{
-		Name: Name, Migrations: migrations, Settings: settings, Port: 8080,
+		Name: Name, Migrations: migrations, Settings: settings, Port: 8080, OwnHistory: true,
 		Publishes: []events.Topic{events.OrderEvents, events.InventoryCommands, events.PaymentCommands},
 		Handlers: []consumers.Handler{{Handle: s.handler(Decide), Of: []events.Payload{
 			events.PlaceOrder{}, events.CancelOrder{}, events.ReturnOrder{},

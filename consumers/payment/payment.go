@@ -74,6 +74,7 @@ func New(settings *Settings) consumers.Consumer {
 		Migrations: migrations,
 		Settings:   settings,
 		Port:       8082,
+		OwnHistory: true,
 		Publishes:  []events.Topic{events.PaymentEvents},
 		Handlers: []consumers.Handler{{Handle: decide, Of: []events.Payload{
 			events.Deposit{}, events.AdjustBalance{},

@@ -53,13 +53,15 @@ func (l *lab) start(port int) {
 }
 
 // warmUp gives Kafka small requests and large ones. Its JVM's compiler would otherwise take
-// a tenth of the machine from whoever runs first.
+// much of the machine from whoever runs first.
 func (l *lab) warmUp() {
 	log.Print("warming Kafka's JVM")
-	s := l.open(setup{version: released})
-	defer s.close()
-	s.run(load{orders: l.scaled(7500), rate: 300})
-	s.run(load{orders: l.scaled(30_000)})
+	for _, v := range []version{released, today} {
+		s := l.open(setup{version: v})
+		s.run(load{orders: l.scaled(15_000)})
+		s.run(load{orders: l.scaled(6000), rate: 150})
+		s.close()
+	}
 }
 
 func (l *lab) stop() {
