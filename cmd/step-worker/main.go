@@ -25,7 +25,7 @@ func main() {
 	case "--help", "-h":
 		fmt.Print(checkUsage)
 	}
-	config.TuneGC()
+	config.Tune()
 	consumers.Main(step.New(&step.Settings{}))
 }
 
