@@ -22,11 +22,25 @@ var (
 	guideFile  = regexp.MustCompile(`^(?://|--) (\S+\.(?:go|sql))\n`)
 )
 
-// The guide's files are written and its commands run, in order, in an empty directory outside the checkout.
 func TestConsumerGuideWorksAsWritten(t *testing.T) {
 	s := newShop(t)
 	s.start()
 	guide, _, _ := strings.Cut(projectFile("docs/consumers.md"), "\n## Your own types and topics\n")
+	contains(t, s.follow(guide), "no carrier for EUR", "1 resolved", "Nothing needs a person", "PASS")
+	s.want(`SELECT * FROM rondo_dispatch.parcels`, "D-1 DHL")
+	equal(t, "messages emitted", len(s.read("dispatch.events")), 1)
+}
+
+func TestExistingTopicGuideWorksAsWritten(t *testing.T) {
+	s := bareShop(t)
+	s.createForeignTopic("sign-ups")
+	contains(t, s.follow(projectFile("docs/existing-topic.md")), "no plan is called gold", "1 resolved", "Nothing needs a person")
+	s.want(`SELECT * FROM rondo_signups.plans ORDER BY name`, "basic 1, gold 1")
+}
+
+// follow writes a guide's files and runs its commands, in order, in an empty directory outside the checkout.
+func (s *shop) follow(guide string) (said string) {
+	t := s.T
 	var script strings.Builder
 	for _, block := range guideBlock.FindAllStringSubmatch(guide, -1) {
 		if file := guideFile.FindStringSubmatch(block[2]); file != nil {
@@ -48,7 +62,5 @@ func TestConsumerGuideWorksAsWritten(t *testing.T) {
 	shell.Cancel = func() error { return syscall.Kill(-shell.Process.Pid, syscall.SIGKILL) }
 	said, err := rig.Output(shell)
 	check(t, err)
-	contains(t, said, "no carrier for EUR", "1 resolved", "Nothing needs a person", "PASS")
-	s.want(`SELECT * FROM rondo_dispatch.parcels`, "D-1 DHL")
-	equal(t, "messages emitted", len(s.read("dispatch.events")), 1)
+	return said
 }
