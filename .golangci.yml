@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [deploy, browser]
+  build-tags: [browser, deploy, record, release]
 formatters:
   enable: [gofmt, goimports]
   settings:
