@@ -4,8 +4,14 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"syscall"
 	"time"
+)
+
+const (
+	usualMemory = 100 << 20
+	period      = 250 * time.Millisecond
 )
 
 // Tune suits Go's runtime to a worker, as far as GOGC, GOMEMLIMIT and GOMAXPROCS are not set.
@@ -13,10 +19,26 @@ func Tune() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
 		// Its heap is a few batches in flight, which Go's default would collect many times a second.
 		debug.SetGCPercent(800)
-		debug.SetMemoryLimit(100 << 20)
+		debug.SetMemoryLimit(usualMemory)
+		go fitMemoryToLoad()
 	}
 	if os.Getenv("GOMAXPROCS") == "" {
 		go fitThreadsToLoad()
+	}
+}
+
+// fitMemoryToLoad keeps the limit above what is in use, as by thousands of waiting clients. The collector would otherwise never rest.
+func fitMemoryToLoad() {
+	const room = 48 << 20
+	inUse := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	limit := int64(usualMemory)
+	for range time.Tick(period) {
+		metrics.Read(inUse)
+		needed := max(usualMemory, int64(inUse[0].Value.Uint64()+inUse[1].Value.Uint64())+room)
+		if needed != limit {
+			limit = needed
+			debug.SetMemoryLimit(limit)
+		}
 	}
 }
 
@@ -24,9 +46,8 @@ func Tune() {
 // goroutines, and with idle threads each handover wakes one, which costs more than the work itself.
 func fitThreadsToLoad() {
 	const (
-		period = 250 * time.Millisecond
-		busy   = period * 6 / 10
-		quiet  = period * 4 / 10
+		busy  = period * 6 / 10
+		quiet = period * 4 / 10
 	)
 	single, before := false, processorTime()
 	for range time.Tick(period) {
