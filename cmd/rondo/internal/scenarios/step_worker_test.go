@@ -15,27 +15,11 @@ import (
 	"github.com/rondo/rondo/internal/lab/rig/endpoint"
 )
 
-// startFraudStep runs a step-worker. Without a server it is a step by hand.
-func (s *shop) startFraudStep(server *endpoint.Server) *worker {
-	settings := &step.Settings{Name: "fraud"}
-	if server != nil {
-		s.Cleanup(server.Close)
-		settings.URL, settings.Secret = server.URL, endpoint.Secret
-	}
-	must(consumers.Migrate(s.Context(), s.settings, io.Discard, step.New(settings)))
-	return s.run(step.New(settings))
-}
-
 // bringToFraudStep plays the order and inventory workers.
 func (s *shop) bringToFraudStep(id string, limit time.Duration) {
 	order := purchase(id, "rich")
 	s.send(events.StockReserved{ForOrder: forOrder(id), CustomerID: "rich", Total: order.Total()})
 	s.send(events.OrderPlaced{Order: order, Route: must(events.ParseRoute("inventory,fraud,payment", limit))})
-}
-
-func (s *shop) awaitFraudStep(id string, status step.Status) {
-	s.Helper()
-	s.await(`SELECT status FROM rondo_fraud.turns WHERE order_id = '`+id+`'`, string(status))
 }
 
 func (s *shop) awaitStepEvents(want string) {
@@ -68,11 +52,11 @@ func TestStepWorkerSendsNoUndoWhileItsDoIsInFlight(t *testing.T) {
 		}
 		return endpoint.Fault{}
 	})
-	s.startFraudStep(server)
+	s.startStep("fraud", server)
 	s.bringToFraudStep("A", time.Hour)
 	<-arrived
 	s.send(undoFraudStep("A", time.Hour))
-	s.awaitFraudStep("A", step.Undoing)
+	s.awaitStep("A", "fraud", step.Undoing)
 	asked := s.sql(`SELECT type FROM rondo_fraud.calls`)
 	close(release)
 	equal(t, "requests", asked, "rondo.step.do_request")
@@ -85,7 +69,7 @@ func TestStepWorkerOutlastsAnOutageOnlyUntilItsLimit(t *testing.T) {
 	s := bareShop(t)
 	var up atomic.Bool
 	server := endpoint.Start(approveAll, func(endpoint.Request) endpoint.Fault { return endpoint.Fault{Fail: !up.Load()} })
-	s.startFraudStep(server)
+	s.startStep("fraud", server)
 	s.bringToFraudStep("A", 300*time.Millisecond)
 	s.awaitStepEvents("timed_out")
 	s.send(undoFraudStep("A", 300*time.Millisecond))
@@ -99,9 +83,9 @@ func TestStepWorkerOutlastsAnOutageOnlyUntilItsLimit(t *testing.T) {
 
 func TestStepWorkerByHandKeepsItsAnswerThroughARestore(t *testing.T) {
 	s := bareShop(t)
-	w := s.startFraudStep(nil)
+	w := s.startStep("fraud", nil)
 	s.bringToFraudStep("A", time.Hour)
-	s.awaitFraudStep("A", step.Waiting)
+	s.awaitStep("A", "fraud", step.Waiting)
 	restore := s.dump("fraud")
 	about := events.ForStep{ForOrder: forOrder("A"), Step: "fraud"}
 	s.send(events.StepAnswered{Answer: events.Answer{ForStep: about, Cause: "stolen card"}})
@@ -109,7 +93,7 @@ func TestStepWorkerByHandKeepsItsAnswerThroughARestore(t *testing.T) {
 
 	w.stop()
 	restore()
-	s.awaitFraudStep("A", step.Waiting)
+	s.awaitStep("A", "fraud", step.Waiting)
 	check(t, consumers.Recover(t.Context(), s.settings, io.Discard, step.New(&step.Settings{Name: "fraud"}), false))
 	s.want(`SELECT status, record->>'cause' FROM rondo_fraud.turns`, "REFUSED stolen card")
 }
