@@ -151,8 +151,10 @@ type Answer struct {
 	By     string          `json:"by,omitempty"`
 }
 
-// Identity makes another answer another message.
-func (a Answer) Identity() string { return fmt.Sprintf("%s\n%s\n%s", a.Step, a.Cause, a.Result) }
+// Identity makes another answer, or another person's, another message.
+func (a Answer) Identity() string {
+	return fmt.Sprintf("%s\n%s\n%s\n%s", a.Step, a.By, a.Cause, a.Result)
+}
 
 // Validate requires exactly one of done and a cause.
 func (a Answer) Validate() error {

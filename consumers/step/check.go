@@ -61,8 +61,8 @@ func newTrial(e endpoint, price events.Decimal) trial {
 	}}}
 }
 
-func (t trial) id(what action) string {
-	return events.DeriveID(t.turn.Order.Key(), string(what)).String()
+func (t trial) call(what action) events.Envelope {
+	return events.Envelope{ID: events.DeriveID(t.turn.Order.Key(), string(what)).String()}
 }
 
 func (t trial) repeat(ctx context.Context) (saw string, _ error) {
@@ -86,11 +86,11 @@ func (t trial) undoFirst(ctx context.Context) (saw string, _ error) {
 }
 
 func (t trial) doTwice(ctx context.Context) (Outcome, error) {
-	first, err := t.endpoint.do(ctx, t.id(actionDo), t.turn)
+	first, err := t.endpoint.do(ctx, t.call(actionDo), t.turn)
 	if err != nil {
 		return first, err
 	}
-	second, err := t.endpoint.do(ctx, t.id(actionDo), t.turn)
+	second, err := t.endpoint.do(ctx, t.call(actionDo), t.turn)
 	if err != nil {
 		return first, fmt.Errorf("when repeated, %w", err)
 	}
@@ -101,10 +101,10 @@ func (t trial) doTwice(ctx context.Context) (Outcome, error) {
 }
 
 func (t trial) undoTwice(ctx context.Context) error {
-	if err := t.endpoint.undo(ctx, t.id(actionUndo), t.turn); err != nil {
+	if err := t.endpoint.undo(ctx, t.call(actionUndo), t.turn); err != nil {
 		return err
 	}
-	if err := t.endpoint.undo(ctx, t.id(actionUndo), t.turn); err != nil {
+	if err := t.endpoint.undo(ctx, t.call(actionUndo), t.turn); err != nil {
 		return fmt.Errorf("when repeated, %w", err)
 	}
 	return nil

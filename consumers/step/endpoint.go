@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,8 +21,10 @@ import (
 	"github.com/rondo/rondo/events"
 )
 
-// maxReplyBytes is how much of a reply is read.
-const maxReplyBytes = 64 << 10
+const (
+	maxReplyBytes = 64 << 10 // how much of a reply is read
+	maxTraceBytes = 512      // what W3C Trace Context asks a service to pass on
+)
 
 // endpoint speaks HTTP to a shop's own service.
 type endpoint struct {
@@ -45,8 +48,8 @@ type reply struct {
 	body   []byte
 }
 
-func (e endpoint) do(ctx context.Context, id string, turn Turn) (Outcome, error) {
-	r, err := e.post(ctx, id, actionDo, turn)
+func (e endpoint) do(ctx context.Context, call events.Envelope, turn Turn) (Outcome, error) {
+	r, err := e.post(ctx, call, actionDo, turn)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -78,15 +81,15 @@ func (r reply) success() (Outcome, error) {
 	return Outcome{Verdict: Succeeded, Result: []byte(result)}, nil
 }
 
-func (e endpoint) undo(ctx context.Context, id string, turn Turn) error {
-	r, err := e.post(ctx, id, actionUndo, turn)
+func (e endpoint) undo(ctx context.Context, call events.Envelope, turn Turn) error {
+	r, err := e.post(ctx, call, actionUndo, turn)
 	if err == nil && r.status != http.StatusOK && r.status != http.StatusNoContent {
 		return fmt.Errorf("the endpoint answered %d to an undo, which needs 200 or 204", r.status)
 	}
 	return err
 }
 
-func (e endpoint) post(ctx context.Context, id string, what action, turn Turn) (reply, error) {
+func (e endpoint) post(ctx context.Context, call events.Envelope, what action, turn Turn) (reply, error) {
 	if e.settings.URL == "" {
 		return reply{}, errors.New("RONDO_STEP_URL is not set")
 	}
@@ -99,7 +102,8 @@ func (e endpoint) post(ctx context.Context, id string, what action, turn Turn) (
 		return reply{}, fmt.Errorf("read RONDO_STEP_URL: %w", withoutURL(err))
 	}
 	request.Header.Set("Content-Type", "application/json")
-	if err := e.sign(request.Header, id, body); err != nil {
+	passTrace(request.Header, call)
+	if err := e.sign(request.Header, call.ID, body); err != nil {
 		return reply{}, fmt.Errorf("sign with RONDO_STEP_SECRET: %w", err)
 	}
 	response, err := e.client.Do(request)
@@ -133,6 +137,16 @@ func (e endpoint) bodyOf(what action, turn Turn) ([]byte, error) {
 		Order   jsontext.Value  `json:"order"`
 		Results events.Results  `json:"results"`
 	}{what, e.settings.Name, encoded, turn.Results}, json.Deterministic(true))
+}
+
+// passTrace lets the endpoint join the order's trace. The context came from outside, so
+// one that no header can hold is left out: it would fail every try.
+func passTrace(header http.Header, call events.Envelope) {
+	for name, value := range map[string]string{"Traceparent": call.TraceParent, "Tracestate": call.TraceState} {
+		if value != "" && len(value) <= maxTraceBytes && !strings.ContainsFunc(value, unicode.IsControl) {
+			header.Set(name, value)
+		}
+	}
 }
 
 // sign sets the headers of Standard Webhooks.

@@ -28,11 +28,15 @@ type Work struct {
 
 // InGo describes the worker of a step written in Go, for [consumers.Main].
 func InGo(work Work) consumers.Consumer {
-	c := consumers.Consumer{Migrations: migrations, Settings: &workSettings{name: work.Name}}
+	settings, counted := &workSettings{name: work.Name}, newOutcomes()
+	c := consumers.Consumer{Migrations: migrations, Settings: settings, Setup: func(w *consumers.Worker) error {
+		warnIfOffRoute(w, work.Name, settings.RouteSetting)
+		return w.Metrics().Register(counted)
+	}}
 	if work.Migrations != nil {
 		c.Migrations = withOwn{work.Migrations}
 	}
-	participant{work.Name, work}.describe(&c)
+	participant{name: work.Name, way: work, outcomes: counted}.describe(&c)
 	return c
 }
 

@@ -20,17 +20,6 @@ type overHTTP struct {
 	worker   *consumers.Worker
 }
 
-// after returns a Setup that first runs another, which may be nil.
-func (h *overHTTP) after(setup func(*consumers.Worker) error) func(*consumers.Worker) error {
-	return func(w *consumers.Worker) error {
-		h.worker = w
-		if setup == nil {
-			return nil
-		}
-		return setup(w)
-	}
-}
-
 func (*overHTTP) do(_ context.Context, tx *consumers.Tx, m *events.Message, r DoRequest, _ Turn) (events.Payload, error) {
 	r.Deployment = tx.Deployment()
 	tx.Call(m, r)
@@ -58,13 +47,13 @@ func (h *overHTTP) call(ctx context.Context, m *events.Message, since time.Time)
 	undo, isUndo := m.Data.(UndoRequest)
 	switch wanted := s.Wants(m.Data); {
 	case isUndo && wanted:
-		return h.tryUndo(ctx, m.ID, undo, s, since)
+		return h.tryUndo(ctx, m.Envelope, undo, s, since)
 	case isUndo:
 		return UndoEnded{order}, nil
 	case !wanted:
 		return DoEnded{order, Outcome{Verdict: Unknown}}, nil
 	}
-	outcome, err := h.endpoint.do(ctx, m.ID, s.turn(order.OrderID, false))
+	outcome, err := h.endpoint.do(ctx, m.Envelope, s.turn(order.OrderID, false))
 	if err != nil {
 		return nil, tryAgain(since, err)
 	}
@@ -72,9 +61,9 @@ func (h *overHTTP) call(ctx context.Context, m *events.Message, since time.Time)
 }
 
 func (h *overHTTP) tryUndo(
-	ctx context.Context, id string, r UndoRequest, s State, since time.Time,
+	ctx context.Context, call events.Envelope, r UndoRequest, s State, since time.Time,
 ) (events.Payload, error) {
-	err := h.endpoint.undo(ctx, id, s.turn(r.OrderID, true))
+	err := h.endpoint.undo(ctx, call, s.turn(r.OrderID, true))
 	if err == nil {
 		return UndoEnded{r.ForOrder}, nil
 	}

@@ -20,8 +20,9 @@ type way interface {
 
 // participant carries out what the pure rules decide.
 type participant struct {
-	name events.StepName
-	way  way
+	name     events.StepName
+	way      way
+	outcomes outcomes
 }
 
 type rules func(State, events.Payload) (Change, error)
@@ -78,6 +79,7 @@ func (p participant) handle(ctx context.Context, tx *consumers.Tx, b *book, m *e
 		}
 		b.apply(order, change)
 		tx.Emit(m, change.Out)
+		p.outcomes.count(tx, change.Out)
 		setLimit(tx, m, change)
 		data, err = p.ask(ctx, tx, m, b.state(order), change.Ask)
 		if err != nil {

@@ -39,11 +39,11 @@ func (s *Settings) Validate() error {
 // New describes step-worker: a step over HTTP or, without a URL, by hand.
 // consumers.Main fills the settings; another caller must.
 func New(settings *Settings) consumers.Consumer {
+	remote, counted := &overHTTP{endpoint: newEndpoint(settings)}, newOutcomes()
 	return consumers.Consumer{
 		Name: "step", Migrations: migrations, Settings: settings, Port: 8086,
 		Configure: func(c *consumers.Consumer) {
-			remote := &overHTTP{endpoint: newEndpoint(settings)}
-			p := participant{name: settings.Name, way: remote}
+			p := participant{name: settings.Name, way: remote, outcomes: counted}
 			if settings.URL == "" {
 				p.way = byHand{}
 			}
@@ -52,7 +52,11 @@ func New(settings *Settings) consumers.Consumer {
 			c.Caller = consumers.Caller{
 				Of: []events.Payload{DoRequest{}, UndoRequest{}}, Call: remote.call, Reply: p.handler(Decide),
 			}
-			c.Setup = remote.after(c.Setup)
+		},
+		Setup: func(w *consumers.Worker) error {
+			remote.worker = w
+			warnIfOffRoute(w, settings.Name, settings.RouteSetting)
+			return w.Metrics().Register(counted)
 		},
 	}
 }

@@ -19,6 +19,7 @@ const Secret = "whsec_YSBzdGVwJ3Mgc2VjcmV0LCBvbmx5IGZvciB0ZXN0cw=="
 // Request is one try of a do or an undo.
 type Request struct {
 	ID     string `json:"-"`
+	Trace  string `json:"-"`
 	Action string
 	Step   string
 	Order  struct {
@@ -82,7 +83,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	if err != nil { // the sender died while it wrote
 		panic(http.ErrAbortHandler)
 	}
-	request := Request{ID: r.Header.Get("webhook-id")}
+	request := Request{ID: r.Header.Get("webhook-id"), Trace: r.Header.Get("traceparent")}
 	verifier, _ := webhooks.NewWebhook(Secret)
 	if verifier.Verify(body, r.Header) != nil || json.Unmarshal(body, &request) != nil {
 		w.WriteHeader(http.StatusUnauthorized)
