@@ -4,16 +4,19 @@ package scenarios
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/lab/rig/endpoint"
 	"github.com/rondo/rondo/internal/lab/stack"
 )
 
@@ -54,4 +57,37 @@ func TestDeployStepGuideWorksAsWritten(t *testing.T) {
 	s.send(events.PaymentCaptured{Charge: events.Charge{ForOrder: forOrder("cheap")}})
 	s.await(`SELECT order_id, status FROM rondo_fraud.turns ORDER BY 1`, "cheap DONE, dear REFUSED")
 	s.await(`SELECT order_id, status FROM rondo_dispatch.turns ORDER BY 1`, "cheap WAITING, dear JOINING")
+}
+
+// Compose's services run with their own commands and variables, but for the addresses.
+func TestDeployComposeTakesAnOrderThroughItsStep(t *testing.T) {
+	s := bareShop(t)
+	server := endpoint.Start(vetoPoor, nil)
+	t.Cleanup(server.Close)
+	var compose struct {
+		Services map[string]struct {
+			Command     []string
+			Environment map[string]string
+		}
+	}
+	check(t, json.Unmarshal([]byte(tool(t, "env", "RONDO_ORDER_ROUTE=inventory,fraud,payment", "RONDO_STEP_NAME=fraud",
+		"RONDO_STEP_URL="+server.URL, "RONDO_STEP_SECRET="+endpoint.Secret,
+		"docker-compose", "--profile", "step", "config", "--format", "json")), &compose))
+	for _, name := range []string{"migrate", "step-migrate", "order-worker", "inventory-worker", "payment-worker", "step-worker"} {
+		service := compose.Services[name]
+		var env []string
+		for variable, value := range service.Environment {
+			if variable != "RONDO_KAFKA_BROKERS" && variable != "RONDO_DATABASE_URL" && variable != "RONDO_HTTP_ADDR" {
+				env = append(env, variable+"="+value)
+			}
+		}
+		if worker, isWorker := strings.CutSuffix(strings.Join(service.Command, " "), "-worker"); isWorker {
+			check(t, s.spawn(worker, env...).Ready(t.Context()))
+		} else {
+			must(rig.Output(s.deployment(env...).Command(t.Context(), service.Command[0], service.Command[1:]...)))
+		}
+	}
+	s.supply(2, "80")
+	s.send(place("A", "rich"), place("B", "poor"))
+	s.await(orderStates, "CONFIRMED, CANCELLED refused")
 }
