@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
 )
 
@@ -25,7 +27,7 @@ const (
 // mailbag holds the fate of each of an order's messages, in two bits.
 type mailbag [slots / 4]fate
 
-const slots = 128
+const slots = 160
 
 func (m mailbag) fate(slot int) fate { return m[slot/4] >> (slot % 4 * 2) & 3 }
 
@@ -37,6 +39,7 @@ func (m mailbag) with(slot int, f fate) mailbag {
 type books struct {
 	orders       [2]uint16
 	stock, money uint16
+	steps        [2]uint16
 }
 
 func (b *books) of(s service, who int) *uint16 {
@@ -45,8 +48,10 @@ func (b *books) of(s service, who int) *uint16 {
 		return &b.orders[who]
 	case stockroom:
 		return &b.stock
-	default:
+	case till:
 		return &b.money
+	default:
+		return &b.steps[s-fraud]
 	}
 }
 
@@ -68,19 +73,21 @@ type verb uint8
 const (
 	delivered verb = iota
 	deliveredLate
+	deliveredRefusing // as when a rival has taken the stock or the money
 	repeated
 	buried
 	resolved
-	happened // a cancel or a timeout, which need no sender
+	happened // such as a cancel or a timeout, which need no sender
 )
 
 var wordsFor = map[verb]string{
-	delivered:     "handles",
-	deliveredLate: "handles, past the deadline,",
-	repeated:      "handles a repeat of",
-	buried:        "dead-letters",
-	resolved:      "writes off",
-	happened:      "handles",
+	delivered:         "handles",
+	deliveredLate:     "handles, past the deadline,",
+	deliveredRefusing: "says no to",
+	repeated:          "handles a repeat of",
+	buried:            "dead-letters",
+	resolved:          "writes off",
+	happened:          "handles",
 }
 
 // move is one step of a story.
@@ -102,11 +109,16 @@ type effect struct {
 
 type explorer struct {
 	plot
-	orders  interned[order.State]
-	stocks  interned[stockBooks]
-	moneys  interned[moneyBooks]
-	letters [2]interned[letter]
-	effects [2][slots][happened + 1][]*effect // each decision is made once, and remembered
+	consumers []consumers.Consumer // by service
+	// spontaneous counts each order's first slots, which need no sender.
+	spontaneous [2]int
+
+	stepStates interned[stepBooks]
+	orders     interned[order.State]
+	stocks     interned[stockBooks]
+	moneys     interned[moneyBooks]
+	letters    [2]interned[letter]
+	effects    [2][slots][happened + 1][]*effect // each decision is made once, and remembered
 
 	seen   map[world]struct{}
 	judged map[books]bool
@@ -142,14 +154,13 @@ func (x *explorer) effect(state uint16, m move) *effect {
 		case resolved:
 			d.next = state
 			if resolution(l.Data) != nil {
-				d = x.decide(l.To, state, who, resolution(l.Data), false)
+				d = x.decide(l.To, state, who, resolution(l.Data), delivered)
 			}
 		default:
-			d = x.decide(l.To, state, who, l.Data, m.verb == deliveredLate)
+			d = x.decide(l.To, state, who, l.Data, m.verb)
 		}
 		e := &effect{next: d.next, err: d.err}
-		asked, isReturn := l.Data.(events.ReturnOrder)
-		if isReturn && errors.Is(d.err, events.ErrContradiction) && x.misdirected(state, asked) {
+		if errors.Is(d.err, events.ErrContradiction) && l.To == orders && x.misdirected(state, l.Data) {
 			e.err, e.refused = nil, true
 		}
 		if _, sale := d.out.(events.OrderConfirmed); sale && who == 0 {
@@ -158,9 +169,12 @@ func (x *explorer) effect(state uint16, m move) *effect {
 		if d.out != nil {
 			_, unsendable := events.New(l.To.String(), d.out).Encode()
 			e.err = errors.Join(e.err, unsendable)
-			for _, to := range readers(d.out) {
+			for _, to := range x.readers(d.out) {
 				e.sends = append(e.sends, x.slot(who, to, d.out))
 			}
+		}
+		if d.toSelf != nil {
+			e.sends = append(e.sends, x.slot(who, l.To, d.toSelf))
 		}
 		(*byState)[state] = e
 	}
@@ -176,7 +190,7 @@ func (x *explorer) step(at int, m move) error {
 		return nil
 	}
 	*state = e.next
-	if m.verb <= deliveredLate {
+	if m.verb < repeated {
 		w.mail[who] = w.mail[who].with(slot, handled)
 	} else if m.verb == buried && was == onItsWay {
 		w.mail[who] = w.mail[who].with(slot, deadLettered)
@@ -187,9 +201,7 @@ func (x *explorer) step(at int, m move) error {
 		}
 	}
 	err := e.err
-	// A charge that came too late left no row, so its repeat is its first try.
-	_, charge := x.letters[who].values[slot].Data.(events.StockReserved)
-	if was == handled && e.next != before && !charge {
+	if was == handled && x.letters[who].values[slot].hadEffect(m.verb, before, e) {
 		err = errors.New("a repeat had an effect")
 	}
 	if w == x.worlds[at] && err == nil {
@@ -210,6 +222,26 @@ func (x *explorer) step(at int, m move) error {
 	return errors.Join(err, x.canEnd(w, who))
 }
 
+// hadEffect judges the repeat of a message that was handled.
+func (l letter) hadEffect(v verb, before uint16, e *effect) bool {
+	if l.To.isStep() {
+		// A repeat may drop or store again the order's content. An undo's call can end a later one, as they have one id.
+		_, call := l.Data.(step.UndoRequest)
+		return v == repeated && e.sends != nil && !call
+	}
+	// A charge that came too late left no row, so its repeat is its first try.
+	return e.next != before && !(l.To == till && l.leadsOn())
+}
+
+// leadsOn is true of a message that can begin its reader's turn.
+func (l letter) leadsOn() bool {
+	switch l.Data.(type) {
+	case events.OrderPlaced, events.StockReserved, events.PaymentCaptured, events.StepSucceeded:
+		return l.To != orders
+	}
+	return false
+}
+
 // settle counts as handled the messages that would do nothing now, which merges many states and
 // loses no story: their repeats can still come at any later moment, and must do nothing then too.
 func (x *explorer) settle(w *world, who int) {
@@ -227,7 +259,7 @@ func (x *explorer) settle(w *world, who int) {
 // options returns the moves that a message allows.
 func (x *explorer) options(w world, who, slot int, into []verb) []verb {
 	l, f := x.letters[who].values[slot], w.mail[who].fate(slot)
-	if slot < spontaneous {
+	if slot < x.spontaneous[who] {
 		return append(into, happened)
 	} else if f == unsent {
 		return into
@@ -240,11 +272,14 @@ func (x *explorer) options(w world, who, slot int, into []verb) []verb {
 	if f != handled {
 		into = append(into, delivered)
 	}
-	if _, charge := l.Data.(events.StockReserved); charge && l.To == till && f != handled {
+	if f != handled && l.leadsOn() && l.To != stockroom {
 		into = append(into, deliveredLate)
 	}
+	if f != handled && l.leadsOn() && x.routed() && (!l.To.isStep() || x.wayOf(l.To) == inGo) {
+		into = append(into, deliveredRefusing)
+	}
 	// Nothing and nobody answers the death of any other message, so that is the same as its being on its way for ever.
-	if f != deadLettered && (l.Compensates || resolution(l.Data) != nil) {
+	if f != deadLettered && (l.Compensates || resolution(l.Data) != nil) && x.mayDie(l) {
 		into = append(into, buried)
 	}
 	if f == deadLettered {
@@ -253,12 +288,13 @@ func (x *explorer) options(w world, who, slot int, into []verb) []verb {
 	return into
 }
 
-// An order's first slots need no sender.
-const expirySlot, spontaneous = 1, 2
+const expirySlot = 1
 
 func (x *explorer) run() error {
 	x.seen, x.judged = map[world]struct{}{}, map[books]bool{}
+	x.consumers = x.participants()
 	x.orders.id(order.State{})
+	x.stepStates.id(stepBooks{})
 	x.stocks.id(stockBooks{Level: inventory.Level{Available: x.units}})
 	x.moneys.id(moneyBooks{Ledger: map[payment.Account]int64{payment.Customer: opening}})
 	var start world
@@ -266,8 +302,13 @@ func (x *explorer) run() error {
 		x.slot(who, orders, events.CancelOrder{ForOrder: ids[who]})
 		x.slot(who, orders, expiry(who))
 	}
+	if x.routed() {
+		x.addStepEvents(fraud)
+		x.addStepEvents(dispatch)
+	}
+	x.spontaneous = [2]int{len(x.letters[0].values), len(x.letters[1].values)}
 	buyers, first := 2, []int{x.slot(0, orders, events.PlaceOrder{Order: x.orderOf(0)})}
-	if x.alone {
+	if x.alone || x.routed() {
 		buyers, first = 1, append(first, x.returnSlots()...)
 	} else {
 		start.mail[1] = start.mail[1].with(x.slot(1, orders, events.PlaceOrder{Order: x.orderOf(1)}), onItsWay)

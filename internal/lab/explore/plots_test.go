@@ -2,9 +2,12 @@ package explore
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/rondo/rondo/consumers/inventory"
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
 )
 
@@ -15,8 +18,31 @@ type plot struct {
 	returns []events.Return
 	// alone leaves out order B, which makes room for returns that come at any moment.
 	alone bool
+	// steps has the ways of fraud and dispatch, if order A has a route. It is then alone.
+	steps [2]way
+	// unaware are the workers that know nothing of routes.
+	unaware []service
+	// deadLetters names those on the route whose undo, or its reply, may be dead-lettered. All at once make too many states.
+	deadLetters []service
 	// reaches are outcomes that some story must have, or the plot shows less than it claims.
 	reaches []string
+}
+
+func (p plot) routed() bool { return p.steps[0] != 0 }
+
+func (p plot) mayDie(l letter) bool {
+	return !p.routed() || slices.Contains(p.deadLetters, undoer(l.Data))
+}
+
+// undoer returns whose compensation a message is part of.
+func undoer(data events.Payload) service {
+	switch m := failureOf(data).(type) {
+	case events.UndoFailed:
+		return fraud + service(slices.Index(route.Steps(), m.Step))
+	case events.RefundFailed:
+		return till
+	}
+	return stockroom
 }
 
 func (p plot) orderOf(who int) events.Order {
@@ -51,6 +77,29 @@ var plots = map[string]plot{
 	"a return pays for the next order": {
 		units: 2, returns: []events.Return{unitsBack("one", 1), unitsBack("both", 2), moneyBack("money", "50")},
 		reaches: []string{"both sold"},
+	},
+	"an endpoint before payment": {
+		units: 1, steps: [2]way{overHTTP, inGo}, deadLetters: []service{fraud},
+		reaches: []string{
+			"CANCELLED out_of_stock", "CANCELLED payment_declined", "fraud refused", "fraud timed_out", "dispatch refused",
+			"a step written off", "a do after its undo", "a do that a refusal overtook", "an answer before the join",
+		},
+	},
+	"an endpoint after payment": {
+		units: 1, steps: [2]way{inGo, overHTTP}, deadLetters: []service{dispatch},
+		reaches: []string{"fraud refused", "dispatch refused", "dispatch timed_out", "a do after its undo"},
+	},
+	"steps by hand": {
+		units: 1, steps: [2]way{byHand, byHand}, deadLetters: []service{till},
+		reaches: []string{"fraud refused", "dispatch timed_out", "an answer before the join", "an answer too late"},
+	},
+	"inventory drops the route": {
+		units: 1, steps: [2]way{byHand, inGo}, unaware: []service{stockroom}, deadLetters: []service{fraud},
+		reaches: []string{"a vetoed order charged", "CANCELLED payment_declined"},
+	},
+	"payment acts too early": {
+		units: 1, steps: [2]way{byHand, inGo}, unaware: []service{till}, deadLetters: []service{stockroom},
+		reaches: []string{"a vetoed order charged", "CANCELLED payment_declined"},
 	},
 }
 
@@ -90,5 +139,25 @@ func (x *explorer) outcomes() map[string]bool {
 			reached["both sold"] = true
 		}
 	}
+	for b := range x.judged {
+		x.noteSteps(b, reached)
+	}
 	return reached
+}
+
+func (x *explorer) noteSteps(b books, reached map[string]bool) {
+	note := func(outcome string, holds bool) { reached[outcome] = reached[outcome] || holds }
+	o, paid := x.orders.values[b.orders[0]], x.moneys.values[b.money].Payments[0]
+	note(fmt.Sprintf("%s %s", o.CausedBy, o.Reason), o.Status == order.Cancelled)
+	note("a vetoed order charged", o.CausedBy == fraud.name() && o.Reason == events.Refused && paid.Refunded > 0)
+	for i, id := range b.steps {
+		s := x.stepStates.values[id]
+		succeeded, refused := s.said(events.StepSucceeded{}), s.said(events.StepRefused{})
+		answer := events.Answer{ForStep: events.ForStep{Step: route.Steps()[i]}, Done: true}
+		note("a step written off", s.Record.Resolution.As != "")
+		note("a do after its undo", s.Undone && s.DoAsked && s.Verdict == "")
+		note("a do that a refusal overtook", refused && s.Verdict == step.Succeeded)
+		note("an answer before the join", s.Record.Early != nil)
+		note("an answer too late", succeeded && o.FateOf(answer) == events.TooLate)
+	}
 }

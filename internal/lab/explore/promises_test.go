@@ -30,7 +30,7 @@ func (x *explorer) safe(b books) error {
 			balance, sales = balance-price-fee, sales+price
 		case paid == payment.Status(events.WrittenOff):
 			balance -= price + fee
-		case paid == payment.Refunded && o.Reason != events.TimedOut:
+		case paid == payment.Refunded && !x.givesFeeBack(o.Reason):
 			balance -= fee
 		}
 		for _, refund := range money.Payments[who].Returns {
@@ -65,14 +65,21 @@ func (x *explorer) safe(b books) error {
 	case money.Ledger[payment.Customer] != balance || money.Ledger[payment.Sales] != sales || sum != opening:
 		return fmt.Errorf("the ledger is %v, but the payments give a balance of %d and sales of %d",
 			money.Ledger, balance, sales)
+	case x.routed():
+		return x.stepsAreSafe(b)
 	}
 	return nil
+}
+
+func (x *explorer) givesFeeBack(reason events.Reason) bool {
+	return reason == events.TimedOut || reason == events.Refused && !x.isUnaware(till)
 }
 
 // canEnd checks that an unfinished order has a way forward, even if every forward message is dead-lettered
 // and never redriven. Only so many messages are ever sent, so taking those ways always comes to an end.
 func (x *explorer) canEnd(w world, who int) error {
-	var undoing, waitsForPerson, selling bool
+	var waitsForPerson, selling bool
+	undoing := x.awaitsItsDo(w.books)
 	for slot, l := range x.letters[who].values {
 		f := w.mail[who].fate(slot)
 		_, sale := l.Data.(events.OrderConfirmed)

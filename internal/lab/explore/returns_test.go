@@ -18,11 +18,17 @@ func (x *explorer) returnSlots() (all []int) {
 	return all
 }
 
-// misdirected is true of the only messages that may contradict a state: a return
-// that comes before its order, or under a reference that other content has used.
-func (x *explorer) misdirected(state uint16, m events.ReturnOrder) bool {
+// misdirected is true of the only messages that may contradict an order: a return that comes before
+// it, or under a reference that other content has used, and an answer that comes before its step's turn.
+func (x *explorer) misdirected(state uint16, data events.Payload) bool {
 	o := x.orders.values[state]
-	return o.Status == "" || o.Return(m.Reference).Status != "" && o.Return(m.Reference).Digest != m.Digest()
+	switch m := data.(type) {
+	case events.ReturnOrder:
+		return o.Status == "" || o.Return(m.Reference).Status != "" && o.Return(m.Reference).Digest != m.Digest()
+	case events.AnswerStep:
+		return o.Route == nil || o.FateOf(m.Answer) == events.TooEarly
+	}
+	return false
 }
 
 func referenceIn(data events.Payload) events.Reference {

@@ -13,6 +13,7 @@ import (
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
 )
 
@@ -29,14 +30,45 @@ const (
 	orders service = iota
 	stockroom
 	till
+	fraud
+	dispatch
 )
 
-func (s service) String() string { return []string{"order", "inventory", "payment"}[s] }
+func (s service) String() string {
+	return []string{"order", "inventory", "payment", "fraud", "dispatch"}[s]
+}
 
-// readers returns who handles a message, from the participants' own descriptions.
-func readers(data events.Payload) (all []service) {
-	for s, c := range []consumers.Consumer{order.New(nil), inventory.New(), payment.New(nil)} {
-		if slices.ContainsFunc(c.Handlers[0].Of, func(like events.Payload) bool { return like.Kind() == data.Kind() }) {
+func (s service) name() events.StepName { return events.StepName(s.String()) }
+
+func (s service) isStep() bool { return s >= fraud }
+
+// participants returns the services' own descriptions, as their settings make them.
+func (x *explorer) participants() []consumers.Consumer {
+	if !x.routed() {
+		return []consumers.Consumer{order.New(nil), inventory.New(), payment.New(nil)}
+	}
+	setting := events.RouteSetting{Route: route.String()}
+	paying := &payment.Settings{}
+	if !x.isUnaware(till) {
+		paying.RouteSetting = setting
+	}
+	all := []consumers.Consumer{
+		order.New(&order.Settings{RouteSetting: setting}), inventory.New(), payment.New(paying),
+		step.New(&step.Settings{Name: fraud.name()}), step.New(&step.Settings{Name: dispatch.name()}),
+	}
+	for i, c := range all {
+		if c.Configure != nil {
+			c.Configure(&all[i])
+		}
+	}
+	return all
+}
+
+// readers returns who handles a message.
+func (x *explorer) readers(data events.Payload) (all []service) {
+	for s, c := range x.consumers {
+		reads := slices.ContainsFunc(c.Handlers[0].Of, func(like events.Payload) bool { return like.Kind() == data.Kind() })
+		if reads && !forAnother(service(s), data) {
 			all = append(all, service(s))
 		}
 	}
@@ -77,22 +109,43 @@ func (in *interned[T]) id(value T) uint16 {
 type decision struct {
 	next uint16
 	out  events.Payload
-	err  error
+	// toSelf is a step's call, or the reply to one.
+	toSelf events.Payload
+	err    error
 }
 
-// decide runs the production code. Late says that payment's clock is past the deadline.
-func (x *explorer) decide(to service, state uint16, who int, data events.Payload, late bool) decision {
+func clock(v verb) time.Time {
+	if v == deliveredLate {
+		return deadline.Add(time.Second)
+	}
+	return deadline.Add(-time.Second)
+}
+
+// decide runs the production code.
+func (x *explorer) decide(to service, state uint16, who int, data events.Payload, v verb) decision {
+	if x.isUnaware(to) {
+		data = asUnaware(data)
+	}
 	switch to {
+	case fraud, dispatch:
+		return x.runStep(to, state, v, func(r *stepRun) { r.take(data) })
 	case orders:
-		next, out, err := order.Decide(x.orders.values[state], data, deadline)
+		o := x.orders.values[state]
+		if _, placing := data.(events.PlaceOrder); placing && o.Status == "" && x.routed() {
+			o.Route = route
+		}
+		next, out, err := order.Decide(o, data, deadline)
 		byReference := func(a, b order.Return) int { return cmp.Compare(a.Reference, b.Reference) }
 		next.Returns = slices.SortedFunc(slices.Values(next.Returns), byReference) // merges states
 		return decision{next: x.orders.id(next), out: out, err: err}
 	case stockroom:
 		b := x.stocks.values[state]
+		stock := map[events.SKU]inventory.Level{"s": b.Level}
+		if v == deliveredRefusing {
+			stock = nil
+		}
 		change, err := inventory.Decide(inventory.State{
-			Reservation: b.Reservations[who], Compensated: b.Tokens[who],
-			Stock: map[events.SKU]inventory.Level{"s": b.Level},
+			Reservation: b.Reservations[who], Compensated: b.Tokens[who], Stock: stock,
 		}, data)
 		if change.Reservation.Status != "" {
 			b.Reservations[who] = change.Reservation
@@ -104,13 +157,13 @@ func (x *explorer) decide(to service, state uint16, who int, data events.Payload
 		return decision{next: x.stocks.id(b), out: change.Out, err: unlessRepeat(err)}
 	default:
 		b := x.moneys.values[state]
-		now := deadline.Add(-time.Second)
-		if late {
-			now = deadline.Add(time.Second)
+		balance := b.Ledger[payment.Customer]
+		if v == deliveredRefusing {
+			balance = 0
 		}
 		change, err := payment.Decide(payment.State{
 			Payment: b.Payments[who], Compensated: b.Tokens[who],
-			Balance: new(b.Ledger[payment.Customer]), Fee: fee, Now: now,
+			Balance: &balance, Fee: fee, Now: clock(v),
 		}, data)
 		if change.Payment.Status != "" {
 			b.Payments[who] = change.Payment
@@ -133,7 +186,15 @@ func unlessRepeat(err error) error {
 
 // failureOf returns the news that a message's death amounts to, if it is part of a compensation.
 func failureOf(data events.Payload) events.Payload {
-	switch data.(type) {
+	switch m := data.(type) {
+	case events.UndoStep:
+		return events.UndoFailed{ForStep: events.ForStep{ForOrder: m.ForOrder, Step: m.Step}}
+	case step.UndoRequest:
+		return failureOf(m.UndoStep)
+	case events.StepUndone:
+		return events.UndoFailed{ForStep: m.ForStep}
+	case events.UndoFailed:
+		return m
 	case events.RefundPayment, events.PaymentRefunded, events.RefundFailed:
 		return events.RefundFailed{ForOrder: events.ForOrder{OrderID: events.OrderID(data.Key())}}
 	case events.ReleaseStock, events.StockReleased, events.ReleaseFailed:
@@ -145,7 +206,10 @@ func failureOf(data events.Payload) events.Payload {
 // died is what the participants' OnDead hooks do; the scenarios test the hooks themselves.
 func (x *explorer) died(to service, state uint16, who int, data events.Payload) decision {
 	if to == orders {
-		return x.decide(to, state, who, failureOf(data), false)
+		return x.decide(to, state, who, failureOf(data), delivered)
+	}
+	if to.isStep() {
+		return x.runStep(to, state, buried, func(r *stepRun) { r.apply(step.DeadLettered(r.state(), data)) })
 	}
 	return decision{next: state, out: failureOf(data)}
 }
@@ -164,6 +228,12 @@ func resolution(data events.Payload) events.Payload {
 		return events.ResolvePayment{Resolve: by}
 	case events.ReleaseStock:
 		return events.ResolveStock{Resolve: by}
+	case events.UndoStep:
+		return events.ResolveStep{Resolve: by, Step: m.Step}
+	case step.UndoRequest:
+		if askedByOrder := m.Reason != ""; askedByOrder {
+			return resolution(m.UndoStep)
+		}
 	}
 	return nil
 }
