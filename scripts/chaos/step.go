@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"math/rand/v2"
 	"net/http"
+	"regexp"
 	"time"
 
 	"github.com/rondo/rondo/internal/lab/rig/endpoint"
@@ -39,6 +40,9 @@ func screen(request endpoint.Request) endpoint.Answer {
 	return endpoint.Answer{Status: http.StatusOK, Body: `{"risk": "low"}`}
 }
 
+// A step ends its turn at most once, and never after its undo.
+var stepStory = regexp.MustCompile(`^(succeeded |refused |timed_out )?(undone )?$`)
+
 func (o *outside) stepFault(endpoint.Request) endpoint.Fault {
 	switch n := rand.IntN(200); {
 	case o.stepDown.Load() || n < 5:
@@ -71,7 +75,16 @@ func (a *audit) judgeStep(records map[string]endpoint.Record) {
 		}
 		a.require(status != "CANCELLED refused" || r.Refused == 1, "only a veto refuses", "%s: %+v", id, r)
 		a.require(!vetoed(id) || a.topics.made[id+" captured"].IsZero(), "no vetoed order is charged", "%s", id)
+		a.judgeStepStory(id)
 	}
 	fmt.Printf("the step: %d done, %d refused and %d undone, in %d requests\n",
 		sum.Done, sum.Refused, sum.Undone, sum.Tries)
+}
+
+func (a *audit) judgeStepStory(id string) {
+	story := a.topics.firsts["rondo.step.events "+id]
+	a.require(stepStory.MatchString(story), "first copies in order", "the step of %s said: %s", id, story)
+	refunded, undone, release := a.topics.made[id+" refunded"], a.topics.made[id+" undone"], a.topics.made[id+" release"]
+	a.require(undone.IsZero() || refunded.Before(undone) && undone.Before(release), "undone in reverse",
+		"%s: refunded at %s, undone at %s, release asked at %s", id, refunded, undone, release)
 }

@@ -41,6 +41,9 @@ func readTopics(ctx context.Context, w *world, v *verdict) (*topics, error) {
 	names := []string{
 		"rondo.order.events", "rondo.inventory.events", "rondo.payment.events", "rondo.inventory.commands", deadLetterTopic,
 	}
+	if !w.noRoute {
+		names = append(names, "rondo.step.events")
+	}
 	reader, err := kgo.NewClient(kgo.SeedBrokers(w.kafka.Brokers...), kgo.ConsumeTopics(names...))
 	if err != nil {
 		return nil, err
