@@ -75,7 +75,7 @@ func (a *app) root() *cobra.Command {
 		a.demo(), a.dev(), a.console(), a.migrate(), a.relay(), a.status(), a.reconcile(), a.recover(),
 		a.explain(), a.retry(), a.pause(), a.resume(), a.replay(), a.archive(),
 		group("order", "Place, follow and end orders",
-			a.orderPlace(), a.orderImport(), a.orderCancel(), a.orderReturn(),
+			a.orderPlace(), a.orderImport(), a.orderCancel(), a.orderStep(), a.orderReturn(),
 			a.orderList(), a.orderExplain(), a.orderRetry(), a.orderResolve()),
 		group("stock", "Deliver, correct and list stock",
 			a.stockImport(), a.stockAdjust(), a.stockList(), a.stockHistory()),

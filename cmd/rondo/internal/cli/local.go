@@ -17,6 +17,8 @@ import (
 type localShop struct {
 	settings config.Settings
 	log      *slog.Logger
+	// route, if set, overrides the environment's.
+	route string
 	// extra are consumers to run beside the participants.
 	extra []consumers.Consumer
 }
@@ -30,7 +32,7 @@ func onStack(local *stack.Stack, settings config.Settings) config.Settings {
 
 // run migrates the stack, and runs the workers for as long as work does. That is told the order API's address.
 func (l localShop) run(ctx context.Context, work func(ctx context.Context, api string) error) error {
-	all, err := participants()
+	all, err := participants(l.route)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,27 +17,62 @@ import (
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/text"
 )
 
-// participants returns the saga's three, with their settings from the environment.
-func participants() ([]consumers.Consumer, error) {
-	all := []consumers.Consumer{order.New(&order.Settings{}), inventory.New(), payment.New(&payment.Settings{})}
+// participants returns the saga's three, with their settings from the environment. A route, if given, overrides that.
+func participants(route string) ([]consumers.Consumer, error) {
+	var forOrders order.Settings
+	var forPayments payment.Settings
+	all := []consumers.Consumer{order.New(&forOrders), inventory.New(), payment.New(&forPayments)}
 	for _, c := range all {
-		if c.Settings == nil {
-			continue
-		}
 		if err := config.Fill(c.Settings); err != nil {
 			return nil, badSettings(err)
 		}
 	}
+	if route != "" {
+		forOrders.Route = route
+		forPayments.Route = route
+	}
 	return all, nil
 }
 
+// withoutSteps is a route that has no steps, and still has the workers read the steps' topics.
+const withoutSteps = "inventory,payment"
+
+// routeInUse stands in for a route that the workers have and this shell lacks.
+// Otherwise a migration would hide the steps' topics from the tools, and a recovery would miss them.
+func routeInUse(ctx context.Context, t *shop.Tools) string {
+	if os.Getenv(events.RouteVariable) != "" {
+		return ""
+	}
+	hearsSteps := func(kind events.Kind) bool { return kind.Type == events.StepSucceeded{}.Kind().Type }
+	for _, c := range t.Describe(ctx, order.Name, payment.Name) {
+		if slices.ContainsFunc(c.Kinds, hearsSteps) {
+			return withoutSteps
+		}
+	}
+	return ""
+}
+
+// stepsOnRoute returns the steps that the environment's route names.
+func stepsOnRoute() []events.StepName {
+	route, _ := events.ParseRoute(os.Getenv(events.RouteVariable), time.Minute) // participants refuses a bad one
+	return route.Steps()
+}
+
+// forStep says how to migrate or recover a step, which only its own program can do.
+func forStep[Name ~string](name Name, command string) string {
+	return fmt.Sprintf("run `RONDO_STEP_NAME=%s step-worker %s`, or for a step in Go its program with the argument %[2]s",
+		name, command)
+}
+
 // chooseWorkers returns the named worker of ours, or with no name all, once their settings are known to be complete.
-func chooseWorkers(settings config.Settings, name, command string) ([]consumers.Consumer, error) {
-	chosen, err := participants()
+func chooseWorkers(ctx context.Context, t *shop.Tools, name, command string) ([]consumers.Consumer, error) {
+	settings := t.Settings
+	chosen, err := participants(routeInUse(ctx, t))
 	if err != nil {
 		return nil, err
 	}
@@ -44,6 +81,9 @@ func chooseWorkers(settings config.Settings, name, command string) ([]consumers.
 		chosen = append(chosen, notify.New(&notify.Settings{}))
 	}
 	chosen = slices.DeleteFunc(chosen, func(c consumers.Consumer) bool { return name != "" && c.Name != name })
+	if len(chosen) == 0 && (slices.Contains(stepsOnRoute(), events.StepName(name)) || isStep(ctx, t, name)) {
+		return nil, admin.Usagef("%s is a step: %s", name, forStep(name, command))
+	}
 	if len(chosen) == 0 {
 		return nil, admin.Usagef("no participant %q; choose one of %s. "+
 			"For a consumer of your own, run its program with the argument %s",
@@ -60,12 +100,17 @@ func chooseWorkers(settings config.Settings, name, command string) ([]consumers.
 	return chosen, nil
 }
 
+func isStep(ctx context.Context, t *shop.Tools, name string) bool {
+	c, err := t.Consumer(ctx, name)
+	return err == nil && shop.IsStep(c)
+}
+
 const oneParticipant = "only this participant (default: all)"
 
 func (a *app) migrate() *cobra.Command {
 	var name string
 	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
-		chosen, err := chooseWorkers(t.Settings, name, "migrate")
+		chosen, err := chooseWorkers(ctx, t, name, "migrate")
 		if err != nil {
 			return err
 		}
@@ -73,26 +118,56 @@ func (a *app) migrate() *cobra.Command {
 		for _, warning := range warnings {
 			a.notef("warning: %s", warning)
 		}
+		if err == nil && name == "" {
+			a.noteUnmigratedSteps(ctx, t)
+		}
 		return err
 	}
 	cmd := a.command("migrate", "Create or update tables and topics; safe to run twice, or twice at once", run)
 	return named(cmd, &name, oneParticipant)
 }
 
+func (a *app) noteUnmigratedSteps(ctx context.Context, t *shop.Tools) {
+	for _, name := range stepsOnRoute() {
+		if t.Describe(ctx, string(name))[0].Err != nil {
+			a.notef("The step %s has no tables that can be seen from here. To make them, %s.", name, forStep(name, "migrate"))
+		}
+	}
+}
+
+// noteStepsLeftOut keeps a recovery of all the participants from being taken for one of the steps too.
+func (a *app) noteStepsLeftOut(ctx context.Context, t *shop.Tools) {
+	all, _ := t.Consumers(ctx, "") // only for a note
+	for _, c := range all {
+		if shop.IsStep(c) && !c.IsExternal() {
+			a.notef("The step %s was left out. If it was restored too, %s.", c.Name, forStep(c.Name, "recover"))
+		}
+	}
+}
+
 func (a *app) recover() *cobra.Command {
 	var name string
 	var acceptMissing, wait bool
 	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
-		chosen, err := chooseWorkers(t.Settings, name, "recover")
+		chosen, err := chooseWorkers(ctx, t, name, "recover")
 		if err != nil {
 			return err
 		}
 		// One that cannot be read stays, and its recovery then says why.
-		chosen = slices.DeleteFunc(chosen, func(c consumers.Consumer) bool { return t.Describe(ctx, c.Name)[0].Unused() })
+		chosen = slices.DeleteFunc(chosen, func(c consumers.Consumer) bool {
+			found := t.Describe(ctx, c.Name)[0]
+			if found.IsExternal() {
+				a.notef("%s was left out, as it is not built on Rondo.", c.Name)
+			}
+			return found.Unused() || found.IsExternal()
+		})
 		for _, c := range chosen {
 			if err := consumers.Recover(ctx, t.Settings, a.Out, c, acceptMissing); err != nil {
 				return fmt.Errorf("%s: %w", c.Name, err)
 			}
+		}
+		if name == "" {
+			a.noteStepsLeftOut(ctx, t)
 		}
 		if !wait {
 			return nil

@@ -29,7 +29,7 @@ func (a *app) orderCancel() *cobra.Command {
 		if !wait {
 			return nil
 		}
-		confirmed, err := a.awaitOrder(ctx, t.Intake, events.Order{OrderID: events.OrderID(id)})
+		confirmed, err := a.awaitOrder(ctx, t, events.Order{OrderID: events.OrderID(id)})
 		if confirmed {
 			return fmt.Errorf("order %q was confirmed before the cancel reached it", id)
 		}
@@ -56,16 +56,22 @@ func (a *app) orderList() *cobra.Command {
 	var f format
 	var filter shop.OrderFilter
 	cmd := a.command("list", "List orders, newest first", func(ctx context.Context, t *shop.Tools, _ []string) error {
-		return orderListing.stream(a, f, func(visit func(shop.Order) error) error {
+		columns := orderListing
+		if filter.Step != "" {
+			columns = waitingListing
+		}
+		return columns.stream(a, f, func(visit func(shop.Order) error) error {
 			return t.Orders.List(ctx, filter, f.fetch(), visit)
 		})
 	})
 	statuses := oneOf(&filter.Status, order.Pending, order.Confirmed, order.Cancelling, order.Cancelled,
 		order.ManualPending)
-	reasons := oneOf(&filter.Reason, events.OutOfStock, events.Declined, events.Requested, events.TimedOut)
+	reasons := oneOf(&filter.Reason, events.OutOfStock, events.Declined, events.Requested, events.TimedOut,
+		events.Refused)
 	cmd.Flags().Var(statuses, "status", "only this state")
 	cmd.Flags().Var(reasons, "reason", "only this reason for cancelling")
 	cmd.Flags().StringVar((*string)(&filter.Customer), "customer", "", "only this customer's")
+	cmd.Flags().StringVar((*string)(&filter.Step), "step", "", "only those that wait at this step, the most urgent first")
 	return f.flags(cmd, 100)
 }
 
@@ -87,16 +93,36 @@ func (a *app) orderExplain() *cobra.Command {
 		if asJSON {
 			return writeJSON(a.Out, story)
 		}
-		err = stepListing.print(a, format{quiet: true}, story.Timeline, nil)
-		for _, unseen := range story.Unseen {
-			a.sayf("Could not see %s", text.Safe(unseen, 400))
-		}
-		a.sayf("\n%s", story.Sentence)
-		return err
+		return a.printStory(story)
 	}
 	cmd := a.commandWithArgument("explain ID", "Show an order's timeline, what it waits for, and what would move it", run)
+	cmd.Aliases = []string{"show"}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	return cmd
+}
+
+func (a *app) printStory(story shop.Story) error {
+	err := stepListing.print(a, format{quiet: true}, story.Timeline, nil)
+	a.printRoute(story.Route)
+	for _, unseen := range story.Unseen {
+		a.sayf("Could not see %s", unseen)
+	}
+	a.sayf("\n%s", story.Sentence)
+	for _, option := range story.Options {
+		if option.Command != story.Closing {
+			a.sayf("%s %s", option.Lead, option.Command)
+		}
+	}
+	if len(story.Waits) > 0 {
+		a.sayf("\nAlso waiting:")
+	}
+	for _, wait := range story.Waits {
+		a.sayf("  - %s: %s", wait.Consumer, text.Safe(wait.Sentence(), 4000))
+		if remedy := wait.Problem.Remedy; wait.Problem.Kind != "" {
+			a.sayf("    %s %s", remedy.Lead(), remedy.Line())
+		}
+	}
+	return err
 }
 
 func (a *app) orderRetry() *cobra.Command {
@@ -122,7 +148,7 @@ func (a *app) orderResolve() *cobra.Command {
 		}
 		step, err := t.Resolver.Resolve(ctx, d)
 		if step != "" {
-			a.sayf("The %s of order %s goes into the books as %s, by %s.", step, id, d.As, t.Actor)
+			a.sayf("The %s of order %s goes into the books as %s, by %s.", shop.Compensation(step), id, d.As, t.Actor)
 		}
 		return err
 	}

@@ -33,7 +33,7 @@ func (a *app) orderPlace() *cobra.Command {
 		if err := a.place(ctx, t, place); err != nil || !wait {
 			return err
 		}
-		_, err = a.awaitOrder(ctx, t.Intake, place.Order)
+		_, err = a.awaitOrder(ctx, t, place.Order)
 		return err
 	}
 	cmd := a.command("place [FILE]", "Place one order, from flags or from a JSON file (- for standard input)", run)
@@ -125,8 +125,8 @@ func (a *app) place(ctx context.Context, t *shop.Tools, place events.PlaceOrder)
 }
 
 // awaitOrder says how an order ends, and reports whether it was confirmed.
-func (a *app) awaitOrder(ctx context.Context, intake shop.Intake, entry events.Order) (confirmed bool, _ error) {
-	outcomes, err := intake.Await(ctx, entry)
+func (a *app) awaitOrder(ctx context.Context, t *shop.Tools, entry events.Order) (confirmed bool, _ error) {
+	outcomes, err := t.Intake.Await(ctx, entry)
 	if err != nil {
 		return false, err
 	}
@@ -134,8 +134,10 @@ func (a *app) awaitOrder(ctx context.Context, intake shop.Intake, entry events.O
 		a.sayf("Order %s is CONFIRMED.", entry.OrderID)
 		return true, nil
 	}
-	for reason := range outcomes {
-		a.sayf("Order %s is CANCELLED (%s).", entry.OrderID, reason)
+	ended, err := t.Orders.Find(ctx, entry.OrderID)
+	if err != nil {
+		return false, err
 	}
+	a.sayf("Order %s is CANCELLED (%s).", entry.OrderID, shop.Why(ended.Reason, ended.Step, ended.Cause))
 	return false, nil
 }

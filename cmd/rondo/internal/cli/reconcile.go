@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -55,7 +54,7 @@ func (a *app) reconcile() *cobra.Command {
 
 // reconciled counts the orders and the findings of one run.
 type reconciled struct {
-	checked         int64
+	shop.Compared
 	found, repaired int
 	// withChecks names the consumers whose own checks ran, and external those that could not be compared.
 	withChecks, external []string
@@ -110,14 +109,14 @@ func (r reconciling) once(ctx context.Context, a *app, t *shop.Tools) (reconcile
 	if err != nil {
 		return result, err
 	}
-	if result.comparedOrders && result.checked+int64(result.found) == 0 && r.Order != "" {
+	if result.comparedOrders && result.Orders+int64(result.found) == 0 && r.Order != "" {
 		return result, fmt.Errorf("no service knows an order %q", r.Order)
 	}
 	r.sumUp(r.summary(a), result)
 	return result, nil
 }
 
-// checkOrders compares the shop's services, if the deployment has them and all are built on Rondo.
+// checkOrders compares the shop's services, if the deployment has an order service that is built on Rondo.
 func (r reconciling) checkOrders(
 	ctx context.Context, t *shop.Tools, result *reconciled, found func(shop.Finding) error,
 ) error {
@@ -130,14 +129,11 @@ func (r reconciling) checkOrders(
 			result.external = append(result.external, c.Name)
 		}
 	}
-	replaced := slices.ContainsFunc(shop.Participants(), func(name string) bool {
-		return slices.Contains(result.external, name)
-	})
-	if replaced || errors.Is(t.Require(ctx), shop.ErrAbsent) {
+	result.Compared, err = t.Reconciler.Check(ctx, r.Reconciliation, found)
+	if errors.Is(err, shop.ErrAbsent) {
 		return nil
 	}
 	result.comparedOrders = true
-	result.checked, err = t.Reconciler.Check(ctx, r.Reconciliation, found)
 	return err
 }
 
@@ -153,9 +149,12 @@ func (r reconciling) sumUp(sayf func(format string, args ...any), result reconci
 	if len(result.external) > 0 {
 		sayf("Not built on Rondo, and so compared with nothing: %s.", text.Join(result.external))
 	}
+	if len(result.Unfound) > 0 {
+		sayf("Steps that could not be found, and so compared with nothing: %s.", text.Join(result.Unfound))
+	}
 	var checked []string
 	if result.comparedOrders {
-		checked = append(checked, text.Count(result.checked, "order"))
+		checked = append(checked, text.Count(result.Orders, "order"))
 	}
 	if len(result.withChecks) > 0 {
 		checked = append(checked, "the findings of "+text.Join(result.withChecks))
@@ -172,6 +171,8 @@ func (r reconciling) verdict(result reconciled) string {
 	switch {
 	case result.found == 0 && !result.comparedOrders:
 		return "there are none."
+	case result.found == 0 && len(result.external)+len(result.Unfound) > 0:
+		return "the books that can be seen agree."
 	case result.found == 0:
 		return "the books agree."
 	case r.execute:

@@ -134,7 +134,7 @@ func TestAnyReplacedServiceIsSeenByItsGroup(t *testing.T) {
 	catchUp()
 	contains(t, s.rondo("order explain A"), "inventory is not built on Rondo")
 	omits(t, s.rondo("explain A"), "inventory-worker", "lost", "waits for nothing")
-	contains(t, s.rondo("reconcile --older-than 1ms"), "compared with nothing: inventory")
+	contains(t, s.rondo("reconcile"), "compared with nothing: inventory")
 	contains(t, s.rondoFails(2, "pause inventory"), "not built on Rondo")
 	contains(t, s.rondoFails(1, "consumer declare payment --group "+group), "1 live worker")
 

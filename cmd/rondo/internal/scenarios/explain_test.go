@@ -142,7 +142,7 @@ func TestExplainWorksWithAServiceDown(t *testing.T) {
 	s := newShop(t)
 	s.chargedUnheard()
 	s.settings.ByService = map[string]string{"payment": rig.Rewrite(s.url, func(u *url.URL) { u.Path = "gone" })}
-	contains(t, s.rondo("order explain A"), "reserved 1 unit", "Could not see payment", "out of sight")
+	contains(t, s.rondo("order explain A"), "reserved 1 unit", "Could not see payment", "no order worker is running")
 	s.settings.ByService = map[string]string{"order": s.settings.ByService["payment"]}
 	contains(t, s.rondo("order explain A"), "captured GBP 80.00", "Could not see order", "cannot be followed further")
 	s.settings.ByService = nil
@@ -167,7 +167,7 @@ func TestResolveEndsAnOrderWhoseCompensationsNeverRun(t *testing.T) {
 	s.await(`SELECT o.status, p.status FROM orders o, payments p`, "MANUAL_PENDING CAPTURED")
 
 	s.rondo("dlq abandon --all --execute --reason hopeless")
-	contains(t, s.awaitStory("rondo.payment.refund", admin.GivenUp).Command, "rondo order resolve")
+	contains(t, s.awaitStory("rondo.payment.refund", admin.GivenUp).Options[1].Command, "rondo order resolve")
 	s.rondo("order resolve A --as settled-outside --reason cheque --by ada --wait")
 	s.want(`SELECT status, awaiting FROM orders`, "MANUAL_PENDING release")
 	s.rondo("order resolve A --as written-off --reason flood --by bob --wait")

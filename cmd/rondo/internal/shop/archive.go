@@ -99,7 +99,11 @@ func (a Archiver) Archive(ctx context.Context, what Archiving) (Archived, error)
 // atRest leaves out each order that reconcile would report, or that any consumer still has work for.
 func (a Archiver) atRest(ctx context.Context, batch []finished) ([]finished, error) {
 	ids := pg.Column(batch, finished.key)
-	all, err := readStandings(ctx, a.tools, page{ids: ids})
+	sight, err := fullSight(ctx, a.tools)
+	if err != nil {
+		return nil, err
+	}
+	all, err := readStandings(ctx, a.tools, sight, page{ids: ids})
 	if err != nil {
 		return nil, err
 	}

@@ -21,35 +21,33 @@ type hop struct {
 	asked events.Payload
 }
 
-// participant is one that acts on the order service's messages, with what it knows of one order.
-type participant struct {
-	consumers.Consumer
-	answer func(asked events.Payload) (sent events.Payload, done bool)
-	times  rowTimes
-}
-
-// participants are in the order of the forward steps.
-func (f *facts) participants() []participant {
-	return []participant{
-		{Consumer: inventory.New(), answer: f.stock.Answer, times: f.stockTimes},
-		{Consumer: payment.New(&payment.Settings{}), answer: f.money.Answer, times: f.moneyTimes},
+// answerOf reports whether a participant has acted on a message of the order service, and returns what it sent then.
+func (f *facts) answerOf(name events.StepName, asked events.Payload) (sent events.Payload, done bool) {
+	switch name {
+	case events.Inventory:
+		return f.stock.Answer(asked)
+	case events.Payment:
+		return f.money.Answer(asked)
 	}
+	return answerOfStep(f.steps[name], asked)
 }
 
-// readerOf returns the participant that handles a message. Failing that, it is for the order service.
-func (f *facts) readerOf(data events.Payload) string {
-	sameKind := func(like events.Payload) bool { return like.Kind() == data.Kind() }
-	for _, p := range f.participants() {
-		for _, handler := range p.Handlers {
-			if slices.ContainsFunc(handler.Of, sameKind) {
-				return p.Name
+// readerOf returns who must act on a message, apart from the steps before and after a turn.
+func readerOf(data events.Payload) string {
+	if undo, forStep := data.(events.UndoStep); forStep {
+		return string(undo.Step)
+	}
+	for _, c := range []consumers.Consumer{inventory.New(), payment.New(&payment.Settings{})} {
+		for _, handler := range c.Handlers {
+			if isAmong(data.Kind().Type, handler.Of) {
+				return c.Name
 			}
 		}
 	}
 	return order.Name
 }
 
-// awaited returns the message that the order waits for, unless all is done.
+// awaited returns the message that the order waits for, unless all is done that can be seen.
 func (f *facts) awaited() (_ hop, open bool) {
 	if f.order.Status == "" {
 		return newHop("", order.Name, events.PlaceOrder{}), true
@@ -71,38 +69,58 @@ func (f *facts) follow(asked events.Payload) (_ hop, open bool) {
 	if asked == nil {
 		return hop{}, false
 	}
-	for _, p := range slices.Backward(f.participants()) {
-		sent, done := p.answer(asked)
+	if placed, pending := asked.(events.OrderPlaced); pending && len(placed.Route) > 0 {
+		return f.forward(placed), true
+	}
+	for _, name := range slices.Backward(f.order.Route.Names()) {
+		sent, done := f.answerOf(name, asked)
 		if !done {
 			continue
 		}
 		if sent == nil {
 			return hop{}, false
 		}
-		h := newHop(p.Name, f.readerOf(sent), sent)
-		h.asked = asked
-		h.Sent = f.answeredAt(p, asked)
-		if h.IsCall() {
-			h.From, h.To = "", p.Name
-		}
-		return h, true
+		return f.reply(name, readerOf(sent), sent, asked), true
 	}
 	h := f.announced(asked)
-	return h, h.To != order.Name
+	// Inventory sells and restocks without a reply, so only its own tables can tell that it has not.
+	unanswered := isAmong(h.Type, []events.Payload{events.OrderConfirmed{}, events.OrderReturned{}})
+	return h, h.To != order.Name && (f.sees(h.To) || !unanswered)
 }
 
-func (f *facts) answeredAt(p participant, asked events.Payload) time.Time {
+// reply is what a participant sent for a message of the order service, or its call to another system.
+func (f *facts) reply(from events.StepName, to string, sent, asked events.Payload) hop {
+	h := newHop(string(from), to, sent)
+	h.asked = asked
+	h.Sent = f.answeredAt(from, asked)
+	if h.IsCall() {
+		h.From, h.To = "", string(from)
+	}
+	return h
+}
+
+// answeredAt is no later than a participant's answer was.
+func (f *facts) answeredAt(name events.StepName, asked events.Payload) time.Time {
+	if name.IsStep() || !f.sees(string(name)) {
+		return f.announced(asked).Sent
+	}
+	times := f.moneyTimes
+	if name == events.Inventory {
+		times = f.stockTimes
+	}
 	switch m := asked.(type) {
 	case events.OrderPlaced:
-		return p.times.created
+		return times.created
 	case events.RefundReturn:
 		return f.money.Payment.Returns[m.Reference].At
 	}
-	return p.times.updated
+	return times.updated
 }
 
 // resolutions are what a person sends in place of a compensation.
-var resolutions = []events.Type{events.ResolveStock{}.Kind().Type, events.ResolvePayment{}.Kind().Type}
+var resolutions = []events.Type{
+	events.ResolveStock{}.Kind().Type, events.ResolvePayment{}.Kind().Type, events.ResolveStep{}.Kind().Type,
+}
 
 func newHop(from, to string, data events.Payload) hop {
 	return hop{Hop: admin.Hop{From: from, To: to, Kind: data.Kind(), StandIns: resolutions}, data: data, asked: data}
@@ -110,7 +128,7 @@ func newHop(from, to string, data events.Payload) hop {
 
 // announced is a message of the order service, sent no earlier than the order came to its state.
 func (f *facts) announced(data events.Payload) hop {
-	h := newHop(order.Name, f.readerOf(data), data)
+	h := newHop(order.Name, readerOf(data), data)
 	for _, c := range f.history {
 		if c.Status != order.ManualPending && c.Note == "" {
 			h.Sent = c.At
@@ -122,7 +140,7 @@ func (f *facts) announced(data events.Payload) hop {
 // noticeHop is not open for a notice that a person abandoned, or an outcome from before the first start of notify.
 func (f *facts) noticeHop() (_ hop, open bool) {
 	notifier := f.trail.Of(notify.Name)
-	if notifier == nil || notifier.Err != nil || notifier.StartedAt == nil || f.archived {
+	if !f.sees(notify.Name) || notifier.StartedAt == nil || f.archived {
 		return hop{}, false
 	}
 	if call, found := notifier.OpenCall(); found {
@@ -131,5 +149,6 @@ func (f *facts) noticeHop() (_ hop, open bool) {
 	h := f.announced(f.order.Announcement())
 	h.To = notify.Name
 	noticed := slices.ContainsFunc(f.notices, func(n notice) bool { return n.Type == h.Type })
-	return h, !noticed && !h.Sent.Before(*notifier.StartedAt)
+	_, abandoned := notifier.LastAbandoned(h.Type)
+	return h, !noticed && !abandoned && !h.Sent.Before(*notifier.StartedAt)
 }

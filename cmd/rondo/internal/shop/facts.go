@@ -3,6 +3,8 @@ package shop
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -12,6 +14,7 @@ import (
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/inbox"
@@ -25,11 +28,14 @@ type facts struct {
 	order    order.State
 	history  []change
 	archived bool
+	// turnDue is when the limit ends of the step whose turn it is, if it is a step's.
+	turnDue *time.Time
 
 	stock      inventory.State
 	stockTimes rowTimes
 	money      payment.State
 	moneyTimes rowTimes
+	steps      map[events.StepName]step.State
 	notices    []notice
 }
 
@@ -52,22 +58,70 @@ type notice struct {
 type rowTimes struct{ created, updated time.Time }
 
 // gather must be given the order service first: whatever it has heard of, the participants show too.
+// It adds the steps on the order's route, so the trail has them even if they cannot be found.
 func (s Stories) gather(ctx context.Context, all []admin.Consumer, id events.OrderID) *facts {
-	f := &facts{id: id}
-	readers := map[string]func(context.Context, pgx.Tx) error{
-		order.Name: f.readOrder, inventory.Name: f.readStock, payment.Name: f.readMoney, notify.Name: f.readNotices,
-	}
-	f.trail = s.tools.Tracer.Trail(ctx, all, string(id), func(consumer string, tx pgx.Tx) error {
-		read, ours := readers[consumer]
-		if !ours {
-			return nil
-		}
-		if err := read(ctx, tx); !errors.Is(err, pgx.ErrNoRows) {
+	f := &facts{id: id, steps: map[events.StepName]step.State{}}
+	read := func(consumer string, tx pgx.Tx) error {
+		if err := f.read(ctx, tx, consumer); !errors.Is(err, pgx.ErrNoRows) {
 			return err
 		}
 		return nil
-	})
+	}
+	f.trail = s.tools.Tracer.Trail(ctx, all[:1], string(id), read)
+	others := slices.Clone(all[1:])
+	for _, name := range f.order.Route.Steps() {
+		if !slices.ContainsFunc(others, func(c admin.Consumer) bool { return c.Name == string(name) }) {
+			others = append(others, s.tools.Describe(ctx, string(name))...)
+		}
+	}
+	f.trail.Consumers = append(f.trail.Consumers, s.tools.Tracer.Trail(ctx, others, string(id), read).Consumers...)
 	return f
+}
+
+func (f *facts) read(ctx context.Context, tx pgx.Tx, consumer string) error {
+	switch consumer {
+	case order.Name:
+		return f.readOrder(ctx, tx)
+	case inventory.Name:
+		return f.readStock(ctx, tx)
+	case payment.Name:
+		return f.readMoney(ctx, tx)
+	case notify.Name:
+		return f.readNotices(ctx, tx)
+	}
+	name := events.StepName(consumer)
+	if !f.order.Route.Has(name) {
+		return nil
+	}
+	state, err := step.Read(ctx, tx, name, f.id)
+	if err == nil {
+		f.steps[name] = state
+	}
+	return err
+}
+
+// sees reports whether a consumer's own tables were read.
+func (f *facts) sees(consumer string) bool {
+	h := f.trail.Of(consumer)
+	return h != nil && h.Err == nil && !h.IsExternal()
+}
+
+// isOnRoute reports whether a consumer takes part in the order's saga.
+func (f *facts) isOnRoute(consumer string) bool {
+	return consumer == order.Name || f.order.Route.Has(events.StepName(consumer))
+}
+
+// requireOrder fails unless the order service is known to have the order.
+func (f *facts) requireOrder() error {
+	switch h := f.trail.Of(order.Name); {
+	case h.Err != nil:
+		return h.Err
+	case h.IsExternal():
+		return errors.New(h.Blindness())
+	case f.order.Status == "":
+		return fmt.Errorf("there is no order %q; `rondo order list` shows those that exist", f.id)
+	}
+	return nil
 }
 
 func (f *facts) args() pgx.NamedArgs { return pgx.NamedArgs{"id": f.id} }
@@ -79,9 +133,10 @@ func (f *facts) readOrder(ctx context.Context, tx pgx.Tx) (err error) {
 		return err
 	}
 	o := &f.order
-	return tx.QueryRow(ctx, `SELECT * FROM order_state(@id)`, f.args()).Scan(
+	const query = `SELECT state.*, progress, turn_due FROM order_state(@id) AS state, order_progress(@id)`
+	return tx.QueryRow(ctx, query, f.args()).Scan(
 		&o.Status, &o.Awaiting, &o.Reason, &o.Content, &o.Total.Minor, &o.Total.Currency, &o.Digest,
-		&o.Deadline, &o.Returns, &f.archived)
+		&o.Deadline, &o.Returns, &f.archived, &o.Progress, &f.turnDue)
 }
 
 func (f *facts) readStock(ctx context.Context, tx pgx.Tx) (err error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -24,6 +25,8 @@ const (
 	HoldsMoney        Mismatch = "cancelled_holds_money"
 	NotPaid           Mismatch = "confirmed_not_paid"
 	NotSold           Mismatch = "confirmed_not_sold"
+	StepNotDone       Mismatch = "confirmed_step_not_done"
+	StepNotUndone     Mismatch = "cancelled_step_not_undone"
 	OrphanReservation Mismatch = "reservation_without_order"
 	OrphanPayment     Mismatch = "payment_without_order"
 	ReturnOpen        Mismatch = "return_open_too_long"
@@ -37,7 +40,7 @@ const (
 func Mismatches() []Mismatch {
 	return []Mismatch{
 		OpenTooLong, ManualPending, HoldsStock, HoldsMoney, NotPaid, NotSold, OrphanReservation, OrphanPayment,
-		ReturnOpen, ReturnsDisagree, StockCounters, Balance, Ledger,
+		ReturnOpen, ReturnsDisagree, StepNotDone, StepNotUndone, StockCounters, Balance, Ledger,
 	}
 }
 
@@ -69,14 +72,45 @@ func (s standing) mismatches(olderThan time.Duration) (found []Mismatch) {
 	check(status == "" && stock != "", OrphanReservation)
 	check(status == "" && money != "", OrphanPayment)
 	check(status == order.ManualPending, ManualPending)
-	check((status == order.Pending || status == order.Cancelling) && old, OpenTooLong)
+	check((status == order.Pending || status == order.Cancelling) && s.isLate(old), OpenTooLong)
 	check(status == order.Cancelled && (money == payment.Captured || chargingTooLong), HoldsMoney)
 	check(status == order.Cancelled && (stock == inventory.Reserved || stock == inventory.Sold), HoldsStock)
-	check(status == order.Confirmed && !paid, NotPaid)
-	check(status == order.Confirmed && stock != inventory.Sold, NotSold)
+	check(status == order.Confirmed && s.sight[payment.Name] && !paid, NotPaid)
+	check(status == order.Confirmed && s.sight[inventory.Name] && stock != inventory.Sold, NotSold)
+	check(status == order.Confirmed && s.anyStep(isNotDone), StepNotDone)
+	check(status == order.Cancelled && s.anyStep(mayHold), StepNotUndone)
 	check(returnOpen && old, ReturnOpen)
 	check(returnsDisagree, ReturnsDisagree)
 	return found
+}
+
+// limitGrace is how long a step may take to announce that its limit has ended.
+const limitGrace = 5 * time.Second
+
+// isLate reports whether an open order has waited too long. In a step's turn only the step's limit counts,
+// unless the step is seen not to be at work on it.
+func (s standing) isLate(old bool) bool {
+	if s.order.TurnDue == nil {
+		return old
+	}
+	status, seen := s.steps[s.order.Turn]
+	inTurn := !seen || status == step.Doing || status == step.Waiting
+	return time.Since(*s.order.TurnDue) > limitGrace || old && !inTurn
+}
+
+func (s standing) anyStep(is func(step.Status) bool) bool {
+	for _, status := range s.steps {
+		if is(status) {
+			return true
+		}
+	}
+	return false
+}
+
+func isNotDone(status step.Status) bool { return status != step.Done }
+
+func mayHold(status step.Status) bool {
+	return slices.Contains([]step.Status{step.Doing, step.Waiting, step.Done, step.TimedOut, step.Undoing}, status)
 }
 
 // returns reports whether a return lacks its refund or restock so far, and whether the
@@ -88,15 +122,14 @@ func (s standing) returns() (open, disagree bool) {
 		if asked && r.Status != order.Refused && refund.Amount == r.Refund.Minor {
 			refunds++
 		}
-		back := slices.ContainsFunc(s.stock.Restocks,
-			func(b inventory.Restock) bool { return b.Reference == r.Reference })
+		back := s.stock.hasRestocked(r.Reference)
 		if r.Restock && back {
 			restocks++
 		}
-		if r.Status == order.Refunding || r.Restock && !back {
+		if r.Status == order.Refunding || r.Restock && !back && s.sight[inventory.Name] {
 			open = true
 		}
-		if r.Status == order.Returned && !refund.Done {
+		if r.Status == order.Returned && !refund.Done && s.sight[payment.Name] {
 			disagree = true
 		}
 	}
@@ -104,10 +137,17 @@ func (s standing) returns() (open, disagree bool) {
 }
 
 func (s standing) finding(kind Mismatch) Finding {
-	detail := fmt.Sprintf("order %s, reservation %s, payment %s",
-		cmp.Or(s.order.Status, "missing"), cmp.Or(s.stock.Status, "missing"), cmp.Or(s.money.Status, "missing"))
+	detail := fmt.Sprintf("order %s, reservation %s, payment %s", cmp.Or(s.order.Status, "missing"),
+		s.sight.word(inventory.Name, string(s.stock.Status)), s.sight.word(payment.Name, string(s.money.Status)))
 	if s.order.Status != "" && s.money.Status == payment.Captured && s.money.Total != s.order.Total {
-		detail += fmt.Sprintf(" for %d minor units and not %d", s.money.Total, s.order.Total)
+		detail += fmt.Sprintf(" for %s and not %s",
+			money(s.money.Total, s.order.Currency), money(s.order.Total, s.order.Currency))
+	}
+	for _, name := range s.route().Steps() {
+		detail += fmt.Sprintf(", %s %s", name, s.sight.word(string(name), string(s.steps[name])))
+	}
+	if due := s.order.TurnDue; due != nil && due.Before(time.Now()) {
+		detail += fmt.Sprintf("; the limit of %s ended at %s", s.order.Turn, text.Stamp(*due))
 	}
 	returns, refunds, restocks := len(s.order.Returns), len(s.money.Refunds), len(s.stock.Restocks)
 	if returns+refunds+restocks > 0 {
@@ -115,4 +155,12 @@ func (s standing) finding(kind Mismatch) Finding {
 			text.Count(returns, "return"), text.Count(refunds, "refund"), text.Count(restocks, "restock"))
 	}
 	return Finding{Kind: kind, OrderID: s.id, Subject: string(s.id), Detail: detail}
+}
+
+// word returns the status of a service's row, or why it has none.
+func (s sight) word(service, status string) string {
+	if !s[service] {
+		return "not seen"
+	}
+	return cmp.Or(status, "missing")
 }

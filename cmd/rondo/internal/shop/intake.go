@@ -187,7 +187,7 @@ func (in Intake) unfinished(ctx context.Context, entries []events.Order, outcome
 func (in Intake) unsold(ctx context.Context, ids []string) (map[events.OrderID]bool, error) {
 	unsold := map[events.OrderID]bool{}
 	_, noURL := in.tools.Settings.URLOf(inventory.Name)
-	if noURL != nil || len(ids) == 0 {
+	if noURL != nil || len(ids) == 0 || in.tools.Describe(ctx, inventory.Name)[0].IsExternal() {
 		return unsold, nil //nolint:nilerr // an order can be awaited with only its own database
 	}
 	err := stockStandings.each(ctx, in.tools, page{ids: ids}.args(), func(s stockStanding) error {

@@ -7,8 +7,13 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/text"
 )
+
+// AwaitingAnswer is the place of an order in the turn of a step that a person or another system must end.
+const AwaitingAnswer admin.Place = "answer"
 
 // trace is an order's facts, the message that it waits for, and where that is. If all is done, it is in no place.
 type trace struct {
@@ -33,8 +38,8 @@ func (s Stories) trace(ctx context.Context, all []admin.Consumer, id events.Orde
 		missing := h
 		f = s.gather(ctx, all, id)
 		h, open = f.awaited()
-		if open && h.Type == missing.Type && !f.inTables(h) {
-			return trace{facts: f, awaited: h, at: f.lost(h)}
+		if open && h.Type == missing.Type && h.To == missing.To && h.From == missing.From && !f.inTables(h) {
+			return f.lost(h)
 		}
 	}
 	if !open {
@@ -45,29 +50,53 @@ func (s Stories) trace(ctx context.Context, all []admin.Consumer, id events.Orde
 
 func (f *facts) inTables(h hop) bool {
 	_, found := f.trail.InTables(h.Hop)
-	return found
+	return found || h.IsCall() && f.awaitsAnswer()
 }
 
 func (s Stories) locate(ctx context.Context, f *facts, h hop, budget time.Duration) (_ admin.Whereabouts, found bool) {
 	if at, found := f.trail.InTables(h.Hop); found {
 		if at.Problem.Kind == admin.LettersPending && f.contradicts(h) {
-			at.Problem.Remedy = f.cancel() // a redrive would only fail again
+			at.Problem.Remedy = f.cancelOption().remedy() // a redrive would only fail again
 		}
 		if at.Problem.Kind == admin.CallFailing && f.lacksStripe(h) {
 			at = f.withoutStripe(at)
 		}
 		return at, true
 	}
+	if h.IsCall() && f.awaitsAnswer() {
+		return f.atAnswer(), true
+	}
+	if to := f.trail.Of(h.To); to.Err != nil && events.StepName(h.To).IsStep() && !s.isListed(ctx, h.To) {
+		at := admin.At(admin.Unseen, "out of sight, since no step %s can be found", h.To)
+		return at.Stuck(StepUnseen, h.To, findStep(events.StepName(h.To))), true
+	}
 	if at, found := s.tools.Tracer.OnTopic(ctx, f.trail, h.Hop, budget); found {
 		return at, true
 	}
-	// With a participant out of sight, this may not be the message that is missing.
-	for _, name := range Participants() {
-		if f.trail.Of(name).Err != nil {
-			return admin.OutOfSight(name), true
-		}
+	// With a later participant out of sight, an order without steps may have come further than this message.
+	_, mayBeFurther := h.asked.(events.OrderPlaced)
+	if mayBeFurther && len(f.order.Route) == 0 && f.trail.Of(payment.Name).Err != nil {
+		return admin.OutOfSight(payment.Name), true
 	}
 	return admin.Whereabouts{}, false
+}
+
+// isListed reports whether the deployment has a consumer, even one that cannot be read now.
+func (s Stories) isListed(ctx context.Context, consumer string) bool {
+	_, err := s.tools.Consumers(ctx, consumer)
+	return err == nil
+}
+
+// atAnswer has a problem only if the step could not take an answer, or has let its limit pass.
+func (f *facts) atAnswer() admin.Whereabouts {
+	turn := f.order.Turn()
+	due := f.steps[turn].Due
+	if time.Now().Before(due) {
+		at := admin.At(AwaitingAnswer, "an answer at the step %s, until %s", turn, text.Stamp(due))
+		return f.trail.Of(string(turn)).UnlessIdle(at)
+	}
+	at := admin.At(AwaitingAnswer, "the step %s to time out, as its limit ended at %s", turn, text.Stamp(due))
+	return f.trail.Of(string(turn)).UnlessIdle(at)
 }
 
 // contradicts reports whether a pending order can never accept a participant's news.
@@ -80,46 +109,29 @@ func (f *facts) contradicts(h hop) bool {
 }
 
 // lost says what to do about a message that is nowhere on its way.
-func (f *facts) lost(h hop) admin.Whereabouts {
-	_, startsCharge := h.data.(events.StockReserved)
-	if startsCharge && time.Now().After(f.order.Deadline) {
-		return f.trail.Of(order.Name).UnlessIdle(admin.At(admin.Overdue,
+func (f *facts) lost(h hop) trace {
+	t := trace{facts: f, awaited: h}
+	_, forward := h.asked.(events.OrderPlaced)
+	if forward && h.To == payment.Name && !h.IsCall() && time.Now().After(f.order.Deadline) {
+		t.at = f.trail.Of(order.Name).UnlessIdle(admin.At(admin.Overdue,
 			"too late, as payment starts no charge past the deadline; the order worker cancels the order next"))
+		return t
 	}
+	kind := admin.MessageLost
+	t.at = admin.At(admin.Lost, "lost: it is in no outbox or queue, and not ahead of %s on its topic", h.To)
 	if letter, found := f.trail.Of(h.To).LastAbandoned(h.Type); found {
-		at := admin.At(admin.GivenUp, "dead-lettered by %s and abandoned (%s)", h.To, letter.Reason)
-		return at.Stuck(admin.LetterAbandoned, h.To, f.doWithout(h))
+		kind = admin.LetterAbandoned
+		t.at = admin.At(admin.GivenUp, "dead-lettered by %s and abandoned (%s)", h.To, letter.Reason)
 	}
-	at := admin.At(admin.Lost, "lost: it is in no outbox or queue, and not ahead of %s on its topic", h.To)
-	if h.IsCall() {
-		return at.Stuck(admin.MessageLost, h.To, f.doWithout(h))
-	}
-	return at.Stuck(admin.MessageLost, h.To, f.sendAgain(h))
-}
-
-func (f *facts) sendAgain(h hop) admin.Remedy {
-	if h.To == notify.Name {
+	switch options := t.options(); {
+	case h.To == notify.Name:
 		since := h.Sent.Add(-time.Minute).UTC().Format(time.RFC3339)
-		return admin.Run("rondo replay --consumer notify --from-time " + since + " --execute")
+		t.at = t.at.Stuck(kind, h.To, admin.Run("rondo replay --consumer notify --from-time "+since+" --execute"))
+	case len(options) > 0:
+		t.at = t.at.Stuck(kind, h.To, options[0].remedy())
+	default:
+		const advice = "No message can mend that: correct the books with `rondo stock adjust` or `rondo account adjust`."
+		t.at = t.at.Stuck(NeedsJudgement, h.To, admin.Remedy{Advice: advice})
 	}
-	return admin.Run("rondo reconcile --order=" + admin.ShellWord(f.id) + " --repair --execute")
-}
-
-// doWithout moves the order on without a message, where it can do without.
-func (f *facts) doWithout(h hop) admin.Remedy {
-	const resolve = "rondo order resolve --as written-off --reason REASON --wait "
-	refund, forReturn := h.asked.(events.RefundReturn)
-	switch {
-	case forReturn && h.To != order.Name:
-		return admin.Run(resolve + "--ref=" + admin.ShellWord(refund.Reference) + " " + admin.LastArgument(f.id))
-	case f.order.Status == order.Pending:
-		return f.cancel()
-	case f.order.Awaiting != "" && h.To != order.Name:
-		return admin.Run(resolve + admin.LastArgument(f.id))
-	}
-	return f.sendAgain(h)
-}
-
-func (f *facts) cancel() admin.Remedy {
-	return admin.Run("rondo order cancel --wait " + admin.LastArgument(f.id))
+	return t
 }

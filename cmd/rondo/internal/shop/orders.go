@@ -32,6 +32,29 @@ type Order struct {
 	Digest     uuid.UUID         `json:"-"`
 	PlacedAt   time.Time         `json:"placed_at"`
 	UpdatedAt  time.Time         `json:"updated_at"`
+	// Step is the one that refused or timed out, if one did. Cause is why it refused.
+	Step  events.StepName `json:"step,omitempty" db:"-"`
+	Cause string          `json:"cause,omitempty" db:"-"`
+	// Turn is whose success a pending order with steps awaits. A step's limit ends at TurnDue.
+	Turn    events.StepName `json:"turn,omitempty" db:"-"`
+	TurnDue *time.Time      `json:"turn_due,omitempty" db:"-"`
+}
+
+// routedOrder is an order with the columns of order_progress.
+type routedOrder struct {
+	Order
+	Progress order.Progress
+	InTurn   events.StepName
+	Due      *time.Time
+}
+
+func (r routedOrder) summary() Order {
+	row := r.Order
+	row.Total = row.Money().Decimal()
+	row.Returned = row.returned().Decimal()
+	row.Step, row.Cause = r.Progress.CausedBy, r.Progress.Cause
+	row.Turn, row.TurnDue = r.InTurn, r.Due
+	return row
 }
 
 // Money returns what the order costs.
@@ -52,6 +75,8 @@ type OrderFilter struct {
 	Status   order.Status
 	Reason   events.Reason
 	Customer events.CustomerID
+	// Step is the one whose turn it is.
+	Step events.StepName
 	// Prefix starts the order's id.
 	Prefix string
 	// After is the last order of the page before.
@@ -68,9 +93,18 @@ var (
 	ordersByID = report[Order]{
 		service: order.Name, doing: "read orders", sql: `SELECT * FROM orders_by_id(@ids)`,
 	}
-	searchOrders = report[Order]{
+	searchOrders = report[routedOrder]{
 		service: order.Name, doing: "list orders",
-		sql: `SELECT * FROM search_orders(@status, @reason, @customer, @prefix, @after, @limit)`,
+		sql: `SELECT * FROM search_orders(@status, @reason, @customer, @prefix, @after, @limit) AS found,
+			order_progress(found.order_id) ORDER BY placed_at DESC, order_id DESC`,
+	}
+	searchWaiting = report[routedOrder]{
+		service: order.Name, doing: "list waiting orders",
+		sql: `SELECT * FROM search_waiting(@step, @status, @reason, @customer, @prefix, @after, @limit)`,
+	}
+	routedByID = report[routedOrder]{
+		service: order.Name, doing: "read an order",
+		sql: `SELECT * FROM orders_by_id(ARRAY[@id]), order_progress(@id)`,
 	}
 	purchases = report[Purchase]{
 		service: order.Name, doing: "read an order",
@@ -78,17 +112,29 @@ var (
 	}
 )
 
-// List visits orders, newest first. A limit of 0 means all.
+// List visits orders, newest first, or those that await a step with the most urgent first. A limit of 0 means all.
 func (o Orders) List(ctx context.Context, f OrderFilter, limit int, visit func(Order) error) error {
 	args := pgx.NamedArgs{
 		"status": f.Status, "reason": f.Reason, "customer": f.Customer, "prefix": f.Prefix, "after": f.After,
-		"limit": limit,
+		"step": f.Step, "limit": limit,
 	}
-	return searchOrders.each(ctx, o.tools, args, func(row Order) error {
-		row.Total = row.Money().Decimal()
-		row.Returned = row.returned().Decimal()
-		return visit(row)
-	})
+	search := searchOrders
+	if f.Step != "" {
+		if err := f.Step.Validate(); err != nil {
+			return admin.Usagef("%w", err)
+		}
+		search = searchWaiting
+	}
+	return search.each(ctx, o.tools, args, func(row routedOrder) error { return visit(row.summary()) })
+}
+
+// Find returns one order, which has no status if there is none.
+func (o Orders) Find(ctx context.Context, id events.OrderID) (Order, error) {
+	found, err := routedByID.all(ctx, o.tools, pgx.NamedArgs{"id": id})
+	if len(found) == 0 {
+		return Order{}, err
+	}
+	return found[0].summary(), nil
 }
 
 // Purchase returns nil if the order has not been placed.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -18,6 +19,8 @@ const (
 	OrdersStuck      admin.ProblemKind = "orders_stuck"
 	RefundsStuck     admin.ProblemKind = "refunds_stuck"
 	OrderUnknown     admin.ProblemKind = "order_unknown"
+	// NeedsJudgement is for an abandoned message that would only fail again, and that the order cannot do without.
+	NeedsJudgement admin.ProblemKind = "needs_judgement"
 )
 
 // Overview reports on the orders as a whole.
@@ -32,6 +35,8 @@ type Status struct {
 	Orders      []OpenOrders `json:"open_orders"`
 	// Refunding counts the orders with a return that waits for its refund.
 	Refunding int64 `json:"refunding_orders"`
+	// Steps counts the pending orders that await each step.
+	Steps []StepQueue `json:"waiting_by_step,omitempty"`
 }
 
 // OpenOrders counts the open orders in one state.
@@ -39,7 +44,7 @@ type OpenOrders struct {
 	Status        order.Status `json:"status"`
 	Count         int64        `json:"count"`
 	OldestSeconds float64      `json:"oldest_age_seconds"`
-	// Stuck counts those placed over admin.StuckAfter ago.
+	// Stuck counts those that have waited over admin.StuckAfter, apart from any in a step's turn.
 	Stuck int64 `json:"stuck"`
 }
 
@@ -52,14 +57,14 @@ type Deadlines struct {
 }
 
 var (
-	openOrders = report[OpenOrders]{
-		service: order.Name, doing: "count the open orders", sql: `SELECT * FROM open_orders(@stuck_after)`,
-	}
 	refundingOrders = report[refunding]{
 		service: order.Name, doing: "count the open refunds", sql: `SELECT * FROM refunding_orders(@stuck_after)`,
 	}
 	orderDeadlines = report[Deadlines]{
 		service: order.Name, doing: "find the first deadline", sql: `SELECT * FROM order_deadlines()`,
+	}
+	ordersAtRisk = report[Deadlines]{
+		service: order.Name, doing: "find the first deadline", sql: `SELECT * FROM orders_at_risk(@consumer)`,
 	}
 )
 
@@ -71,7 +76,7 @@ func (o Overview) Status(ctx context.Context) (Status, error) {
 	}
 	first := general.Consumers[0]
 	status := Status{Status: general, HasShop: first.Name == order.Name, Orders: []OpenOrders{}}
-	if !status.HasShop || first.State == admin.Unreachable {
+	if !status.HasShop || first.State == admin.Unreachable || first.Group != "" {
 		return status, nil
 	}
 	if err := o.addOrders(ctx, &status); err != nil {
@@ -82,7 +87,14 @@ func (o Overview) Status(ctx context.Context) (Status, error) {
 
 func (o Overview) addOrders(ctx context.Context, status *Status) error {
 	args := pgx.NamedArgs{"stuck_after": admin.StuckAfter}
-	open, err := openOrders.all(ctx, o.tools, args)
+	var open []OpenOrders
+	err := o.tools.Schema(order.Name).Read(ctx, "count the open orders", func(tx pgx.Tx) (err error) {
+		if open, err = pg.Rows[OpenOrders](ctx, tx, `SELECT * FROM open_orders(@stuck_after)`, args); err != nil {
+			return err
+		}
+		status.Steps, err = pg.Rows[StepQueue](ctx, tx, `SELECT * FROM waiting_by_step()`)
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -93,8 +105,14 @@ func (o Overview) addOrders(ctx context.Context, status *Status) error {
 	status.OrdersKnown = true
 	status.Orders = open
 	status.Refunding = refunds.Orders
-	for _, orders := range open {
-		status.Add(orders.problems()...)
+	for i := range open {
+		if open[i].Status == order.Pending {
+			open[i].Stuck -= pastLimit(status.Steps) // which are their step's problem
+		}
+		status.Add(open[i].problems()...)
+	}
+	for _, queue := range status.Steps {
+		status.Add(queue.problems(status.Consumers)...)
 	}
 	if refunds.Stuck > 0 {
 		cause := fmt.Sprintf("%s with a return that has waited over %s for its refund",
@@ -127,4 +145,9 @@ func (o OpenOrders) problems() []admin.Problem {
 // Deadlines returns the earliest deadline of the pending orders.
 func (o Overview) Deadlines(ctx context.Context) (Deadlines, error) {
 	return orderDeadlines.one(ctx, o.tools, nil)
+}
+
+// WaitingFor is Deadlines for the orders that one consumer may hold up. A step's limit counts as a deadline.
+func (o Overview) WaitingFor(ctx context.Context, consumer string) (Deadlines, error) {
+	return ordersAtRisk.one(ctx, o.tools, pgx.NamedArgs{"consumer": consumer})
 }

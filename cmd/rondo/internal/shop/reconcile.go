@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -11,7 +12,6 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/order"
-	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/inbox"
@@ -28,31 +28,59 @@ type Reconciliation struct {
 	Order events.OrderID
 }
 
-// Check tells found of each finding, and returns how many orders it checked.
-func (r Reconciler) Check(ctx context.Context, what Reconciliation, found func(Finding) error) (int64, error) {
-	if what.Order != "" {
-		s, err := r.checkPage(ctx, page{ids: []string{string(what.Order)}}, 0, found)
-		return int64(len(s.byID)), err
+// Compared is what a reconciliation covered.
+type Compared struct {
+	Orders int64
+	// Unfound names the steps on those orders' routes that the tools could not find.
+	Unfound []events.StepName
+}
+
+func (c *Compared) add(s standings) {
+	c.Orders += int64(len(s.byID))
+	for _, one := range s.byID {
+		if one.order.Progress == nil {
+			continue
+		}
+		for _, name := range one.route().Steps() {
+			if _, found := s.sight[string(name)]; !found && !slices.Contains(c.Unfound, name) {
+				c.Unfound = append(c.Unfound, name)
+			}
+		}
 	}
-	var checked int64
+	slices.Sort(c.Unfound)
+}
+
+// Check tells found of each finding. It leaves out the participants that are not built on Rondo,
+// and returns ErrAbsent if the order service is one.
+func (r Reconciler) Check(ctx context.Context, what Reconciliation, found func(Finding) error) (Compared, error) {
+	var compared Compared
+	sight, err := fullSight(ctx, r.tools)
+	if err != nil || !sight[order.Name] {
+		return compared, cmp.Or(err, ErrAbsent)
+	}
+	if what.Order != "" {
+		s, err := r.checkPage(ctx, sight, page{ids: []string{string(what.Order)}}, 0, found)
+		compared.add(s)
+		return compared, err
+	}
 	var next page
 	for {
-		s, err := r.checkPage(ctx, next, what.OlderThan, found)
+		s, err := r.checkPage(ctx, sight, next, what.OlderThan, found)
 		if err != nil {
-			return checked, err
+			return compared, err
 		}
-		checked += int64(len(s.byID))
+		compared.add(s)
 		if s.last == "" {
-			return checked, r.checkBooks(ctx, found)
+			return compared, r.checkBooks(ctx, sight, found)
 		}
 		next.after = s.last
 	}
 }
 
 func (r Reconciler) checkPage(
-	ctx context.Context, p page, olderThan time.Duration, found func(Finding) error,
+	ctx context.Context, sight sight, p page, olderThan time.Duration, found func(Finding) error,
 ) (standings, error) {
-	all, err := readStandings(ctx, r.tools, p)
+	all, err := readStandings(ctx, r.tools, sight, p)
 	if err != nil {
 		return all, err
 	}
@@ -65,21 +93,26 @@ func (r Reconciler) checkPage(
 	if len(suspects) == 0 {
 		return all, nil
 	}
-	return all, r.confirm(ctx, suspects, olderThan, found)
+	return all, r.confirm(ctx, sight, suspects, olderThan, found)
 }
 
 // confirm reports what a second look still shows. The first may have missed an order
 // placed meanwhile, and a sale follows its confirmation by a message that may be on its way.
 func (r Reconciler) confirm(
-	ctx context.Context, suspects map[events.OrderID][]Mismatch, olderThan time.Duration, found func(Finding) error,
+	ctx context.Context, sight sight, suspects map[events.OrderID][]Mismatch, olderThan time.Duration,
+	found func(Finding) error,
 ) error {
 	ids := slices.Sorted(maps.Keys(suspects))
-	caughtUp := r.inventoryCaughtUp(ctx)
-	arrived, err := r.tools.Schema(inventory.Name).InboxStatus(ctx, pg.Column(ids, confirmationID))
-	if err != nil {
-		return err
+	var caughtUp bool
+	var arrived map[uuid.UUID]inbox.Status
+	if sight[inventory.Name] {
+		var err error
+		caughtUp = r.inventoryCaughtUp(ctx)
+		if arrived, err = r.tools.Schema(inventory.Name).InboxStatus(ctx, pg.Column(ids, confirmationID)); err != nil {
+			return err
+		}
 	}
-	again, err := readStandings(ctx, r.tools, page{ids: pg.Strings(ids)})
+	again, err := readStandings(ctx, r.tools, sight, page{ids: pg.Strings(ids)})
 	if err != nil {
 		return err
 	}
@@ -118,34 +151,4 @@ func (r Reconciler) inventoryCaughtUp(ctx context.Context) bool {
 	scope := admin.Scope{Consumer: inventory.Name, Topics: []string{string(events.OrderEvents)}}
 	lag, err := r.tools.Offsets.Lag(ctx, scope)
 	return err == nil && lag == 0
-}
-
-type discrepancy struct{ Subject, Detail string }
-
-// Each audit is one statement, and so one snapshot: live traffic cannot upset it.
-var audits = []struct {
-	kind   Mismatch
-	report report[discrepancy]
-}{
-	{kind: StockCounters, report: report[discrepancy]{
-		service: inventory.Name, doing: "audit the stock", sql: `SELECT * FROM audit_stock()`,
-	}},
-	{kind: Balance, report: report[discrepancy]{
-		service: payment.Name, doing: "audit the balances", sql: `SELECT * FROM audit_balances()`,
-	}},
-	{kind: Ledger, report: report[discrepancy]{
-		service: payment.Name, doing: "audit the ledger", sql: `SELECT * FROM audit_ledger()`,
-	}},
-}
-
-func (r Reconciler) checkBooks(ctx context.Context, found func(Finding) error) error {
-	for _, audit := range audits {
-		err := audit.report.each(ctx, r.tools, nil, func(d discrepancy) error {
-			return found(Finding{Kind: audit.kind, Subject: d.Subject, Detail: d.Detail})
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

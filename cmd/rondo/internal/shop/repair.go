@@ -2,18 +2,22 @@ package shop
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/events"
 )
 
 // Repairer mends findings. It only ever sends an ordinary message again, and only where one reading is possible.
 type Repairer struct {
-	tools   *admin.Tools
-	stories Stories
+	tools      *admin.Tools
+	stories    Stories
+	reconciler Reconciler
 }
 
 // RepairOptions say how far a repair may go.
@@ -49,9 +53,30 @@ func (r Repairer) Repair(ctx context.Context, finding Finding, how RepairOptions
 	return finding, r.tools.Sender.Resend(ctx, h.From, h.data)
 }
 
+// Order sends again what one order lacks, even if it was abandoned. It fails if there is nothing that it can send.
+func (r Repairer) Order(ctx context.Context, id events.OrderID) (all []Finding, _ error) {
+	if err := (events.ForOrder{OrderID: id}).Validate(); err != nil {
+		return nil, admin.Usagef("%w", err)
+	}
+	_, err := r.reconciler.Check(ctx, Reconciliation{Order: id}, func(found Finding) error {
+		found, err := r.Repair(ctx, found, RepairOptions{SingledOut: true, Execute: true})
+		all = append(all, found)
+		return err
+	})
+	switch {
+	case err != nil:
+		return all, err
+	case len(all) == 0:
+		return nil, fmt.Errorf("order %q needs no repair", id)
+	case !slices.ContainsFunc(all, func(f Finding) bool { return f.Repaired }):
+		return all, fmt.Errorf("nothing was sent for order %q: %s", id, all[0].Repair)
+	}
+	return all, nil
+}
+
 func (m Mismatch) repairable() bool {
 	switch m {
-	case OpenTooLong, ManualPending, HoldsStock, HoldsMoney, NotSold, ReturnOpen:
+	case OpenTooLong, ManualPending, HoldsStock, HoldsMoney, NotSold, StepNotUndone, ReturnOpen:
 		return true
 	default:
 		return false
@@ -63,25 +88,41 @@ func (t trace) missing(kind Mismatch, singledOut bool) (_ hop, whyNot string) {
 	stock := t.stock.Reservation.Status
 	refundable := !t.money.Compensated && !t.archived && stock != inventory.Sold
 	releasable := !t.stock.Compensated && stock == inventory.Reserved
-	sellable := stock == inventory.Reserved && t.money.Payment.Status == payment.Captured
+	paid := t.money.Payment.Status == payment.Captured || t.trail.Of(payment.Name).IsExternal()
+	sellable := stock == inventory.Reserved && paid
 	gone := t.at.Place == admin.Lost || t.at.Place == admin.GivenUp && singledOut
 	switch {
 	case kind == HoldsMoney && refundable:
 		return t.compensation(order.Refund), ""
 	case kind == HoldsStock && releasable:
 		return t.compensation(order.Release), ""
-	case kind == HoldsMoney, kind == HoldsStock, kind == NotSold && !sellable:
+	case kind == StepNotUndone && t.stepToUndo() != "":
+		return t.compensation(order.Step(t.stepToUndo())), ""
+	case kind == HoldsMoney, kind == HoldsStock, kind == StepNotUndone, kind == NotSold && !sellable:
 		return hop{}, leftToPerson
 	case t.at.Place == "":
 		return hop{}, "has ended meanwhile"
-	case gone && t.awaited.From != "":
+	case gone && t.sees(t.awaited.From):
 		return t.awaited, ""
 	}
 	whyNot = admin.ShortType(t.awaited.Type) + " is " + t.at.Words
+	if t.at.Place == AwaitingAnswer {
+		whyNot = "waits for " + t.at.Words
+	}
 	if line := t.at.Problem.Remedy.Line(); line != "" {
 		whyNot += "; run: " + line
 	}
 	return hop{}, whyNot
+}
+
+// stepToUndo returns the last step that may hold something for the order, and has not been asked to undo it.
+func (f *facts) stepToUndo() events.StepName {
+	for _, name := range slices.Backward(f.order.Route.Steps()) {
+		if s := f.steps[name]; mayHold(s.Status) && s.Undo == nil {
+			return name
+		}
+	}
+	return ""
 }
 
 // compensation returns the command that the order sent when it awaited a step.
@@ -100,8 +141,10 @@ func (f *facts) whyNotResend(h hop, singledOut bool) string {
 		return admin.ShortType(h.Type) + " is " + at.Words
 	}
 	for _, c := range f.trail.Consumers {
-		if c.Err != nil || c.Halt != "" {
-			return leftToPerson + ", as a service is halted or out of reach"
+		concerned := c.Name == order.Name || c.Name == h.From || c.Name == h.To
+		isUndo := isAmong(h.Type, undoing) // which is safe only if no other service contradicts it
+		if (c.Err != nil || c.Halt != "") && (concerned || isUndo && f.hasEnded()) {
+			return leftToPerson + ", as " + c.Name + " is halted or out of reach"
 		}
 	}
 	return ""

@@ -46,12 +46,8 @@ func (r Resolver) Resolve(ctx context.Context, d Decision) (order.Step, error) {
 		return "", admin.Usagef("%w", err)
 	}
 	t := r.stories.trace(ctx, r.tools.Describe(ctx, Participants()...), d.Order, time.Second)
-	if err := t.trail.Of(order.Name).Err; err != nil {
+	if err := t.requireOrder(); err != nil {
 		return "", err
-	}
-	if t.order.Status == "" {
-		return "", fmt.Errorf("there is no order %q; "+
-			"`rondo order list --status MANUAL_PENDING` shows those that can be resolved", d.Order)
 	}
 	if d.Return != "" {
 		return r.resolveReturn(ctx, t.facts, d, resolve.Resolution)
@@ -83,7 +79,7 @@ func (t trace) checkStuck() error {
 	}
 	if t.awaited.To == order.Name {
 		return fmt.Errorf("the %s of order %q has been made, and only the reply is stuck; run: %s",
-			step, t.id, explainCommand(t.id))
+			Compensation(step), t.id, explainCommand(t.id))
 	}
 	if err := t.trail.Of(t.awaited.To).Err; err != nil {
 		return err
@@ -91,7 +87,7 @@ func (t trace) checkStuck() error {
 	dead := t.order.Status == order.ManualPending || t.at.Place == admin.DeadLettered || t.at.Place == admin.GivenUp
 	withdrawn := t.at.Place == admin.Lost && t.awaited.IsCall()
 	if !dead && !withdrawn || t.at.Place == admin.Calling {
-		return fmt.Errorf("the %s of order %q may still run: it is %s", step, t.id, t.at.Words)
+		return fmt.Errorf("the %s of order %q may still run: it is %s", Compensation(step), t.id, t.at.Words)
 	}
 	return nil
 }
@@ -100,10 +96,7 @@ func (r Resolver) resolveCompensation(
 	ctx context.Context, t trace, resolve events.Resolve, wait bool,
 ) (order.Step, error) {
 	step, participant := t.order.Awaiting, t.awaited.To
-	var command events.Payload = events.ResolveStock{Resolve: resolve}
-	if step == order.Refund {
-		command = events.ResolvePayment{Resolve: resolve}
-	}
+	command := resolutionOf(step, resolve)
 	if err := r.tools.Sender.Send(ctx, participant, command); err != nil {
 		return "", err
 	}
@@ -116,10 +109,30 @@ func (r Resolver) resolveCompensation(
 	if _, err := r.tools.Letters.Abandon(ctx, superseded, resolved(resolve.Resolution)); err != nil || !wait {
 		return step, err
 	}
-	if err := r.tools.Sender.AwaitApplied(ctx, participant, command); err != nil {
-		return step, err
+	if t.sees(participant) {
+		if err := r.tools.Sender.AwaitApplied(ctx, participant, command); err != nil {
+			return step, err
+		}
 	}
 	return step, r.awaitPast(ctx, t.id, step)
+}
+
+func resolutionOf(step order.Step, resolve events.Resolve) events.Payload {
+	switch step {
+	case order.Refund:
+		return events.ResolvePayment{Resolve: resolve}
+	case order.Release:
+		return events.ResolveStock{Resolve: resolve}
+	}
+	return events.ResolveStep{Resolve: resolve, Step: step.Participant()}
+}
+
+// Compensation names what an order awaits while it is being cancelled, as in "refund" or "undo of fraud".
+func Compensation(step order.Step) string {
+	if step.Participant().IsStep() {
+		return "undo of " + string(step)
+	}
+	return string(step)
 }
 
 // awaitPast waits until an order has ended, or is stuck on a later step.

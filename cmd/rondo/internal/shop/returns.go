@@ -63,7 +63,7 @@ func (rs Returns) Await(ctx context.Context, sent events.Return) (order.Return, 
 		awaited := admin.ShortType(h.Type)
 		if at, _ := f.trail.InTables(h.Hop); at.Place == admin.DeadLettered {
 			remedy := at.Problem.Remedy
-			failure = fmt.Errorf("%s is %s. %s%s", awaited, at.Words, introduce(at.Problem), remedy.Line())
+			failure = fmt.Errorf("%s is %s. %s %s", awaited, at.Words, remedy.Lead(), remedy.Line())
 			return admin.Remaining{}, nil
 		}
 		left := admin.Remaining{Count: 1, What: "the return"}

@@ -29,6 +29,8 @@ type Tools struct {
 	Orders     Orders
 	Intake     Intake
 	Stories    Stories
+	Answers    Answers
+	Stakes     Stakes
 	Returns    Returns
 	Resolver   Resolver
 	Books      Books
@@ -50,11 +52,13 @@ func Open(cfg admin.Config) *Tools {
 		Orders:     orders,
 		Intake:     Intake{tools: general, orders: orders, stories: stories},
 		Stories:    stories,
+		Answers:    Answers{tools: general, stories: stories},
+		Stakes:     Stakes{tools: general},
 		Returns:    returns,
 		Resolver:   Resolver{tools: general, orders: orders, stories: stories, returns: returns},
 		Books:      Books{tools: general},
 		Reconciler: Reconciler{tools: general},
-		Repairer:   Repairer{tools: general, stories: stories},
+		Repairer:   Repairer{tools: general, stories: stories, reconciler: Reconciler{tools: general}},
 		Archiver:   Archiver{tools: general},
 	}
 }

@@ -3,6 +3,7 @@ package shop
 import (
 	"context"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -11,6 +12,7 @@ import (
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
 )
 
@@ -20,21 +22,58 @@ type standing struct {
 	order orderStanding
 	stock stockStanding
 	money moneyStanding
+	// steps has each step on its route that could be seen.
+	steps map[events.StepName]step.Status
+	sight sight
+}
+
+// sight holds the consumers whose own tables can be compared.
+type sight map[string]bool
+
+func lookAt(all []admin.Consumer) sight {
+	s := sight{}
+	for _, c := range all {
+		s[c.Name] = c.Err == nil && !c.IsExternal()
+	}
+	return s
+}
+
+// fullSight leaves out only those that are not built on Rondo, so reading one that is down fails, and says why.
+func fullSight(ctx context.Context, tools *admin.Tools) (sight, error) {
+	all, err := allConsumers(ctx, tools)
+	s := sight{}
+	for _, c := range all {
+		s[c.Name] = !c.IsExternal()
+	}
+	return s, err
 }
 
 type orderStanding struct {
-	ID     events.OrderID
-	Status order.Status
-	Total  int64
-	// Since is when it was placed, or for a confirmed one when it last changed.
-	Since   time.Time
-	Returns []order.Return
+	ID       events.OrderID
+	Status   order.Status
+	Total    int64
+	Currency events.Currency
+	// Since is when it was placed or, if it is confirmed or has steps, when it last changed.
+	Since    time.Time
+	Returns  []order.Return
+	Progress *order.Progress // nil without steps
+	Turn     events.StepName
+	TurnDue  *time.Time
 }
 
 type stockStanding struct {
 	ID       events.OrderID
 	Status   inventory.Status
 	Restocks []inventory.Restock
+}
+
+func (s stockStanding) hasRestocked(reference events.Reference) bool {
+	return slices.ContainsFunc(s.Restocks, func(back inventory.Restock) bool { return back.Reference == reference })
+}
+
+type stepStanding struct {
+	ID     events.OrderID
+	Status step.Status
 }
 
 type moneyStanding struct {
@@ -76,6 +115,7 @@ func (p page) limit() int { return max(pageSize, len(p.ids)+1) }
 // standings is a page of orders.
 type standings struct {
 	byID  map[events.OrderID]*standing
+	sight sight
 	limit int
 	// last is the last id that all three tables were read up to. It is empty if they were read to the end.
 	last events.OrderID
@@ -83,8 +123,8 @@ type standings struct {
 
 // readStandings reads the orders before the participants: an order ends
 // only after they have acted, so an ended order is never ahead of them.
-func readStandings(ctx context.Context, tools *admin.Tools, p page) (standings, error) {
-	s := standings{byID: map[events.OrderID]*standing{}, limit: p.limit()}
+func readStandings(ctx context.Context, tools *admin.Tools, sight sight, p page) (standings, error) {
+	s := standings{byID: map[events.OrderID]*standing{}, sight: sight, limit: p.limit()}
 	orders, err := orderStandings.all(ctx, tools, p.args())
 	if err != nil {
 		return s, err
@@ -92,14 +132,14 @@ func readStandings(ctx context.Context, tools *admin.Tools, p page) (standings, 
 	for i, row := range orders {
 		s.add(i, row.ID).order = row
 	}
-	reservations, err := stockStandings.all(ctx, tools, p.args())
+	reservations, err := stockStandings.inSight(ctx, tools, sight, p.args())
 	if err != nil {
 		return s, err
 	}
 	for i, row := range reservations {
 		s.add(i, row.ID).stock = row
 	}
-	payments, err := moneyStandings.all(ctx, tools, p.args())
+	payments, err := moneyStandings.inSight(ctx, tools, sight, p.args())
 	if err != nil {
 		return s, err
 	}
@@ -107,7 +147,52 @@ func readStandings(ctx context.Context, tools *admin.Tools, p page) (standings, 
 		s.add(i, row.ID).money = row
 	}
 	maps.DeleteFunc(s.byID, func(id events.OrderID, _ *standing) bool { return s.last != "" && id > s.last })
-	return s, nil
+	return s, s.readSteps(ctx, tools)
+}
+
+// inSight is all, with no rows from a service that cannot be compared.
+func (r report[Row]) inSight(ctx context.Context, tools *admin.Tools, s sight, args pgx.NamedArgs) ([]Row, error) {
+	if !s[r.service] {
+		return nil, nil
+	}
+	return r.all(ctx, tools, args)
+}
+
+// readSteps asks each step about the orders that have it on their route.
+func (s *standings) readSteps(ctx context.Context, tools *admin.Tools) error {
+	byStep := map[events.StepName][]string{}
+	for id, one := range s.byID {
+		if one.order.Progress == nil {
+			continue
+		}
+		one.steps = map[events.StepName]step.Status{}
+		for _, name := range one.route().Steps() {
+			if s.sight[string(name)] {
+				byStep[name] = append(byStep[name], string(id))
+				one.steps[name] = ""
+			}
+		}
+	}
+	for name, ids := range byStep {
+		turns := report[stepStanding]{
+			service: string(name), doing: "read its orders", sql: `SELECT * FROM turn_standings(@ids)`,
+		}
+		err := turns.each(ctx, tools, pgx.NamedArgs{"ids": ids}, func(row stepStanding) error {
+			s.byID[row.ID].steps[name] = row.Status
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s standing) route() events.Route {
+	if s.order.Progress == nil {
+		return nil
+	}
+	return s.order.Progress.Route
 }
 
 // add takes the id at an index of one table's rows, and returns that order's standing.
@@ -117,7 +202,7 @@ func (s *standings) add(index int, id events.OrderID) *standing {
 		s.last = id
 	}
 	if s.byID[id] == nil {
-		s.byID[id] = &standing{id: id}
+		s.byID[id] = &standing{id: id, sight: s.sight}
 	}
 	return s.byID[id]
 }

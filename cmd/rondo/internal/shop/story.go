@@ -3,11 +3,15 @@ package shop
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/internal/text"
 )
 
 // Stories tells where an order is, and why.
@@ -18,17 +22,26 @@ type Story struct {
 	OrderID events.OrderID `json:"order_id"`
 	Status  order.Status   `json:"status"`
 	Reason  events.Reason  `json:"reason"`
+	// Step is the one that refused or timed out, if one did. Cause is why it refused.
+	Step  events.StepName `json:"step,omitempty"`
+	Cause string          `json:"cause,omitempty"`
+	Route []Stage         `json:"route,omitempty"`
 	// Archived says that the order service's steps are in the archive, and not in the timeline.
 	Archived bool         `json:"archived,omitempty"`
 	Timeline []admin.Step `json:"timeline"`
-	// Unseen holds the error of each service that could not be read.
+	// Unseen says what could not be seen. Unless it is empty, the order may wait for more.
 	Unseen   []string    `json:"unseen,omitempty"`
 	WaitsFor events.Type `json:"waits_for,omitempty"`
 	Place    admin.Place `json:"place,omitempty"`
+	// Waits is what else any consumer has left to do for the order.
+	Waits []admin.Wait `json:"waits,omitempty"`
+	// Settled says that every consumer is known to have finished with it.
+	Settled bool `json:"settled"`
 	// Problem is what keeps the order from moving, and Command is its remedy. Both
 	// are empty if it has ended or is moving.
 	Problem  admin.Problem `json:"problem,omitzero"`
 	Command  string        `json:"command,omitempty"`
+	Options  []Option      `json:"options,omitempty"`
 	Sentence string        `json:"sentence"`
 	// Words and Closing are the two parts of the sentence. Closing is the command, if it ends with that.
 	Words   string `json:"-"`
@@ -36,9 +49,17 @@ type Story struct {
 }
 
 // UnknownOrderError says that no service knows an order.
-type UnknownOrderError struct{ ID events.OrderID }
+type UnknownOrderError struct {
+	ID events.OrderID
+	// OtherKey says that some consumer knows the id as another key, such as a SKU or a customer.
+	OtherKey bool
+}
 
 func (e UnknownOrderError) Error() string {
+	if e.OtherKey {
+		return fmt.Sprintf("no service knows an order %q, but something else has that key; run: rondo explain %s",
+			e.ID, admin.LastArgument(e.ID))
+	}
 	return fmt.Sprintf("no service knows an order %q; `rondo order list` shows those that exist", e.ID)
 }
 
@@ -52,65 +73,98 @@ func (s Stories) Explain(ctx context.Context, id events.OrderID) (Story, error) 
 		return Story{}, err
 	}
 	t := s.trace(ctx, all, id, 500*time.Millisecond)
+	if t.isUnknown() && !t.hasTraces() {
+		return Story{}, UnknownOrderError{ID: id, OtherKey: len(t.timeline())+len(t.trail.Waits()) > 0}
+	}
 	story := Story{
-		OrderID: id, Status: t.order.Status, Reason: t.order.Reason, Archived: t.archived,
-		Timeline: t.timeline(), Place: t.at.Place, Problem: t.at.Problem,
+		OrderID: id, Status: t.order.Status, Reason: t.order.Reason, Step: t.order.CausedBy, Cause: t.order.Cause,
+		Route: t.stages(), Archived: t.archived, Timeline: t.timeline(), Options: t.options(),
 	}
-	for _, c := range t.trail.Consumers {
-		if c.Err != nil {
-			story.Unseen = append(story.Unseen, c.Err.Error())
-		}
+	if story.Waits, story.Unseen, err = s.elsewhere(ctx, t); err != nil {
+		return Story{}, err
 	}
-	name := "Order " + admin.ShellWord(id)
-	nowhere := t.order.Status == "" && (t.at.Place == admin.Lost || t.at.Place == admin.Unseen)
-	switch {
-	case t.trail.Of(order.Name).Err != nil:
-		story.Words = name + " cannot be followed further, since the order service's database could not be read."
-	case nowhere && len(story.Timeline) == 0:
-		return Story{}, UnknownOrderError{ID: id}
-	case nowhere:
-		story.Problem = admin.Problem{
-			Kind: OrderUnknown, Consumer: order.Name, Cause: "unknown to the order service", Remedy: reconcile,
-		}
-		story.Words = name + " is unknown to the order service. " +
-			"If its database was restored, run `rondo recover --consumer order`."
-	case t.at.Place == "":
-		story.Words = name + " is " + t.state() + ", and waits for nothing."
-	default:
-		story.WaitsFor = t.awaited.Type
-		story.Words = fmt.Sprintf("%s is %s and waits for %s, which is %s. %s",
-			name, t.state(), admin.ShortType(t.awaited.Type), t.at.Words, introduce(story.Problem))
-		story.Closing = story.Problem.Remedy.Line()
-	}
+	t.tell(&story)
 	story.Command = story.Problem.Remedy.Line()
 	story.Sentence = story.Words + story.Closing
 	return story, nil
 }
 
-func introduce(p admin.Problem) string {
-	switch r := p.Remedy; {
-	case p.Kind == StripeSettingsWrong:
-		return r.Advice + " run: "
-	case r.Command != "":
-		return "To move it, run: "
-	case r.Program != "":
-		return "To move it, start: "
-	}
-	return "It needs no help."
+// isUnknown reports whether the order service has neither the order nor a command to place it.
+func (t trace) isUnknown() bool {
+	return t.sees(order.Name) && t.order.Status == "" && (t.at.Place == admin.Lost || t.at.Place == admin.Unseen)
 }
 
-func (f *facts) state() string {
-	if f.order.Status == "" {
-		return "not accepted yet"
+// hasTraces reports whether the key is known to be meant as an order's id.
+func (f *facts) hasTraces() bool {
+	if f.isForgotten() {
+		return true
 	}
-	state := string(f.order.Status)
-	if f.order.Reason != "" {
-		state += " (" + string(f.order.Reason) + ")"
+	for _, h := range f.trail.Consumers {
+		aboutOrder := func(l letters.Summary) bool { return h.Name == order.Name || SubjectOf(l.Type) == AboutOrder }
+		if slices.ContainsFunc(h.Letters, aboutOrder) {
+			return true
+		}
 	}
-	if f.archived {
-		state += " and archived"
+	return false
+}
+
+// isForgotten reports whether a participant has acted on an order that the order service lacks.
+func (f *facts) isForgotten() bool {
+	actedOn := f.stock.Reservation.Status != "" || f.money.Payment.Status != "" || len(f.notices) > 0
+	return f.order.Status == "" && actedOn
+}
+
+// elsewhere returns what waits beside the saga's own message, and what could not be seen. Only
+// when that message does not explain the order does it take the time to search all the topics.
+func (s Stories) elsewhere(ctx context.Context, t trace) (waits []admin.Wait, unseen []string, _ error) {
+	waits = t.trail.Waits()
+	if t.at.Place == "" || t.at.Place == admin.Unseen || t.at.Place == AwaitingAnswer {
+		general, err := s.tools.Tracer.Explain(ctx, string(t.id))
+		if err != nil {
+			return nil, nil, err
+		}
+		waits, unseen = general.Waits, general.Unseen
 	}
-	return state
+	for _, h := range t.trail.Consumers {
+		isTold := slices.ContainsFunc(unseen, func(line string) bool { return isAbout(line, h.Name) })
+		if h.Err != nil && !isTold {
+			unseen = append(unseen, text.Safe(h.Err.Error(), 400))
+		}
+	}
+	waits = slices.DeleteFunc(waits, t.accountsFor)
+	for i, wait := range waits {
+		waits[i] = t.unlessHopeless(wait)
+	}
+	return waits, unseen, nil
+}
+
+// accountsFor reports whether a wait is the one that was traced, or the timer of a step's limit.
+func (t trace) accountsFor(w admin.Wait) bool {
+	if w.Type == (step.Expired{}).Kind().Type {
+		return w.Place == admin.OnTimer && (w.Problem.Kind == "" || t.at.Place == AwaitingAnswer)
+	}
+	holder := t.awaited.To
+	if w.Place == admin.InOutbox {
+		holder = t.awaited.From
+	}
+	return w.Place == t.at.Place && w.Consumer == holder && w.Type == t.awaited.Type
+}
+
+// unlessHopeless advises against the redrive of a stray letter that contradicts an order which has ended.
+func (t trace) unlessHopeless(w admin.Wait) admin.Wait {
+	if w.Letter == "" || !t.hasEnded() || t.trail.Of(w.Consumer) == nil {
+		return w
+	}
+	for _, letter := range t.trail.Of(w.Consumer).Letters {
+		if letter.ID.String() == w.Letter && letter.Class == letters.Contradiction {
+			w.Problem.Remedy = admin.Run("rondo dlq abandon " + w.Letter + " --reason contradicts-the-order")
+		}
+	}
+	return w
+}
+
+func (f *facts) hasEnded() bool {
+	return f.order.Status == order.Confirmed || f.order.Status == order.Cancelled
 }
 
 func explainCommand(id events.OrderID) string { return "rondo order explain " + admin.LastArgument(id) }

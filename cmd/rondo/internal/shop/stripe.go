@@ -36,15 +36,15 @@ func (f *facts) withoutStripe(at admin.Whereabouts) admin.Whereabouts {
 	const restart = "Restart the payment worker with the right Stripe settings, and it goes on by itself."
 	const holds = "The order holds its stock meanwhile. " + restart
 	remedy := admin.Run("rondo order retry " + admin.LastArgument(f.id))
-	remedy.Advice = restart + " To skip the backoff after that"
+	remedy.Advice = restart + " To skip the backoff after that run:"
 	switch {
 	case f.order.Status == order.Pending:
-		remedy = f.cancel()
-		remedy.Advice = holds + " To do without Stripe, cancel it and then resolve it. First"
+		remedy = f.cancelOption().remedy()
+		remedy.Advice = holds + " To do without Stripe, cancel it and then resolve it. First run:"
 	case f.order.Awaiting == order.Refund:
-		remedy = admin.Run("rondo order resolve --as settled-outside --reason REASON --stop-calls --wait " +
+		remedy = admin.Run("rondo order resolve --as settled-outside --reason settled-at-Stripe --stop-calls --wait " +
 			admin.LastArgument(f.id))
-		remedy.Advice = holds + " To do without, look it up at Stripe, and release or refund the card there. Then"
+		remedy.Advice = holds + " To do without, look it up at Stripe, and release or refund the card there. Then run:"
 	}
 	return at.Stuck(StripeSettingsWrong, payment.Name, remedy)
 }

@@ -12,8 +12,9 @@ import (
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/journal"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -21,27 +22,65 @@ import (
 var undoing = []events.Payload{
 	events.RefundPayment{}, events.ResolvePayment{}, events.PaymentRefunded{}, events.RefundFailed{},
 	events.ReleaseStock{}, events.ResolveStock{}, events.StockReleased{}, events.ReleaseFailed{},
-}
-
-func undoes(cause events.Type) bool {
-	return slices.ContainsFunc(undoing, func(like events.Payload) bool { return like.Kind().Type == cause })
+	events.UndoStep{}, events.ResolveStep{}, events.StepUndone{}, events.UndoFailed{},
+	step.UndoRequest{}, step.UndoEnded{},
 }
 
 func (f *facts) timeline() []admin.Step {
-	steps := slices.Concat(f.orderSteps(), f.stockSteps(), f.moneySteps(), f.noticeSteps(), f.trail.LetterSteps())
-	if len(steps) == 0 {
-		return []admin.Step{} // which JSON writes as a list
+	steps := admin.Timeline(slices.Concat(
+		f.orderSteps(), f.stockSteps(), f.moneySteps(), f.turnSteps(), f.noticeSteps(),
+		f.othersSteps(), f.trail.LetterSteps()))
+	for i, one := range steps {
+		steps[i].Compensation = one.Compensation || isAmong(one.Cause, undoing)
 	}
-	slices.SortStableFunc(steps, func(a, b admin.Step) int { return a.At.Compare(b.At) })
-	for i := range steps {
-		step := &steps[i]
-		step.At = step.At.UTC()
-		step.Compensation = step.Compensation || undoes(step.Cause)
-		if i > 0 {
-			step.Seconds = step.At.Sub(steps[i-1].At).Seconds()
+	return steps
+}
+
+// othersSteps is what the consumers outside the saga did.
+func (f *facts) othersSteps() []admin.Step {
+	others := f.trail
+	others.Consumers = slices.DeleteFunc(slices.Clone(others.Consumers), func(h *admin.Holdings) bool {
+		return f.isOnRoute(h.Name) || IsStep(h.Consumer)
+	})
+	return others.JournalSteps()
+}
+
+// turnSteps is what the steps on the route did. Their journals have the times, and their records the rest.
+func (f *facts) turnSteps() (steps []admin.Step) {
+	for _, name := range f.order.Route.Steps() {
+		for _, entry := range f.trail.Of(string(name)).Journal {
+			if what := whatStepDid(f.steps[name], entry.Effects); what != "" {
+				steps = append(steps, admin.Step{At: entry.At, Service: string(name), Cause: entry.Type, What: what})
+			}
 		}
 	}
 	return steps
+}
+
+// whatStepDid is empty for a message that only brought the step's turn nearer.
+func whatStepDid(s step.State, effects []journal.Effect) string {
+	did := func(like events.Payload) bool {
+		return slices.ContainsFunc(effects, func(e journal.Effect) bool {
+			return e.Type == like.Kind().Type && e.Action != journal.CancelledTimer
+		})
+	}
+	switch {
+	case did(events.StepSucceeded{}):
+		return strings.TrimSuffix("done: "+text.Safe([]byte(s.Results[s.Step]), 200), ": ")
+	case did(events.StepRefused{}):
+		return "refused: " + s.Cause
+	case did(events.StepTimedOut{}):
+		return "timed out"
+	case did(events.StepUndone{}) && s.Resolution.As != "":
+		return "undo " + resolved(s.Resolution)
+	case did(events.StepUndone{}):
+		return "undone"
+	case did(step.UndoRequest{}):
+		return "asking its endpoint to undo"
+	case did(step.Expired{}):
+		return "began its turn"
+	}
+	return ""
 }
 
 // lane collects the steps of one service.
@@ -51,15 +90,15 @@ type lane struct {
 }
 
 func (l *lane) addf(at time.Time, cause events.Payload, format string, args ...any) {
-	step := admin.Step{At: at, Service: l.service, Cause: cause.Kind().Type, What: fmt.Sprintf(format, args...)}
-	l.steps = append(l.steps, step)
+	what := fmt.Sprintf(format, args...)
+	l.steps = append(l.steps, admin.Step{At: at, Service: l.service, Cause: cause.Kind().Type, What: what})
 }
 
 func (f *facts) orderSteps() (steps []admin.Step) {
 	for _, c := range f.history {
 		step := admin.Step{At: c.At, Service: order.Name, Cause: c.Cause, What: cmp.Or(c.Note, string(c.Status))}
 		if c.Awaiting != "" {
-			step.What += ", awaiting the " + string(c.Awaiting)
+			step.What += ", awaiting the " + Compensation(c.Awaiting)
 			step.Compensation = true
 		}
 		steps = append(steps, step)
@@ -75,7 +114,11 @@ func (f *facts) stockSteps() []admin.Step {
 	}
 	switch {
 	case r.Status == inventory.Rejected:
-		l.addf(at.created, events.OrderPlaced{}, "rejected: short of %s", text.Safe(shortages(r.Short), 200))
+		// One to a line: in a list, a right-to-left SKU is shown beside another's figures.
+		for _, s := range r.Short {
+			l.addf(at.created, events.OrderPlaced{}, "rejected: short of %s (wanted %d, had %d)",
+				s.SKU, s.Wanted, s.Available)
+		}
 	case r.Status == inventory.Sold:
 		l.addf(at.updated, events.OrderConfirmed{}, "sold %s", units(r.Items))
 	case r.Resolution.As != "":
@@ -89,24 +132,12 @@ func (f *facts) stockSteps() []admin.Step {
 	return l.steps
 }
 
-func units(items []events.Item) string {
-	var n int64
-	for _, item := range items {
-		n += item.Quantity
-	}
-	return text.Count(n, "unit")
-}
-
-func shortages(all []events.Shortage) string {
-	return text.Join(pg.Column(all, func(s events.Shortage) string {
-		return fmt.Sprintf("%s (wanted %d, had %d)", s.SKU, s.Wanted, s.Available)
-	}))
-}
+func units(items []events.Item) string { return text.Count(countUnits(items), "unit") }
 
 func (f *facts) moneySteps() []admin.Step {
 	l := lane{service: payment.Name}
 	p, at := f.money.Payment, f.moneyTimes
-	money := func(minor int64) events.Money { return events.Money{Minor: minor, Currency: p.Total.Currency} }
+	currency := p.Total.Currency
 	switch {
 	case p.Status == "":
 	case p.Status == payment.Void:
@@ -120,19 +151,19 @@ func (f *facts) moneySteps() []admin.Step {
 	case p.Card.PaymentIntent != "":
 		l.addf(at.created, events.StockReserved{}, "captured %s by card, as %s", p.Total, p.Card.PaymentIntent)
 	case p.Fee > 0:
-		l.addf(at.created, events.StockReserved{}, "captured %s and a fee of %s", p.Total, money(p.Fee))
+		l.addf(at.created, events.StockReserved{}, "captured %s and a fee of %s", p.Total, money(p.Fee, currency))
 	default:
 		l.addf(at.created, events.StockReserved{}, "captured %s", p.Total)
 	}
 	switch {
 	case p.Status == payment.Refunded:
-		l.addf(at.updated, events.RefundPayment{}, "refunded %s", money(p.Refunded))
+		l.addf(at.updated, events.RefundPayment{}, "refunded %s", money(p.Refunded, currency))
 	case p.Resolution.As != "" && p.Status != payment.Void:
 		l.addf(at.updated, events.ResolvePayment{}, "%s %s", p.Total, resolved(p.Resolution))
 	}
 	for _, r := range f.order.Returns {
 		refund := p.Returns[r.Reference]
-		amount := money(refund.Amount)
+		amount := money(refund.Amount, currency)
 		switch {
 		case refund.Resolution.As != "":
 			l.addf(refund.At, events.RefundReturn{}, "%s of return %s %s",

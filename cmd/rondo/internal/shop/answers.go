@@ -1,0 +1,144 @@
+package shop
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/store/inbox"
+	"github.com/rondo/rondo/internal/text"
+)
+
+// Answers ends steps' turns by a person's word.
+type Answers struct {
+	tools   *admin.Tools
+	stories Stories
+}
+
+// Answered is what became of an answer.
+type Answered struct {
+	Fate     events.Fate  `json:"answer"`
+	Status   order.Status `json:"status"`
+	Sentence string       `json:"sentence"`
+}
+
+// Failed reports whether the order will never take the answer as it was sent.
+func (a Answered) Failed() bool { return a.Fate != events.Taken && a.Fate != events.Undecided }
+
+// Send sends an answer if it is its step's turn. With wait, it returns once the step has decided.
+func (as Answers) Send(ctx context.Context, answer events.Answer, wait bool) (Answered, error) {
+	answer.By = as.tools.Actor
+	if len(answer.Result) == 0 {
+		answer.Result = nil // an empty one is not JSON
+	}
+	if err := answer.Validate(); err != nil {
+		return Answered{}, admin.Usagef("%w", err)
+	}
+	f, err := as.atTurn(ctx, answer)
+	if err != nil {
+		return Answered{}, err
+	}
+	if f.order.FateOf(answer) != events.Undecided {
+		return f.answered(answer), nil
+	}
+	if err := as.requireAlive(ctx, answer); err != nil {
+		return Answered{}, err
+	}
+	if err := as.tools.Sender.Send(ctx, order.Name, events.AnswerStep{Answer: answer}); err != nil {
+		return Answered{}, err
+	}
+	if wait {
+		return as.awaitFate(ctx, answer)
+	}
+	return f.answered(answer), nil
+}
+
+// atTurn reads the order. A step may hear of its turn before the order service does, which is then waited for.
+func (as Answers) atTurn(ctx context.Context, answer events.Answer) (*facts, error) {
+	f, err := as.read(ctx, answer)
+	if err != nil || !f.isBehind(answer) {
+		return f, err
+	}
+	err = as.tools.Waiter.Await(ctx, "Catching up", 1, func(bool) (admin.Remaining, error) {
+		f, err = as.read(ctx, answer)
+		if err != nil || !f.isBehind(answer) {
+			return admin.Remaining{}, err
+		}
+		what := "the order service to hear of the step's turn, so nothing was sent; run: " + explainCommand(f.id)
+		return admin.Remaining{Count: 1, What: what}, nil
+	})
+	return f, err
+}
+
+func (f *facts) isBehind(answer events.Answer) bool {
+	_, hasBegun := answerOfStep(f.steps[answer.Step], events.OrderPlaced{})
+	return hasBegun && f.order.FateOf(answer) == events.TooEarly
+}
+
+func (as Answers) read(ctx context.Context, answer events.Answer) (*facts, error) {
+	f := as.stories.gather(ctx, as.tools.Describe(ctx, order.Name), answer.OrderID)
+	if err := f.requireOrder(); err != nil {
+		return nil, err
+	}
+	if !f.order.Route.Has(answer.Step) {
+		return nil, fmt.Errorf("order %q has no step %s; its route is %s",
+			f.id, answer.Step, text.Join(f.order.Route.Names()))
+	}
+	return f, nil
+}
+
+// requireAlive fails if the same answer is a dead letter, since the order service would drop another copy.
+func (as Answers) requireAlive(ctx context.Context, answer events.Answer) error {
+	id := admin.InboxID(events.AnswerStep{Answer: answer})
+	statuses, err := as.tools.Schema(order.Name).InboxStatus(ctx, []uuid.UUID{id})
+	if statuses[id] == inbox.Dead {
+		return fmt.Errorf("the order service has dead-lettered this answer; run: rondo dlq list --status all --order=%s",
+			admin.ShellWord(answer.OrderID))
+	}
+	return err
+}
+
+func (as Answers) awaitFate(ctx context.Context, answer events.Answer) (Answered, error) {
+	var result Answered
+	err := as.tools.Waiter.Await(ctx, "Answering", 1, func(stalled bool) (admin.Remaining, error) {
+		f, err := as.read(ctx, answer)
+		if err != nil {
+			return admin.Remaining{}, err
+		}
+		result = f.answered(answer)
+		if result.Fate != events.Undecided {
+			return admin.Remaining{}, nil
+		}
+		left := admin.Remaining{Count: 1, What: "the answer, which was sent"}
+		if stalled {
+			left.What += "; run: " + explainCommand(f.id)
+		}
+		return left, nil
+	})
+	return result, err
+}
+
+func (f *facts) answered(answer events.Answer) Answered {
+	a := Answered{Fate: f.order.FateOf(answer), Status: f.order.Status}
+	name := f.name()
+	switch a.Fate {
+	case events.Taken:
+		a.Sentence = fmt.Sprintf("%s took the answer for %s, and is %s.", name, answer.Step, f.state())
+	case events.Undecided:
+		a.Sentence = fmt.Sprintf("The answer for %s is sent. %s has yet to take it.", answer.Step, name)
+	case events.TooEarly:
+		a.Sentence = fmt.Sprintf("%s did not take the answer: it is the turn of %s, not yet of %s.",
+			name, f.order.Turn(), answer.Step)
+	case events.TooLate:
+		a.Sentence = fmt.Sprintf("%s did not take the answer: it was already being cancelled, and is %s.",
+			name, f.state())
+	case events.Overruled:
+		a.Sentence = fmt.Sprintf("%s did not take the answer: %s already had the opposite one. It is %s.",
+			name, answer.Step, f.state())
+	}
+	return a
+}

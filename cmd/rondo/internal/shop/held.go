@@ -1,0 +1,129 @@
+package shop
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/consumers/inventory"
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/store/letters"
+)
+
+// held is what an order holds that has yet to be kept or given back. A part that is not known is nil.
+type held struct {
+	money *events.Money
+	units *int64
+}
+
+func (h held) putInto(stake *letters.Stake) {
+	if h.money != nil {
+		stake.Minor, stake.Currency = h.money.Minor, h.money.Currency
+	}
+	if h.units != nil {
+		stake.Units = *h.units
+	}
+}
+
+type reservedItems struct {
+	ID    events.OrderID
+	Items []events.Item
+}
+
+type openOrderCard struct {
+	ID      events.OrderID
+	Content struct {
+		Card *events.Card `json:"card"`
+	}
+}
+
+var (
+	itemsReserved = report[reservedItems]{
+		service: inventory.Name, doing: "read reservations",
+		sql: `SELECT id, items FROM unnest(@ids::text[]) AS id, reservation_state(id) WHERE status = 'RESERVED'`,
+	}
+	cardsOfOpenOrders = report[openOrderCard]{
+		service: order.Name, doing: "read orders",
+		sql: `SELECT id, content FROM unnest(@ids::text[]) AS id, order_state(id)
+			WHERE status NOT IN ('CONFIRMED', 'CANCELLED')`,
+	}
+)
+
+// readHeld leaves out the orders that the order service does not know.
+func readHeld(ctx context.Context, tools *admin.Tools, sight sight, ids []string) (map[events.OrderID]held, error) {
+	if !sight[order.Name] {
+		return nil, nil
+	}
+	all, err := readStandings(ctx, tools, sight, page{ids: ids})
+	if err != nil {
+		return nil, err
+	}
+	args := pgx.NamedArgs{"ids": ids}
+	authorised := map[events.OrderID]bool{}
+	err = cardsOfOpenOrders.each(ctx, tools, args, func(row openOrderCard) error {
+		authorised[row.ID] = row.Content.Card.Authorised()
+		return nil
+	})
+	reserved := map[events.OrderID]int64{}
+	if err == nil && sight[inventory.Name] {
+		err = itemsReserved.each(ctx, tools, args, func(row reservedItems) error {
+			reserved[row.ID] = countUnits(row.Items)
+			return nil
+		})
+	}
+	found := map[events.OrderID]held{}
+	for id, s := range all.byID {
+		if s.order.Status != "" {
+			found[id] = s.held(authorised[id], reserved[id])
+		}
+	}
+	return found, err
+}
+
+func (s standing) held(authorised bool, reserved int64) (h held) {
+	ended := s.order.Status == order.Cancelled || s.order.Status == order.Confirmed && len(s.order.Returns) == 0
+	if s.sight[payment.Name] || ended {
+		h.money = &events.Money{Minor: s.moneyHeld(authorised), Currency: s.order.Currency}
+	}
+	if s.sight[inventory.Name] || s.order.Status == order.Cancelled {
+		h.units = new(reserved + s.unitsToRestock())
+	}
+	return h
+}
+
+func (s standing) moneyHeld(authorised bool) (minor int64) {
+	if s.order.Status == order.Confirmed {
+		for _, r := range s.order.Returns {
+			if r.Status == order.Refunding && !s.money.Refunds[r.Reference].Done {
+				minor += r.Refund.Minor
+			}
+		}
+		return minor
+	}
+	switch status := s.money.Status; {
+	case status == payment.Captured, status == payment.Charging:
+		return s.money.Total
+	case status == "" && authorised:
+		return s.order.Total
+	}
+	return 0
+}
+
+func (s standing) unitsToRestock() (n int64) {
+	for _, r := range s.order.Returns {
+		if r.Restock && !s.stock.hasRestocked(r.Reference) {
+			n += countUnits(r.Lines)
+		}
+	}
+	return n
+}
+
+func countUnits(items []events.Item) (n int64) {
+	for _, item := range items {
+		n += item.Quantity
+	}
+	return n
+}

@@ -1,0 +1,193 @@
+package shop
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/consumers/inventory"
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/consumers/step"
+	"github.com/rondo/rondo/events"
+)
+
+// IsStep reports whether a consumer is a shop's own step, by what it says of itself.
+func IsStep(c admin.Consumer) bool { return slices.Contains(c.Publishes, events.StepEvents) }
+
+// Stage is how far an order has come with one participant on its route.
+type Stage struct {
+	Name  events.StepName `json:"name"`
+	State StageState      `json:"state"`
+	// Due is when a step's limit ends, during its turn.
+	Due    *time.Time      `json:"due,omitempty"`
+	Result json.RawMessage `json:"result,omitempty"`
+	// Cause is why a step refused.
+	Cause string `json:"cause,omitempty"`
+}
+
+// StageState is what the order service has heard of a participant.
+type StageState string
+
+// The states.
+const (
+	StageToCome     StageState = "to come"
+	StageInTurn     StageState = "in turn"
+	StageDone       StageState = "done"
+	StageRefused    StageState = "refused"
+	StageNotReached StageState = "not reached"
+	StageToUndo     StageState = "to be undone"
+	StageUndoing    StageState = "being undone"
+	StageUndone     StageState = "undone"
+)
+
+// stages is nil for an order without steps.
+func (f *facts) stages() (all []Stage) {
+	for _, stage := range f.order.Route {
+		s := Stage{Name: stage.Name, State: stageState(f.order, stage.Name), Result: f.order.Results[stage.Name]}
+		if s.State == StageInTurn {
+			s.Due = f.turnDue
+		}
+		if stage.Name == f.order.CausedBy {
+			s.Cause = f.order.Cause
+		}
+		all = append(all, s)
+	}
+	return all
+}
+
+func stageState(o order.State, name events.StepName) StageState {
+	switch {
+	case o.Turn() == name:
+		return StageInTurn
+	case o.Status == order.Confirmed, o.Status == order.Pending && slices.Contains(o.Succeeded, name):
+		return StageDone
+	case o.Status == order.Pending:
+		return StageToCome
+	case name == saidNo(o):
+		return StageRefused
+	case o.Awaiting.Participant() == name:
+		return StageUndoing
+	case o.Reason == events.OutOfStock:
+		return StageNotReached
+	case o.Awaiting != "" && o.Route.Index(name) < o.Route.Index(o.Awaiting.Participant()):
+		return StageToUndo
+	}
+	return StageUndone
+}
+
+// saidNo returns who rejected, declined or refused an order, if anyone did.
+func saidNo(o order.State) events.StepName {
+	switch o.Reason {
+	case events.OutOfStock:
+		return events.Inventory
+	case events.Declined:
+		return events.Payment
+	case events.Refused:
+		return o.CausedBy
+	default:
+		return ""
+	}
+}
+
+// answerOfStep is for a step what Answer is for inventory and payment.
+// While the step's work goes on, or it awaits an answer, the message stands for that and has no topic.
+func answerOfStep(s step.State, asked events.Payload) (sent events.Payload, done bool) {
+	about := events.ForStep{ForOrder: events.ForOrder{OrderID: events.OrderID(asked.Key())}, Step: s.Step}
+	switch m := asked.(type) {
+	case events.OrderPlaced:
+		switch s.Status {
+		case step.Doing, step.Waiting:
+			return step.DoRequest{ForStep: about}, true
+		case step.Done:
+			return m.Success(s.Step, s.Results[s.Step]), true
+		case step.Refused:
+			return events.StepRefused{ForStep: about, Cause: s.Cause}, true
+		case step.TimedOut:
+			return events.StepTimedOut{ForStep: about}, true
+		default:
+		}
+	case events.UndoStep:
+		switch {
+		case m.Step != s.Step:
+		case s.Compensated:
+			return events.StepUndone{ForStep: about, Resolution: s.Resolution}, true
+		case s.Status == step.Undoing:
+			return step.UndoRequest{UndoStep: m}, true
+		}
+	}
+	return nil, false
+}
+
+// forward returns the message that a pending order with steps waits for: the one
+// that the first participant without a success lacks, or else the news that the order lacks.
+func (f *facts) forward(placed events.OrderPlaced) hop {
+	for _, name := range placed.Route.Names() {
+		sent, done := f.outcome(name, placed)
+		switch {
+		case !done:
+			return f.inputOf(name, placed)
+		case isSuccess(sent):
+			continue
+		case sent.Kind().Topic != "":
+			return f.reply(name, order.Name, sent, placed)
+		case name.IsStep() && f.order.Turn() != name: // the order takes no answer until it knows whose turn it is
+			return f.successOf(f.order.Turn(), order.Name, placed)
+		}
+		return f.reply(name, string(name), sent, placed)
+	}
+	return f.successOf(f.order.Turn(), order.Name, placed)
+}
+
+func isSuccess(sent events.Payload) bool {
+	return isAmong(sent.Kind().Type, []events.Payload{
+		events.StockReserved{}, events.PaymentCaptured{}, events.StepSucceeded{},
+	})
+}
+
+// outcome is a participant's answer to the order. For one that cannot be seen, it takes the order service's word.
+func (f *facts) outcome(name events.StepName, placed events.OrderPlaced) (sent events.Payload, done bool) {
+	if f.sees(string(name)) || !slices.Contains(f.order.Succeeded, name) {
+		return f.answerOf(name, placed)
+	}
+	switch name {
+	case events.Inventory:
+		return inventory.State{Reservation: inventory.Reservation{Status: inventory.Reserved}}.Answer(placed)
+	case events.Payment:
+		return payment.State{Payment: payment.Payment{Status: payment.Captured}}.Answer(placed)
+	}
+	return placed.Success(name, f.order.Results[name]), true
+}
+
+// inputOf returns the message that a participant lacks for its turn, when all before it have succeeded.
+func (f *facts) inputOf(name events.StepName, placed events.OrderPlaced) hop {
+	lacking := f.steps[name].Missing()
+	if name == events.Payment {
+		before := placed.Route.Before(name)
+		lacking = before[len(before)-1:]
+	}
+	if len(lacking) > 0 {
+		return f.successOf(lacking[0], string(name), placed)
+	}
+	h := f.announced(placed)
+	h.To = string(name)
+	return h
+}
+
+func (f *facts) successOf(name events.StepName, to string, placed events.OrderPlaced) hop {
+	sent, _ := f.outcome(name, placed)
+	return f.reply(name, to, sent, placed)
+}
+
+// awaitsAnswer reports whether it is a step's turn, and nothing but a person or another system can end it.
+func (f *facts) awaitsAnswer() bool {
+	turn := f.order.Turn()
+	return turn.IsStep() && f.steps[turn].Status == step.Waiting
+}
+
+// takesAnswer reports whether an answer would reach a step that is in its turn, for all that can be seen.
+func (f *facts) takesAnswer() bool {
+	turn := f.order.Turn()
+	return f.awaitsAnswer() || turn.IsStep() && f.steps[turn].Status == step.Doing
+}

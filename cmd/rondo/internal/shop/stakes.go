@@ -1,0 +1,174 @@
+package shop
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/letters"
+)
+
+// Stakes shows dead letters with the money and stock that they hold up now. A letter stores only what its message
+// said when it died. That figure stays where nothing better is known, as while a service cannot be read.
+type Stakes struct{ tools *admin.Tools }
+
+// stake is what one letter holds up.
+type stake struct {
+	letters.Stake
+	consumer string
+}
+
+// List is admin.Letters.List with present stakes, by which it also sorts.
+func (s Stakes) List(ctx context.Context, f letters.Filter, by letters.Sort, limit int) ([]letters.Summary, error) {
+	if by != letters.ByMoney && by != letters.ByStock {
+		found, err := s.tools.Letters.List(ctx, f, by, limit)
+		s.Update(ctx, found)
+		return found, err
+	}
+	all, err := s.tools.Letters.List(ctx, f, letters.ByAge, 0)
+	s.Update(ctx, all)
+	slices.SortStableFunc(all, func(a, b letters.Summary) int {
+		if by == letters.ByMoney {
+			return cmp.Compare(b.HeldMinor, a.HeldMinor)
+		}
+		return cmp.Compare(b.HeldUnits, a.HeldUnits)
+	})
+	if limit > 0 {
+		all = all[:min(limit, len(all))]
+	}
+	return all, err
+}
+
+// Update puts their present stakes into some letters.
+func (s Stakes) Update(ctx context.Context, all []letters.Summary) {
+	stakes := pg.Column(all, func(l letters.Summary) stake {
+		return stake{consumer: l.Consumer, Stake: letters.Stake{
+			Key: l.Key, Type: l.Type, Status: l.Status, Minor: l.HeldMinor, Currency: l.HeldCurrency, Units: l.HeldUnits,
+		}}
+	})
+	s.update(ctx, stakes)
+	for i, now := range stakes {
+		letter := &all[i]
+		letter.HeldMinor, letter.HeldCurrency, letter.HeldUnits = now.Minor, now.Currency, now.Units
+		letter.HeldAmount = letter.Held().Decimal()
+	}
+}
+
+// Causes is admin.Letters.Causes with present stakes, by which it also sorts.
+func (s Stakes) Causes(ctx context.Context, f letters.Filter, by letters.Sort) ([]admin.Cause, error) {
+	causes, incomplete := s.tools.Letters.Causes(ctx, f, by)
+	err := s.updateCauses(ctx, causes, func(ctx context.Context, tx pgx.Tx) ([]letters.Stake, error) {
+		return letters.Stakes(ctx, tx, f)
+	})
+	slices.SortStableFunc(causes, func(a, b admin.Cause) int { return cmp.Compare(weight(b, by), weight(a, by)) })
+	return causes, cmp.Or(incomplete, err)
+}
+
+// weight is zero for a sort that does not go by stakes.
+func weight(c admin.Cause, by letters.Sort) (most int64) {
+	switch by {
+	case letters.ByStock:
+		return c.HeldUnits
+	case letters.ByMoney:
+		for _, held := range c.Held {
+			most = max(most, held.Minor)
+		}
+	default:
+	}
+	return most
+}
+
+// Selection is admin.Selections.Progress with present stakes.
+func (s Stakes) Selection(ctx context.Context, id string) (admin.Selection, error) {
+	selection, incomplete := s.tools.Selections.Progress(ctx, id)
+	err := s.updateCauses(ctx, selection.Causes, func(ctx context.Context, tx pgx.Tx) ([]letters.Stake, error) {
+		return letters.SelectionStakes(ctx, tx, id)
+	})
+	return selection, cmp.Or(incomplete, err)
+}
+
+func (s Stakes) updateCauses(
+	ctx context.Context, causes []admin.Cause, read func(context.Context, pgx.Tx) ([]letters.Stake, error),
+) error {
+	var stakes []stake
+	for consumer := range pg.Group(causes, func(c admin.Cause) string { return c.Consumer }) {
+		found, err := admin.Fetch(ctx, s.tools.Schema(consumer), "read what its dead letters hold up", read)
+		if err != nil {
+			return err
+		}
+		for _, stored := range found {
+			stakes = append(stakes, stake{Stake: stored, consumer: consumer})
+		}
+	}
+	s.update(ctx, stakes)
+	byCause := pg.Group(stakes, func(one stake) [2]string { return [2]string{one.consumer, one.CauseID} })
+	for i, c := range causes {
+		causes[i].Held, causes[i].HeldUnits = sum(byCause[[2]string{c.Consumer, c.ID}])
+	}
+	return nil
+}
+
+// sum counts an order once, however many letters it has.
+func sum(stakes []stake) (money []events.Money, units int64) {
+	byCurrency := map[events.Currency]int64{}
+	counted := map[string]bool{}
+	for _, one := range stakes {
+		if counted[one.Key] || one.Minor <= 0 && one.Units <= 0 {
+			continue
+		}
+		counted[one.Key] = SubjectOf(one.Type) == AboutOrder
+		units += min(one.Units, letters.MaxSum-units)
+		if one.Minor > 0 {
+			byCurrency[one.Currency] += min(one.Minor, letters.MaxSum-byCurrency[one.Currency])
+		}
+	}
+	money = []events.Money{} // which JSON writes as a list
+	for _, currency := range slices.Sorted(maps.Keys(byCurrency)) {
+		money = append(money, events.Money{Minor: byCurrency[currency], Currency: currency})
+	}
+	return money, units
+}
+
+func (s Stakes) update(ctx context.Context, stakes []stake) {
+	inSaga := map[string]bool{}
+	var ofOrders []*stake
+	for i := range stakes {
+		one := &stakes[i]
+		subject := SubjectOf(one.Type)
+		if _, asked := inSaga[one.consumer]; !asked && subject == AboutOrder {
+			inSaga[one.consumer] = s.isInSaga(ctx, one.consumer)
+		}
+		switch {
+		case one.Status == letters.Resolved, one.Type == events.PlaceOrder{}.Kind().Type:
+			one.Minor, one.Units = 0, 0
+		case subject != AboutOrder: // only its message can tell
+		case inSaga[one.consumer]:
+			ofOrders = append(ofOrders, one)
+		default: // no order waits for a notice, or for a user's consumer
+			one.Minor, one.Units = 0, 0
+		}
+	}
+	if len(ofOrders) == 0 {
+		return
+	}
+	sight := lookAt(s.tools.Describe(ctx, Participants()...))
+	for chunk := range slices.Chunk(ofOrders, admin.ChunkSize) {
+		held, err := readHeld(ctx, s.tools, sight, pg.Column(chunk, func(one *stake) string { return one.Key }))
+		if err != nil {
+			return
+		}
+		for _, one := range chunk {
+			held[events.OrderID(one.Key)].putInto(&one.Stake)
+		}
+	}
+}
+
+func (s Stakes) isInSaga(ctx context.Context, consumer string) bool {
+	return slices.Contains(Participants(), consumer) || IsStep(s.tools.Describe(ctx, consumer)[0])
+}

@@ -1,0 +1,49 @@
+package shop
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rondo/rondo/events"
+)
+
+// Subject is what a message's key names.
+type Subject string
+
+// The subjects. Nothing is known of the key of a user's own message, or of a record that could not be read.
+const (
+	AboutOrder    Subject = "order"
+	AboutSKU      Subject = "SKU"
+	AboutCustomer Subject = "customer"
+	AboutKey      Subject = "key"
+)
+
+var (
+	stockMessages = []events.Payload{
+		events.ReceiveStock{}, events.StockReceived{}, events.AdjustStock{}, events.StockAdjusted{},
+	}
+	accountMessages = []events.Payload{
+		events.Deposit{}, events.Deposited{}, events.AdjustBalance{}, events.BalanceAdjusted{},
+	}
+	shopsTypes = []string{"rondo.order.", "rondo.inventory.", "rondo.payment.", "rondo.step.", "rondo.notify."}
+)
+
+// SubjectOf returns what messages of a type are about.
+func SubjectOf(t events.Type) Subject {
+	switch {
+	case isAmong(t, stockMessages):
+		return AboutSKU
+	case isAmong(t, accountMessages):
+		return AboutCustomer
+	case slices.ContainsFunc(shopsTypes, func(prefix string) bool { return strings.HasPrefix(string(t), prefix) }):
+		return AboutOrder
+	}
+	return AboutKey
+}
+
+// Label returns the subject as a heading.
+func (s Subject) Label() string { return strings.ToUpper(string(s[:1])) + string(s[1:]) }
+
+func isAmong(t events.Type, all []events.Payload) bool {
+	return slices.ContainsFunc(all, func(like events.Payload) bool { return like.Kind().Type == t })
+}

@@ -1,0 +1,5 @@
+-- What reconcile compares with the orders.
+CREATE FUNCTION turn_standings(ids text[]) RETURNS TABLE (order_id text, status text) LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT order_id, status FROM turns WHERE order_id = ANY(ids);
+END;
