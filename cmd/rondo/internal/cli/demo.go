@@ -11,7 +11,9 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/lab/stack"
@@ -40,7 +42,7 @@ func (a *app) demo() *cobra.Command {
 }
 
 func (a *app) runDemo(ctx context.Context, cfg admin.Config, files demoFiles) error {
-	a.notef("Starting PostgreSQL, a Kafka broker and the three workers…")
+	a.notef("Starting PostgreSQL, a Kafka broker and the workers…")
 	local, err := stack.StartTemporary(ctx)
 	if err != nil {
 		return err
@@ -50,7 +52,11 @@ func (a *app) runDemo(ctx context.Context, cfg admin.Config, files demoFiles) er
 	cfg.Settings.HTTPAddr = "127.0.0.1:0"
 	t := &tour{app: a, tools: shop.Open(cfg)}
 	defer t.tools.Close()
-	workers := localShop{settings: cfg.Settings, log: slog.New(slog.DiscardHandler)}
+	workers := localShop{settings: cfg.Settings, log: slog.New(slog.DiscardHandler), route: withoutSteps}
+	if files == (demoFiles{}) {
+		workers.route = "inventory,fraud,payment"
+		workers.extra = []consumers.Consumer{step.InGo(step.Work{Name: fraudStep, Do: checkFraud})}
+	}
 	err = workers.run(ctx, func(ctx context.Context, _ string) error {
 		if files == (demoFiles{}) {
 			t.story(ctx)
@@ -63,6 +69,30 @@ func (a *app) runDemo(ctx context.Context, cfg admin.Config, files demoFiles) er
 		return errors.New("interrupted")
 	}
 	return err
+}
+
+const fraudStep = "fraud"
+
+func checkFraud(_ context.Context, _ *consumers.Tx, turn step.Turn) (step.Outcome, error) {
+	if turn.Order.CustomerID == "eve" {
+		return step.Refuse("the account was reported stolen"), nil
+	}
+	return step.Succeed(nil)
+}
+
+// buy places an order, and tells its story once the workers have read all about it.
+func (t *tour) buy(ctx context.Context, id, customer, line string) {
+	t.rondo(ctx, "", "order", "place", "--id", id, "--customer", customer, "--currency", "GBP", "--line", line, "--wait")
+	if t.err == nil {
+		t.err = t.tools.Waiter.Await(ctx, "Settling", 1, func(bool) (admin.Remaining, error) {
+			story, err := t.tools.Stories.Explain(ctx, events.OrderID(id))
+			if story.Settled {
+				return admin.Remaining{}, nil
+			}
+			return admin.Remaining{Count: 1, What: "the workers. " + story.Sentence}, err
+		})
+	}
+	t.rondo(ctx, "", "order", "explain", id)
 }
 
 // rondo shows a command and runs it.
@@ -85,17 +115,19 @@ func (t *tour) heading(words string) {
 }
 
 func (t *tour) story(ctx context.Context) {
-	t.heading("The shop has ten lanterns. Ada has GBP 100 and Bob has GBP 5.")
+	t.heading("The shop has ten lanterns. Ada and Eve have GBP 100 each, and Bob has GBP 5.")
 	t.rondo(ctx, "sku,quantity\nLANTERN,10", "stock", "import", "-", "--wait")
-	t.rondo(ctx, "customer_id,amount,currency\nada,100,GBP\nbob,5,GBP", "account", "import", "-", "--wait")
+	t.rondo(ctx, "customer_id,amount,currency\nada,100,GBP\nbob,5,GBP\neve,100,GBP",
+		"account", "import", "-", "--wait")
 
 	t.heading("A confirmed order: Ada buys three.")
-	t.rondo(ctx, "", strings.Fields("order place --id A-1 --customer ada --currency GBP --line LANTERN=3@12.50 --wait")...)
-	t.rondo(ctx, "", "order", "explain", "A-1")
+	t.buy(ctx, "A-1", "ada", "LANTERN=3@12.50")
 
 	t.heading("A cancelled order: Bob cannot pay, so a compensation releases his stock.")
-	t.rondo(ctx, "", strings.Fields("order place --id B-1 --customer bob --currency GBP --line LANTERN=2@12.50 --wait")...)
-	t.rondo(ctx, "", "order", "explain", "B-1")
+	t.buy(ctx, "B-1", "bob", "LANTERN=2@12.50")
+
+	t.heading("A veto: the shop's own fraud step refuses Eve before payment, so she is never charged.")
+	t.buy(ctx, "E-1", "eve", "LANTERN=4@12.50")
 
 	t.heading("A duplicate dropped: Ada's order is written to Kafka again.")
 	again := events.PlaceOrder{Order: events.Order{

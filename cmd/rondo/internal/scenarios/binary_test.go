@@ -155,6 +155,7 @@ func TestDemoTellsItsStoryAndLeavesNothing(t *testing.T) {
 	story, err := d.Rondo(t.Context(), "demo")
 	check(t, err)
 	contains(t, story, "Order A-1 is CONFIRMED", "released 2 units", "has seen 2 copies", "LANTERN  7", "contradiction", "the books agree")
+	contains(t, story, "Order E-1 is CANCELLED (refused by fraud: the account was reported stolen)", "released 4 units")
 	equal(t, "files left", len(must(os.ReadDir(scratch))), 0)
 
 	files := []string{"demo"}

@@ -1,13 +1,18 @@
 package scenarios
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
+	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
@@ -17,6 +22,7 @@ import (
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/lab/rig"
 	"github.com/rondo/rondo/internal/lab/rig/endpoint"
+	"github.com/rondo/rondo/internal/lab/stack"
 )
 
 // shopWithStepsByHand has a review before payment and a dispatch after it, and returns the review's worker.
@@ -239,4 +245,34 @@ func TestResolveEndsAStepsUndoThatCanNeverRun(t *testing.T) {
 	s.want(stockLevel, "1 0 0")
 	contains(t, s.rondo("order explain A"), "undo SETTLED_OUTSIDE by")
 	s.rondo("reconcile")
+}
+
+func TestDevRunsARoutesStepAndItsConsoleBesideTheAPI(t *testing.T) {
+	data := must(os.MkdirTemp("", "rondo"))
+	defer os.RemoveAll(data)
+	port := stack.FreePort(0)
+	d := shipped(t, fmt.Sprint("RONDO_HTTP_ADDR=127.0.0.2:", port), "RONDO_ORDER_ROUTE=inventory,review,payment,dispatch")
+	dev := d.Command(context.Background(), "rondo", "dev", "--data", data, "--step", "review")
+	printed, notes := bufio.NewScanner(must(dev.StdoutPipe())), &worker{T: t}
+	dev.Stderr = notes
+	check(t, dev.Start())
+	defer func() {
+		check(t, dev.Process.Signal(syscall.SIGINT))
+		check(t, dev.Wait())
+	}()
+	shell := rig.Deployment{Bin: d.Bin}
+	for len(shell.Env) < 3 && printed.Scan() {
+		shell.Env = append(shell.Env, strings.NewReplacer("export ", "", "'", "").Replace(printed.Text()))
+	}
+	until(t, "the console", func() (bool, string) { return strings.Contains(notes.logged(), "console is at"), notes.logged() })
+	contains(t, notes.logged(), "The step dispatch does not", "The console is at http://127.0.0.2:")
+	notes.addr = regexp.MustCompile(`console is at http://([^/]+)`).FindStringSubmatch(notes.logged())[1]
+	response, _ := notes.request(http.MethodGet, "/", "")
+	equal(t, "the console's answer", response.StatusCode, http.StatusOK)
+
+	rondo := func(line string) string { return must(shell.Rondo(t.Context(), strings.Fields(line)...)) }
+	rondo("stock adjust --sku a --quantity 1 --ref r --reason found")
+	rondo("order place --id A --customer c --currency GBP --line a=1@1")
+	until(t, "the review", func() (bool, string) { return rondo("order list --step review --json") != "", "" })
+	contains(t, rondo("order step A --step review --refuse no --wait"), "refused by review: no")
 }

@@ -93,10 +93,12 @@ var (
 	ordersByID = report[Order]{
 		service: order.Name, doing: "read orders", sql: `SELECT * FROM orders_by_id(@ids)`,
 	}
+	// The LIMIT keeps the planner to one look-up a row.
 	searchOrders = report[routedOrder]{
 		service: order.Name, doing: "list orders",
 		sql: `SELECT * FROM search_orders(@status, @reason, @customer, @prefix, @after, @limit) AS found,
-			order_progress(found.order_id) ORDER BY placed_at DESC, order_id DESC`,
+			LATERAL (SELECT * FROM order_progress(found.order_id) LIMIT 1) AS progress
+			ORDER BY placed_at DESC, order_id DESC`,
 	}
 	searchWaiting = report[routedOrder]{
 		service: order.Name, doing: "list waiting orders",
