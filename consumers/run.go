@@ -62,7 +62,8 @@ func (w *Worker) Run(ctx context.Context) error {
 		return nil
 	}
 
-	poller := &watch.Poller{DB: w.db, Worker: w.id, Usable: w.schema.Usable}
+	heartbeat := watch.Heartbeat{Worker: w.id, Waits: w.health.Waits, Totals: w.metrics.Activity}
+	poller := &watch.Poller{DB: w.db, Heartbeat: heartbeat, Usable: w.schema.Usable}
 	finishCalls := w.addReadingLoops(poller)
 	w.addOutboxLoops(poller)
 	w.loops = append(w.loops, namedLoop{part: databasePart, step: poller.Step})

@@ -18,6 +18,7 @@ import (
 	"github.com/rondo/rondo/consumers/internal/telemetry"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/progress"
 )
 
 // Worker is one running copy of a consumer. It wires the engine to its loops, and does no work of its own.
@@ -68,6 +69,9 @@ func NewWorker(c Consumer, settings Settings, log *slog.Logger) (*Worker, error)
 	}
 	w.health = health.NewMonitor(w.log, timeouts.Stall)
 	w.metrics = telemetry.NewMetrics(description, db, client, w.health)
+	w.metrics.Registerer.MustRegister(telemetry.Stalls{
+		Judge: progress.NewJudge(db, client, settings.StallAfter), Kafka: client, Topics: description.Topics(),
+	})
 	w.schema = &schema.Schema{DB: db, Kafka: client, Description: description, Own: c.Migrations}
 	w.positions = &live.Positions{DB: db, Kafka: client, Consumer: c.Name, Group: settings.Group(c.Name), Topics: description.Topics()}
 	w.outbox = relay.New(relay.Config{

@@ -207,7 +207,7 @@ func (f *follower) review() error {
 	if known && (!f.reported || !sameText(first, f.problem)) {
 		f.reported = true
 		f.problem = first
-		f.report(first)
+		f.report(AsFailure(first))
 	}
 	return nil
 }

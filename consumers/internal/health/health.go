@@ -31,6 +31,8 @@ type Monitor struct {
 type problem struct {
 	err           error
 	since, logged time.Time
+	// reasonSince is when it began to wait for this sort of thing.
+	reasonSince time.Time
 }
 
 // NewMonitor returns a monitor for which a transaction has stalled after so long.
@@ -42,7 +44,7 @@ func NewMonitor(log *slog.Logger, stallAfter time.Duration) *Monitor {
 func (h *Monitor) Expect(part Part) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.problems[part] = &problem{err: errors.New("starting"), since: time.Now()}
+	h.problems[part] = &problem{err: errStarting, since: time.Now(), reasonSince: time.Now()}
 }
 
 // Report records a part's latest result.
@@ -58,8 +60,11 @@ func (h *Monitor) Report(part Part, err error) {
 		return
 	}
 	if p == nil {
-		p = &problem{err: err, since: time.Now()}
+		p = &problem{err: err, since: time.Now(), reasonSince: time.Now()}
 		h.problems[part] = p
+	}
+	if reasonOf(err) != reasonOf(p.err) {
+		p.reasonSince = time.Now()
 	}
 	needsPerson := errors.Is(err, control.ErrStopped) || errors.Is(err, control.ErrOtherHome)
 	changed := p.err.Error() != err.Error()

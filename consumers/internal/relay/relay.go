@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers/internal/loop"
+	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/outbox"
 )
@@ -54,7 +55,7 @@ func (r *Relay) Step(ctx context.Context) (time.Duration, error) {
 		return 0, err
 	}
 	untilProbe, trouble := r.courier.outages.worst()
-	r.report(trouble)
+	r.report(kafka.AsFailure(trouble))
 	return min(wait, max(untilProbe, soonest)), nil
 }
 

@@ -148,6 +148,8 @@ func (j *job) Settle(s *engine.Settlement, verdicts []engine.Verdict) {
 			counts.Waiting++
 		case v.Outcome == engine.Duplicate:
 			counts.Skipped++
+		case v.Outcome == engine.Repeated:
+			counts.NoEffect++
 		default:
 			counts.Applied++
 		}

@@ -23,6 +23,7 @@ type Metrics struct {
 	Registerer prometheus.Registerer
 	registry   *prometheus.Registry
 	messages   *prometheus.CounterVec
+	activity   activity
 }
 
 // NewMetrics returns the metrics that every consumer has.

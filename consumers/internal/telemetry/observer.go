@@ -56,6 +56,7 @@ func (o *Observer) Committed(verdicts []engine.Verdict) {
 	}
 	for s, n := range counts {
 		o.metrics.messages.WithLabelValues(string(s.kind), string(s.outcome)).Add(n)
+		o.metrics.activity.add(s.outcome, int64(n))
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers/internal/loop"
-	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/control"
 )
@@ -24,13 +23,11 @@ type Queue struct {
 
 // Poller looks at every queue once a second, and tells the database that this copy is alive.
 type Poller struct {
-	DB     *pg.DB
-	Worker string
-	Queues []Queue
+	DB        *pg.DB
+	Heartbeat Heartbeat
+	Queues    []Queue
 	// Usable fails while the schema is another deployment's, where this copy must not count as a worker.
 	Usable func() error
-
-	beat time.Time
 }
 
 // Step implements loop.Step.
@@ -38,14 +35,10 @@ func (p *Poller) Step(ctx context.Context) (time.Duration, error) {
 	if err := p.Usable(); err != nil {
 		return 0, err
 	}
-	beating := time.Since(p.beat) > control.HeartbeatEvery
-	err := poll(ctx, p.DB, p.Queues, func(batch *pgx.Batch) {
-		if beating {
-			control.Heartbeat(batch, p.Worker, config.Version())
-		}
-	})
-	if beating && err == nil {
-		p.beat = time.Now()
+	var committed func()
+	err := poll(ctx, p.DB, p.Queues, func(batch *pgx.Batch) { committed = p.Heartbeat.queue(batch) })
+	if err == nil {
+		committed()
 	}
 	return time.Second, err
 }
@@ -54,7 +47,7 @@ func (p *Poller) Step(ctx context.Context) (time.Duration, error) {
 func (p *Poller) SignOff(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	_ = p.DB.Batch(ctx, func(batch *pgx.Batch) { control.SignOff(batch, p.Worker) })
+	_ = p.DB.Batch(ctx, func(batch *pgx.Batch) { control.SignOff(batch, p.Heartbeat.Worker) })
 }
 
 func poll(ctx context.Context, db *pg.DB, queues []Queue, more func(*pgx.Batch)) error {

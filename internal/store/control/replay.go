@@ -35,6 +35,8 @@ type Counts struct {
 	Waiting int64 `json:"waiting"`
 	Dead    int64 `json:"dead_letters"`
 	Ignored int64 `json:"ignored"`
+	// NoEffect counts the records that were new to the inbox, and whose handler found that their effect had happened.
+	NoEffect int64 `json:"no_effect"`
 }
 
 // Replay is a request to read some ranges again, and its progress.

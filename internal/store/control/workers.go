@@ -13,11 +13,12 @@ const (
 	alive          = `seen_at > now() - interval '10 seconds'`
 )
 
-// Heartbeat queues word that a copy is alive, and forgets those long gone. Its transaction waits for no disk.
-func Heartbeat(batch *pgx.Batch, worker, version string) {
+// Heartbeat queues word that a copy is alive and what it waits for, and forgets those long gone.
+// Its transaction waits for no disk.
+func Heartbeat(batch *pgx.Batch, worker, version string, waits []Wait) {
 	batch.Queue(`WITH gone AS (DELETE FROM workers WHERE seen_at < now() - interval '1 hour' AND id <> $1)
-		INSERT INTO workers (id, version, format, seen_at) SELECT $1, $2, $3, now() FROM set_config('synchronous_commit', 'off', true)
-		ON CONFLICT (id) DO UPDATE SET seen_at = now()`, worker, version, format)
+		INSERT INTO workers (id, version, format, waits, seen_at) SELECT $1, $2, $3, $4, now() FROM set_config('synchronous_commit', 'off', true)
+		ON CONFLICT (id) DO UPDATE SET waits = excluded.waits, seen_at = now()`, worker, version, format, waits)
 }
 
 // SignOff queues word that a copy has stopped.

@@ -54,13 +54,18 @@ type Letter struct {
 // ID differs between consumers that fail on one message.
 func (l Letter) ID() uuid.UUID { return events.DeriveID(l.Consumer, l.InboxID.String()) }
 
-// particulars are quoted text and words with a digit, apart from an SQLSTATE.
-var particulars = regexp.MustCompile(`SQLSTATE \w+|"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\\w+)'|[\w.-]*\d[\w.-]*`)
+// particulars are quoted text and words with a digit, apart from an SQLSTATE and the names in a database's schema.
+var particulars = regexp.MustCompile(schemaName + `|SQLSTATE \w+|"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\\w+)'|[\w.-]*\d[\w.-]*`)
+
+// schemaName is how PostgreSQL's errors name a part of a schema. Those of two constraints have two causes.
+const schemaName = `(?:constraint|relation|column|table|index) "[\w.]+"`
+
+var telling = regexp.MustCompile(`^(?:` + schemaName + `|SQLSTATE \w{5}|UTF-8)$`)
 
 // cause is what letters with one problem have in common.
 func (l Letter) cause() string {
 	return particulars.ReplaceAllStringFunc(text.Safe(l.Error, 300), func(match string) string {
-		if len(match) == len("SQLSTATE 00000") && match[:9] == "SQLSTATE " || match == "UTF-8" {
+		if telling.MatchString(match) {
 			return match
 		}
 		return "*"

@@ -2,7 +2,9 @@ package letters
 
 import (
 	"context"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -74,7 +76,7 @@ type Filter struct {
 
 const (
 	causeID  = `left(md5(type || error_class || cause), 8)`
-	filtered = `(@key = '' OR key = @key)
+	filtered = `(@key = '' OR key IN (@key, @stored))
 		AND (@owner = '' OR owner = @owner)
 		AND (@status = '' OR status = @status)
 		AND (@type = '' OR type IN (@type, 'rondo.' || @type))
@@ -88,19 +90,29 @@ const (
 
 func (f Filter) args() pgx.NamedArgs {
 	return pgx.NamedArgs{
-		"key": text.Safe(f.Key, 200), "owner": f.Owner, "status": f.Status, "type": f.Type, "class": f.Class,
+		"key": storable(f.Key), "stored": text.Safe(f.Key, 200),
+		"owner": f.Owner, "status": f.Status, "type": f.Type, "class": f.Class,
 		"error": f.Error, "cause": f.Cause, "older": f.OlderThan, "newer": f.NewerThan, "id": f.IDPrefix,
 	}
+}
+
+// storable returns a key as it is, unless no text column could hold it. That of an invalid record is stored escaped.
+func storable(key string) string {
+	if utf8.ValidString(key) && !strings.ContainsRune(key, 0) {
+		return key
+	}
+	return text.Safe(key, 200)
 }
 
 // Sort is the order of a list.
 type Sort string
 
-// The oldest come first, or those that hold up most. Amounts are compared in minor units, never converted.
+// The oldest come first, or the newest, or those that hold up most. Amounts are compared in minor units, never converted.
 const (
-	ByAge   Sort = "age"
-	ByMoney Sort = "money"
-	ByStock Sort = "stock"
+	ByAge    Sort = "age"
+	ByNewest Sort = "newest"
+	ByMoney  Sort = "money"
+	ByStock  Sort = "stock"
 )
 
 // List returns the letters of one consumer that match. A limit of 0 means all.
@@ -114,7 +126,7 @@ func List(ctx context.Context, tx pgx.Tx, consumer string, f Filter, by Sort, li
 			redrives, redrive_at, first_failed_at, created_at, last_failed_at, closed_at
 		FROM dead_letters WHERE `+filtered+`
 		ORDER BY CASE @by::text WHEN 'money' THEN held_amount WHEN 'stock' THEN held_units END DESC,
-			created_at, "offset"
+			CASE WHEN @by = 'newest' THEN created_at END DESC, created_at, "offset", id
 		LIMIT nullif(@limit::bigint, 0)`, args)
 	for i := range found {
 		found[i].Consumer = consumer
@@ -132,13 +144,16 @@ type Tally struct {
 	Oldest                time.Time
 	Letters, Units, Minor int64
 	Currency              events.Currency
+	// Example is the error of one of them, with its particulars.
+	Example string
 }
 
 // MaxSum caps a sum of amounts or units, short of overflow.
 const MaxSum int64 = 9e18
 
 const tallyColumns = causeID + `, type, error_class, cause, owner, min(created_at), count(*),
-	least(sum(held_units), 9e18)::bigint, least(sum(held_amount), 9e18)::bigint, held_currency`
+	least(sum(held_units), 9e18)::bigint, least(sum(held_amount), 9e18)::bigint, held_currency,
+	min(last_error COLLATE "C")`
 
 // Tallies counts the letters that match, sorted by cause and then by currency.
 func Tallies(ctx context.Context, tx pgx.Tx, f Filter) ([]Tally, error) {

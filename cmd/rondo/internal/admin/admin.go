@@ -6,6 +6,7 @@ package admin
 import (
 	"fmt"
 
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
 )
 
@@ -16,8 +17,10 @@ type Config struct {
 	Actor string
 	// Saga names consumers that only work together. They are all expected, and listed
 	// first, unless the deployment is known to have other consumers and none of these.
-	Saga   []string
-	Waiter Waiter
+	Saga []string
+	// Payloads holds a value of each type whose records a preview can check. Any other is taken to be valid.
+	Payloads []events.Payload
+	Waiter   Waiter
 }
 
 // Tools holds one tool for each job, on shared connections.
@@ -37,6 +40,7 @@ type Tools struct {
 	Externals   Externals
 	Retirements Retirements
 	Upgrades    Upgrades
+	Deeds       Deeds
 }
 
 // Open returns tools that connect when they are first used. Close them afterwards.
@@ -58,6 +62,7 @@ func Open(cfg Config) *Tools {
 		Externals:   Externals{d: d},
 		Retirements: Retirements{d: d},
 		Upgrades:    Upgrades{d: d},
+		Deeds:       Deeds{d: d},
 	}
 }
 

@@ -14,11 +14,13 @@ import (
 
 // Cause is the letters of one consumer that failed alike.
 type Cause struct {
-	ID        string         `json:"cause"`
-	Consumer  string         `json:"consumer"`
-	Type      events.Type    `json:"type"`
-	Class     letters.Class  `json:"error_class"`
-	Error     string         `json:"error"`
+	ID       string        `json:"cause"`
+	Consumer string        `json:"consumer"`
+	Type     events.Type   `json:"type"`
+	Class    letters.Class `json:"error_class"`
+	Error    string        `json:"error"`
+	// Example is the error of one of its letters, as it was.
+	Example   string         `json:"example"`
 	Letters   int64          `json:"letters"`
 	Oldest    time.Time      `json:"oldest"`
 	HeldUnits int64          `json:"held_units"`
@@ -48,6 +50,8 @@ func (c Cause) weight(by letters.Sort) int64 {
 	switch by {
 	case letters.ByAge:
 		return -c.Oldest.UnixMicro()
+	case letters.ByNewest:
+		return c.Oldest.UnixMicro()
 	case letters.ByStock:
 		return c.HeldUnits
 	case letters.ByMoney:
@@ -66,7 +70,7 @@ func addTally(all []Cause, consumer string, t letters.Tally) []Cause {
 	if last < 0 || all[last].ID != t.CauseID || all[last].Consumer != consumer {
 		all = append(all, Cause{
 			ID: t.CauseID, Consumer: consumer, Type: t.Type, Class: t.Class, Error: t.Error, Oldest: t.Oldest,
-			Held: []events.Money{}, Owners: map[string]int64{},
+			Example: t.Example, Held: []events.Money{}, Owners: map[string]int64{},
 		})
 	}
 	all[len(all)-1].add(t)

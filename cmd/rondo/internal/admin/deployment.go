@@ -14,7 +14,7 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
-	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/progress"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/store/external"
 	"github.com/rondo/rondo/internal/text"
@@ -24,17 +24,25 @@ import (
 type Deployment struct {
 	Config
 
-	mu     sync.Mutex
-	dbs    map[string]*pg.DB
-	client *kafka.Client
+	mu      sync.Mutex
+	schemas map[string]Schema
+	judges  map[string]*progress.Judge
+	reports map[string]recentReport
+	client  *kafka.Client
 }
 
-func newDeployment(cfg Config) *Deployment { return &Deployment{Config: cfg, dbs: map[string]*pg.DB{}} }
+func newDeployment(cfg Config) *Deployment {
+	return &Deployment{
+		Config: cfg, schemas: map[string]Schema{}, judges: map[string]*progress.Judge{}, reports: map[string]recentReport{},
+	}
+}
 
 // Close drops every connection.
 func (d *Deployment) Close() {
-	for _, db := range d.dbs {
-		db.Close()
+	for _, schema := range d.schemas {
+		if schema.db != nil {
+			schema.db.Close()
+		}
 	}
 	if d.client != nil {
 		d.client.Close()
@@ -45,14 +53,10 @@ func (d *Deployment) Close() {
 func (d *Deployment) Schema(consumer string) Schema {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.dbs[consumer] == nil {
-		db, err := openSchema(d.Settings.Databases, consumer)
-		if err != nil {
-			return Schema{name: consumer, err: err}
-		}
-		d.dbs[consumer] = db
+	if _, opened := d.schemas[consumer]; !opened {
+		d.schemas[consumer] = openSchema(d.Settings.Databases, consumer)
 	}
-	return Schema{name: consumer, db: d.dbs[consumer]}
+	return d.schemas[consumer]
 }
 
 func (d *Deployment) kafka() (*kafka.Client, error) {
@@ -108,9 +112,11 @@ func (d *Deployment) names(ctx context.Context) ([]string, error) {
 	found := slices.Collect(maps.Keys(d.Settings.ByService))
 	var err error
 	if d.Settings.URL != "" {
-		var shared []string
-		shared, err = Fetch(ctx, d.Schema(""), "list the consumers", control.ConsumerNames)
-		found = append(found, shared...)
+		err = d.Schema("").readPromptly(ctx, "list the consumers", func(ctx context.Context, tx pgx.Tx) error {
+			shared, err := control.ConsumerNames(ctx, tx)
+			found = append(found, shared...)
+			return err
+		})
 	}
 	slices.Sort(found)
 	found = slices.Compact(found)
@@ -142,13 +148,24 @@ func (d *Deployment) Consumers(ctx context.Context, name string) ([]Consumer, er
 	known, unlisted := d.names(ctx)
 	switch {
 	case name == "" && len(known) == 0:
-		return nil, errors.Join(errNoConsumer, unlisted)
+		return nil, cmp.Or(unlisted, errNoConsumer)
 	case name == "":
-		return d.Describe(ctx, known...), nil
+		return d.withUnlisted(d.Describe(ctx, known...), unlisted), nil
 	case unlisted == nil && !slices.Contains(known, name):
 		return nil, Usagef("no consumer %q; choose one of %s", name, text.Join(known))
 	}
 	return d.Describe(ctx, name), nil
+}
+
+// withUnlisted adds a stand-in for the consumers that a failed listing hides, unless another tells of that database's outage.
+func (d *Deployment) withUnlisted(all []Consumer, unlisted error) []Consumer {
+	tells := func(c Consumer) bool { return c.Err != nil && d.Settings.ByService[c.Name] == "" }
+	if unlisted == nil || slices.ContainsFunc(all, tells) {
+		return all
+	}
+	others := Consumer{Schema: Schema{err: unlisted}, Err: unlisted}
+	others.Name = "(others)"
+	return append(all, others)
 }
 
 var errNoConsumer = errors.New("no consumer has tables in this database (run `rondo migrate`)")
@@ -166,7 +183,7 @@ func (d *Deployment) Describe(ctx context.Context, names ...string) []Consumer {
 
 func (d *Deployment) describe(ctx context.Context, name string) Consumer {
 	c := Consumer{Schema: d.Schema(name)}
-	c.Err = c.Schema.Read(ctx, "read its state", func(tx pgx.Tx) (err error) {
+	c.Err = c.Schema.readPromptly(ctx, "read its state", func(ctx context.Context, tx pgx.Tx) (err error) {
 		if c.External, err = external.Read(ctx, tx, name); err != nil {
 			return err
 		}
@@ -236,20 +253,4 @@ func (d *Deployment) eachParticipant(ctx context.Context, name string, visit fun
 		return Incomplete{error: fmt.Errorf("incomplete, as not every consumer could be read:\n%w", failures)}
 	}
 	return nil
-}
-
-// WhyIdle says what keeps a consumer from making progress, as far as its schema tells.
-func (d *Deployment) WhyIdle(ctx context.Context, name string) string {
-	c, err := d.Consumer(ctx, name)
-	if err != nil {
-		return err.Error()
-	}
-	if err := c.Stopped(); err != nil {
-		return name + " is " + err.Error()
-	}
-	running, err := Fetch(ctx, c.Schema, "look for its workers", control.HasWorker)
-	if err == nil && !running {
-		return "no " + name + " worker is running"
-	}
-	return "see `rondo status`"
 }

@@ -2,6 +2,7 @@ package admin
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -58,10 +59,9 @@ func (m Monitor) Feeds(ctx context.Context) ([]Feed, error) {
 // Flows measures the feeds and the calls of every consumer in use. With an
 // Incomplete it returns those that it could read.
 func (m Monitor) Flows(ctx context.Context) ([]Flow, error) {
-	asking, cancel := context.WithTimeout(ctx, brokerPatience)
-	defer cancel()
 	var all []Flow
 	var consumers []Consumer
+	var unasked error // once the brokers have hung, they are not waited for again
 	err := m.d.eachParticipant(ctx, "", func(c Consumer) error {
 		consumers = append(consumers, c)
 		if c.Unused() {
@@ -71,7 +71,10 @@ func (m Monitor) Flows(ctx context.Context) ([]Flow, error) {
 		if err != nil {
 			return err
 		}
-		r, unasked := m.d.read(asking, c, Scope{}) // Status tells why
+		var r reading
+		if !errors.Is(unasked, context.DeadlineExceeded) {
+			r, unasked = m.d.currentLogs(ctx, c) // Status tells why
+		}
 		for _, topic := range c.Topics() {
 			flow := Flow{
 				Feed: m.feed(c, topic), Types: typesOn(c, topic), Retrying: b.parked[topic], DeadLetters: b.dead[topic],
@@ -122,6 +125,8 @@ func (c Consumer) backlog(ctx context.Context) (backlog, error) {
 	if c.IsExternal() {
 		return backlog{}, nil
 	}
+	ctx, cancel := context.WithTimeout(ctx, countPatience)
+	defer cancel()
 	return Fetch(ctx, c.Schema, "count its queues", readBacklog)
 }
 

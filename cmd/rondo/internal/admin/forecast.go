@@ -3,6 +3,7 @@ package admin
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -31,10 +32,24 @@ type Doubts struct {
 	// Unreadable counts the stand-ins for records that could not be read, and Why is the reason for one of them.
 	Unreadable int64  `json:"unreadable,omitempty"`
 	Why        string `json:"unreadable_because,omitempty"`
+	// Uncounted is how many offsets a sample left out, and NeverRead how many of all the consumer has never read.
+	Uncounted int64 `json:"uncounted,omitempty"`
+	NeverRead int64 `json:"never_read,omitempty"`
 }
+
+// AtLeast reports whether the counts are only those of a sample.
+func (d Doubts) AtLeast() bool { return d.Uncounted > 0 }
 
 // Warnings puts the doubts in words.
 func (d Doubts) Warnings() (all []string) {
+	if d.AtLeast() {
+		all = append(all, fmt.Sprintf("this is a sample, which left out %s: there are at least as many as it counts",
+			text.Count(d.Uncounted, "offset")))
+	}
+	if d.NeverRead > 0 {
+		all = append(all, fmt.Sprintf("the range holds %s that the consumer skipped or has not read",
+			text.Count(d.NeverRead, "offset")))
+	}
 	if d.Undecoded > 0 {
 		all = append(all, fmt.Sprintf("the counts leave out %s that the consumer has never handled: "+
 			"only its decoder can tell which it would apply for the first time, pass over or dead-letter",
@@ -67,7 +82,8 @@ func (f *Forecast) Add(other Forecast) {
 
 // candidate is a record as the inbox would see it.
 type candidate struct {
-	id uuid.UUID
+	id       uuid.UUID
+	envelope events.Envelope
 	// flawed says that it would become a dead letter, and unreadable why it is only a stand-in.
 	flawed     bool
 	unreadable error
@@ -87,8 +103,8 @@ func (c Consumer) identify(record events.Record) candidate {
 		return candidate{id: inbox.PositionID(record), raw: c.RawTopics[record.Topic]}
 	}
 	handles := func(t events.Type) bool { return slices.Contains(c.Kinds, events.Kind{Type: t, Topic: record.Topic}) }
-	_, id, err := inbox.Identify(record, handles)
-	return candidate{id: id, flawed: err != nil, unreadable: unreadable}
+	envelope, id, err := inbox.Identify(record, handles)
+	return candidate{id: id, envelope: envelope, flawed: err != nil, unreadable: unreadable}
 }
 
 func (c Consumer) statusOf(ctx context.Context, all []candidate) (map[uuid.UUID]inbox.Status, error) {
@@ -97,8 +113,9 @@ func (c Consumer) statusOf(ctx context.Context, all []candidate) (map[uuid.UUID]
 
 // forecaster counts records in the order in which they would be read.
 type forecaster struct {
-	rebuild bool
-	applied map[uuid.UUID]bool // by an earlier record
+	rebuild  bool
+	payloads []events.Payload
+	applied  map[uuid.UUID]bool // by an earlier record
 }
 
 func (fc forecaster) count(f *Forecast, c candidate, status inbox.Status) {
@@ -119,16 +136,28 @@ func (fc forecaster) count(f *Forecast, c candidate, status inbox.Status) {
 		f.Unidentified++
 	case fc.applied[c.id], status == inbox.Applied && !fc.rebuild:
 		f.Skipped++
+	case status == "" && fc.isInvalid(c.envelope):
+		f.Dead++
 	default:
 		f.Applied++
 		fc.applied[c.id] = true
 	}
 }
 
+// isInvalid reports whether the consumer would refuse a message's data. Of a type of its own, only the syntax is known.
+func (fc forecaster) isInvalid(e events.Envelope) bool {
+	known := slices.IndexFunc(fc.payloads, func(like events.Payload) bool { return like.Kind().Type == e.Type })
+	if known < 0 {
+		return !json.Valid(e.Raw)
+	}
+	_, err := events.Decode(e.Raw, fc.payloads[known])
+	return err != nil
+}
+
 // forecast counts, for each partition, what the consumer would do if it read some ranges again. It changes nothing.
-func (r reading) forecast(ctx context.Context, plan control.Replay, w Waiter) (map[events.Partition]Forecast, error) {
+func (r reading) forecast(ctx context.Context, plan control.Replay, cfg Config) (map[events.Partition]Forecast, error) {
 	all := map[events.Partition]Forecast{}
-	counter := forecaster{rebuild: plan.Rebuild, applied: map[uuid.UUID]bool{}}
+	counter := forecaster{rebuild: plan.Rebuild, payloads: cfg.Payloads, applied: map[uuid.UUID]bool{}}
 	var read int64
 	err := r.client.Scan(ctx, plan.Remaining, func(chunk kafka.Chunk) error {
 		var candidates []candidate
@@ -147,7 +176,7 @@ func (r reading) forecast(ctx context.Context, plan control.Replay, w Waiter) (m
 		}
 		all[chunk.Partition] = forecast
 		read += chunk.Next - chunk.From
-		w.Progress("Reading", read, plan.Left())
+		cfg.Waiter.Progress("Reading", read, plan.Left())
 		return nil
 	})
 	return all, err

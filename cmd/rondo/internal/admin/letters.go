@@ -40,8 +40,11 @@ func (l Letters) List(ctx context.Context, f letters.Filter, by letters.Sort, li
 	return all, err
 }
 
+// stake is greatest for the letter that a sort puts first.
 func stake(letter letters.Summary, by letters.Sort) int64 {
 	switch by {
+	case letters.ByNewest:
+		return letter.CreatedAt.UnixMicro()
 	case letters.ByMoney:
 		return letter.HeldMinor
 	case letters.ByStock:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/progress"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/store/letters"
 	"github.com/rondo/rondo/internal/store/parked"
@@ -79,6 +80,8 @@ func OutOfSight(consumer string) Whereabouts {
 func (h *Holdings) UnlessIdle(at Whereabouts) Whereabouts {
 	switch {
 	case h.IsExternal(): // only its group can tell
+	case h.isReadOnly():
+		return h.behind(at, h.progress, progress.Stall{Cause: progress.ReadOnly})
 	case h.Halt != "":
 		at.Words += fmt.Sprintf(", and %s is halted: %s", h.Name, h.Halt)
 		return at.Stuck(ConsumerHalted, h.Name, seeStatus)
@@ -88,8 +91,40 @@ func (h *Holdings) UnlessIdle(at Whereabouts) Whereabouts {
 	case !h.Running:
 		at.Words += fmt.Sprintf(", and no %s worker is running", h.Name)
 		return at.Stuck(WorkerMissing, h.Name, startWorker(h.Name))
+	default:
+		return h.unlessStalled(at, h.progress)
 	}
 	return at
+}
+
+func (h *Holdings) isReadOnly() bool { return !h.Running && h.progress.Idle == progress.ReadOnly }
+
+var workAt = map[Place]progress.Work{
+	Unread: progress.Unread, Parked: progress.Parked, Calling: progress.Calls, InOutbox: progress.Unsent, OnTimer: progress.Timers,
+}
+
+// unlessStalled adds what keeps all the work in that place from moving. Another key's own failure is not this one's.
+func (c Consumer) unlessStalled(at Whereabouts, report progress.Report) Whereabouts {
+	work, known := workAt[at.Place]
+	stall, found := report.Of(work)
+	if !known || !found {
+		return at
+	}
+	switch stall.Cause {
+	case progress.MessageFailing, progress.CallFailing, progress.OutboxRefused:
+		return at
+	case progress.Halted, progress.Paused, progress.NoWorker: // the caller has later word of these
+		return at
+	default:
+		return c.behind(at, report, stall)
+	}
+}
+
+// behind returns a place, with the cause of a stall as what keeps the message there.
+func (c Consumer) behind(at Whereabouts, report progress.Report, stall progress.Stall) Whereabouts {
+	o := c.obstacleOf(report, stall)
+	at.Words += ", and " + o.clause
+	return at.Stuck(o.kind, c.Name, o.remedy)
 }
 
 func resume(consumer string) Remedy { return Run("rondo resume --consumer " + consumer) }
@@ -167,7 +202,7 @@ func (t Tracer) OnTopic(ctx context.Context, trail Trail, hop Hop, budget time.D
 		at = At(Unseen, "out of sight, since the brokers (%v) could not be read", err)
 		return at.Stuck(BrokersUnreachable, "", seeStatus), true
 	case at.Place == Unread:
-		return t.unlessIdle(ctx, to, at), true
+		return t.hindrance(ctx, to)(at), true
 	case to.IsExternal():
 		at = At(Unseen, "out of sight, since it is not ahead of %s on its topic, and %s", hop.To, to.Blindness())
 		return at.Stuck(OutsideRondo, hop.To, Run("rondo offsets show --consumer "+hop.To)), true

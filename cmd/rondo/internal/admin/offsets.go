@@ -168,7 +168,7 @@ func (o Offsets) PlanReset(ctx context.Context, scope Scope, target Target) ([]M
 			rewound.Remaining = append(rewound.Remaining, kafka.Range{Partition: p.Partition, From: to, To: until})
 		}
 	}
-	counts, err := r.forecast(ctx, rewound, o.d.Waiter)
+	counts, err := r.forecast(ctx, rewound, o.d.Config)
 	for i, m := range moves {
 		moves[i].Rewound = counts[m.Partition]
 	}
@@ -226,5 +226,8 @@ func (o Offsets) Reset(ctx context.Context, consumer string, moves []Move, skipU
 	if err := r.client.AwaitEmpty(ctx, group); err != nil {
 		return err
 	}
-	return r.Schema.explain("move its checkpoints", control.Reset(ctx, r.Schema.db, r.client, group, to, o.d.Actor))
+	if err := control.Reset(ctx, r.Schema.db, r.client, group, to, o.d.Actor); err != nil {
+		return r.Schema.explain("move its checkpoints", err)
+	}
+	return o.d.note(ctx, consumer, control.Deed{Action: "reset offsets", Note: text.Count(len(moves), "partition")})
 }

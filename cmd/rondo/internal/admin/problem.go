@@ -2,11 +2,11 @@ package admin
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+	"time"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/text"
+	"github.com/rondo/rondo/internal/progress"
 )
 
 // ProblemKind tells problems apart, for programs.
@@ -17,18 +17,23 @@ const (
 	DatabaseUnreachable ProblemKind = "database_unreachable"
 	BrokersUnreachable  ProblemKind = "brokers_unreachable"
 	OtherDeployment     ProblemKind = "other_deployment"
-	ConsumerHalted      ProblemKind = "halted"
-	ConsumerPaused      ProblemKind = "paused"
-	WorkerMissing       ProblemKind = "no_worker"
-	OutboxUnsent        ProblemKind = "outbox_unsent"
-	OutboxRefused       ProblemKind = "outbox_refused"
+	ConsumerHalted                  = ProblemKind(progress.Halted)
+	ConsumerPaused                  = ProblemKind(progress.Paused)
+	WorkerMissing                   = ProblemKind(progress.NoWorker)
+	OutboxUnsent                    = ProblemKind(progress.OutboxUnsent)
+	OutboxRefused                   = ProblemKind(progress.OutboxRefused)
 	BreakerOpen         ProblemKind = "breaker_open"
-	MessageParked       ProblemKind = "parked"
-	CallFailing         ProblemKind = "call_failing"
+	MessageParked                   = ProblemKind(progress.MessageFailing)
+	CallFailing                     = ProblemKind(progress.CallFailing)
 	LettersPending      ProblemKind = "dead_letters"
 	LetterAbandoned     ProblemKind = "letter_abandoned"
 	MessageLost         ProblemKind = "message_lost"
 	OutsideRondo        ProblemKind = "external"
+	LockHeld                        = ProblemKind(progress.LockHeld)
+	DatabaseReadOnly                = ProblemKind(progress.ReadOnly)
+	BrokersRefused                  = ProblemKind(progress.BrokersRefused) // by a worker, where BrokersUnreachable is by this program
+	HandlerStalled                  = ProblemKind(progress.HandlerStalled)
+	NotMoving                       = ProblemKind(progress.NotMoving)
 )
 
 // Problem is something that needs a person.
@@ -36,9 +41,36 @@ type Problem struct {
 	Kind     ProblemKind `json:"kind"`
 	Consumer string      `json:"consumer,omitempty"`
 	// Subject narrows it within the consumer, as a message type or an order status does.
-	Subject string `json:"subject,omitempty"`
-	Cause   string `json:"cause"`
-	Remedy  Remedy `json:"remedy,omitzero"`
+	Subject string  `json:"subject,omitempty"`
+	Cause   string  `json:"cause"`
+	Waiting Waiting `json:"waiting,omitzero"`
+	// AtRisk says what that means for the business, which only the shop can tell.
+	AtRisk string `json:"at_risk,omitempty"`
+	Remedy Remedy `json:"remedy,omitzero"`
+}
+
+// Waiting is the work that a problem has held up for too long. Its count is 0 where that cannot be counted.
+type Waiting struct {
+	Count int64     `json:"count"`
+	Since time.Time `json:"since"`
+}
+
+func (w *Waiting) add(count int64, since time.Time) {
+	w.Count += count
+	if w.Since.IsZero() || !since.IsZero() && since.Before(w.Since) {
+		w.Since = since.UTC()
+	}
+}
+
+// HoldsUpWork reports whether the problem keeps its consumer from doing work that it would otherwise do by itself.
+func (p Problem) HoldsUpWork() bool {
+	switch p.Kind {
+	case ConsumerHalted, ConsumerPaused, WorkerMissing, DatabaseReadOnly, LockHeld, BrokersRefused, HandlerStalled,
+		NotMoving, MessageParked, BreakerOpen, CallFailing, OutboxUnsent, OutboxRefused:
+		return true
+	default:
+		return false
+	}
 }
 
 // Remedy is the next step. It is empty where the cause already gives one.
@@ -46,6 +78,8 @@ type Remedy struct {
 	// Command is to be run as it stands, or Program to be started.
 	Command string `json:"command,omitempty"`
 	Program string `json:"program,omitempty"`
+	// SQL is for the consumer's database. It is the last resort, after the advice.
+	SQL string `json:"sql,omitempty"`
 	// Advice says it in words, where there is more to say than the command.
 	Advice string `json:"advice,omitempty"`
 }
@@ -63,46 +97,46 @@ func startExternal(participant string) Remedy {
 }
 
 // Line returns what a person would type.
-func (r Remedy) Line() string { return cmp.Or(r.Command, r.Program) }
+func (r Remedy) Line() string { return cmp.Or(r.Command, r.Program, r.SQL) }
 
-// Lead returns the words that go before the line.
+// Lead returns the words that go before the line. Without a line they are a whole sentence, or none.
 func (r Remedy) Lead() string {
 	switch {
-	case r.Command == "":
+	case r == Remedy{}:
+		return ""
+	case r.Program != "":
 		return "To move it, start:"
+	case r.SQL != "":
+		return "To move it, " + r.Advice + lastResort + ":"
+	case r.Command == "":
+		return "To move it, " + r.Advice + "."
 	case r.Advice != "":
 		return "To move it, " + r.Advice + ", and watch:"
 	}
 	return "To move it, run:"
 }
 
+const lastResort = ", or failing that run in its database"
+
+// Summary is the problem without its remedy.
+func (p Problem) Summary() string {
+	if p.AtRisk == "" {
+		return p.Cause
+	}
+	return p.Cause + "; " + p.AtRisk
+}
+
 // String writes the problem on one line, with any command between backquotes.
 func (p Problem) String() string {
 	switch {
+	case p.Remedy.SQL != "":
+		return p.Summary() + ": " + p.Remedy.Advice + lastResort + " `" + p.Remedy.SQL + "`"
 	case p.Remedy.Advice != "":
-		return p.Cause + ": " + p.Remedy.Advice
+		return p.Summary() + ": " + p.Remedy.Advice
 	case p.Remedy.Command != "":
-		return p.Cause + ": `" + p.Remedy.Command + "`"
+		return p.Summary() + ": `" + p.Remedy.Command + "`"
 	}
-	return p.Cause
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// ShellWord quotes an id for a command that a person will paste.
-func ShellWord[T ~string](word T) string {
-	if plainWord.MatchString(string(word)) {
-		return string(word)
-	}
-	return "'" + strings.ReplaceAll(text.Safe(word, 400), "'", `'\''`) + "'"
-}
-
-// LastArgument is ShellWord for the end of a command, where an id must not be taken for a flag.
-func LastArgument[T ~string](word T) string {
-	if strings.HasPrefix(string(word), "-") {
-		return "-- " + ShellWord(word)
-	}
-	return ShellWord(word)
+	return p.Summary()
 }
 
 // ShortType leaves out the "rondo." of a message type.

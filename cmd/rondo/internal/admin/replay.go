@@ -7,12 +7,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/progress"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -42,6 +44,10 @@ func (q ReplayRequest) Backwards() bool {
 type Replay struct {
 	Consumer string `json:"consumer"`
 	control.Replay
+	// Ranges are those that were asked for. They are not known of a replay that is older than its schema's upgrade.
+	Ranges []kafka.Range `json:"ranges,omitempty"`
+	// Why says what keeps a running replay from moving, if anything does.
+	Why string `json:"not_moving_because,omitempty"`
 	// Doubts are those of a preview.
 	Doubts
 	// Notes tell of parts of the request that the logs cannot serve.
@@ -94,6 +100,7 @@ func (rs Replays) Plan(ctx context.Context, q ReplayRequest) (Replay, error) {
 			"which may not be the key that its decoder gives", r.Name)
 	}
 	plan.Total = plan.Left()
+	plan.Ranges = slices.Clone(plan.Remaining)
 	return plan, nil
 }
 
@@ -147,19 +154,6 @@ func describeLog(log kafka.Range) string {
 	return log.String()
 }
 
-// Preview counts what a replay would do, and changes nothing.
-func (rs Replays) Preview(ctx context.Context, plan Replay) (sum Forecast, _ error) {
-	r, err := rs.d.readScope(ctx, Scope{Consumer: plan.Consumer})
-	if err != nil {
-		return sum, err
-	}
-	byPartition, err := r.forecast(ctx, plan.Replay, rs.d.Waiter)
-	for _, forecast := range byPartition {
-		sum.Add(forecast)
-	}
-	return sum, err
-}
-
 // Start records a plan for the consumer's workers, and returns its id.
 func (rs Replays) Start(ctx context.Context, plan Replay) (id int64, _ error) {
 	err := rs.d.Schema(plan.Consumer).Write(ctx, "ask for a replay", func(tx pgx.Tx) error {
@@ -185,14 +179,42 @@ func (rs Replays) Start(ctx context.Context, plan Replay) (id int64, _ error) {
 func (rs Replays) List(ctx context.Context, consumer string) ([]Replay, error) {
 	var all []Replay
 	err := rs.d.Each(ctx, consumer, func(c Consumer) error {
-		found, err := Fetch(ctx, c.Schema, "list its replays", control.Replays)
-		for _, r := range found {
-			all = append(all, Replay{Consumer: c.Name, Replay: r})
-		}
+		found, err := rs.of(ctx, c)
+		all = append(all, found...)
 		return err
 	})
 	slices.SortStableFunc(all, func(a, b Replay) int { return b.RequestedAt.Compare(a.RequestedAt) })
 	return all, err
+}
+
+// of returns one consumer's replays, with their ranges and what they wait for.
+func (rs Replays) of(ctx context.Context, c Consumer) ([]Replay, error) {
+	var found []control.Replay
+	var details []control.ReplayDetail
+	err := c.Schema.Read(ctx, "list its replays", func(tx pgx.Tx) (err error) {
+		if found, err = control.Replays(ctx, tx); err != nil {
+			return err
+		}
+		details, err = control.ReplayDetails(ctx, tx)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	whyIdle := sync.OnceValue(func() string { return rs.d.whyIdle(ctx, c, progress.Replays) })
+	taken := slices.IndexFunc(details, func(d control.ReplayDetail) bool { return d.Taken })
+	all := make([]Replay, len(found))
+	for i, r := range found {
+		all[i] = Replay{Consumer: c.Name, Replay: r, Ranges: details[i].Ranges}
+		switch {
+		case r.State != control.Running:
+		case whyIdle() != "":
+			all[i].Why = whyIdle()
+		case !details[i].Taken && taken >= 0:
+			all[i].Why = fmt.Sprintf("it is queued behind replay %d, as a worker runs one at a time", details[taken].ID)
+		}
+	}
+	return all, nil
 }
 
 func (rs Replays) find(ctx context.Context, consumer string, id int64) (Replay, error) {
@@ -247,5 +269,8 @@ func (rs Replays) Cancel(ctx context.Context, consumer string, id int64) (bool, 
 	}
 	schema := rs.d.Schema(consumer)
 	running, err := control.EndReplay(ctx, schema.db, id, control.Cancelled, "by "+rs.d.Actor)
-	return running, schema.explain("cancel a replay", err)
+	if !running || err != nil {
+		return false, schema.explain("cancel a replay", err)
+	}
+	return true, rs.d.note(ctx, consumer, control.Deed{Action: "stopped a replay", Replay: id})
 }

@@ -62,12 +62,12 @@ func (rs Retirements) Plan(ctx context.Context, name string, skipUnread bool) (R
 	if err != nil {
 		return plan, err
 	}
-	lag, lagErr := Monitor(rs).lagOf(ctx, c) // which also refuses a schema of another deployment
+	logs, lagErr := rs.d.currentLogs(ctx, c) // which also refuses a schema of another deployment
 	empty, groupErr := rs.d.groupIsEmpty(ctx, c)
 	if err := errors.Join(lagErr, groupErr); err != nil {
 		return plan, fmt.Errorf("%s: read its group and its lag: %w", name, err)
 	}
-	plan.Unread = *lag
+	plan.Unread = logs.lag()
 	if !empty {
 		plan.Obstacles = append(plan.Obstacles, "members in its group")
 	}

@@ -2,7 +2,9 @@ package admin
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -16,16 +18,49 @@ import (
 // Schema is one consumer's tables. Its errors name the consumer, and what was being done.
 type Schema struct {
 	name string
-	db   *pg.DB
+	// where names its database, without any secret.
+	where string
+	db    *pg.DB
+	// hung is set while its last answer is overdue.
+	hung *atomic.Bool
 	err  error // why there is no db
 }
 
-func openSchema(databases config.Databases, consumer string) (*pg.DB, error) {
+func openSchema(databases config.Databases, consumer string) Schema {
 	url, err := databases.URLOf(consumer)
 	if err != nil {
-		return nil, Usagef("%w", err)
+		return Schema{name: consumer, err: Usagef("%w", err)}
 	}
-	return pg.Open(url, consumer, pg.Limits{Lock: time.Minute, Idle: 15 * time.Second})
+	db, err := pg.Open(url, consumer, pg.Limits{Lock: time.Minute, Idle: 15 * time.Second})
+	if err != nil {
+		return Schema{name: consumer, err: err}
+	}
+	return Schema{name: consumer, where: db.Describe(), db: db, hung: new(atomic.Bool)}
+}
+
+// How long a database may take over the first, small read of a look: as a rule, and once it has been found hung.
+const (
+	databasePatience = 5 * time.Second
+	hungPatience     = time.Second
+)
+
+// readPromptly is Read that gives up soon, so that a hung database leaves time for the others.
+func (s Schema) readPromptly(ctx context.Context, doing string, work func(context.Context, pgx.Tx) error) error {
+	if s.err != nil {
+		return s.explain(doing, s.err)
+	}
+	patience := databasePatience
+	if s.hung.Load() {
+		patience = hungPatience
+	}
+	limited, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	err := s.Read(limited, doing, func(tx pgx.Tx) error { return work(limited, tx) })
+	if ctx.Err() == nil {
+		// Every other look is patient, or a database that is only slow would never be seen again.
+		s.hung.Store(err != nil && limited.Err() != nil && patience == databasePatience)
+	}
+	return err
 }
 
 // Read runs work on one snapshot.
@@ -66,13 +101,24 @@ func (s Schema) explain(doing string, err error) error {
 	case err == nil:
 		return nil
 	case s.name == "":
-		return fmt.Errorf("%s: %w", doing, err)
+		return fmt.Errorf("%s: %w", doing, s.locate(err))
 	case pg.Missing(err):
 		return fmt.Errorf("%s: its tables do not exist (run `rondo migrate`)", s.name)
 	case pg.Code(err) == undefinedColumn, pg.Code(err) == undefinedFunction:
 		return fmt.Errorf("%s: its tables are not up to date (run `rondo migrate`): %s", s.name, err.Error())
 	}
-	return fmt.Errorf("%s: %s: %w", s.name, doing, err)
+	return fmt.Errorf("%s: %s: %w", s.name, doing, s.locate(err))
+}
+
+// locate names the database in the error of an outage.
+func (s Schema) locate(err error) error {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("%s does not answer: %w", s.where, err)
+	case pg.Classify(err) == pg.Outage:
+		return fmt.Errorf("%s: %w", s.where, err)
+	}
+	return err
 }
 
 // change is Write for work that counts the rows that it changed.

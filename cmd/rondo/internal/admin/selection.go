@@ -29,7 +29,7 @@ func (s Selections) Pick(ctx context.Context, f letters.Filter) ([]letters.Pick,
 
 // Save stores a selection for a week, and returns its id.
 func (s Selections) Save(ctx context.Context, picks []letters.Pick) (string, error) {
-	id := events.DeriveID(fmt.Sprint(picks)).String()[:8]
+	id := selectionID(picks)
 	for consumer, own := range byConsumer(picks) {
 		err := s.d.Schema(consumer).Write(ctx, "save a selection", func(tx pgx.Tx) error {
 			return letters.SaveSelection(ctx, tx, id, own)
@@ -41,7 +41,9 @@ func (s Selections) Save(ctx context.Context, picks []letters.Pick) (string, err
 	return id, nil
 }
 
-// Load returns a stored selection, always in the same order.
+func selectionID(picks []letters.Pick) string { return events.DeriveID(fmt.Sprint(picks)).String()[:8] }
+
+// Load returns a stored selection, always in the same order. With an Incomplete, it may lack some consumers' letters.
 func (s Selections) Load(ctx context.Context, id string) ([]letters.Pick, error) {
 	var picks []letters.Pick
 	err := s.d.Each(ctx, "", func(c Consumer) error {
@@ -51,6 +53,9 @@ func (s Selections) Load(ctx context.Context, id string) ([]letters.Pick, error)
 			return err
 		})
 	})
+	if len(picks) > 0 && selectionID(picks) == id { // whoever could not be read had no part in it
+		return picks, nil
+	}
 	if err == nil && len(picks) == 0 {
 		return nil, Usagef("no selection %q; a preview by `rondo dlq redrive` with filters makes one, which lasts a week", id)
 	}

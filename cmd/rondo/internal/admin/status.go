@@ -9,6 +9,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/progress"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -19,7 +23,8 @@ const StuckAfter = 10 * time.Minute
 const (
 	// brokerPatience is how long a report waits for the brokers before it does without them.
 	brokerPatience = 4 * time.Second
-	unsentTooLong  = time.Minute
+	// countPatience is how long it waits for a count of a consumer's queues.
+	countPatience = 8 * time.Second
 )
 
 // Monitor reports how the consumers are doing.
@@ -43,6 +48,14 @@ func (s *Status) Add(problems ...Problem) {
 	}
 }
 
+// Amend lets a caller add what it knows to each problem.
+func (s *Status) Amend(change func(*Problem)) {
+	for i := range s.Problems {
+		change(&s.Problems[i])
+		s.Sentences[i] = s.Problems[i].String()
+	}
+}
+
 // ConsumerState is whether a consumer is at work.
 type ConsumerState string
 
@@ -53,6 +66,7 @@ const (
 	Unused      ConsumerState = "unused" // it has never run, and nothing waits for it
 	Paused      ConsumerState = "paused"
 	Halted      ConsumerState = "halted"
+	ReadOnly    ConsumerState = "read-only" // its database is, so its workers cannot be seen
 	Unreachable ConsumerState = "unreachable"
 	External    ConsumerState = "external" // it is not built on Rondo, and its group has members
 )
@@ -67,9 +81,11 @@ type ConsumerStatus struct {
 	Lag *int64 `json:"lag"`
 	// Group is set only for an external participant, whose workload cannot be seen.
 	Group string `json:"external_group,omitempty"`
+	// Stalled says that some of its work has waited too long without moving.
+	Stalled bool `json:"stalled"`
 	Workload
 
-	lagErr error
+	problems []Problem
 }
 
 // Status reads every consumer that it can reach.
@@ -85,109 +101,148 @@ func (m Monitor) Status(ctx context.Context) (Status, error) {
 	}
 	reads.Wait()
 	for _, c := range status.Consumers {
-		status.Add(c.problems()...)
+		status.Add(c.problems...)
 	}
 	return status, nil
 }
 
 func (m Monitor) statusOf(ctx context.Context, c Consumer) ConsumerStatus {
-	if c.IsExternal() {
-		return m.statusOfExternal(ctx, c)
+	s := ConsumerStatus{Name: c.Name}
+	if c.Err != nil {
+		return unreachable(ctx, c, c.Err)
 	}
-	s := ConsumerStatus{Name: c.Name, State: Running}
-	if c.Err == nil {
-		s.Workload, c.Err = Fetch(ctx, c.Schema, "count its queues", readWorkload)
+	if err := s.count(ctx, c); err != nil {
+		return unreachable(ctx, c, err)
 	}
-	switch {
-	case c.Err != nil:
-		s.State, s.Why = Unreachable, c.Err.Error()
-		return s
-	case c.Halt != "":
-		s.State, s.Why = Halted, c.Halt
-	case c.PausedAt != nil:
-		s.State = Paused
-		s.Why = fmt.Sprintf("by %s at %s: %s", c.PausedBy, c.PausedAt.UTC().Format(time.RFC3339), c.PauseReason)
-	case c.Unused():
-		s.State = Unused
-	case len(s.Workers) == 0:
-		s.State = NoWorker
+	r, lagErr := m.d.currentLogs(ctx, c)
+	if lagErr == nil {
+		s.Lag = new(r.lag())
 	}
-	s.Lag, s.lagErr = m.lagOf(ctx, c)
-	return s
-}
-
-func (m Monitor) statusOfExternal(ctx context.Context, c Consumer) ConsumerStatus {
-	s := ConsumerStatus{Name: c.Name, State: External, Why: c.Blindness(), Group: c.External.Group}
-	s.Workers = []string{}
-	s.Breakers = map[string]string{}
-	if s.Lag, s.lagErr = m.lagOf(ctx, c); s.lagErr != nil {
-		return s
-	}
-	var empty bool
-	if empty, s.lagErr = m.d.groupIsEmpty(ctx, c); empty {
-		s.State = NoWorker
-	}
-	return s
-}
-
-func (m Monitor) lagOf(ctx context.Context, c Consumer) (*int64, error) {
-	ctx, cancel := context.WithTimeout(ctx, brokerPatience)
-	defer cancel()
-	if c.Unused() {
-		if _, err := m.d.brokersOf(ctx, c); errors.Is(err, control.ErrOtherHome) {
-			return nil, err
-		}
-		return new(int64), nil
-	}
-	r, err := m.d.read(ctx, c, Scope{})
+	report, err := m.d.progressOf(ctx, c, r)
 	if err != nil {
-		return nil, err
+		return unreachable(ctx, c, err)
 	}
-	return new(r.lag()), nil
+	if c.IsExternal() && lagErr == nil {
+		var empty bool
+		if empty, lagErr = m.d.groupIsEmpty(ctx, c); empty {
+			report.Idle = progress.NoWorker
+		}
+	}
+	s.State, s.Why = stateFrom(c, report.Idle)
+	s.Stalled = len(report.Stalls) > 0
+	s.problems = slices.Concat(m.standstills(ctx, c, s, report), lagProblems(c, lagErr), s.queueProblems())
+	return s
+}
+
+func (s *ConsumerStatus) count(ctx context.Context, c Consumer) (err error) {
+	if c.IsExternal() {
+		s.Group = c.External.Group
+		s.Workers = []string{}
+		s.Breakers = map[string]string{}
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, countPatience)
+	defer cancel()
+	s.Workload, err = Fetch(ctx, c.Schema, "count its queues", readWorkload)
+	return err
+}
+
+// unreachable is the status of a consumer that cannot be read. If its database answers and its tables do not, they are locked.
+func unreachable(ctx context.Context, c Consumer, err error) ConsumerStatus {
+	p := Problem{Kind: DatabaseUnreachable, Consumer: c.Name, Cause: err.Error()}
+	var holders []pg.LockHolder
+	if errors.Is(err, context.DeadlineExceeded) {
+		ctx, cancel := context.WithTimeout(ctx, hungPatience)
+		defer cancel()
+		holders, _ = Fetch(ctx, c.Schema, "look for locks", func(ctx context.Context, tx pgx.Tx) ([]pg.LockHolder, error) {
+			return pg.LockHolders(ctx, tx, hungPatience)
+		})
+	}
+	if len(holders) > 0 {
+		p = c.stallProblem(progress.Report{Holders: holders}, []progress.Stall{{Cause: progress.LockHeld}})
+	}
+	return ConsumerStatus{Name: c.Name, State: Unreachable, Why: err.Error(), problems: []Problem{p}}
+}
+
+func stateFrom(c Consumer, idle progress.Cause) (state ConsumerState, why string) {
+	switch {
+	case c.IsExternal() && idle == progress.NoWorker:
+		return NoWorker, c.Blindness()
+	case c.IsExternal():
+		return External, c.Blindness()
+	case c.Halt != "":
+		return Halted, c.Halt
+	case c.PausedAt != nil:
+		return Paused, fmt.Sprintf("by %s at %s: %s", c.PausedBy, c.PausedAt.UTC().Format(time.RFC3339), c.PauseReason)
+	case c.Unused():
+		return Unused, ""
+	case idle == progress.ReadOnly:
+		return ReadOnly, ""
+	case idle == progress.NoWorker:
+		return NoWorker, ""
+	}
+	return Running, ""
 }
 
 func (s ConsumerStatus) hasWork() bool {
 	return s.Outbox+s.Parked+s.Calls+s.Requests+s.Overdue > 0 || s.Lag != nil && *s.Lag > 0
 }
 
-func (s ConsumerStatus) problems() (all []Problem) {
-	add := func(kind ProblemKind, remedy Remedy, format string, args ...any) {
-		all = append(all, Problem{Kind: kind, Consumer: s.Name, Cause: fmt.Sprintf(format, args...), Remedy: remedy})
-	}
+// standstills are the problems of work that is not moving. What no wait will cure is one at once.
+func (m Monitor) standstills(ctx context.Context, c Consumer, s ConsumerStatus, report progress.Report) []Problem {
+	atOnce := func(stall progress.Stall) { report.Stalls = append(report.Stalls, stall) }
 	switch {
-	case s.State == Unreachable:
-		add(DatabaseUnreachable, Remedy{}, "%s", s.Why)
-	case s.State == Halted:
-		add(ConsumerHalted, Remedy{}, "%s is halted: %s", s.Name, s.Why)
-	case s.State == NoWorker && s.hasWork() && s.Group != "":
-		add(WorkerMissing, startExternal(s.Name), "%s has work waiting and no member in its group %s", s.Name, s.Group)
+	case s.State == NoWorker && s.hasWork() && c.IsExternal():
+		cause := fmt.Sprintf("%s has work waiting and no member in its group %s", s.Name, s.Group)
+		return []Problem{{Kind: WorkerMissing, Consumer: s.Name, Cause: cause, Remedy: startExternal(s.Name)}}
 	case s.State == NoWorker && s.hasWork():
-		add(WorkerMissing, startWorker(s.Name), "%s has work waiting and no worker", s.Name)
-	case s.SetAside == 0 && s.OutboxSeconds > unsentTooLong.Seconds():
-		add(OutboxUnsent, Remedy{Advice: "check the brokers and its /readyz"},
-			"%s has not sent its outbox for %.0f seconds", s.Name, s.OutboxSeconds)
-	}
-	if errors.Is(s.lagErr, control.ErrOtherHome) {
-		add(OtherDeployment, Remedy{}, "%v", s.lagErr)
-	} else if s.lagErr != nil { // with no consumer, so that one outage is one problem
-		all = append(all, Problem{Kind: BrokersUnreachable, Cause: "lag is unknown: " + s.lagErr.Error()})
-	}
-	if s.CallError != "" && s.CallSeconds > StuckAfter.Seconds() {
-		add(CallFailing, Remedy{}, "%s has %s to another system, and has been trying for over %s: %s",
-			s.Name, text.Count(s.Calls, "open call"), StuckAfter, text.Safe(s.CallError, 200))
+		atOnce(progress.Stall{Cause: progress.NoWorker})
+	case s.State == Halted:
+		atOnce(progress.Stall{Cause: progress.Halted})
+	case s.State == ReadOnly:
+		atOnce(progress.Stall{Cause: progress.ReadOnly})
 	}
 	if s.SetAside > 0 {
-		add(OutboxRefused, Remedy{}, "%s has set aside %s, to try again every 30 seconds: %s",
-			s.Name, text.Count(s.SetAside, "outbox message"), s.Refusal)
+		refused := progress.Stall{Cause: progress.OutboxRefused}
+		refused.Error = s.Refusal
+		atOnce(refused)
 	}
+	all := c.stallProblems(report)
+	for i, p := range all {
+		if p.Kind == WorkerMissing && s.Stalled && s.Lag != nil && m.hasMembers(ctx, c) {
+			all[i].Cause += " that reaches its " + c.Schema.where + ", though its group has members"
+			all[i].Remedy = Remedy{Advice: "read their /readyz, and mend their way to that database"}
+		}
+	}
+	return all
+}
+
+func (m Monitor) hasMembers(ctx context.Context, c Consumer) bool {
+	empty, err := m.d.groupIsEmpty(ctx, c)
+	return err == nil && !empty
+}
+
+func lagProblems(c Consumer, lagErr error) []Problem {
+	switch {
+	case lagErr == nil:
+		return nil
+	case errors.Is(lagErr, control.ErrOtherHome):
+		return []Problem{{Kind: OtherDeployment, Consumer: c.Name, Cause: lagErr.Error()}}
+	}
+	// With no consumer, so that one outage is one problem.
+	return []Problem{{Kind: BrokersUnreachable, Cause: "lag is unknown: " + lagErr.Error()}}
+}
+
+func (s ConsumerStatus) queueProblems() (all []Problem) {
 	for _, kind := range slices.Sorted(maps.Keys(s.Breakers)) {
 		cause := fmt.Sprintf("%s has stopped trying %s, as most were failing: %s",
 			s.Name, kind, text.Safe(s.Breakers[kind], 200))
-		all = append(all, Problem{Kind: BreakerOpen, Consumer: s.Name, Subject: kind, Cause: cause})
+		all = append(all, Problem{Kind: BreakerOpen, Consumer: s.Name, Subject: kind, Cause: cause, Remedy: resume(s.Name)})
 	}
 	if s.DeadLetters > 0 {
-		add(LettersPending, Run("rondo dlq list --consumer "+s.Name+" --group"),
-			"%s has %s", s.Name, text.Count(s.DeadLetters, "pending dead letter"))
+		cause := fmt.Sprintf("%s has %s", s.Name, text.Count(s.DeadLetters, "pending dead letter"))
+		remedy := Run("rondo dlq list --consumer " + s.Name + " --group")
+		all = append(all, Problem{Kind: LettersPending, Consumer: s.Name, Cause: cause, Remedy: remedy})
 	}
 	return all
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/rondo/rondo/internal/store/calls"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/store/parked"
+	"github.com/rondo/rondo/internal/text"
 )
 
 // Switches stop, start and hurry consumers.
@@ -21,7 +22,12 @@ func (s Switches) Pause(ctx context.Context, consumer, reason string) error {
 	if err != nil {
 		return err
 	}
-	return c.Schema.Write(ctx, "pause it", func(tx pgx.Tx) error { return control.Pause(ctx, tx, s.d.Actor, reason) })
+	return c.Schema.Write(ctx, "pause it", func(tx pgx.Tx) error {
+		if err := control.Pause(ctx, tx, s.d.Actor, reason); err != nil {
+			return err
+		}
+		return control.RecordDeed(ctx, tx, control.Deed{Actor: s.d.Actor, Action: "paused", Note: reason})
+	})
 }
 
 // Resume ends a pause and closes the consumer's breakers. It cannot end a halt.
@@ -34,7 +40,10 @@ func (s Switches) Resume(ctx context.Context, consumer string) error {
 		if err := parked.CloseAllBreakers(ctx, tx); err != nil {
 			return err
 		}
-		return control.Resume(ctx, tx)
+		if err := control.Resume(ctx, tx); err != nil {
+			return err
+		}
+		return control.RecordDeed(ctx, tx, control.Deed{Actor: s.d.Actor, Action: "resumed"})
 	})
 	if err == nil && c.Halt != "" {
 		return fmt.Errorf("%s is not paused, but stays halted: %s", consumer, c.Halt)
@@ -44,17 +53,33 @@ func (s Switches) Resume(ctx context.Context, consumer string) error {
 
 // RetryNow makes a key's parked messages and failed calls due, and returns how many there are.
 func (s Switches) RetryNow(ctx context.Context, key string) (int64, error) {
-	var due int64
-	err := s.d.Each(ctx, "", func(c Consumer) error {
-		// In a transaction each, since a worker may lock these tables in either order.
-		messages, err := c.Schema.change(ctx, "retry parked messages", func(tx pgx.Tx) (int64, error) {
-			return parked.EndBackoff(ctx, tx, key)
-		})
-		requests, callErr := c.Schema.change(ctx, "retry failed calls", func(tx pgx.Tx) (int64, error) {
-			return calls.EndBackoff(ctx, tx, key)
-		})
-		due += messages + requests
-		return cmp.Or(err, callErr)
+	return s.endBackoffs(ctx, "", key,
+		func(ctx context.Context, tx pgx.Tx) (int64, error) { return parked.EndBackoff(ctx, tx, key) },
+		func(ctx context.Context, tx pgx.Tx) (int64, error) { return calls.EndBackoff(ctx, tx, key) })
+}
+
+// RetryAll is RetryNow for all the keys of one consumer. It leaves out what is being tried already.
+func (s Switches) RetryAll(ctx context.Context, consumer string) (int64, error) {
+	return s.endBackoffs(ctx, consumer, "", parked.EndAllBackoffs, calls.EndAllBackoffs)
+}
+
+// endBackoffs changes each table in a transaction of its own, since a worker may lock them in either order.
+func (s Switches) endBackoffs(
+	ctx context.Context, consumer, key string, tables ...func(context.Context, pgx.Tx) (int64, error),
+) (total int64, _ error) {
+	err := s.d.Each(ctx, consumer, func(c Consumer) (failure error) {
+		var due int64
+		for _, end := range tables {
+			n, err := c.Schema.change(ctx, "retry what waits", func(tx pgx.Tx) (int64, error) { return end(ctx, tx) })
+			due += n
+			failure = cmp.Or(failure, err)
+		}
+		total += due
+		if due == 0 {
+			return failure
+		}
+		deed := control.Deed{Action: "retried", Key: key, Note: text.Count(due, "waiting message")}
+		return cmp.Or(failure, s.d.note(ctx, c.Name, deed))
 	})
-	return due, err
+	return total, err
 }

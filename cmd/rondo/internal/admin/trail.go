@@ -6,6 +6,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/progress"
 	"github.com/rondo/rondo/internal/store/calls"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/store/journal"
@@ -36,6 +37,9 @@ type Holdings struct {
 	Timers  []timers.Summary
 	// Journal holds the newest messages that it handled, oldest first, if it keeps one.
 	Journal []journal.Handled
+
+	// progress is that of the consumer's tables. It is read only if the key waits in one, or no worker runs.
+	progress progress.Report
 }
 
 // mostSteps bounds what is read of one journal.
@@ -53,7 +57,7 @@ func (t Trail) Of(consumer string) *Holdings {
 
 // Trail reads consumers in the order given. Own, if set, can read more of each, on the same snapshot.
 // An external participant has no holdings that can be seen.
-func (Tracer) Trail(ctx context.Context, all []Consumer, key string, own func(consumer string, tx pgx.Tx) error) Trail {
+func (t Tracer) Trail(ctx context.Context, all []Consumer, key string, own func(consumer string, tx pgx.Tx) error) Trail {
 	trail := Trail{Key: key}
 	for _, c := range all {
 		h := &Holdings{Consumer: c}
@@ -69,6 +73,9 @@ func (Tracer) Trail(ctx context.Context, all []Consumer, key string, own func(co
 			}
 			return h.read(ctx, tx, key)
 		})
+		if h.Err == nil && (!h.Running || len(h.Unsent)+len(h.Parked)+len(h.Calls)+len(h.Timers) > 0) {
+			h.progress, h.Err = t.d.recentProgressOf(ctx, c)
+		}
 	}
 	return trail
 }

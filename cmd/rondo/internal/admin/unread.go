@@ -7,6 +7,7 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/progress"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -53,8 +54,7 @@ func (t Tracer) unreadBy(ctx context.Context, h *Holdings, key string) (found un
 				return err
 			}
 			if isNew {
-				at := t.unlessIdle(ctx, h, unreadAt(record))
-				found.waits = append(found.waits, Wait{Consumer: h.Name, Type: r.typeOf(record), Whereabouts: at})
+				found.waits = append(found.waits, Wait{Consumer: h.Name, Type: r.typeOf(record), Whereabouts: unreadAt(record)})
 			}
 			if len(found.waits) == mostUnread {
 				cancel()
@@ -63,6 +63,12 @@ func (t Tracer) unreadBy(ctx context.Context, h *Holdings, key string) (found un
 		}
 		return nil
 	})
+	if len(found.waits) > 0 {
+		explain := t.hindrance(ctx, h)
+		for i, wait := range found.waits {
+			found.waits[i].Whereabouts = explain(wait.Whereabouts)
+		}
+	}
 	if opaque > 0 {
 		found.doubts = append(found.doubts, fmt.Sprintf("%s has %s whose key only its decoder can tell",
 			h.Name, text.Count(opaque, "other unread record")))
@@ -112,19 +118,36 @@ func unreadAt(record events.Record) Whereabouts {
 	return At(Unread, "unread on %s, partition %d, offset %d", record.Topic, record.Partition, record.Offset)
 }
 
-// unlessIdle is Holdings.UnlessIdle that can also ask after an external participant's group.
-func (t Tracer) unlessIdle(ctx context.Context, h *Holdings, at Whereabouts) Whereabouts {
-	if !h.IsExternal() {
-		return h.UnlessIdle(at)
+// hindrance returns Holdings.UnlessIdle for unread records. It asks the brokers too, and after an external participant's group.
+func (t Tracer) hindrance(ctx context.Context, h *Holdings) func(Whereabouts) Whereabouts {
+	if !h.IsExternal() && (!h.Running || h.Stopped() != nil) {
+		return h.UnlessIdle
 	}
-	empty, err := t.d.groupIsEmpty(ctx, h.Consumer)
-	switch {
-	case err != nil:
-		at.Words += fmt.Sprintf(", and %s's group could not be read (%v)", h.Name, err)
-		return at.Stuck(BrokersUnreachable, "", seeStatus)
-	case empty:
-		at.Words += fmt.Sprintf(", and %s's group %s has no member", h.Name, h.External.Group)
-		return at.Stuck(WorkerMissing, h.Name, startExternal(h.Name))
+	empty, report, err := t.readingOf(ctx, h.Consumer)
+	return func(at Whereabouts) Whereabouts {
+		switch {
+		case err != nil:
+			at.Words += fmt.Sprintf(", and whether %s is moving could not be read (%v)", h.Name, err)
+			return at.Stuck(BrokersUnreachable, "", seeStatus)
+		case empty:
+			at.Words += fmt.Sprintf(", and %s's group %s has no member", h.Name, h.External.Group)
+			return at.Stuck(WorkerMissing, h.Name, startExternal(h.Name))
+		}
+		return h.unlessStalled(at, report)
 	}
-	return at
+}
+
+// readingOf tells how a consumer is getting on with its topics, and whether it is external and has no member.
+func (t Tracer) readingOf(ctx context.Context, c Consumer) (empty bool, _ progress.Report, err error) {
+	if c.IsExternal() {
+		if empty, err = t.d.groupIsEmpty(ctx, c); empty || err != nil {
+			return empty, progress.Report{}, err
+		}
+	}
+	r, err := t.d.currentLogs(ctx, c)
+	if err != nil {
+		return false, progress.Report{}, err
+	}
+	report, err := t.d.progressOf(ctx, c, r)
+	return false, report, err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/progress"
 	"github.com/rondo/rondo/internal/store/calls"
 	"github.com/rondo/rondo/internal/store/letters"
 	"github.com/rondo/rondo/internal/store/outbox"
@@ -59,16 +60,24 @@ func (t Trail) Waits() (all []Wait) {
 
 func (h *Holdings) unsentAt(row outbox.Summary) Whereabouts {
 	switch {
+	case outsidePublishes(row.Refusal):
+		at := At(InOutbox, "set aside in %s's outbox, and tried every 30 seconds, because %s", h.Name, row.Refusal)
+		return at.Stuck(OutboxRefused, h.Name, mendRefusal(row.Refusal))
 	case row.Refusal != "":
 		at := At(InOutbox, "set aside in %s's outbox, and tried every 30 seconds, because the broker refuses it (%s)",
 			h.Name, row.Refusal)
-		return at.Stuck(OutboxRefused, h.Name, seeStatus)
+		return at.Stuck(OutboxRefused, h.Name, mendRefusal(row.Refusal))
+	case h.isReadOnly():
+		return h.behind(At(InOutbox, "in %s's outbox", h.Name), h.progress, progress.Stall{Cause: progress.ReadOnly})
 	case !h.Running:
 		at := At(InOutbox, "in %s's outbox, and no %[1]s worker is running", h.Name)
 		return at.Stuck(WorkerMissing, h.Name, startWorker(h.Name))
 	}
-	at := At(InOutbox, "in %s's outbox since %s; if that lasts, its workers cannot reach the brokers",
-		h.Name, text.Stamp(row.Since))
+	at := h.unlessStalled(At(InOutbox, "in %s's outbox since %s", h.Name, text.Stamp(row.Since)), h.progress)
+	if at.Problem.Kind != "" {
+		return at
+	}
+	at.Words += "; if that lasts, its workers cannot reach the brokers"
 	return at.Stuck(OutboxUnsent, h.Name, seeStatus)
 }
 

@@ -90,11 +90,11 @@ func letterListing(f format) listing[letters.Summary] {
 
 func causeListing(f format) listing[admin.Cause] {
 	return listing[admin.Cause]{
-		header: "CAUSE\tLETTERS\tOLDEST\tCONSUMER\tTYPE\tHOLDS UP\tCLASS\tERROR",
+		header: "CAUSE\tLETTERS\tOLDEST\tCONSUMER\tTYPE\tHOLDS UP\tCLASS\tERROR\tEXAMPLE",
 		cells: func(c admin.Cause) []string {
 			return []string{
 				c.ID, itoa(c.Letters), text.Age(time.Since(c.Oldest)), c.Consumer, admin.ShortType(c.Type),
-				held(c.HeldUnits, c.Held...), string(c.Class), f.brief(c.Error),
+				held(c.HeldUnits, c.Held...), string(c.Class), f.brief(c.Error), f.brief(c.Example),
 			}
 		},
 	}
@@ -122,8 +122,8 @@ func (a *app) dlqList() *cobra.Command {
 	flags := cmd.Flags()
 	statuses := oneOf(&filter.Status, letters.Pending, letters.Resolved, letters.Abandoned, anyStatus)
 	flags.Var(statuses, "status", "only this status")
-	flags.Var(oneOf(&by, letters.ByAge, letters.ByMoney, letters.ByStock), "sort",
-		"the oldest first, or those that hold up most (default age; groups by size)")
+	flags.Var(oneOf(&by, letters.ByAge, letters.ByNewest, letters.ByMoney, letters.ByStock), "sort",
+		"the oldest first, the newest, or those that hold up most (default age; groups by size)")
 	flags.BoolVar(&grouped, "group", false, "one row for each cause")
 	return f.flags(cmd, 100)
 }

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/explain"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/internal/text"
@@ -44,8 +46,8 @@ func (a *app) printReport(r explain.Report) error {
 	}
 	for _, wait := range r.Waits {
 		a.sayf("  - %s: %s", wait.Consumer, text.Safe(wait.Sentence(), 4000))
-		if remedy := wait.Problem.Remedy; remedy.Line() != "" {
-			a.sayf("    %s %s", remedy.Lead(), remedy.Line())
+		if remedy := wait.Problem.Remedy; remedy.Lead() != "" {
+			a.sayf("    %s", strings.TrimSpace(remedy.Lead()+" "+remedy.Line()))
 		}
 	}
 	if len(r.Unseen) > 0 {
@@ -60,11 +62,24 @@ func (a *app) printReport(r explain.Report) error {
 
 func (a *app) retry() *cobra.Command {
 	const short = "Try a key's parked messages and failed calls now, without waiting out their backoff"
-	return a.commandWithArgument("retry KEY", short, func(ctx context.Context, t *shop.Tools, key string) error {
-		due, err := t.Switches.RetryNow(ctx, key)
+	var consumer string
+	run := func(ctx context.Context, t *shop.Tools, keys []string) (err error) {
+		var due int64
+		switch {
+		case (consumer == "") == (len(keys) == 0):
+			return admin.Usagef("give either a key, or --consumer for all of one consumer's")
+		case consumer == "":
+			due, err = t.Switches.RetryNow(ctx, keys[0])
+		default:
+			due, err = t.Switches.RetryAll(ctx, consumer)
+		}
 		if due > 0 || err == nil {
 			a.sayf("Made %s due.", text.Count(due, "waiting message"))
 		}
 		return err
-	})
+	}
+	cmd := a.command("retry [KEY]", short, run)
+	cmd.Args = cobra.MaximumNArgs(1)
+	cmd.Flags().StringVar(&consumer, "consumer", "", "in place of a key, all that this consumer has waiting")
+	return cmd
 }

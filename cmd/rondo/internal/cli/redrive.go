@@ -60,14 +60,13 @@ func (r *redriving) run(ctx context.Context, a *app, t *admin.Tools, ids []strin
 	stop := letterChange{done: "Stopped the redrive of", apply: t.Redrives.Stop}
 	if r.selection != "" {
 		picks, err := t.Selections.Load(ctx, r.selection)
-		_, incomplete := errors.AsType[admin.Incomplete](err)
-		switch {
-		case r.stop && (err == nil || incomplete): // one database that is down must not keep the others going
-			return errors.Join(stop.on(ctx, a, picks), err)
-		case err != nil:
+		switch { // one database that is down must not hold up the others, nor keep them going
+		case len(picks) == 0:
 			return err
+		case r.stop:
+			return errors.Join(stop.on(ctx, a, picks), err)
 		}
-		return r.start(ctx, a, t.Redrives, picks)
+		return errors.Join(r.start(ctx, a, t.Redrives, picks), err)
 	}
 	if r.stop {
 		return r.change(ctx, a, t.Letters, ids, stop)

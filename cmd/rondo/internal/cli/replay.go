@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -112,6 +113,11 @@ func (r *replaying) run(ctx context.Context, a *app, replays admin.Replays) erro
 }
 
 func (r *replaying) start(ctx context.Context, replays admin.Replays, plan admin.Replay) (_ admin.Replay, err error) {
+	if plan.Key != "" { // which fails for a mistyped one
+		if _, err := replays.Preview(ctx, plan); err != nil {
+			return plan, err
+		}
+	}
 	plan.ID, err = replays.Start(ctx, plan)
 	plan.State = control.Running
 	if err != nil || !r.wait {
@@ -139,21 +145,42 @@ func (a *app) sayReplay(r admin.Replay) {
 	}
 	a.sayf("%9d %sskipped as already applied", r.Counts.Skipped, wouldBe)
 	a.sayf("%9d %s%s", r.Counts.Applied, wouldBe, applied)
+	if r.State == control.Done {
+		a.sayf("%9d had no effect, which had happened under another id", r.Counts.NoEffect)
+	}
 	a.sayf("%9d dead letters, which only a redrive handles", r.Counts.Dead)
 	a.sayf("%9d waiting for a retry", r.Counts.Waiting)
 	a.sayf("%9d of types that it does not handle", r.Counts.Ignored)
+	if r.State != control.Done && r.Counts.Applied > 0 {
+		a.sayf("Its handlers may yet refuse some, or find that their effect has happened.")
+	}
 	for _, warning := range r.Warnings() {
 		a.sayf("Warning: %s.", warning)
 	}
 }
 
+// rangeCell shows the first of a replay's ranges. Its JSON has them all.
+func rangeCell(r admin.Replay) string {
+	if len(r.Ranges) == 0 {
+		return ""
+	}
+	cell := r.Ranges[0].String()
+	if more := len(r.Ranges) - 1; more > 0 {
+		cell += fmt.Sprintf(" and %d more", more)
+	}
+	if r.Key != "" {
+		cell = "key " + r.Key + " in " + cell
+	}
+	return cell
+}
+
 var replayListing = listing[admin.Replay]{
-	header: "ID\tCONSUMER\tSTATE\tREAD\tSKIPPED\tAPPLIED\tDEAD\tBY\tREQUESTED AT\tNOTE",
+	header: "ID\tCONSUMER\tSTATE\tREAD\tSKIPPED\tAPPLIED\tDEAD\tBY\tREQUESTED AT\tNOTE\tRANGE",
 	cells: func(r admin.Replay) []string {
 		return []string{
 			itoa(r.ID), r.Consumer, string(r.State), fmt.Sprintf("%d of %d", r.Read(), r.Total),
 			itoa(r.Counts.Skipped), itoa(r.Counts.Applied), itoa(r.Counts.Dead),
-			r.RequestedBy, text.Stamp(r.RequestedAt), r.Error,
+			r.RequestedBy, text.Stamp(r.RequestedAt), cmp.Or(r.Error, r.Why), rangeCell(r),
 		}
 	},
 }

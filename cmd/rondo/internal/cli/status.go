@@ -47,6 +47,13 @@ func timerCell(c admin.ConsumerStatus) string {
 	return fmt.Sprintf("%d, %d overdue", c.Timers, c.Overdue)
 }
 
+func stateCell(c admin.ConsumerStatus) string {
+	if c.Stalled && c.State == admin.Running {
+		return "stalled"
+	}
+	return string(c.State)
+}
+
 var consumerListing = listing[admin.ConsumerStatus]{
 	header: "CONSUMER\tSTATE\tWORKERS\tLAG\tOUTBOX\tPARKED\tCALLS\tDEAD LETTERS\tTIMERS",
 	cells: func(c admin.ConsumerStatus) []string {
@@ -54,7 +61,7 @@ var consumerListing = listing[admin.ConsumerStatus]{
 			return []string{c.Name, string(c.State), "-", optional(c.Lag), "-", "-", "-", "-", "-"}
 		}
 		return []string{
-			c.Name, string(c.State), itoa(len(c.Workers)), optional(c.Lag), aged(c.Outbox, c.OutboxSeconds),
+			c.Name, stateCell(c), itoa(len(c.Workers)), optional(c.Lag), aged(c.Outbox, c.OutboxSeconds),
 			itoa(c.Parked), aged(c.Calls, c.CallSeconds), aged(c.DeadLetters, c.DeadSeconds), timerCell(c),
 		}
 	},

@@ -80,7 +80,7 @@ func TestOneTraceFollowsAnOrderThroughEveryWorker(t *testing.T) {
 }
 
 func TestDashboardAlertsAndManualNameRealMetrics(t *testing.T) {
-	s := newShop(t)
+	s := newShop(t, onRoute("inventory,payment"))
 	workers := s.start()
 	s.supply(5, "500")
 	s.placeMany(0, 4, 2)

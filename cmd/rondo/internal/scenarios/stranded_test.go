@@ -1,0 +1,211 @@
+package scenarios
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/step"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/lab/rig/endpoint"
+)
+
+// stranding is a shop in which the message of one hop can be stopped.
+type stranding struct {
+	*shop
+	hop
+	builders map[string]func() consumers.Consumer
+	workers  map[string]*worker
+	// trouble is what the reader's handler makes of that message.
+	trouble atomic.Pointer[error]
+}
+
+// stepHops are those of a route with the step fraud, and userHop is that into a user's consumer.
+func stepHops() []hop {
+	paid, poor := place("A", "rich"), place("A", "poor")
+	return []hop{
+		{like: events.StockReserved{}, from: "inventory", to: "fraud", order: paid, end: "CONFIRMED"},
+		{like: events.StepSucceeded{}, from: "fraud", to: "payment", order: paid, end: "CONFIRMED"},
+		{like: events.UndoStep{}, from: "order", to: "fraud", order: poor, end: "CANCELLED payment_declined"},
+		{like: events.StepUndone{}, from: "fraud", to: "order", order: poor, end: "CANCELLED payment_declined"},
+	}
+}
+
+func userHop() hop {
+	return hop{like: events.OrderConfirmed{}, from: "order", to: "tally", order: place("A", "rich"), end: "CONFIRMED"}
+}
+
+func confirmationTally() consumers.Consumer {
+	c := tally(nil)
+	c.Handlers = []consumers.Handler{
+		consumers.On(func(ctx context.Context, tx *consumers.Tx, _ *events.Message, o events.OrderConfirmed) error {
+			_, err := tx.Exec(ctx, `INSERT INTO effects (about) VALUES ($1)`, o.Key())
+			return err
+		}),
+	}
+	return c
+}
+
+func newStranding(t *testing.T, h hop) *stranding {
+	hasStep := h.from == "fraud" || h.to == "fraud"
+	changes := []func(*shop){onePartition, stallsSoon}
+	if hasStep {
+		changes = append(changes, onRoute("inventory,fraud,payment"))
+	}
+	s := &stranding{shop: newShop(t, changes...), hop: h, workers: map[string]*worker{}}
+	s.builders = map[string]func() consumers.Consumer{}
+	for _, name := range participants {
+		s.builders[name] = func() consumers.Consumer { return s.consumer(name) }
+	}
+	if hasStep {
+		server := endpoint.Start(approveAll, func(endpoint.Request) endpoint.Fault { return endpoint.Fault{} })
+		t.Cleanup(server.Close)
+		s.builders["fraud"] = func() consumers.Consumer {
+			return step.New(&step.Settings{
+				RouteSetting: s.shop.order.RouteSetting, Name: "fraud", URL: server.URL, Secret: endpoint.Secret,
+			})
+		}
+	}
+	if h.to == "tally" {
+		s.builders["tally"] = confirmationTally
+	}
+	for name, build := range s.builders {
+		must(consumers.Migrate(t.Context(), s.settings, io.Discard, build()))
+		s.launch(name)
+	}
+	s.supply(1, "100")
+	return s
+}
+
+func (s *stranding) launch(name string) {
+	c := s.builders[name]()
+	if c.Configure != nil { // a step has its handlers only afterwards
+		c.Configure(&c)
+		c.Configure = nil
+	}
+	for i, handler := range c.Handlers {
+		c.Handlers[i].Handle = func(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
+			for _, m := range messages {
+				if err := s.trouble.Load(); err != nil && name == s.to && m.Type == s.like.Kind().Type {
+					return *err
+				}
+			}
+			return handler.Handle(ctx, tx, messages)
+		}
+	}
+	s.workers[name] = s.run(c)
+}
+
+// bringToOutbox has the order come as far as the hop's message, which stays in its sender's outbox until it is let go.
+func (s *stranding) bringToOutbox() (letGo func()) {
+	kind := s.like.Kind().Type
+	s.sql(fmt.Sprintf(`CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW.retry_at = 'infinity'; RETURN NEW; END $$;
+		CREATE TRIGGER hold BEFORE INSERT ON rondo_%s.outbox FOR EACH ROW
+		WHEN (position('%c%s' IN NEW.headers) > 0) EXECUTE FUNCTION hold()`, s.from, len(kind), kind))
+	switch s.then.(type) {
+	case nil:
+		s.send(s.hop.order)
+	case events.CancelOrder:
+		s.rondo("pause order")
+		s.send(s.hop.order, s.then)
+		s.rondo("resume order")
+	default:
+		s.send(s.hop.order)
+		s.await(stockLevel, "0 0 1")
+		s.send(s.then)
+	}
+	s.await(`SELECT count(*) FROM rondo_`+s.from+`.outbox WHERE retry_at IS NOT NULL`, "1")
+	return func() { s.sql(`DROP FUNCTION hold CASCADE; UPDATE rondo_` + s.from + `.outbox SET retry_at = NULL`) }
+}
+
+// named waits until status and explain both name a problem, and returns that of status.
+func (s *stranding) named(kind admin.ProblemKind, consumer string) admin.Problem {
+	s.Helper()
+	p := s.awaitProblem(kind, consumer)
+	s.awaitKeyProblem("A", kind, consumer)
+	return p
+}
+
+func (s *stranding) wantEnd() {
+	s.Helper()
+	s.await(orderStates, s.end)
+	if s.to == "tally" {
+		s.await(effectCount, "1")
+	}
+	s.awaitNoProblem()
+}
+
+func eachStranding(t *testing.T, all []hop, test func(*stranding)) {
+	t.Parallel()
+	for _, h := range all {
+		t.Run(fmt.Sprint(h.like.Kind().Type, " to ", h.to), func(t *testing.T) { test(newStranding(t, h)) })
+	}
+}
+
+// Each remedy moves the message on, and into the next obstacle.
+func TestStatusNamesAnOrderStrandedAtEveryHop(t *testing.T) {
+	eachStranding(t, append(append(hops(), stepHops()...), userHop()), func(s *stranding) {
+		letGo := s.bringToOutbox()
+		s.named(admin.OutboxUnsent, s.from)
+
+		s.workers[s.from].stop()
+		letGo()
+		s.rondo("pause " + s.to)
+		equal(s.T, "the program to start", s.named(admin.WorkerMissing, s.from).Remedy.Program, s.from+"-worker")
+		s.launch(s.from)
+
+		paused := s.named(admin.ConsumerPaused, s.to)
+		s.holdLock(`SELECT FROM rondo_` + s.to + `.checkpoints FOR UPDATE`)
+		s.followAdvice(paused)
+
+		blocked := s.named(admin.LockHeld, s.to)
+		s.trouble.Store(new(consumers.RetryAfter(time.Hour, errors.New("busy"))))
+		s.followAdvice(blocked)
+
+		parked := s.named(admin.MessageParked, s.to)
+		s.trouble.Store(new(consumers.Permanent(errors.New("broken"))))
+		s.followAdvice(parked)
+
+		s.followAdvice(s.awaitProblem(admin.LettersPending, s.to)) // which only lists them
+		s.trouble.Store(nil)
+		s.followAdvice(s.awaitKeyProblem("A", admin.LettersPending, s.to))
+		s.wantEnd()
+	})
+}
+
+// These causes stop a whole consumer, so one hop into each sort of consumer will do.
+func TestStatusNamesAConsumerThatIsCutOffOrCannotWrite(t *testing.T) {
+	eachStranding(t, []hop{hops()[1], stepHops()[0], userHop()}, func(s *stranding) {
+		letGo := s.bringToOutbox()
+		s.workers[s.to].stop()
+		brokers := s.settings.Brokers
+		s.settings.Brokers = []string{nowhere()}
+		s.launch(s.to)
+		s.settings.Brokers = brokers
+		letGo()
+		contains(s.T, s.named(admin.BrokersRefused, s.to).Cause, "connection refused")
+		s.workers[s.to].awaitStallMetric(admin.BrokersRefused)
+
+		s.rondo("pause " + s.to)
+		s.workers[s.to].stop()
+		s.launch(s.to)
+		s.await(`SELECT count(*) FROM rondo_`+s.to+`.workers`, "1")
+		s.awaitKeyProblem("A", admin.ConsumerPaused, s.to)
+		// The pause ends in the instant in which every session is ended. The heartbeat is aged, to spare the wait.
+		s.sql(fmt.Sprintf(`ALTER DATABASE %s SET default_transaction_read_only = on; COMMIT;
+			SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid();
+			UPDATE rondo_%[2]s.consumer SET paused_at = NULL;
+			UPDATE rondo_%[2]s.workers SET seen_at = seen_at - interval '1 minute'`, s.settings.TopicPrefix, s.to))
+		readOnly := s.named(admin.DatabaseReadOnly, s.to)
+		contains(s.T, s.rondoFails(1, "status"), s.to+" can commit nothing", "database "+s.settings.TopicPrefix)
+		s.workers[s.to].awaitStallMetric(admin.DatabaseReadOnly)
+		s.followAdvice(readOnly)
+		s.wantEnd()
+	})
+}

@@ -1,0 +1,15 @@
+package outbox
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/internal/store/backlog"
+)
+
+// Backlog measures the rows that have been unsent longer than limit. Their keys are bytes, and are left out.
+func Backlog(ctx context.Context, tx pgx.Tx, limit time.Duration) (backlog.Backlog, error) {
+	return backlog.Read(ctx, tx, `SELECT '', created_at, coalesce(refusal, '') FROM outbox`, limit)
+}
