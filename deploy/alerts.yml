@@ -1,6 +1,27 @@
 groups:
   - name: rondo
     rules:
+      - alert: RondoWorkStalled
+        expr: max by (consumer, kind) (rondo_stalled_seconds) > 0
+        for: 15s
+        labels: {severity: page}
+        annotations:
+          summary: "Work waits and does not move: {{ $labels.kind }}. `rondo status` gives the cause and the remedy."
+          runbook: docs/runbooks.md#work-is-not-moving
+      - alert: RondoDatabaseDown
+        expr: max by (consumer) (rondo_database_up) == 0
+        for: 30s
+        labels: {severity: page}
+        annotations:
+          summary: "No worker of a consumer can read its database."
+          runbook: docs/runbooks.md#work-is-not-moving
+      - alert: RondoDeadLetter
+        expr: max by (consumer) (rondo_dead_letters_pending) > 0
+        for: 30s
+        labels: {severity: ticket}
+        annotations:
+          summary: "A consumer has a dead letter, and its key may be waiting for a person."
+          runbook: docs/runbooks.md#a-bad-deploy-filled-the-queue
       - alert: RondoDeadLetterWaiting
         expr: max by (consumer) (rondo_dead_letter_oldest_age_seconds) > 900
         labels: {severity: page}
@@ -40,6 +61,13 @@ groups:
         annotations:
           summary: "A call to Stripe or a webhook has been open for over 15 minutes."
           runbook: docs/runbooks.md#work-is-not-moving
+      - alert: RondoStepPastLimit
+        expr: max by (consumer) (rondo_orders_past_limit) > 0
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "An order awaits a step past its limit, so that step's worker is down or stuck."
+          runbook: docs/runbooks.md#work-is-not-moving
       - alert: RondoLagging
         expr: max by (consumer) (rondo_lag_messages) > 10000
         for: 10m
@@ -56,7 +84,7 @@ groups:
           runbook: docs/runbooks.md#work-is-not-moving
       - alert: RondoWorkersGone
         expr: max by (consumer) (max_over_time(rondo_ready[1d])) unless max by (consumer) (rondo_ready)
-        for: 2m
+        for: 1m
         labels: {severity: page}
         annotations:
           summary: "No worker of a consumer can be scraped."

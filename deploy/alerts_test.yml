@@ -1,6 +1,45 @@
 # Each rule is silent on healthy figures and fires on bad ones. Run: promtool test rules deploy/alerts_test.yml
 rule_files: [alerts.yml]
+evaluation_interval: 15s
 tests:
+  - interval: 15s
+    input_series:
+      - {series: 'rondo_stalled_seconds{consumer="payment",kind="paused"}', values: _x8 31+15x8}
+      - {series: 'rondo_stalled_seconds{consumer="payment",kind="none"}', values: 0x16}
+    alert_rule_test:
+      - {eval_time: 1m45s, alertname: RondoWorkStalled, exp_alerts: []}
+      - eval_time: 2m15s
+        alertname: RondoWorkStalled
+        exp_alerts:
+          - exp_labels: {severity: page, consumer: payment, kind: paused}
+            exp_annotations:
+              summary: "Work waits and does not move: paused. `rondo status` gives the cause and the remedy."
+              runbook: docs/runbooks.md#work-is-not-moving
+  - interval: 15s
+    input_series:
+      - {series: 'rondo_database_up{consumer="order",instance="a"}', values: 0x16}
+      - {series: 'rondo_database_up{consumer="order",instance="b"}', values: 1x8 0x8}
+    alert_rule_test:
+      - {eval_time: 2m, alertname: RondoDatabaseDown, exp_alerts: []}
+      - eval_time: 2m45s
+        alertname: RondoDatabaseDown
+        exp_alerts:
+          - exp_labels: {severity: page, consumer: order}
+            exp_annotations:
+              summary: "No worker of a consumer can read its database."
+              runbook: docs/runbooks.md#work-is-not-moving
+  - interval: 15s
+    input_series:
+      - {series: 'rondo_dead_letters_pending{consumer="order"}', values: 0x8 1x8}
+    alert_rule_test:
+      - {eval_time: 2m, alertname: RondoDeadLetter, exp_alerts: []}
+      - eval_time: 2m45s
+        alertname: RondoDeadLetter
+        exp_alerts:
+          - exp_labels: {severity: ticket, consumer: order}
+            exp_annotations:
+              summary: "A consumer has a dead letter, and its key may be waiting for a person."
+              runbook: docs/runbooks.md#a-bad-deploy-filled-the-queue
   - interval: 1m
     input_series:
       - {series: 'rondo_dead_letter_oldest_age_seconds{consumer="order"}', values: 800x20 1000x20}
@@ -120,4 +159,16 @@ tests:
           - exp_labels: {severity: ticket, consumer: notify}
             exp_annotations:
               summary: "A call to Stripe or a webhook has been open for over 15 minutes."
+              runbook: docs/runbooks.md#work-is-not-moving
+  - interval: 15s
+    input_series:
+      - {series: 'rondo_orders_past_limit{consumer="order"}', values: 0x8 1x30}
+    alert_rule_test:
+      - {eval_time: 5m, alertname: RondoStepPastLimit, exp_alerts: []}
+      - eval_time: 8m
+        alertname: RondoStepPastLimit
+        exp_alerts:
+          - exp_labels: {severity: page, consumer: order}
+            exp_annotations:
+              summary: "An order awaits a step past its limit, so that step's worker is down or stuck."
               runbook: docs/runbooks.md#work-is-not-moving
