@@ -107,6 +107,9 @@ func (a *app) printStory(story shop.Story) error {
 	for _, unseen := range story.Unseen {
 		a.sayf("Could not see %s", unseen)
 	}
+	if risk := story.Problem.AtRisk; risk != "" {
+		a.sayf("\nHeld up at %s: %s.", story.Problem.Consumer, risk)
+	}
 	a.sayf("\n%s", story.Sentence)
 	for _, option := range story.Options {
 		if option.Command != story.Closing {

@@ -37,6 +37,11 @@ func Key(ctx context.Context, tools *shop.Tools, key string) (Report, error) {
 	} else if !isNoOrder(err) {
 		return Report{}, err
 	}
+	if r.Order != nil {
+		for i := range r.Waits {
+			tools.Overview.Annotate(ctx, &r.Waits[i].Problem)
+		}
+	}
 	r.Settled = r.Explanation.Settled() && !r.orderWaits() && r.Known()
 	r.Sentence = r.sumUp()
 	return r, nil

@@ -72,6 +72,11 @@ func TestOrderStepSaysWhetherTheOrderTookTheAnswer(t *testing.T) {
 	s.awaitSettled("gone")
 	contains(t, s.rondo("reconcile --older-than 0s"), "Checked 3 orders: the books agree")
 
+	tools := admin.Open(admin.Config{Settings: s.settings})
+	defer tools.Close()
+	deeds := fmt.Sprint(must(tools.Deeds.List(t.Context(), admin.DeedFilter{}, 10)))
+	contains(t, deeds, "answered review: refused: stolen card", "answered dispatch: done", "asked to cancel")
+
 	dir := t.TempDir()
 	contains(t, s.rondo("archive --before 2999-01-01 --execute --dir "+dir), "Archived 3 orders")
 	unpack := exec.CommandContext(t.Context(), "sh", "-c", `gzip -dc "$0"/*`, dir)
@@ -130,6 +135,9 @@ func TestAHundredThousandLongWaitsRaiseNoAlarmAndOnePastItsLimitDoes(t *testing.
 	contains(t, s.rondo("order list --step review --limit 1"), "\nA ")
 	contains(t, s.rondoFails(1, "reconcile --order A"), "open_too_long", "the limit of review ended at")
 	s.rondo("reconcile --order w2")
+	story := s.rondo("order explain A")
+	contains(t, story, "no review worker is running", "start step-worker with RONDO_STEP_NAME=review", "100,000 orders waiting")
+	omits(t, story, "review-worker")
 }
 
 func TestToolsNameAStepThatNobodyRuns(t *testing.T) {

@@ -267,6 +267,53 @@ func TestOrderStoryAdvisesARepairFirstAfterAnyLetterIsAbandoned(t *testing.T) {
 	s.rondo("reconcile --older-than 0s")
 }
 
+func TestOrderStoryAdviceRunsAsPastedForAnyValidID(t *testing.T) {
+	s := newShop(t)
+	b := bugIn(events.ReleaseStock{})
+	s.start("order", "payment")
+	s.run(s.faulty("inventory", b.fault))
+	s.supply(100, "1")
+	ids := []string{"two  spaces", " leading", "zero\u200cwidth", "-flag", "it's $HOME `id` \\n!", "הזמנה 7"}
+	for _, id := range ids {
+		s.send(place(id, "poor"), place(id+"2", "poor"))
+	}
+	s.await(`SELECT count(*) FROM orders WHERE status = 'MANUAL_PENDING'`, fmt.Sprint(2*len(ids)))
+	for _, id := range ids {
+		story := s.awaitOrderAt(id+"2", admin.DeadLettered)
+		equal(t, "the last option", story.Options[1].Action, ordering.ActWriteOff)
+		omits(t, story.Options[1].Command, "REASON")
+		s.obey(story.Options[1].Command)
+	}
+	s.rondo("dlq abandon --all --execute --reason mistake")
+	b.fixed.Store(true)
+	for _, id := range ids {
+		s.obey(s.awaitOrderAt(id, admin.GivenUp).Command)
+	}
+	s.await(`SELECT available, reserved, removed FROM stock`, fmt.Sprint(100-len(ids), " 0 ", len(ids)))
+}
+
+func TestStatusAndOrderStorySayHowManyOrdersAStallPutsAtRisk(t *testing.T) {
+	s := newShop(t, func(s *shop) { s.settings.StallAfter = time.Second })
+	s.start()
+	s.supply(3, "1000")
+	s.rondo("pause payment")
+	s.send(place("A", "rich"), place("B", "rich"), place("C", "rich"))
+	s.await(stockLevel, "0 3 0")
+	risk := "3 orders waiting, and the first times out at " +
+		s.sql(`SELECT to_char(min(deadline) AT TIME ZONE 'UTC', 'YYYY-MM-DD HH24:MI:SS') FROM orders`)
+	var status string
+	until(t, "the pause to be a problem", func() (bool, string) {
+		_, status = s.try("", "status")
+		return strings.Contains(status, risk), status
+	})
+	story := s.awaitOrderAt("A", admin.Unread)
+	equal(t, "the problem", story.Problem.Kind, admin.ConsumerPaused)
+	contains(t, status, story.Command)
+	contains(t, s.rondo("order explain A"), risk)
+	s.obey(story.Command)
+	s.await(stockLevel, "0 0 3")
+}
+
 func TestOrderStoryGivesEveryShortSKUALineOfItsOwn(t *testing.T) {
 	s := newShop(t)
 	s.start()

@@ -51,6 +51,13 @@ func (as Answers) Send(ctx context.Context, answer events.Answer, wait bool) (An
 	if err := as.tools.Sender.Send(ctx, order.Name, events.AnswerStep{Answer: answer}); err != nil {
 		return Answered{}, err
 	}
+	note := fmt.Sprintf("%s: done", answer.Step)
+	if !answer.Done {
+		note = fmt.Sprintf("%s: refused: %s", answer.Step, answer.Cause)
+	}
+	if err := as.tools.Deeds.Note(ctx, order.Name, "answered", answer.Key(), note); err != nil {
+		return Answered{}, err
+	}
 	if wait {
 		return as.awaitFate(ctx, answer)
 	}

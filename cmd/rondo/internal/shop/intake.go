@@ -86,7 +86,10 @@ func (in Intake) Cancel(ctx context.Context, id events.OrderID, early bool) (Ord
 	case row.Status == order.Confirmed:
 		return row, fmt.Errorf("order %q is CONFIRMED, and can no longer be cancelled; `rondo order return` takes it back", id)
 	case row.Status == "" || row.Status == order.Pending:
-		return row, in.tools.Sender.Send(ctx, order.Name, cancel)
+		if err := in.tools.Sender.Send(ctx, order.Name, cancel); err != nil {
+			return row, err
+		}
+		return row, in.tools.Deeds.Note(ctx, order.Name, "asked to cancel", string(id), "")
 	}
 	return row, nil
 }

@@ -57,7 +57,8 @@ func (f *facts) canSendAgain(h hop) bool {
 		return false
 	}
 	letter, abandoned := f.trail.Of(h.To).LastAbandoned(h.Type)
-	return !f.contradicts(h) && !(abandoned && letter.Class == letters.Contradiction)
+	hopeless := f.contradicts(h) || abandoned && letter.Class == letters.Contradiction
+	return !hopeless
 }
 
 func (f *facts) repairOption() Option {

@@ -81,7 +81,9 @@ func (o Overview) Status(ctx context.Context) (Status, error) {
 	}
 	if err := o.addOrders(ctx, &status); err != nil {
 		status.Add(admin.Problem{Kind: admin.DatabaseUnreachable, Consumer: order.Name, Cause: err.Error()})
+		return status, nil //nolint:nilerr // it is one of the problems
 	}
+	status.Amend(func(p *admin.Problem) { o.Annotate(ctx, p) })
 	return status, nil
 }
 

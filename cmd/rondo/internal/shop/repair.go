@@ -50,7 +50,10 @@ func (r Repairer) Repair(ctx context.Context, finding Finding, how RepairOptions
 	}
 	finding.Repair = "sent " + admin.ShortType(h.Type) + " again"
 	finding.Repaired = true
-	return finding, r.tools.Sender.Resend(ctx, h.From, h.data)
+	if err := r.tools.Sender.Resend(ctx, h.From, h.data); err != nil {
+		return finding, err
+	}
+	return finding, r.tools.Deeds.Note(ctx, h.From, "repaired", string(finding.OrderID), finding.Repair)
 }
 
 // Order sends again what one order lacks, even if it was abandoned. It fails if there is nothing that it can send.

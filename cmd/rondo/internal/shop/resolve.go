@@ -100,6 +100,9 @@ func (r Resolver) resolveCompensation(
 	if err := r.tools.Sender.Send(ctx, participant, command); err != nil {
 		return "", err
 	}
+	if err := r.note(ctx, t.id, "the "+Compensation(step), resolve.Resolution); err != nil {
+		return step, err
+	}
 	var superseded []letters.Pick
 	for _, letter := range t.trail.Of(participant).Letters {
 		if letter.Type == t.awaited.Type || letter.Topic == calls.Topic {
@@ -115,6 +118,14 @@ func (r Resolver) resolveCompensation(
 		}
 	}
 	return step, r.awaitPast(ctx, t.id, step)
+}
+
+func (r Resolver) note(ctx context.Context, id events.OrderID, what string, by events.Resolution) error {
+	action := "settled outside"
+	if by.As == events.WrittenOff {
+		action = "wrote off"
+	}
+	return r.tools.Deeds.Note(ctx, order.Name, action, string(id), what+": "+by.Note)
 }
 
 func resolutionOf(step order.Step, resolve events.Resolve) events.Payload {
@@ -164,6 +175,9 @@ func (r Resolver) resolveReturn(ctx context.Context, f *facts, d Decision, by ev
 	stuck.Resolution = by
 	if err := r.tools.Sender.Send(ctx, payment.Name, stuck.Announcement()); err != nil {
 		return "", err
+	}
+	if err := r.note(ctx, f.id, "the refund of return "+string(d.Return), by); err != nil {
+		return order.Refund, err
 	}
 	if _, err := r.tools.Letters.Abandon(ctx, superseded, resolved(by)); err != nil || !d.Wait {
 		return order.Refund, err

@@ -83,6 +83,11 @@ func (s Stories) Explain(ctx context.Context, id events.OrderID) (Story, error) 
 	if story.Waits, story.Unseen, err = s.elsewhere(ctx, t); err != nil {
 		return Story{}, err
 	}
+	overview := Overview(s)
+	overview.Annotate(ctx, &t.at.Problem)
+	for i := range story.Waits {
+		overview.Annotate(ctx, &story.Waits[i].Problem)
+	}
 	t.tell(&story)
 	story.Command = story.Problem.Remedy.Line()
 	story.Sentence = story.Words + story.Closing
