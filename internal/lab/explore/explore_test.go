@@ -230,7 +230,8 @@ func (l letter) hadEffect(v verb, before uint16, e *effect) bool {
 		return v == repeated && e.sends != nil && !call
 	}
 	// A charge that came too late left no row, so its repeat is its first try.
-	return e.next != before && !(l.To == till && l.leadsOn())
+	charge := l.To == till && l.leadsOn()
+	return e.next != before && !charge
 }
 
 // leadsOn is true of a message that can begin its reader's turn.

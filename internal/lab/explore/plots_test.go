@@ -90,7 +90,7 @@ var plots = map[string]plot{
 		reaches: []string{"fraud refused", "dispatch refused", "dispatch timed_out", "a do after its undo"},
 	},
 	"steps by hand": {
-		units: 1, steps: [2]way{byHand, byHand}, deadLetters: []service{till},
+		units: 1, steps: [2]way{byHand, byHand}, deadLetters: []service{fraud, till, dispatch},
 		reaches: []string{"fraud refused", "dispatch timed_out", "an answer before the join", "an answer too late"},
 	},
 	"inventory drops the route": {

@@ -38,19 +38,21 @@ func (x *explorer) stepsAreSafe(b books) error {
 	wasBilled := paid.Status != "" && paid.Status != payment.Void
 	wasCharged := wasBilled && paid.Status != payment.Declined
 	passedFirst := first.said(events.StepSucceeded{})
+	lastMayBegin := passedFirst && wasCharged
+	bothStand, bothClear := first.stands() && last.stands(), first.clear() && last.clear()
 	var broken string
 	switch {
-	case first.begun() && !wasReserved, last.begun() && !(passedFirst && wasCharged):
+	case first.begun() && !wasReserved, last.begun() && !lastMayBegin:
 		broken = "a step began before its turn"
 	case wasBilled && !passedFirst && x.unaware == nil:
 		broken = "payment did not wait for the step before it"
-	case o.Status == order.Confirmed && !(first.stands() && last.stands()):
+	case o.Status == order.Confirmed && !bothStand:
 		broken = "a confirmed order lacks a step"
-	case o.Status == order.Cancelled && !(first.clear() && last.clear()):
+	case o.Status == order.Cancelled && !bothClear:
 		broken = "a cancelled order holds a step"
 	case money.Tokens[0] && !last.clear(),
 		first.Token && (paid.Status == payment.Captured || !last.clear()),
-		stock.Tokens[0] && !(first.clear() && last.clear()):
+		stock.Tokens[0] && !bothClear:
 		broken = "someone was undone before one that is later on the route"
 	default:
 		return nil
