@@ -20,6 +20,7 @@ import (
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/lab/rig"
@@ -47,12 +48,16 @@ func TestBadSettingsAreAllReportedWithoutSecrets(t *testing.T) {
 func TestHelpAndManualCoverEverySetting(t *testing.T) {
 	d := shipped(t)
 	var help string
-	for _, program := range []string{"order-worker", "inventory-worker", "payment-worker", "notify-worker", "rondo"} {
+	for _, program := range []string{"order-worker", "inventory-worker", "payment-worker", "notify-worker", "step-worker", "rondo"} {
 		help += must(rig.Output(d.Command(t.Context(), program, "--help")))
 		contains(t, must(rig.Output(d.Command(t.Context(), program, "--version"))), program+" ")
 	}
 	var table string
-	for _, v := range config.Variables(&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{}) {
+	own := []config.Spec{&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{}, &step.Settings{}}
+	for _, v := range config.Variables(own...) {
+		if strings.Contains(table, "| `"+v.Name+"`") { // several workers take the route
+			continue
+		}
 		contains(t, help, v.Name, v.Meaning)
 		table += fmt.Sprintf("| `%s`%s | %s | %s |\n", v.Name, map[bool]string{true: " (secret)"}[v.Secret], v.Default, strings.ReplaceAll(v.Meaning, "<", `\<`))
 	}
