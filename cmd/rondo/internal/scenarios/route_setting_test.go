@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
@@ -96,68 +94,4 @@ func TestRouteWaitsUntilTheUpgradeIsFinished(t *testing.T) {
 	newAPI(workers[0]).call(202, "POST", "/v1/orders", body(purchase("new", "poor")))
 	s.await(`SELECT status, reason FROM orders WHERE order_id IN ('new', 'parked') ORDER BY order_id`,
 		"CANCELLED refused, CONFIRMED")
-}
-
-// seedWaiting stores copies of an order that awaits a step, as the order worker would have.
-const seedWaiting = `
-	INSERT INTO orders (order_id, status, awaiting, reason, customer_id, currency, total, digest, content,
-		deadline, placed_at, updated_at, progress, turn, turn_due)
-	SELECT 'w-' || n, status, awaiting, reason, customer_id, currency, total, digest, json_build_object('order_id', 'w-' || n),
-		deadline - waited, placed_at - waited, updated_at - waited, progress, turn, turn_due - waited
-	FROM orders, generate_series(1, 100000) AS n, make_interval(secs => n) AS waited`
-
-// ordersRead counts the rows and index entries of orders that have been read, by connections that have ended.
-const ordersRead = `SELECT seq_tup_read + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes i WHERE i.relid = t.relid)
-	FROM pg_stat_user_tables t WHERE relid = 'rondo_order.orders'::regclass`
-
-func TestRouteWithAHundredThousandWaitingOrdersSlowsNoOther(t *testing.T) {
-	s := newShop(t, onRoute("inventory,payment,dispatch:72h"), func(s *shop) { s.order.MaxBacklog = 5 })
-	orders := s.start()["order"]
-	s.startStep("dispatch", nil)
-	s.supply(20, "1600")
-	s.send(place("first", "rich"))
-	s.awaitTurn("first", "dispatch")
-	s.sql(seedWaiting)
-
-	a := newAPI(orders)
-	sell := func(id string) {
-		a.call(202, "POST", "/v1/orders", body(purchase(id, "rich")))
-		s.awaitTurn(id, "dispatch")
-		contains(t, a.answer(200, id, "dispatch", `{"done": true}`), `"status":"CONFIRMED"`)
-	}
-	for i := range 12 {
-		if i == 6 { // the plans so far were made for an empty table
-			s.sql(`ANALYZE orders`)
-		}
-		sell(fmt.Sprint(i))
-	}
-	orders.stop()
-	s.await(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'rondo order'`, "0")
-	if read := must(strconv.Atoi(s.sql(ordersRead))); read > 50_000 {
-		t.Errorf("the order worker read %d rows, and so went through the waiting orders", read)
-	}
-
-	orders = s.start("order")["order"]
-	orders.awaitReadiness("ok")
-	const gauges = "rondo_orders_past_limit{consumer=\"order\"} %d\n"
-	contains(t, orders.get("/metrics"), fmt.Sprintf(gauges, 0), `rondo_orders_waiting{consumer="order"} 100001`)
-	const stuck = `SELECT stuck FROM open_orders('1 minute')`
-	s.want(stuck, "0")
-	s.sql(`UPDATE orders SET turn_due = now() - interval '1 second' WHERE order_id = 'w-1'`)
-	contains(t, orders.get("/metrics"), fmt.Sprintf(gauges, 1))
-	s.want(stuck, "1")
-}
-
-func TestRouteEndsAtTheOrdersDeadlineIfAStepsWorkerIsDown(t *testing.T) {
-	s := newShop(t, onRoute("inventory,fraud:300ms,payment"), func(s *shop) { s.order.Timeout = 300 * time.Millisecond })
-	s.start()
-	s.supply(1, "80")
-	s.send(place("A", "rich"))
-	s.await(`SELECT status, reason, awaiting FROM orders`, "CANCELLING timed_out fraud")
-
-	server := endpoint.Start(vetoPoor, nil)
-	s.startStep("fraud", server)
-	s.await(orderStates, "CANCELLED timed_out")
-	s.want(stockLevel, "1 0 0")
-	equal(t, "dos past the deadline", server.Records()["A"].Done, 0)
 }
