@@ -237,7 +237,9 @@ func (s ConsumerStatus) queueProblems() (all []Problem) {
 	for _, kind := range slices.Sorted(maps.Keys(s.Breakers)) {
 		cause := fmt.Sprintf("%s has stopped trying %s, as most were failing: %s",
 			s.Name, kind, text.Safe(s.Breakers[kind], 200))
-		all = append(all, Problem{Kind: BreakerOpen, Consumer: s.Name, Subject: kind, Cause: cause, Remedy: resume(s.Name)})
+		remedy := resume(s.Name)
+		remedy.Advice = "mend the cause, and the breaker closes by itself; `" + remedy.Command + "` closes it now"
+		all = append(all, Problem{Kind: BreakerOpen, Consumer: s.Name, Subject: kind, Cause: cause, Remedy: remedy})
 	}
 	if s.DeadLetters > 0 {
 		cause := fmt.Sprintf("%s has %s", s.Name, text.Count(s.DeadLetters, "pending dead letter"))

@@ -34,27 +34,30 @@ func (c *choosing) filtered() bool { return c.all || c.filter != letters.Filter{
 func (c *choosing) onlyPreviews() bool { return c.filtered() && !c.execute }
 
 // choose returns the letters, and shows those of a filter.
-func (c *choosing) choose(ctx context.Context, a *app, from admin.Letters, ids []string) ([]letters.Summary, error) {
+func (c *choosing) choose(ctx context.Context, a *app, t *shop.Tools, ids []string) ([]letters.Summary, error) {
 	if c.filtered() == (len(ids) > 0) {
 		return nil, admin.Usagef("choose letters either by id, or by filters such as --consumer and --cause, or --all")
 	}
 	if len(ids) > 0 {
-		return from.Find(ctx, ids...)
+		return t.Letters.Find(ctx, ids...)
 	}
 	filter := c.filter
 	filter.Status = letters.Pending
-	chosen, err := from.List(ctx, filter, letters.ByAge, 0)
+	chosen, err := t.Letters.List(ctx, filter, letters.ByAge, 0)
 	if _, incomplete := errors.AsType[admin.Incomplete](err); incomplete {
 		return nil, errors.Join(err, errors.New("nothing was changed; name a --consumer to leave the others out"))
 	}
 	if err != nil {
 		return nil, err
 	}
+	t.Stakes.Update(ctx, chosen[:min(len(chosen), mostShown)])
 	return chosen, c.preview(*a, chosen)
 }
 
+// mostShown bounds the letters that a preview lists.
+const mostShown = 10
+
 func (c *choosing) preview(a app, chosen []letters.Summary) error {
-	const mostShown = 10
 	if c.execute { // the result is what the action did
 		a.Out = a.Err
 	}
@@ -79,8 +82,8 @@ func (l letterChange) on(ctx context.Context, a *app, picks []letters.Pick) erro
 	return err
 }
 
-func (c *choosing) change(ctx context.Context, a *app, from admin.Letters, ids []string, change letterChange) error {
-	chosen, err := c.choose(ctx, a, from, ids)
+func (c *choosing) change(ctx context.Context, a *app, t *shop.Tools, ids []string, change letterChange) error {
+	chosen, err := c.choose(ctx, a, t, ids)
 	if err != nil {
 		return err
 	}
@@ -102,7 +105,7 @@ func (a *app) dlqAssign() *cobra.Command {
 		assign := func(ctx context.Context, picks []letters.Pick) (int64, error) {
 			return t.Letters.Assign(ctx, picks, cmp.Or(to, t.Actor))
 		}
-		return c.change(ctx, a, t.Letters, ids, letterChange{done: "Assigned", apply: assign})
+		return c.change(ctx, a, t, ids, letterChange{done: "Assigned", apply: assign})
 	}
 	cmd := a.command("assign [ID...]", "Give dead letters an owner", run)
 	cmd.Flags().StringVar(&to, "to", "", "the new owner (default: you)")
@@ -119,7 +122,7 @@ func (a *app) dlqAbandon() *cobra.Command {
 		abandon := func(ctx context.Context, picks []letters.Pick) (int64, error) {
 			return t.Letters.Abandon(ctx, picks, reason)
 		}
-		return c.change(ctx, a, t.Letters, ids, letterChange{done: "Abandoned", apply: abandon})
+		return c.change(ctx, a, t, ids, letterChange{done: "Abandoned", apply: abandon})
 	}
 	cmd := a.command("abandon [ID...]", "Close dead letters for good, without handling them", run)
 	cmd.Flags().StringVar(&reason, "reason", "", "why, for the record (required)")

@@ -77,8 +77,12 @@ func filterFlags(cmd *cobra.Command, f *letters.Filter) {
 }
 
 func letterListing(f format) listing[letters.Summary] {
+	key := "KEY"
+	if f.csv { // whose columns programs rely on
+		key = "ORDER ID"
+	}
 	return listing[letters.Summary]{
-		header: "ID\tAGE\tCONSUMER\tSTATUS\tTYPE\tORDER ID\tATTEMPTS\tHOLDS UP\tOWNER\tLAST ERROR",
+		header: "ID\tAGE\tCONSUMER\tSTATUS\tTYPE\t" + key + "\tATTEMPTS\tHOLDS UP\tOWNER\tLAST ERROR",
 		cells: func(l letters.Summary) []string {
 			return []string{
 				l.ID.String(), text.Age(time.Since(l.CreatedAt)), l.Consumer, string(l.Status), admin.ShortType(l.Type),
@@ -111,10 +115,10 @@ func (a *app) dlqList() *cobra.Command {
 			filter.Status = ""
 		}
 		if grouped {
-			causes, err := t.Letters.Causes(ctx, filter, by)
+			causes, err := t.Stakes.Causes(ctx, filter, by)
 			return causeListing(f).print(a, f, causes, err)
 		}
-		found, err := t.Letters.List(ctx, filter, by, f.fetch())
+		found, err := t.Stakes.List(ctx, filter, by, f.fetch())
 		return letterListing(f).print(a, f, found, err)
 	}
 	cmd := a.command("list", "List the dead letters of all services", run)
@@ -135,6 +139,7 @@ func (a *app) dlqShow() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		t.Stakes.Update(ctx, found)
 		detail, err := t.Letters.Detail(ctx, found[0])
 		switch {
 		case err != nil:
@@ -157,6 +162,14 @@ func (a *app) dlqShow() *cobra.Command {
 	return cmd
 }
 
+// subjectLabel heads what a letter is about, apart from its record's own key.
+func subjectLabel(t events.Type) string {
+	if subject := shop.SubjectOf(t); subject != shop.AboutKey {
+		return subject.Label()
+	}
+	return "About"
+}
+
 func (a *app) printLetter(d admin.LetterDetail) {
 	field := func(name string, lines ...string) {
 		for _, line := range lines {
@@ -172,7 +185,7 @@ func (a *app) printLetter(d admin.LetterDetail) {
 	field("Owner", cmp.Or(d.Owner, "nobody"))
 	field("Consumer", d.Consumer+", version "+d.WorkerVersion)
 	field("Failed step", string(d.Type))
-	field("Order", d.Key)
+	field(subjectLabel(d.Type), d.Key)
 	field("Holds up", held(d.HeldUnits, d.Held()))
 	field("Idempotency key", d.IdempotencyKey)
 	field("Attempts", fmt.Sprintf("%d, from %s to %s",

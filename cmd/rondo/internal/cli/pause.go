@@ -22,7 +22,7 @@ func (a *app) pause() *cobra.Command {
 		if consumer == order.Name {
 			a.sayf("The order API answers 503 meanwhile. No order times out until it has resumed and caught up.")
 		}
-		a.sayDeadlines(ctx, t.Overview, consumer)
+		a.sayDeadlines(ctx, t, consumer)
 		return nil
 	}
 	cmd := a.command("pause", "Stop one consumer across all its copies, for planned work", run)
@@ -37,7 +37,7 @@ func (a *app) resume() *cobra.Command {
 			return err
 		}
 		a.sayf("Resumed %s.", consumer)
-		a.sayDeadlines(ctx, t.Overview, consumer)
+		a.sayDeadlines(ctx, t, consumer)
 		return nil
 	}
 	cmd := a.command("resume", "End a consumer's pause, and close its breakers", run)
@@ -45,14 +45,17 @@ func (a *app) resume() *cobra.Command {
 }
 
 // sayDeadlines says when orders time out, if they wait for this consumer.
-func (a *app) sayDeadlines(ctx context.Context, overview shop.Overview, consumer string) {
-	if !slices.Contains(shop.Participants(), consumer) {
+func (a *app) sayDeadlines(ctx context.Context, t *shop.Tools, consumer string) {
+	isParticipant := slices.Contains(shop.Participants(), consumer)
+	if !isParticipant && !shop.IsStep(t.Describe(ctx, consumer)[0]) {
 		return
 	}
-	d, err := overview.Deadlines(ctx)
+	d, err := t.Overview.WaitingFor(ctx, consumer)
 	switch {
 	case err != nil:
 		a.notef("Could not tell when orders will time out: %v", err)
+	case d.First == nil && !isParticipant:
+		a.sayf("No order awaits this step. One that comes to it and is kept waiting will time out at the step's limit.")
 	case d.First == nil:
 		a.sayf("No order is waiting. One that is placed now and kept waiting " +
 			"will time out after the order worker's RONDO_ORDER_TIMEOUT, 5m by default.")

@@ -25,7 +25,7 @@ type redriving struct {
 func (a *app) dlqRedrive() *cobra.Command {
 	var r redriving
 	cmd := a.command("redrive [ID...]", "Have the consumer that failed handle dead letters again",
-		func(ctx context.Context, t *shop.Tools, ids []string) error { return r.run(ctx, a, t.Tools, ids) })
+		func(ctx context.Context, t *shop.Tools, ids []string) error { return r.run(ctx, a, t, ids) })
 	describe(cmd, "Letters given by id are redriven at once. Filters give a preview and a --selection, "+
 		"which redrives exactly those letters, once however often it is run.")
 	flags := cmd.Flags()
@@ -53,7 +53,7 @@ func (r *redriving) validate(ids []string) error {
 	return nil
 }
 
-func (r *redriving) run(ctx context.Context, a *app, t *admin.Tools, ids []string) error {
+func (r *redriving) run(ctx context.Context, a *app, t *shop.Tools, ids []string) error {
 	if err := r.validate(ids); err != nil {
 		return err
 	}
@@ -69,9 +69,9 @@ func (r *redriving) run(ctx context.Context, a *app, t *admin.Tools, ids []strin
 		return errors.Join(r.start(ctx, a, t.Redrives, picks), err)
 	}
 	if r.stop {
-		return r.change(ctx, a, t.Letters, ids, stop)
+		return r.change(ctx, a, t, ids, stop)
 	}
-	chosen, err := r.choose(ctx, a, t.Letters, ids)
+	chosen, err := r.choose(ctx, a, t, ids)
 	if err != nil || len(chosen) == 0 {
 		return err
 	}

@@ -109,4 +109,5 @@ func (a *app) printOpenOrders(status shop.Status) {
 	if status.Refunding > 0 {
 		a.sayf("Returns are being refunded for %s.", text.Count(status.Refunding, "order"))
 	}
+	a.printSteps(status)
 }

@@ -67,6 +67,32 @@ func TestSampledPreviewSaysAtLeastAndCountsWhatWasSkipped(t *testing.T) {
 	equal(t, "a full count is only a lower bound", must(replays.Preview(t.Context(), plan)).AtLeast(), false)
 }
 
+func TestReplayCountsAsAppliedOnlyWhatIs(t *testing.T) {
+	s := newShop(t, onePartition)
+	first := s.start("inventory")["inventory"]
+	s.send(delivery(5))
+	s.drain("inventory")
+	first.stop()
+	fresh := delivery(1)
+	fresh.Reference = "second"
+	invalid, broken, junk := underNewID(fresh), underNewID(fresh), encode(fresh)
+	invalid.Value = []byte(`{"reference": "third", "sku": "B-201", "quantity": -1}`)
+	broken.Value = []byte(`{"refer`)
+	junk.Headers = nil
+	s.write(encode(fresh), underNewID(delivery(5)), invalid, broken, junk)
+	s.rondo("offsets reset --consumer inventory --to-latest --skip-unread --execute")
+	counts := func(flags string) control.Counts {
+		var replay admin.Replay
+		output := s.rondo("replay --consumer inventory --topic inventory.commands --from-beginning --json " + flags)
+		check(t, json.Unmarshal([]byte(output), &replay))
+		return replay.Counts
+	}
+	equal(t, "the preview", counts(""), control.Counts{Skipped: 1, Applied: 2, Dead: 3})
+	s.start("inventory")
+	equal(t, "the run", counts("--execute --wait"), control.Counts{Skipped: 1, Applied: 1, NoEffect: 1, Dead: 3})
+	s.want(stockLevel, "6 0 0")
+}
+
 func TestReplayOfAMistypedKeyIsRefused(t *testing.T) {
 	s := newShop(t)
 	s.caughtUp(2)

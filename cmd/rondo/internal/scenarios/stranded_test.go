@@ -209,3 +209,32 @@ func TestStatusNamesAConsumerThatIsCutOffOrCannotWrite(t *testing.T) {
 		s.wantEnd()
 	})
 }
+
+// A message that was skipped or given up is in no queue, and its consumer looks idle and well.
+func TestStatusNamesAnOrderWhoseMessageIsGone(t *testing.T) {
+	placed, released, returned, undo := hops()[0], hops()[9], hops()[11], stepHops()[2]
+	eachStranding(t, []hop{placed, released, returned, stepHops()[0], undo}, func(s *stranding) {
+		letGo := s.bringToOutbox()
+		s.rondo("pause " + s.to)
+		letGo()
+		s.await(`SELECT count(*) FROM rondo_`+s.from+`.outbox`, "0")
+		s.awaitKeyProblem("A", admin.ConsumerPaused, s.to)
+		s.rondo(fmt.Sprintf("offsets reset --consumer %s --topic %s --to-latest --skip-unread --execute", s.to, s.like.Kind().Topic))
+		s.rondo("resume " + s.to)
+
+		lost := s.awaitProblem(admin.MessageLost, s.to)
+		contains(s.T, lost.Cause, "Order A waits for "+admin.ShortType(s.like.Kind().Type))
+		if s.then == nil && s.end != "CONFIRMED" { // a compensation that dies is MANUAL_PENDING, and needs no tracing
+			s.followAdvice(lost)
+			s.wantEnd()
+			return
+		}
+		s.trouble.Store(new(consumers.Permanent(errors.New("broken"))))
+		s.followAdvice(lost)
+		s.awaitProblem(admin.LettersPending, s.to)
+		s.rondo("dlq abandon --all --execute --reason mistake")
+		s.trouble.Store(nil)
+		s.followAdvice(s.awaitProblem(admin.LetterAbandoned, s.to))
+		s.wantEnd()
+	})
+}

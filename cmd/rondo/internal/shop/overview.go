@@ -121,7 +121,7 @@ func (o Overview) addOrders(ctx context.Context, status *Status) error {
 			text.Count(refunds.Stuck, "order"), admin.StuckAfter)
 		status.Add(admin.Problem{Kind: RefundsStuck, Consumer: order.Name, Cause: cause, Remedy: reconcile})
 	}
-	return nil
+	return o.addStranded(ctx, status)
 }
 
 var reconcile = admin.Run("rondo reconcile")

@@ -42,6 +42,7 @@ type Tools struct {
 // Open returns tools that connect when they are first used. Close them afterwards.
 func Open(cfg admin.Config) *Tools {
 	cfg.Saga = Participants()
+	cfg.Payloads = payloads()
 	general := admin.Open(cfg)
 	orders := Orders{tools: general}
 	stories := Stories{tools: general}
