@@ -58,6 +58,7 @@ func TestOrderStepSaysWhetherTheOrderTookTheAnswer(t *testing.T) {
 	contains(t, story.Sentence, "waits for an answer at the step dispatch, until")
 	equal(t, "a problem", story.Problem.Kind, "")
 	contains(t, s.rondo("order show good"), `done: {"by":"ada"}`, "began its turn",
+		"rondo.step.succeeded      captured GBP 80.00",
 		"Route: inventory (done), review (done), payment (done), dispatch (in turn)", "To let it go on, run: rondo order step")
 	contains(t, s.obey(story.Options[0].Command), "and is CONFIRMED")
 

@@ -138,22 +138,26 @@ func (f *facts) moneySteps() []admin.Step {
 	l := lane{service: payment.Name}
 	p, at := f.money.Payment, f.moneyTimes
 	currency := p.Total.Currency
+	var charge events.Payload = events.StockReserved{}
+	if f.order.Route.After(events.Inventory).IsStep() {
+		charge = events.StepSucceeded{}
+	}
 	switch {
 	case p.Status == "":
 	case p.Status == payment.Void:
 		l.addf(at.created, events.RefundPayment{}, "nothing to refund; no charge can follow")
 	case p.Status == payment.Declined:
-		l.addf(at.created, events.StockReserved{}, "declined %s: %s", p.Total, p.Decline)
+		l.addf(at.created, charge, "declined %s: %s", p.Total, p.Decline)
 	case p.Status == payment.Charging && p.Undoing:
 		l.addf(at.updated, events.RefundPayment{}, "asking Stripe to release or refund the card")
 	case p.Status == payment.Charging:
-		l.addf(at.updated, events.StockReserved{}, "asking Stripe for %s", p.Total)
+		l.addf(at.updated, charge, "asking Stripe for %s", p.Total)
 	case p.Card.PaymentIntent != "":
-		l.addf(at.created, events.StockReserved{}, "captured %s by card, as %s", p.Total, p.Card.PaymentIntent)
+		l.addf(at.created, charge, "captured %s by card, as %s", p.Total, p.Card.PaymentIntent)
 	case p.Fee > 0:
-		l.addf(at.created, events.StockReserved{}, "captured %s and a fee of %s", p.Total, money(p.Fee, currency))
+		l.addf(at.created, charge, "captured %s and a fee of %s", p.Total, money(p.Fee, currency))
 	default:
-		l.addf(at.created, events.StockReserved{}, "captured %s", p.Total)
+		l.addf(at.created, charge, "captured %s", p.Total)
 	}
 	switch {
 	case p.Status == payment.Refunded:
