@@ -1,6 +1,6 @@
 -- What the operator's tools ask about routes.
 
-DROP FUNCTION order_standings;
+DROP FUNCTION order_standings, order_deadlines;
 
 -- What reconcile compares, for a page of orders. With ids, only those.
 -- Time spent in a step's turn does not count against an order, so one with steps is as old as its last change.

@@ -2,7 +2,6 @@ package scenarios
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -33,11 +32,12 @@ func (s *shop) obey(command string) string {
 
 func (s *shop) awaitOrderAt(id string, place admin.Place) (story ordering.Story) {
 	s.Helper()
+	tools := ordering.Open(admin.Config{Settings: s.settings})
+	defer tools.Close()
 	until(s.T, fmt.Sprint(id, " to be at ", place), func() (bool, string) {
-		_, output := s.try("", "order", "explain", "--json", "--", id)
-		story = ordering.Story{}
-		_ = json.Unmarshal([]byte(output), &story) // an error's text leaves it empty
-		return story.Place == place && story.OrderID != "" && (place != "" || story.Settled), output
+		var err error
+		story, err = tools.Stories.Explain(s.Context(), events.OrderID(id))
+		return err == nil && story.Place == place && (place != "" || story.Settled), fmt.Sprint(story.Sentence, err)
 	})
 	return story
 }

@@ -40,6 +40,7 @@ func TestALetterHoldsUpOnlyWhatItsOrderHoldsNow(t *testing.T) {
 	s.send(place("uncharged", "rich"))
 	s.awaitOrderAt("uncharged", admin.DeadLettered)
 	equal(t, "held", s.heldUp(), "uncharged 0 1, unreserved 0 0, [] 1, [] 0")
+	omits(t, s.rondo("dlq list")+s.rondo("dlq list --group"), "GBP", "5 units")
 
 	s.sql(`UPDATE orders SET deadline = now()`)
 	s.await(orderStates, "CANCELLED timed_out, CANCELLED timed_out")

@@ -60,9 +60,6 @@ var (
 	refundingOrders = report[refunding]{
 		service: order.Name, doing: "count the open refunds", sql: `SELECT * FROM refunding_orders(@stuck_after)`,
 	}
-	orderDeadlines = report[Deadlines]{
-		service: order.Name, doing: "find the first deadline", sql: `SELECT * FROM order_deadlines()`,
-	}
 	ordersAtRisk = report[Deadlines]{
 		service: order.Name, doing: "find the first deadline", sql: `SELECT * FROM orders_at_risk(@consumer)`,
 	}
@@ -144,12 +141,7 @@ func (o OpenOrders) problems() []admin.Problem {
 	return []admin.Problem{p}
 }
 
-// Deadlines returns the earliest deadline of the pending orders.
-func (o Overview) Deadlines(ctx context.Context) (Deadlines, error) {
-	return orderDeadlines.one(ctx, o.tools, nil)
-}
-
-// WaitingFor is Deadlines for the orders that one consumer may hold up. A step's limit counts as a deadline.
+// WaitingFor counts the pending orders that a consumer may hold up. A step's limit counts as a deadline.
 func (o Overview) WaitingFor(ctx context.Context, consumer string) (Deadlines, error) {
 	return ordersAtRisk.one(ctx, o.tools, pgx.NamedArgs{"consumer": consumer})
 }
