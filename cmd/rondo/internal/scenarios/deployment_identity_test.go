@@ -63,10 +63,13 @@ func mixUpPrefixes(t *testing.T) mixUp {
 	return m
 }
 
-// mixUpReleasedPrefixes leaves the schema as the release does, with its prefix only in its checkpoints.
+// mixUpReleasedPrefixes leaves the schema as the release does, with its prefix only in its topics' names.
+// Nothing runs on such a schema before a migration, so the first mistake is made there.
 func mixUpReleasedPrefixes(t *testing.T) mixUp {
 	m := mixUpPrefixes(t)
 	m.sql(`UPDATE rondo_order.consumer SET prefix = '', cluster = '', deployment = ''`)
+	m.tryMigrate()
+	m.want(`SELECT prefix FROM rondo_order.consumer`, m.production.settings.TopicPrefix)
 	return m
 }
 
