@@ -90,7 +90,7 @@ linters:
             - "**/consumers/*/movement.go"
             - "**/consumers/*/returns.go"
           list-mode: strict
-          allow: [fmt, maps, slices, time, github.com/google/uuid, github.com/rondo/rondo/events]
+          allow: [encoding/json, fmt, maps, slices, time, github.com/google/uuid, github.com/rondo/rondo/events]
         operator:
           files: ["$all", "!**/cmd/rondo/**"]
           deny:

@@ -64,11 +64,6 @@ func (s *shop) createForeignTopic(name string) {
 	s.Cleanup(func() { must(admin.DeleteTopic(context.Background(), name)) })
 }
 
-func (s *shop) writeForeign(topic, key string, value []byte) {
-	record := &kgo.Record{Topic: topic, Key: []byte(key), Value: value}
-	check(s.T, s.foreign().ProduceSync(s.Context(), record).FirstErr())
-}
-
 type tripRequest struct {
 	TripID string `json:"trip_id"`
 	City   string `json:"city"`
@@ -154,12 +149,17 @@ func TestDeployAvroOnAnotherTeamsTopic(t *testing.T) {
 	contains(t, fmt.Sprint(program.migrate(setting)), "topic meter-readings does not exist")
 
 	s.createForeignTopic(topic)
-	s.writeForeign(topic, "a", framedReading(1, "a", 100))
-	s.writeForeign(topic, "a", framedReading(1, "a", 100)) // the same bytes, and another reading
-	s.writeForeign(topic, "a", nil)
-	s.writeForeign(topic, "b", framedReading(2, "b", 7))
+	producer := s.foreign()
+	write := func(key string, value []byte) {
+		record := &kgo.Record{Topic: topic, Key: []byte(key), Value: value}
+		check(t, producer.ProduceSync(t.Context(), record).FirstErr())
+	}
+	write("a", framedReading(1, "a", 100))
+	write("a", framedReading(1, "a", 100)) // the same bytes, and another reading
+	write("a", nil)
+	write("b", framedReading(2, "b", 7))
 	cutShort := framedReading(1, "c", 5)
-	s.writeForeign(topic, "c", cutShort[:len(cutShort)-1])
+	write("c", cutShort[:len(cutShort)-1])
 
 	registry.down.Store(true)
 	meters := program.launch(setting)

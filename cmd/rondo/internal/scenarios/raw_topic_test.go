@@ -52,9 +52,9 @@ func (c *company) createTopics() {
 	})
 }
 
-func (c *company) produce(meter string, values ...string) {
+func (c *company) produce(values ...string) {
 	for _, value := range values {
-		record := &kgo.Record{Topic: c.readings, Key: []byte(meter)}
+		record := &kgo.Record{Topic: c.readings, Key: []byte("m1")}
 		if value != "" {
 			record.Value = []byte(value)
 		}
@@ -107,7 +107,7 @@ func TestMigrateCreatesNoExactTopicAndNamesOneThatIsMissing(t *testing.T) {
 func TestRawRecordsAreHandledOnceAndEchoedAsTheyAre(t *testing.T) {
 	c := newCompany(t)
 	c.createTopics()
-	c.produce("m1", "7", "7", "8#a", "8#a", "heartbeat", "")
+	c.produce("7", "7", "8#a", "8#a", "heartbeat", "")
 	c.run(c.meterReader())
 	const handled = "7, 7, 8#a, removed" // without an id, a producer's own duplicate is a new record
 	c.await(effects, handled)
@@ -125,7 +125,7 @@ func TestRawRecordsAreHandledOnceAndEchoedAsTheyAre(t *testing.T) {
 func TestRawRecordAtAUsedOffsetOfATopicMadeAnewIsNew(t *testing.T) {
 	c := newCompany(t)
 	c.createTopics()
-	c.produce("m1", "1")
+	c.produce("1")
 	first := c.run(c.meterReader())
 	c.await(effects, "1")
 	c.drain("tally")
@@ -134,7 +134,7 @@ func TestRawRecordAtAUsedOffsetOfATopicMadeAnewIsNew(t *testing.T) {
 	until(t, "the group to forget the topic", func() (bool, string) { return c.groupOffsets("tally") == 0, "" })
 	c.createTopics()
 	c.producer = c.foreign()
-	c.produce("m1", "1")
+	c.produce("1")
 	c.run(c.meterReader())
 	c.await(effects, "1, 1")
 }
@@ -143,7 +143,7 @@ func TestDecodersOutageWaitsAndItsFailureIsADeadLetter(t *testing.T) {
 	c := newCompany(t)
 	c.createTopics()
 	c.registryDown.Store(true)
-	c.produce("m1", "1", "garbled", "negative", "2")
+	c.produce("1", "garbled", "negative", "2")
 	c.run(c.meterReader()).awaitReadiness("the registry is down")
 	c.want(letterCount, "0")
 
