@@ -1,6 +1,7 @@
 // Command chaos runs the shipped binaries, two copies of each, on three Apache Kafka brokers and
 // PostgreSQL, and strikes them with seeded faults while orders flow. Then it heals everything,
 // waits, and judges the books, a fake of Stripe, a webhook and a step's endpoint.
+// Meanwhile `rondo status` must report every stall of over 45 seconds, and with -faults 0 nothing at all.
 // It stays on loopback, stops by itself, and keeps the logs of a failed run.
 //
 //	go run ./scripts/chaos [-seed 1] [-orders 100000] [-faults 200] [-alone] [-rolling] [-no-route]
@@ -69,6 +70,13 @@ func drill(ctx context.Context, o options, dir string) error {
 		return err
 	}
 	defer c.close()
+	tools := watchTools(ctx, w, c)
+	defer tools.stop()
+	if o.faults > 0 && !o.rolling {
+		if err := tools.lockOutInventory(ctx, c); err != nil {
+			return err
+		}
+	}
 	var missed error
 	if o.rolling {
 		missed, err = roll(ctx, w, c)
@@ -80,5 +88,5 @@ func drill(ctx context.Context, o options, dir string) error {
 	}
 	log.Print("all is healed; waiting for the last orders")
 	// Even if work is left, the judge says best what it is.
-	return errors.Join(missed, c.finish(), w.quiet(ctx), judge(ctx, w, c))
+	return errors.Join(missed, c.finish(), w.quiet(ctx), tools.finish(ctx), judge(ctx, w, c))
 }
