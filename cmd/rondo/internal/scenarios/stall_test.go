@@ -218,6 +218,7 @@ func TestFailingCallIsAProblemAndRetryEndsItsBackoff(t *testing.T) {
 	s.send(note{"a", "parcel"})
 	failing := s.awaitProblem(admin.CallFailing, "tally")
 	contains(t, failing.Cause, "503 from the carrier", "1 open call")
+	s.awaitKeyProblem("a", admin.CallFailing, "tally")
 	w.awaitStallMetric(admin.CallFailing)
 	fixed.Store(true)
 	s.followAdvice(failing)
