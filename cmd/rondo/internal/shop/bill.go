@@ -1,0 +1,116 @@
+package shop
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/consumers/inventory"
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/events"
+)
+
+// Bill is what an order cost, line by line, and what has become of the money.
+type Bill struct {
+	Lines       []BilledLine
+	Adjustments []BilledAdjustment
+	Total       events.Money
+	// Takings is nil if payment has no record of the order, or cannot be read.
+	Takings *Takings
+	// restocks is nil if inventory has no record of the order, or cannot be read.
+	restocks *restocks
+}
+
+// BilledLine is a line of an order, with its sum.
+type BilledLine struct {
+	events.Item
+	Price, Sum events.Money
+}
+
+// BilledAdjustment is an amount beside the lines.
+type BilledAdjustment struct {
+	Kind   string
+	Amount events.Money
+}
+
+// Takings is what the payment service has taken for an order, and given back.
+type Takings struct {
+	Status        payment.Status
+	Card          events.Card
+	Fee, Refunded events.Money
+}
+
+type paymentRow struct {
+	Status        payment.Status
+	Card          events.Card
+	Fee, Refunded int64
+	Returns       map[events.Reference]payment.Refund
+}
+
+type restocks struct{ Made []inventory.Restock }
+
+var (
+	paymentOfOrder = report[paymentRow]{
+		service: payment.Name, doing: "read a payment",
+		sql: `SELECT status, card, fee, refunded, returns FROM payment_state(@id)`,
+	}
+	restocksOfOrder = report[restocks]{
+		service: inventory.Name, doing: "read a reservation", sql: `SELECT restocks FROM reservation_state(@id)`,
+	}
+)
+
+// Bill prices a purchase. It does without a participant that cannot be read, which the order's story names.
+func (o Orders) Bill(ctx context.Context, p Purchase) Bill {
+	price := func(amount events.Decimal) events.Money {
+		minor, _ := p.Currency.Parse(amount) // the order was accepted
+		return events.Money{Minor: minor, Currency: p.Currency}
+	}
+	bill := Bill{Total: p.Money()}
+	for _, line := range p.Content.Lines {
+		each := price(line.UnitPrice)
+		bill.Lines = append(bill.Lines, BilledLine{
+			Item:  events.Item{SKU: line.SKU, Quantity: line.Quantity},
+			Price: each, Sum: events.Money{Minor: each.Minor * line.Quantity, Currency: p.Currency},
+		})
+	}
+	for _, a := range p.Content.Adjustments {
+		bill.Adjustments = append(bill.Adjustments, BilledAdjustment{Kind: a.Kind, Amount: price(a.Amount)})
+	}
+	args := pgx.NamedArgs{"id": p.OrderID}
+	if paid, _ := paymentOfOrder.all(ctx, o.tools, args); len(paid) > 0 {
+		bill.Takings = new(paid[0].takings(p.Currency))
+	}
+	if back, _ := restocksOfOrder.all(ctx, o.tools, args); len(back) > 0 {
+		bill.restocks = &back[0]
+	}
+	return bill
+}
+
+// takings leaves out a refund that a person settled or wrote off, since payment did not make it.
+func (row paymentRow) takings(currency events.Currency) Takings {
+	refunded := row.Refunded
+	for _, refund := range row.Returns {
+		if refund.Done && refund.Resolution.As == "" {
+			refunded += refund.Amount
+		}
+	}
+	return Takings{
+		Status: row.Status, Card: row.Card,
+		Fee: events.Money{Minor: row.Fee, Currency: currency}, Refunded: events.Money{Minor: refunded, Currency: currency},
+	}
+}
+
+// Restocking says how far a return's units have come. It is empty if they are not to be sold again.
+func (b Bill) Restocking(r order.Return) string {
+	switch {
+	case !r.Restock:
+		return ""
+	case b.restocks == nil:
+		return "restock asked for"
+	case slices.ContainsFunc(b.restocks.Made, func(back inventory.Restock) bool { return back.Reference == r.Reference }):
+		return "restocked"
+	}
+	return "to restock"
+}
