@@ -11,6 +11,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/internal/config"
@@ -34,18 +36,32 @@ type Config struct {
 
 type console struct {
 	Config
-	tools *shop.Tools
-	meter meter
+	tools    *shop.Tools
+	meter    meter
+	signOuts signOuts
+	redrives redrives
 }
 
 func (cfg Config) open(actor string) *shop.Tools {
 	return shop.Open(admin.Config{Settings: cfg.Settings, Actor: actor, Waiter: admin.Waiter{Patience: time.Minute}})
 }
 
+func newConsole(ctx context.Context, cfg Config) *console {
+	tools := cfg.open(cfg.Actor)
+	return &console{
+		Config: cfg, tools: tools,
+		signOuts: signOuts{deployment: tools.Deployment, until: map[uuid.UUID]time.Time{}},
+		redrives: redrives{ctx: ctx, settings: cfg.Settings, underWay: map[string]bool{}, failures: map[string]string{}},
+	}
+}
+
 // Serve tells ready where it listens, and serves until ctx ends.
 func Serve(ctx context.Context, cfg Config, ready func(addr string)) error {
-	c := &console{Config: cfg, tools: cfg.open(cfg.Actor)}
+	ctx, stop := context.WithCancel(ctx)
+	c := newConsole(ctx, cfg)
 	defer c.tools.Close()
+	defer c.redrives.runs.Wait()
+	defer stop()
 	if err := c.tools.RequireDatabase(); err != nil {
 		return err
 	}
@@ -94,13 +110,26 @@ func (c *console) routes() http.Handler {
 	private.Handle("GET /{$}", show(c, "overview", c.overview))
 	private.Handle("GET /orders", show(c, "orders", c.orders))
 	private.Handle("GET /order", show(c, "order", c.order)) // by a query, since an id such as ".." cannot be in a path
+	private.Handle("GET /order/confirm", c.writable(show(c, "question", c.askAboutOrder)))
+	private.Handle("POST /order", c.act(decideOrder))
+	private.Handle("GET /findings", show(c, "findings", c.findings))
+	private.Handle("POST /findings", c.act(repair))
 	private.Handle("GET /explain", show(c, "explain", c.explain))
+	private.Handle("POST /retry", c.act(retry))
+	private.Handle("GET /consumers/{name}", show(c, "consumer", c.consumer))
+	private.Handle("POST /consumers/{name}", c.act(switchConsumer))
 	private.Handle("GET /letters", show(c, "letters", c.letters))
 	private.Handle("GET /letters/{id}", show(c, "letter", c.letter))
 	private.Handle("POST /letters/{id}", c.act(changeLetter))
+	private.Handle("GET /letters/{id}/abandon", c.writable(show(c, "question", c.askToAbandonLetter)))
+	private.Handle("GET /letters/{id}/correct", c.writable(show(c, "correct", c.correct)))
+	private.Handle("POST /letters/{id}/correct", c.writable(show(c, "correct", c.correct))) // too long for a query
+	private.Handle("GET /topic", show(c, "topic", c.topic))
 	private.Handle("POST /selections", c.act(saveSelection))
 	private.Handle("GET /selections/{id}", show(c, "selection", c.selection))
-	private.Handle("POST /selections/{id}", c.act(changeSelection))
+	private.Handle("POST /selections/{id}", c.act(c.changeSelection))
+	private.Handle("GET /selections/{id}/abandon", c.writable(show(c, "question", c.askToAbandonSelection)))
+	private.Handle("GET /actions", show(c, "deeds", c.deeds))
 	private.Handle("GET /replays", show(c, "replays", c.replays))
 	private.Handle("POST /replays", c.act(startReplay))
 	private.Handle("GET /replays/{consumer}/{id}", show(c, "replay", c.replay))
@@ -112,7 +141,7 @@ func (c *console) routes() http.Handler {
 	all := http.NewServeMux()
 	all.Handle("GET /static/{file}", http.FileServerFS(files))
 	all.HandleFunc("POST /sign-in", c.signIn)
-	all.HandleFunc("POST /sign-out", signOut)
+	all.HandleFunc("POST /sign-out", c.signOut)
 	all.Handle("/", c.signedIn(private))
 	return all
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -26,13 +27,17 @@ func (p percent) String() string { return fmt.Sprintf("%.2f%%", float64(p)) }
 type lane struct {
 	admin.ConsumerStatus
 	Middle, Left, Width percent
+	// Queue is nil unless the consumer is a step of the shop's own.
+	Queue *shop.StepQueue
 }
 
 type arrow struct {
 	traffic
 	Health   health
 	From, To percent
-	Y        int
+	// Also holds the other senders of a topic that several share, as the steps do.
+	Also []percent
+	Y    int
 }
 
 const (
@@ -40,17 +45,20 @@ const (
 	outside           = "clients"
 	rightEdge percent = 99.5
 	// These are in pixels.
-	charWidth, headHeight, rowStep = 7, 98, 52
+	charWidth, headHeight, rowStep = 7, 112, 52
 )
 
-func draw(consumers []admin.ConsumerStatus, feeds []traffic) diagram {
-	consumers = append([]admin.ConsumerStatus{{Name: outside}}, consumers...)
+func draw(status shop.Status, described []admin.Consumer, feeds []traffic) diagram {
+	consumers := append([]admin.ConsumerStatus{{Name: outside}}, status.Consumers...)
 	var d diagram
 	width := 100 / percent(len(consumers))
 	place := map[string]int{} // one that it lacks is outside
 	for i, c := range consumers {
 		middle := width * (percent(i) + 0.5)
-		d.Lanes = append(d.Lanes, lane{ConsumerStatus: c, Middle: middle, Left: middle - width*0.46, Width: width * 0.92})
+		d.Lanes = append(d.Lanes, lane{
+			ConsumerStatus: c, Middle: middle, Left: middle - width*0.46, Width: width * 0.92,
+			Queue: queueOf(c.Name, status.Steps, described),
+		})
 		d.MinWidth = max(d.MinWidth, charWidth*len(c.Name)*len(consumers))
 		place[c.Name] = i
 	}
@@ -60,6 +68,11 @@ func draw(consumers []admin.ConsumerStatus, feeds []traffic) diagram {
 			traffic: feed, Health: feed.health(own.State),
 			From: d.Lanes[place[feed.Sender]].Middle, To: own.Middle, Y: headHeight + rowStep*i,
 		}
+		for _, c := range described {
+			if c.Name != feed.Consumer && c.Name != feed.Sender && slices.Contains(c.Publishes, feed.Topic) {
+				a.Also = append(a.Also, d.Lanes[place[c.Name]].Middle)
+			}
+		}
 		if feed.Outward() {
 			a.From, a.To = own.Middle, rightEdge
 		}
@@ -67,6 +80,17 @@ func draw(consumers []admin.ConsumerStatus, feeds []traffic) diagram {
 	}
 	d.Height = headHeight + rowStep*len(d.Arrows) - rowStep/3
 	return d
+}
+
+// queueOf returns the orders that await a step. It is nil for any other consumer.
+func queueOf(name string, queues []shop.StepQueue, described []admin.Consumer) *shop.StepQueue {
+	if at := slices.IndexFunc(queues, func(q shop.StepQueue) bool { return string(q.Step) == name }); at >= 0 {
+		return &queues[at]
+	}
+	if slices.ContainsFunc(described, func(c admin.Consumer) bool { return c.Name == name && shop.IsStep(c) }) {
+		return &shop.StepQueue{}
+	}
+	return nil
 }
 
 // arrange takes the lanes in turn, each with all that passes between it and those before it.

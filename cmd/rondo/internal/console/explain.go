@@ -14,5 +14,8 @@ func (c *console) explain(ctx context.Context, r *http.Request) (*explain.Report
 		return nil, nil
 	}
 	report, err := explain.Key(ctx, c.tools, key)
+	if err == nil && !report.Known() && !report.Failed {
+		err = tryTrimmed(r)
+	}
 	return &report, err
 }

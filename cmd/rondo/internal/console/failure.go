@@ -30,6 +30,12 @@ func badRequest(format string, args ...any) error {
 	return refusal{Status: http.StatusBadRequest, Title: "That cannot be done", Detail: fmt.Sprintf(format, args...)}
 }
 
+// stale refuses an action whose page no longer shows how things stand.
+func stale(format string, args ...any) error {
+	detail := "Nothing was changed. " + fmt.Sprintf(format, args...)
+	return refusal{Status: http.StatusConflict, Title: "That page was out of date", Detail: detail}
+}
+
 func databaseDown(err error) bool {
 	_, incomplete := errors.AsType[admin.Incomplete](err)
 	return incomplete || pg.Classify(err) == pg.Outage
@@ -55,9 +61,11 @@ type failurePage struct {
 	refusal
 	// Action is set if the request meant to change something, so that the page cannot simply be loaded again.
 	Action bool
+	// Back is the page that an action came from.
+	Back string
 }
 
 func (c *console) fail(w http.ResponseWriter, r *http.Request, err error) {
-	page := failurePage{refusal: refusalOf(err), Action: r.Method == http.MethodPost}
-	render(w, page.Status, parse("failure"), view[failurePage]{frame: c.frame(r), Page: page})
+	page := failurePage{refusal: refusalOf(err), Action: r.Method == http.MethodPost, Back: cameFrom(r)}
+	render(w, page.Status, parse("failure"), view[failurePage]{frame: c.frame(w, r), Page: page})
 }

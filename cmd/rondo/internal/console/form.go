@@ -66,3 +66,14 @@ func oneOf[T ~string](f *form, name string, allowed []T) T {
 	f.check(value == "" || slices.Contains(allowed, value), "%s must be one of %s.", name, text.Join(allowed))
 	return value
 }
+
+// page returns which page of a list is wanted, counted from 1.
+func (f *form) page(name string) int {
+	const most = 10_000
+	n := f.count(name)
+	f.check(n <= most, "%s can be at most %s. Narrow the list, or sort it the other way.", name, text.Number(most))
+	return max(1, min(n, most))
+}
+
+// outdated reports whether the form came from a page that showed something else. A script's form shows nothing.
+func (f *form) outdated(now string) bool { return f.Has("seen") && f.Get("seen") != now }

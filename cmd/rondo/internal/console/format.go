@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -32,6 +33,10 @@ var formats = template.FuncMap{
 	"payload": payload,
 	"owners":  owners,
 	"spans":   spans,
+	"subject": shop.SubjectOf,
+	"why":     shop.Why,
+	"until":   func(t time.Time) string { return text.Age(time.Until(t)) },
+	"past":    func(t time.Time) bool { return time.Now().After(t) },
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

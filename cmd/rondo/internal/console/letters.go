@@ -3,85 +3,84 @@ package console
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
+	"regexp"
+	"strings"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/internal/store/letters"
 )
 
 type lettersPage struct {
-	Filter letters.Filter
-	Causes []admin.Cause
+	Filter    letters.Filter
+	Sort      letters.Sort
+	Consumers []admin.Consumer
+	Causes    paged[admin.Cause]
 	// Total and AllCauses count what matches, shown or not.
 	Total, AllCauses int64
-	// Letters are listed once a cause or an order is chosen.
-	Letters []letters.Summary
+	Letters          paged[letterRow]
 }
 
-func letterFilter(values url.Values) (letters.Filter, letters.Sort, error) {
+// letterRow is a letter with how its latest redrive ended, or who abandoned it.
+type letterRow struct {
+	letters.Summary
+	Last letters.Action
+}
+
+var idStart = regexp.MustCompile(`^[0-9a-f]{0,32}$`)
+
+func letterFilter(values url.Values) (letters.Filter, error) {
 	f := &form{Values: values}
 	statuses := []letters.Status{letters.Pending, letters.Resolved, letters.Abandoned}
 	filter := letters.Filter{
-		Consumer: f.text("consumer"), Cause: f.text("cause"), Key: f.text("order"),
+		Consumer: strings.ToLower(f.text("consumer")), Cause: f.text("cause"), Key: f.Get("order"),
 		Owner: f.text("owner"), Error: f.text("error"),
-		Status: cmp.Or(oneOf(f, "status", statuses), letters.Pending),
+		IDPrefix: strings.ToLower(strings.ReplaceAll(f.text("id"), "-", "")),
+		Status:   oneOf(f, "status", statuses),
 	}
-	by := oneOf(f, "sort", []letters.Sort{letters.ByAge, letters.ByMoney, letters.ByStock})
-	return filter, by, f.err
+	f.check(idStart.MatchString(filter.IDPrefix), "A letter's id has only the digits 0 to 9 and a to f, and dashes.")
+	if filter.IDPrefix == "" { // an id is found whatever became of its letter
+		filter.Status = cmp.Or(filter.Status, letters.Pending)
+	}
+	return filter, f.err
 }
 
 func (c *console) letters(ctx context.Context, r *http.Request) (lettersPage, error) {
-	filter, by, err := letterFilter(r.Form)
-	page := lettersPage{Filter: filter}
-	if err != nil {
+	f := &form{Values: r.Form}
+	by := oneOf(f, "sort", []letters.Sort{letters.ByAge, letters.ByNewest, letters.ByMoney, letters.ByStock})
+	causesPage, listPage := f.page("causes"), f.page("page")
+	filter, err := letterFilter(r.Form)
+	page := lettersPage{Filter: filter, Sort: by}
+	if err := cmp.Or(f.err, err); err != nil {
 		return page, err
 	}
+	var causes []admin.Cause
 	err = both(func() (err error) {
-		page.Causes, err = c.tools.Letters.Causes(ctx, filter, by)
+		causes, err = c.tools.Stakes.Causes(ctx, filter, by)
 		return err
 	}, func() (err error) {
-		if filter.Cause != "" || filter.Key != "" {
-			page.Letters, err = c.tools.Letters.List(ctx, filter, by, pageSize)
-		}
+		page.Consumers, _ = c.tools.Consumers(ctx, "") // the next read fails alike
+		page.Letters, err = c.letterRows(ctx, filter, by, listPage)
 		return err
 	})
-	for _, cause := range page.Causes {
+	for _, cause := range causes {
 		page.Total += cause.Letters
 	}
-	page.AllCauses = int64(len(page.Causes))
-	page.Causes = firstPage(page.Causes)
+	page.AllCauses = int64(len(causes))
+	page.Causes = pageOf(causes, causesPage)
+	if err == nil && page.Total == 0 {
+		err = tryTrimmed(r)
+	}
 	return page, err
 }
 
-func (c *console) letter(ctx context.Context, r *http.Request) (admin.LetterDetail, error) {
-	letter, err := findLetter(ctx, c.tools.Tools, r)
-	if err != nil {
-		return admin.LetterDetail{}, err
-	}
-	return c.tools.Letters.Detail(ctx, letter)
-}
-
-func findLetter(ctx context.Context, t *admin.Tools, r *http.Request) (letters.Summary, error) {
-	found, err := t.Letters.Find(ctx, r.PathValue("id"))
-	switch {
-	case databaseDown(err), errors.Is(err, context.DeadlineExceeded):
-		return letters.Summary{}, err
-	case err != nil:
-		return letters.Summary{}, notFound("There is no dead letter with this id.")
-	}
-	return found[0], nil
-}
-
-func changeLetter(ctx context.Context, t *admin.Tools, r *http.Request) (string, error) {
-	letter, err := findLetter(ctx, t, r)
-	if err != nil {
-		return "", err
-	}
-	// The form says how many redrives its page showed, so sending it twice redrives once.
-	f := &form{Values: r.PostForm}
-	pick := letter.Pick()
-	pick.Redrives = f.count("redrives")
-	return "/letters/" + letter.ID.String(), change(ctx, t, f, []letters.Pick{pick})
+func (c *console) letterRows(
+	ctx context.Context, filter letters.Filter, by letters.Sort, number int,
+) (paged[letterRow], error) {
+	found, err := c.tools.Stakes.List(ctx, filter, by, rowsFor(number))
+	shown := pageOf(found, number)
+	outcomes, unread := c.tools.Letters.LastOutcomes(ctx, shown.Rows)
+	row := func(l letters.Summary) letterRow { return letterRow{Summary: l, Last: outcomes[l.ID]} }
+	return mapRows(shown, row), cmp.Or(err, unread)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"html/template"
 	"net/http"
 	"net/url"
@@ -21,8 +22,6 @@ const (
 	pageSize = 50
 )
 
-func firstPage[Row any](rows []Row) []Row { return rows[:min(len(rows), pageSize)] }
-
 // frame is what every page shows around its own data.
 type frame struct {
 	Section  string
@@ -32,6 +31,8 @@ type frame struct {
 	ReadOnly bool
 	// Missing says which databases the page had to do without.
 	Missing string
+	// Said is what came of the action that led here.
+	Said string
 }
 
 type view[Page any] struct {
@@ -39,10 +40,11 @@ type view[Page any] struct {
 	Page Page
 }
 
-func (c *console) frame(r *http.Request) frame {
+func (c *console) frame(w http.ResponseWriter, r *http.Request) frame {
 	section, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 	return frame{
 		Section: section, Query: r.URL.Query(), Visitor: c.visitor(r), HasToken: c.Token != "", ReadOnly: c.ReadOnly,
+		Said: takeSaid(w, r),
 	}
 }
 
@@ -86,40 +88,50 @@ func show[Page any](c *console, name string, load func(context.Context, *http.Re
 		ctx, cancel := context.WithTimeout(r.Context(), pageLimit)
 		defer cancel()
 		data, err := load(ctx, r)
-		v := view[Page]{frame: c.frame(r), Page: data}
-		_, partial := err.(admin.Incomplete) //nolint:errorlint // wrapped in another error, it comes with no result
-		switch {
-		case partial:
-			v.Missing = err.Error()
-			render(w, http.StatusServiceUnavailable, page, v)
-		case err != nil:
-			c.fail(w, r, err)
-		default:
-			render(w, http.StatusOK, page, v)
+		if elsewhere, moved := errors.AsType[seeOther](err); moved {
+			http.Redirect(w, r, string(elsewhere), http.StatusSeeOther)
+			return
 		}
+		if fatal(err) {
+			c.fail(w, r, err)
+			return
+		}
+		v := view[Page]{frame: c.frame(w, r), Page: data}
+		status := http.StatusOK
+		if err != nil {
+			v.Missing = err.Error()
+			status = http.StatusServiceUnavailable
+		}
+		render(w, status, page, v)
 	}
 }
 
-// act serves a form, and sends the visitor to the page that change returns.
-func (c *console) act(change func(context.Context, *admin.Tools, *http.Request) (next string, _ error)) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		if c.ReadOnly {
-			c.fail(w, r, forbidden("This console is read-only",
-				"Nothing was changed. Use the rondo command, or a console started without --read-only."))
-			return
-		}
-		// Closing the tab must not leave a group half done.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), slowLimit)
-		defer cancel()
-		tools := c.open(c.visitor(r))
-		defer tools.Close()
-		next, err := change(ctx, tools.Tools, r)
-		if err != nil {
-			c.fail(w, r, err)
-			return
-		}
-		http.Redirect(w, r, next, http.StatusSeeOther)
+// fatal is false for an error that comes with the result of the consumers that could be read.
+func fatal(err error) bool {
+	_, partial := err.(admin.Incomplete) //nolint:errorlint // wrapped in another error, it comes with no result
+	return err != nil && !partial
+}
+
+// seeOther sends the visitor to another address, in place of a page.
+type seeOther string
+
+func (s seeOther) Error() string { return "see " + string(s) }
+
+// tryTrimmed is for a search that found nothing. An id may begin or end with a space, but a paste is likelier to.
+func tryTrimmed(r *http.Request) error {
+	query := r.URL.Query()
+	for name := range query {
+		query.Set(name, strings.TrimSpace(query.Get(name)))
 	}
+	if query.Encode() == r.URL.Query().Encode() {
+		return nil
+	}
+	return seeOther(r.URL.EscapedPath() + "?" + query.Encode())
+}
+
+// link returns an address with a query of names and values. It leaves out an empty value.
+func link(path string, pairs ...string) string {
+	return path + strings.TrimSuffix(string(frame{}.With(pairs...)), "?")
 }
 
 // both runs two reads at once, and returns the first one's error, or else the second's.
@@ -128,3 +140,12 @@ func both(first, second func() error) error {
 	go func() { other <- second() }()
 	return cmp.Or(first(), <-other)
 }
+
+// Asks reports whether the page is a question, whose list must not change under the visitor's hand.
+func (v view[Page]) Asks() bool {
+	_, asks := any(v.Page).(question)
+	return asks
+}
+
+// Frame hands the frame to a method that a template calls.
+func (v view[Page]) Frame() frame { return v.frame }

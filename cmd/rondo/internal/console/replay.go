@@ -4,34 +4,38 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
 )
 
-// sampleSize is how many offsets a preview reads unless it is asked for all, which can take minutes.
-const sampleSize = 10_000
-
 type replaysPage struct {
 	Feeds   map[string][]admin.Feed
-	Replays []admin.Replay
-	// Plan is nil until a range is chosen. Its counts cover Counted offsets.
-	Plan    *admin.Replay
-	Counted int64
+	Replays paged[admin.Replay]
+	// Plan is nil until a range is chosen.
+	Plan *admin.Replay
 	// Problem says why the range gave no plan.
 	Problem string
 }
 
 func (c *console) replays(ctx context.Context, r *http.Request) (page replaysPage, _ error) {
+	f := &form{Values: r.Form}
+	number := f.page("page")
+	if f.err != nil {
+		return page, f.err
+	}
 	feeds, _ := c.tools.Monitor.Feeds(ctx) // the next read fails alike
 	all, err := c.tools.Replays.List(ctx, "")
 	page.Feeds = pg.Group(feeds, func(f admin.Feed) string { return f.Consumer })
-	page.Replays = firstPage(all)
+	page.Replays = pageOf(all, number)
 	if r.Form.Has("of") {
 		if err := c.preview(r, &page); err != nil {
 			page.Problem = err.Error()
@@ -43,34 +47,54 @@ func (c *console) replays(ctx context.Context, r *http.Request) (page replaysPag
 func (c *console) preview(r *http.Request, page *replaysPage) error {
 	ctx, cancel := context.WithTimeout(r.Context(), slowLimit)
 	defer cancel()
-	plan, err := planReplay(ctx, c.tools.Tools, r)
+	plan, err := planReplay(ctx, c.tools, r.Form)
 	if err != nil {
 		return err
 	}
-	sample := plan
-	if plan.Total > sampleSize && r.Form.Get("count") != "all" {
-		sample.Remaining = pg.Column(plan.Remaining, func(part kafka.Range) kafka.Range {
-			part.To = part.From + max(1, (part.To-part.From)*sampleSize/plan.Total)
-			return part
-		})
+	count := c.tools.Replays.Glance
+	if r.Form.Get("count") == "all" { // which can take minutes
+		count = c.tools.Replays.Preview
 	}
-	forecast, err := c.tools.Replays.Preview(ctx, sample)
+	forecast, err := count(ctx, plan)
 	if err != nil {
 		return err
 	}
 	page.Plan = new(plan.WithForecast(forecast))
-	page.Counted = sample.Left()
 	return nil
 }
 
-func planReplay(ctx context.Context, t *admin.Tools, r *http.Request) (admin.Replay, error) {
-	f := &form{Values: r.Form}
+// ends returns, as a query's names and values, where each previewed range ends. The logs may grow before the run.
+func (p replaysPage) ends() string {
+	ends := url.Values{}
+	for _, part := range p.Plan.Remaining {
+		ends.Set(rangeName(part), strconv.FormatInt(part.To, 10))
+	}
+	return ends.Encode()
+}
+
+func rangeName(part kafka.Range) string { return fmt.Sprint(part.Topic, "/", part.Index) }
+
+// RunAt is where the form goes to run the plan. It holds what was previewed, beside what the form then says.
+func (p replaysPage) RunAt(f frame) string {
+	return "/replays" + string(f.With("page", "")) + "&" + p.ends()
+}
+
+func planReplay(ctx context.Context, t *shop.Tools, values url.Values) (admin.Replay, error) {
+	q, err := replayRequest(values)
+	if err != nil {
+		return admin.Replay{}, err
+	}
+	return t.Replays.Plan(ctx, q)
+}
+
+func replayRequest(values url.Values) (admin.ReplayRequest, error) {
+	f := &form{Values: values}
 	consumer, topic, narrowed := strings.Cut(f.Get("of"), "/")
 	q := admin.ReplayRequest{
 		Scope:    admin.Scope{Consumer: consumer},
 		FromTime: f.time("from"), ToTime: f.time("to"),
 		FromOffset: f.number("from-offset"), LastOffset: f.number("to-offset"),
-		Key: f.text("order"), Rate: f.count("rate"), Rebuild: f.Has("rebuild"),
+		Key: f.Get("order"), Rate: f.count("rate"), Rebuild: f.Has("rebuild"),
 	}
 	if narrowed {
 		q.Topics = []string{topic}
@@ -81,37 +105,47 @@ func planReplay(ctx context.Context, t *admin.Tools, r *http.Request) (admin.Rep
 	f.check(consumer != "", "Choose a consumer.")
 	f.check(!q.FromTime.After(time.Now()), "The start is in the future. Times are in UTC.")
 	f.check(!q.Backwards(), "The end lies before the start.")
-	if f.err != nil {
-		return admin.Replay{}, f.err
-	}
-	return t.Replays.Plan(ctx, q)
+	return q, f.err
 }
 
-func startReplay(ctx context.Context, t *admin.Tools, r *http.Request) (string, error) {
-	plan, err := planReplay(ctx, t, r)
-	if err != nil {
-		return "", err
+// editedSincePreview reports whether the form that was sent says anything else than the preview did.
+func editedSincePreview(r *http.Request) bool {
+	if !r.PostForm.Has("of") || !r.URL.Query().Has("of") { // a script gives the range once
+		return false
 	}
-	// The logs may have grown since the preview, so the form says where each of its ranges ended.
-	f := &form{Values: r.PostForm}
+	previewed, _ := replayRequest(r.URL.Query()) // it gave a plan
+	typed, err := replayRequest(r.PostForm)
+	return err != nil || !reflect.DeepEqual(typed, previewed)
+}
+
+func startReplay(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, error) {
+	if editedSincePreview(r) {
+		return donef("/replays?"+r.PostForm.Encode(),
+			"Nothing was run, since the form had changed after its preview. This is the preview of what it says now."), nil
+	}
+	plan, err := planReplay(ctx, t, r.Form)
+	if err != nil {
+		return outcome{}, err
+	}
+	f := &form{Values: r.Form}
 	for i, part := range plan.Remaining {
-		previewedEnd := orZero(f.number(fmt.Sprint(part.Topic, "/", part.Index)))
-		plan.Remaining[i].To = min(part.To, previewedEnd)
+		plan.Remaining[i].To = min(part.To, orZero(f.number(rangeName(part))))
 	}
 	plan.Remaining = slices.DeleteFunc(plan.Remaining, func(part kafka.Range) bool { return part.From >= part.To })
+	plan.Ranges = plan.Remaining
 	f.check(len(plan.Remaining) > 0, "The previewed range holds no record. Preview it again.")
 	if f.err != nil {
-		return "", f.err
+		return outcome{}, f.err
 	}
 	id, err := t.Replays.Start(ctx, plan)
-	return fmt.Sprintf("/replays/%s/%d", plan.Consumer, id), err
+	return outcome{next: fmt.Sprintf("/replays/%s/%d", plan.Consumer, id)}, err
 }
 
 func (c *console) replay(ctx context.Context, r *http.Request) (admin.Replay, error) {
-	return findReplay(ctx, c.tools.Tools, r)
+	return findReplay(ctx, c.tools, r)
 }
 
-func findReplay(ctx context.Context, t *admin.Tools, r *http.Request) (admin.Replay, error) {
+func findReplay(ctx context.Context, t *shop.Tools, r *http.Request) (admin.Replay, error) {
 	all, err := t.Replays.List(ctx, r.PathValue("consumer"))
 	if err != nil {
 		return admin.Replay{}, fmt.Errorf("reading the replay: %w", err)
@@ -124,10 +158,14 @@ func findReplay(ctx context.Context, t *admin.Tools, r *http.Request) (admin.Rep
 	return admin.Replay{}, notFound("This consumer has no such replay.")
 }
 
-func cancelReplay(ctx context.Context, t *admin.Tools, r *http.Request) (string, error) {
+func cancelReplay(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, error) {
 	replay, err := findReplay(ctx, t, r)
-	if err == nil {
-		_, err = t.Replays.Cancel(ctx, replay.Consumer, replay.ID)
+	if err != nil {
+		return outcome{}, err
 	}
-	return r.URL.EscapedPath(), err
+	stopped, err := t.Replays.Cancel(ctx, replay.Consumer, replay.ID)
+	if !stopped {
+		return donef(r.URL.EscapedPath(), "The replay had already ended, so nothing was stopped."), err
+	}
+	return donef(r.URL.EscapedPath(), "Stopped the replay."), err
 }

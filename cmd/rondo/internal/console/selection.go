@@ -1,36 +1,40 @@
 package console
 
 import (
-	"cmp"
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/internal/store/letters"
-	"github.com/rondo/rondo/internal/text"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/internal/pg"
 )
 
 // saveSelection keeps the letters that match now, so that an action takes exactly those that were previewed.
-func saveSelection(ctx context.Context, t *admin.Tools, r *http.Request) (string, error) {
-	filter, _, err := letterFilter(r.Form)
+// A consumer that cannot be read keeps none of the others from it.
+func saveSelection(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, error) {
+	filter, err := letterFilter(r.Form)
 	if err != nil {
-		return "", err
+		return outcome{}, err
 	}
 	picks, err := t.Selections.Pick(ctx, filter)
-	if err != nil {
-		return "", err
-	}
-	if len(picks) == 0 {
-		return "", notFound("No pending dead letter matches any more. Someone else may have dealt with them.")
+	switch {
+	case len(picks) == 0 && err == nil:
+		return outcome{}, notFound("No pending dead letter matches any more. Someone else may have dealt with them.")
+	case len(picks) == 0, fatal(err):
+		return outcome{}, err
 	}
 	id, err := t.Selections.Save(ctx, picks)
-	return "/selections/" + id, err
+	return outcome{next: "/selections/" + id}, err
 }
 
 type selectionPage struct {
 	admin.Selection
-	ID        string
-	AllCauses int64
+	ID    string
+	Shown paged[admin.Cause]
+	Trial trial
+	// Idle says, by consumer, what keeps the redrives that wait from being made.
+	Idle map[string]string
 }
 
 // Tried counts the letters that have had their redrive, or need none any more.
@@ -39,53 +43,87 @@ func (p selectionPage) Tried() int64 { return p.Letters() - p.Untried - p.Waitin
 // Open reports whether any letter is still pending.
 func (p selectionPage) Open() bool { return p.Resolved+p.Abandoned < p.Letters() }
 
-func (c *console) selection(ctx context.Context, r *http.Request) (selectionPage, error) {
-	found, err := c.tools.Selections.Progress(ctx, r.PathValue("id"))
-	if err == nil && found.Letters() == 0 {
-		err = notFound("There is no such selection. One lasts a week; make another from the dead letters.")
+// Redriving reports whether anything is left to watch.
+func (p selectionPage) Redriving() bool { return p.Waiting > 0 || p.Trial.UnderWay }
+
+// Seen stands for who has the letters.
+func (p selectionPage) Seen() string { return digest(ownersOf(p.Selection)) }
+
+func ownersOf(s admin.Selection) string {
+	all := map[string]int64{}
+	for _, cause := range s.Causes {
+		for owner, letters := range cause.Owners {
+			all[owner] += letters
+		}
 	}
-	page := selectionPage{Selection: found, ID: r.PathValue("id"), AllCauses: int64(len(found.Causes))}
-	page.Causes = firstPage(page.Causes)
+	return owners(all)
+}
+
+var errNoSelection = notFound("There is no such selection. One lasts a week; make another from the dead letters.")
+
+func (c *console) selection(ctx context.Context, r *http.Request) (page selectionPage, err error) {
+	f := &form{Values: r.Form}
+	number := f.page("page")
+	if f.err != nil {
+		return page, f.err
+	}
+	page.ID = r.PathValue("id")
+	page.Trial = c.redrives.of(page.ID) // first, so that a trial that has ended shows its result
+	page.Selection, err = c.tools.Stakes.Selection(ctx, page.ID)
+	if err == nil && page.Letters() == 0 {
+		return page, errNoSelection
+	}
+	page.Shown = pageOf(page.Causes, number)
+	if page.Waiting > 0 {
+		page.Idle = map[string]string{}
+		for _, consumer := range slices.Compact(pg.Column(page.Causes, func(c admin.Cause) string { return c.Consumer })) {
+			if why := c.tools.Redrives.Obstacle(ctx, consumer); why != "" {
+				page.Idle[consumer] = why
+			}
+		}
+	}
 	return page, err
 }
 
-func changeSelection(ctx context.Context, t *admin.Tools, r *http.Request) (string, error) {
-	picks, err := t.Selections.Load(ctx, r.PathValue("id"))
-	if err != nil {
-		return "", err
+func (c *console) changeSelection(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, error) {
+	id := r.PathValue("id")
+	done := outcome{next: r.URL.EscapedPath()}
+	picks, err := t.Selections.Load(ctx, id)
+	if len(picks) == 0 || fatal(err) {
+		return done, err
 	}
-	return r.URL.EscapedPath(), change(ctx, t, &form{Values: r.PostForm}, picks)
-}
-
-// change does what a form asks to some letters.
-func change(ctx context.Context, t *admin.Tools, f *form, picks []letters.Pick) (err error) {
-	how := admin.RedriveOptions{Rate: float64(f.count("rate")), Canary: f.count("canary")}
+	f := &form{Values: r.PostForm}
+	how := redriveOptions(f)
 	if f.err != nil {
-		return f.err
+		return done, f.err
 	}
-	switch f.Get("action") {
-	case "redrive":
-		err = redrive(ctx, t.Redrives, picks, how)
-	case "stop":
-		_, err = t.Redrives.Stop(ctx, picks)
-	case "assign":
-		_, err = t.Letters.Assign(ctx, picks, cmp.Or(f.text("owner"), t.Actor))
-	case "abandon":
-		if f.text("reason") == "" {
-			return badRequest("Give a reason for abandoning. Nothing was changed.")
-		}
-		_, err = t.Letters.Abandon(ctx, picks, f.text("reason"))
-	default:
-		err = badRequest("action must be one of redrive, stop, assign, abandon.")
+	if f.Get("action") == "abandon" {
+		picks, err = picksToAbandon(ctx, t, f, id)
+	} else {
+		err = requireSameOwners(ctx, t, f, id)
 	}
-	return err
+	if err != nil {
+		return done, err
+	}
+	if f.Get("action") == "redrive" {
+		done.said, err = c.redrives.start(id, t.Actor, picks, how)
+	} else {
+		done.said, err = changeLetters(ctx, t, f, picks)
+	}
+	return done, err
 }
 
-func redrive(ctx context.Context, redrives admin.Redrives, picks []letters.Pick, how admin.RedriveOptions) error {
-	result, err := redrives.Start(ctx, picks, how)
-	if err == nil && result.FailedBefore > 0 && result.NotTried > 0 {
-		return badRequest("%s of the first tries had already failed, so the rest were left alone. "+
-			"Once the cause is mended, select the letters anew.", text.Number(result.FailedBefore))
+// requireSameOwners keeps an old page from taking letters that a colleague has taken since.
+func requireSameOwners(ctx context.Context, t *shop.Tools, f *form, selection string) error {
+	if !f.Has("seen") {
+		return nil
 	}
-	return err
+	now, err := t.Selections.Progress(ctx, selection)
+	if fatal(err) {
+		return err
+	}
+	if f.outdated(selectionPage{Selection: now}.Seen()) {
+		return stale("The letters have changed hands, and are now assigned to: %s.", ownersOf(now))
+	}
+	return nil
 }

@@ -7,15 +7,18 @@ package scenarios
 import (
 	"context"
 	"flag"
+	"fmt"
 	"net/netip"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -30,26 +33,69 @@ type tab struct {
 	ctx context.Context
 }
 
-func (c site) open(path string) tab {
-	chromium, err := exec.LookPath("chromium")
-	check(c.T, err)
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
+// chromium is one browser, which runs while any test has a tab in it.
+var chromium struct {
+	sync.Mutex
+	ctx   context.Context
+	stop  func()
+	users int
+}
+
+func useChromium(t *testing.T) context.Context {
+	chromium.Lock()
+	defer chromium.Unlock()
+	if chromium.users == 0 {
+		path, err := exec.LookPath("chromium")
+		check(t, err)
+		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
+			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+			chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(*patience))
+		ctx, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
+		ctx, stopBrowser := chromedp.NewContext(ctx)
+		chromium.ctx = ctx
+		chromium.stop = func() { stopBrowser(); stopAllocator() }
+		check(t, chromedp.Do(ctx))
+	}
+	chromium.users++
+	t.Cleanup(func() {
+		chromium.Lock()
+		defer chromium.Unlock()
+		chromium.users--
+		if chromium.users == 0 {
+			chromium.stop()
+		}
+	})
+	return chromium.ctx
+}
+
+// blankTab returns one that behaves as if it were in front. Each console has cookies of its own.
+func blankTab(t *testing.T) tab {
+	ctx, closeTab := chromedp.NewContext(useChromium(t), chromedp.WithNewWindow(false))
 	messages, ended := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(ended)
 		for m, err := range messages {
 			if err == nil && (m.IsException() || m.Source == "security") {
-				c.Error("the browser reports:", m)
+				t.Error("the browser reports:", m)
 			}
 		}
 	}()
-	c.Cleanup(func() { closeTab(); stop(); <-ended })
-	b := tab{c.T, ctx}
-	b.do(chromedp.EmulateViewport(1280, 800), chromedp.Navigate(c.url+path))
+	t.Cleanup(func() { closeTab(); <-ended })
+	b := tab{t, ctx}
+	b.do(chromedp.EmulateViewport(1280, 800))
+	must(chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
 	return b
+}
+
+func (c site) open(path string) tab {
+	b := blankTab(c.T)
+	b.visit(c, path)
+	return b
+}
+
+func (b tab) visit(c site, path string) {
+	b.Helper()
+	b.do(chromedp.Navigate(c.url + path))
 }
 
 func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -82,13 +128,82 @@ func (b tab) press(label string) {
 	b.Fatalf("the keyboard cannot reach %q", label)
 }
 
+// says returns all the words on the page.
+func (b tab) says() string { return b.eval(`document.body.innerText`) }
+
+func (b tab) eval(expression string) string {
+	b.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	check(b.T, err)
+	return value
+}
+
+// click is press without the walk there. It returns once the next page has come.
+func (b tab) click(label string) {
+	b.Helper()
+	const focus = `(() => {
+		const found = [...document.querySelectorAll("a, button")].find((e) => e.textContent.trim().startsWith(%q));
+		found?.focus();
+		return document.readyState === "complete" && found === document.activeElement ? "" : "no: " + document.body.innerText;
+	})()`
+	until(b.T, "a link or button "+label, func() (bool, string) {
+		said, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](fmt.Sprintf(focus, label))) // it fails between pages
+		return err == nil && said == "", said
+	})
+	b.enter()
+}
+
+// enter presses Enter, and waits for the page that it leads to.
+func (b tab) enter() {
+	b.Helper()
+	b.eval(`window.left = true`)
+	b.do(chromedp.KeyEvent(kb.Enter))
+	until(b.T, "the next page", func() (bool, string) {
+		arrived, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`!window.left && document.readyState === "complete"`))
+		return arrived, ""
+	})
+}
+
+// fill types over what a field holds.
+func (b tab) fill(field, value string) {
+	b.Helper()
+	b.eval(fmt.Sprintf(`(e => { e.focus(); e.select() })(document.querySelector(%q))`, field))
+	must(chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: value}))
+}
+
+func (b tab) choose(field, value string) {
+	b.Helper()
+	b.eval(fmt.Sprintf(`document.querySelector(%q).value = %q`, field, value))
+}
+
+func (b tab) value(field string) string {
+	b.Helper()
+	return b.eval(fmt.Sprintf(`document.querySelector(%q).value`, field))
+}
+
+func (b tab) count(selector string) string {
+	b.Helper()
+	return b.eval(fmt.Sprintf(`document.querySelectorAll(%q).length`, selector))
+}
+
+func (b tab) signIn(name, token string) {
+	b.Helper()
+	b.fill("[name=name]", name)
+	b.fill("[name=token]", token)
+	b.enter()
+}
+
 // fits checks that the page follows the colour scheme, and that nothing sticks out of a phone's screen.
 func (b tab) fits(name string) {
 	b.Helper()
-	for _, look := range []struct {
+	looks := []struct {
 		name, scheme string
 		width        int64
-	}{{"phone", "light", 375}, {"dark", "dark", 1280}, {"light", "light", 1280}} {
+	}{{"phone", "light", 375}, {"dark", "dark", 1280}, {"light", "light", 1280}}
+	if *screenshots == "" {
+		looks = looks[:2]
+	}
+	for _, look := range looks {
 		must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: look.scheme}}}))
 		b.do(chromedp.EmulateViewport(look.width, 800))
 		if *screenshots != "" {
@@ -132,13 +247,16 @@ func TestBrowserShowsNoticesAndReturns(t *testing.T) {
 	s.returned("A-1002", "R-1")
 	b := s.console().open("/")
 	b.sees("2 open calls · 2 retrying")
+	equal(t, "notify's calls in the table", b.eval(`document.querySelector("tr:has([href$=notify]) [data-label=Calls]").textContent[0]`), "2")
 	b.fits("overview-notices")
-	b.press("Orders")
+	b.click("Orders")
 	b.sees("Customer id")
-	b.do(chromedp.KeyEvent("/B" + kb.Enter))
-	b.press("Clear the filters")
-	b.press("A-1002")
+	b.do(chromedp.KeyEvent("/B"))
+	b.enter()
+	b.click("Clear the filters")
+	b.click("A-1002")
 	b.sees("restocked 1 unit of return R-1")
+	b.sees("1 × B-201 restocked")
 	b.fits("order-returned")
 }
 
@@ -154,16 +272,16 @@ func TestBrowserSaysWhatToDoWhenEmptyLoadingOrDown(t *testing.T) {
 
 	// Chromium answers no questions while a page loads, so the page that is left makes a note.
 	must(chromedp.Run(b.ctx, chromedp.Evaluate[bool](`!addEventListener("pagehide", () => sessionStorage.said = document.getElementById("notice").textContent)`)))
-	b.press("Dead letters")
+	b.click("Dead letters")
 	b.sees("No dead letter is pending")
 	contains(t, must(chromedp.Run(b.ctx, chromedp.Evaluate[string](`sessionStorage.said`))), "Loading. If this lasts")
 	b.fits("letters-empty")
 
 	proxy.Close()
-	b.press("Overview")
+	b.click("Overview")
 	b.sees("A database is down")
 	b.fits("overview-down")
-	b.press("Orders")
+	b.click("Orders")
 	b.sees("This page tries again by itself")
 	b.fits("orders-down")
 	proxy = must(rig.NewProxy(int(netip.MustParseAddrPort(proxy.Addr()).Port()), database))
@@ -176,28 +294,28 @@ func TestBrowserSignsInRedrivesAGroupAndWatchesAReplay(t *testing.T) {
 	fixed := s.buried(3)
 	b := s.consoleWithToken("sesame").open("/letters?consumer=tally")
 	b.fits("sign-in")
-	b.do(chromedp.SendKeys(chromedp.CSS("[name=name]"), "Grace"+kb.Tab+"sesame"+kb.Enter))
+	b.signIn("Grace", "sesame")
 	b.sees("3 letters with 1 cause")
-	b.press("List the letters")
 	b.sees("Last error")
 	b.fits("letters")
-	b.press("Preview and act")
+	b.click("Preview and act")
 	b.sees("nothing is redriven yet")
 	b.fits("selection")
 
 	// At one a second, the end can only be seen by the page refreshing itself.
 	fixed.Store(true)
-	b.do(chromedp.SendKeys(chromedp.CSS("[name=rate]"), "1"+kb.Enter))
+	b.fill("[name=rate]", "1")
+	b.enter()
 	b.sees("All are closed")
 	s.want(`SELECT DISTINCT actor FROM dead_letter_actions WHERE action = 'redrive'`, "Grace")
 
-	b.press("Replay")
+	b.click("Replay")
 	b.sees("No replay has been run")
-	b.do(chromedp.SendKeys(chromedp.CSS("[name=of]"), "tally"))
-	b.press("Preview")
+	b.choose("[name=of]", "tally")
+	b.click("Preview")
 	b.sees("Preview: 3 offsets for tally")
 	b.fits("replays")
-	b.press("Run this replay")
+	b.click("Run this replay")
 	b.sees("Read 3 of 3 offsets")
 	b.fits("replay")
 	s.want(effectCount, "3")

@@ -3,7 +3,6 @@ package scenarios
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"html"
 	"io"
 	"net/http"
@@ -53,6 +52,8 @@ func (s *shop) consoleWithToken(token string) site {
 	s.Cleanup(func() { check(s.T, <-done) })
 	return site{s.T, "http://" + <-addr}
 }
+
+func (c site) host() string { return must(url.Parse(c.url)).Host }
 
 func (c site) ask(want int, method, path, form string, headers ...string) (*http.Response, string) {
 	c.Helper()
@@ -177,9 +178,11 @@ func TestConsoleWithATokenAsksForIt(t *testing.T) {
 	c.status(401, letter, "Authorization", "Bearer wrong")
 	c.status(200, letter, "Authorization", "Bearer sesame", "Host", "console.shop.example")
 	c.ask(401, "POST", letter, "action=assign")
-	c.ask(401, "POST", "/sign-in", "token=wrong")
+	c.ask(401, "POST", "/sign-in", "token=wrong&name=Ann")
+	_, blank := c.ask(401, "POST", "/sign-in", "token=sesame&name=+")
+	contains(t, blank, "Give your name")
 	for next, want := range map[string]string{letter: letter, "/order?id=a%2Fb": "/order?id=a%2Fb", "//shop.example": "/", `/\shop.example`: "/"} {
-		equal(t, "after signing in", c.post("/sign-in", "token=sesame&next="+url.QueryEscape(next)), want)
+		equal(t, "after signing in", c.post("/sign-in", "token=sesame&name=Ann&next="+url.QueryEscape(next)), want)
 	}
 
 	response, _ := c.ask(303, "POST", "/sign-in", "token=sesame&name=Grace+H")
@@ -187,9 +190,14 @@ func TestConsoleWithATokenAsksForIt(t *testing.T) {
 	cookie := response.Cookies()[0].Name + "=" + response.Cookies()[0].Value
 	equal(t, "the cookie holds the token", strings.Contains(cookie, "sesame"), false)
 	c.status(401, letter, "Cookie", strings.Replace(cookie, "Grace", "Alan", 1))
-	s.consoleWithToken("changed").status(401, letter, "Cookie", cookie)
+	s.consoleWithToken("changed").status(401, letter, "Cookie", cookie, "Host", c.host())
 	c.post(letter, "action=assign", "Cookie", cookie)
 	s.want(`SELECT actor, action, note FROM dead_letter_actions`, "Grace H assigned Grace H")
+
+	s.consoleWithToken("sesame").status(200, letter, "Cookie", cookie, "Host", c.host())
+	c.post("/sign-out", "", "Cookie", cookie)
+	c.status(401, letter, "Cookie", cookie)
+	s.consoleWithToken("sesame").status(401, letter, "Cookie", cookie, "Host", c.host())
 }
 
 func TestReadOnlyConsoleChangesNothing(t *testing.T) {
@@ -197,12 +205,13 @@ func TestReadOnlyConsoleChangesNothing(t *testing.T) {
 	s.buried(2)
 	selection := "/selections/" + selectionID.FindStringSubmatch(s.rondo("dlq redrive --all"))[1]
 	c, letter := s.console("--read-only"), "/letters/"+s.sql(`SELECT id FROM dead_letters LIMIT 1`)
-	for _, path := range []string{"/letters", letter, selection, "/replays?of=tally"} {
+	for _, path := range []string{"/letters", letter, selection, "/replays?of=tally", "/consumers/tally"} {
 		equal(t, path+" offers an action", strings.Contains(c.page(path), `method="post"`), false)
 	}
-	for _, path := range []string{letter, "/selections", selection, "/replays?of=tally", "/replays/tally/1"} {
+	for _, path := range []string{letter, "/selections", selection, "/replays?of=tally", "/replays/tally/1", "/order", "/retry", "/findings", "/consumers/tally", letter + "/correct"} {
 		c.ask(403, "POST", path, "action=redrive")
 	}
+	c.status(403, letter+"/abandon?reason=x")
 	s.want(`SELECT (SELECT count(*) FROM dead_letter_actions) + (SELECT count(*) FROM replays)`, "0")
 }
 
@@ -218,9 +227,11 @@ func TestConsoleShowsUsersTextOnlyAsText(t *testing.T) {
 	c := s.console()
 	selection := c.post("/selections", "")
 	c.post(selection, "action=assign&owner="+url.QueryEscape(markup))
-	paths := []string{"/orders", "/order?id=back", "/order?id=" + url.QueryEscape(markup), "/letters", "/letters?order=" + url.QueryEscape(markup), selection, "/replays?of=tally&order=" + url.QueryEscape(markup)}
+	paths := []string{"/orders", "/order?id=back", "/order?id=" + url.QueryEscape(markup), "/letters", "/letters?order=" + url.QueryEscape(markup), selection, "/replays?of=tally&order=" + url.QueryEscape(markup),
+		selection + "/abandon?reason=" + url.QueryEscape(markup), "/topic", "/actions", "/findings?check=now",
+		"/order/confirm?action=resolve&as=WRITTEN_OFF&reason=x&id=" + url.QueryEscape(markup)}
 	for id := range strings.SplitSeq(s.sql(`SELECT id FROM dead_letters`), ", ") {
-		paths = append(paths, "/letters/"+id)
+		paths = append(paths, "/letters/"+id, "/letters/"+id+"/correct")
 	}
 	for _, path := range paths {
 		page := c.page(path)
@@ -248,11 +259,13 @@ func TestConsoleSaysWhatToDoWhenEmptyOrDown(t *testing.T) {
 	partly.settings.ByService, wholly.settings.URL = map[string]string{"order": down}, down
 	contains(t, partly.console().status(503, "/letters"), "this page is incomplete", "bad deploy")
 	c = wholly.console()
-	for _, path := range []string{"/", "/orders", "/order?id=A", "/letters", "/letters/abcdef12", "/selections/abcdef12", "/replays", "/replays/order/1"} {
+	for _, path := range []string{"/", "/orders", "/order?id=A", "/letters", "/letters/abcdef12", "/selections/abcdef12", "/replays", "/replays/order/1", "/actions"} {
 		page := c.status(503, path)
 		contains(t, page, "database is down", "Check that PostgreSQL is running", `data-live="yes"`)
-		equal(t, path+" misleads or leaks", regexp.MustCompile(`hunter2|Nothing needs|No dead letter|No order`).MatchString(page), false)
+		equal(t, path+" misleads or leaks", regexp.MustCompile(`hunter2|Nothing needs|No dead letter|No order|Nobody has`).MatchString(page), false)
 	}
+	c.await("/topic?text=BAD+DEPLOY", `(?s)<b>tally</b> failed on <b>test.note</b>.*bad deploy`)
+	contains(t, c.page("/topic?text=other"), "No record matches")
 }
 
 func TestConsoleOverviewShowsWhichHopIsBlocked(t *testing.T) {
@@ -306,12 +319,12 @@ func TestConsoleShowsAnOrdersLinesAndReturns(t *testing.T) {
 	s.returned("A", "R-1")
 	s.send(events.CancelOrder{ForOrder: forOrder("early")})
 	c := s.console()
-	contains(t, c.page("/order?id=A"), "GBP 244.50 for customer", `data-label="Quantity">3`, "shipping", "gift", `data-state="RETURNED"`, "1 × B-201", `data-state="REFUSED"`, "is left to refund")
+	contains(t, c.page("/order?id=A"), "GBP 244.50 for customer", `data-label="Quantity">3`, "shipping", "gift", `data-state="RETURNED"`, "1 × <bdi>B-201", `data-state="REFUSED"`, "is left to refund")
 
 	s.drain()
 	s.rondo("archive --before 0s --execute --dir " + t.TempDir())
 	contains(t, c.page("/orders"), "with returns", ">archived<")
-	contains(t, c.page("/order?id=A"), "GBP 244.50 for customer", "The order is archived", "1 × B-201", "waits for nothing")
+	contains(t, c.page("/order?id=A"), "GBP 244.50 for customer", "The order is archived", "1 × <bdi>B-201", "waits for nothing")
 	s.await(`SELECT status FROM orders WHERE order_id = 'early'`, "CANCELLED")
 	equal(t, "a tombstone has content", strings.Contains(c.page("/order?id=early"), `id="content"`), false)
 }
@@ -330,7 +343,8 @@ func TestConsoleSearchesAndPagesOrders(t *testing.T) {
 		return ids
 	}
 	equal(t, "all pages", strings.Join(listed(""), ", "), s.sql(`SELECT order_id FROM orders ORDER BY placed_at DESC, order_id DESC`))
-	for query, want := range map[string]int{"?id=11": 11, "?id=%25": 0, "?customer=rich": 120, "?status=MANUAL_PENDING": 1, "?reason=payment_declined": 1, "?id=s&customer=rich": 0} {
+	equal(t, "oldest first", strings.Join(listed("?sort=oldest"), ", "), s.sql(`SELECT order_id FROM orders ORDER BY placed_at, order_id`))
+	for query, want := range map[string]int{"?sort=oldest&id=11": 11, "?status=REFUNDING": 0, "?id=11": 11, "?id=%25": 0, "?customer=rich": 120, "?status=MANUAL_PENDING": 1, "?reason=payment_declined": 1, "?id=s&customer=rich": 0} {
 		equal(t, query, len(listed(query)), want)
 	}
 	contains(t, c.page("/"), `href="/orders?status=MANUAL_PENDING">See the orders`)
@@ -345,7 +359,7 @@ func TestConsoleActsOnExactlyThePreviewedLetters(t *testing.T) {
 	contains(t, c.page(selection), "nothing is redriven yet", `id="untried">5`)
 	c.post(selection, "action=assign&owner=grace")
 	c.post(selection, "action=redrive&canary=2")
-	contains(t, c.page(selection), `id="untried">3`, `id="failed" class="bad">2`)
+	c.await(selection, `(?s)Some are still pending.*id="untried">3.*id="failed" class="bad">2`)
 
 	s.send(note{"late", "bad"})
 	s.await(letterCount, "6")
@@ -377,14 +391,14 @@ func TestConsoleRunsExactlyThePreviewedReplay(t *testing.T) {
 	const query = "/replays?of=tally/tally.commands&from-offset=1&rebuild=on"
 	preview := c.page(query)
 	contains(t, preview, `id="applied">3`)
-	ends := fmt.Sprint(found(preview, `type="hidden" name="([^"]+)"`)[0], "=", found(preview, `type="hidden" name="[^"]+" value="(\d+)"`)[0])
+	run := found(preview, `formaction="([^"]+)"`)[0]
 
 	s.send(note{"late", "good"})
 	s.await(effectCount, "5")
-	c.await(c.post(query, ends), `(?s)DONE.*Read 3 of 3 offsets`)
+	c.await(c.post(run, ""), `(?s)DONE.*Read 3 of 3 offsets`)
 	s.want(effectCount, "8")
 
 	w.stop()
-	waiting := c.post(query, ends)
+	waiting := c.post(run, "")
 	contains(t, c.page(c.post(waiting, "")), "CANCELLED: by ada")
 }

@@ -1,0 +1,130 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/store/letters"
+)
+
+type orderPage struct {
+	shop.Story
+	// Purchase is nil, and Bill empty, until the order is accepted.
+	Purchase *shop.Purchase
+	Bill     shop.Bill
+	Lanes    []string
+	Letters  []letters.Summary
+}
+
+func orderPath[ID ~string](id ID) string { return link("/order", "id", string(id)) }
+
+func (c *console) order(ctx context.Context, r *http.Request) (page orderPage, err error) {
+	id := events.OrderID(r.Form.Get("id"))
+	page.Story, err = c.tools.Stories.Explain(ctx, id)
+	unknown, isUnknown := errors.AsType[shop.UnknownOrderError](err)
+	switch {
+	case unknown.OtherKey:
+		return page, seeOther(link("/explain", "key", string(id)))
+	case isUnknown:
+		missing := notFound(fmt.Sprintf("No service knows an order %q. Ids are case-sensitive.", id))
+		return page, cmp.Or(tryTrimmed(r), missing)
+	case err != nil:
+		return page, err
+	}
+	page.Lanes = shop.Participants()
+	if page.Route != nil {
+		page.Lanes = []string{order.Name}
+	}
+	for _, stage := range page.Route {
+		page.Lanes = append(page.Lanes, string(stage.Name))
+	}
+	for _, step := range page.Timeline {
+		if !slices.Contains(page.Lanes, step.Service) {
+			page.Lanes = append(page.Lanes, step.Service)
+		}
+	}
+	page.Purchase, err = c.tools.Orders.Purchase(ctx, id)
+	if err != nil && page.Status != "" { // without a status its database is down, which the next read says
+		return page, err
+	}
+	if page.Purchase != nil {
+		page.Bill = c.tools.Orders.Bill(ctx, *page.Purchase)
+	}
+	pending := letters.Filter{Key: string(id), Status: letters.Pending}
+	page.Letters, err = c.tools.Letters.List(ctx, pending, letters.ByAge, pageSize)
+	return page, err
+}
+
+// NewDay returns a step's date, unless the step before has the same.
+func (p orderPage) NewDay(step int) string {
+	day := p.Timeline[step].At.Format(time.DateOnly)
+	if step > 0 && day == p.Timeline[step-1].At.Format(time.DateOnly) {
+		return ""
+	}
+	return day
+}
+
+// Buttons returns those of the remedy, and one for each letter that the remedy does not open.
+func (p orderPage) Buttons(f frame) []button {
+	var opens []button
+	for _, l := range p.Letters {
+		label := "Open " + l.Consumer + "'s dead letter " + l.ID.String()[:8]
+		if l.Type != "" {
+			label += " of " + admin.ShortType(l.Type)
+		}
+		opens = append(opens, button{Label: label, Link: letterPath(l)})
+	}
+	remedies := f.Buttons(p.Problem)
+	if repair := p.option(shop.ActRepair); repair != nil && repair.Command != p.Command {
+		remedies = append(f.Buttons(admin.Problem{Remedy: admin.Run(repair.Command)}), remedies...)
+	}
+	remedies = slices.DeleteFunc(remedies, func(b button) bool {
+		onThisPage := strings.HasPrefix(b.Link, "/order?") || strings.HasPrefix(b.Link, "/order/")
+		return onThisPage || slices.ContainsFunc(opens, func(open button) bool { return open.Link == b.Link })
+	})
+	return append(remedies, opens...)
+}
+
+// StopsCalls reports whether a decision must first stop the order's calls to Stripe.
+func (p orderPage) StopsCalls() bool { return strings.Contains(p.Command, "--stop-calls") }
+
+// Turn returns the step that would take an answer now, if any.
+func (p orderPage) Turn() events.StepName { return orZero(p.option(shop.ActApprove)).Step }
+
+// Repairable reports whether a message can be sent again.
+func (p orderPage) Repairable() bool { return p.option(shop.ActRepair) != nil }
+
+func (p orderPage) option(action shop.Action) *shop.Option {
+	at := slices.IndexFunc(p.Options, func(o shop.Option) bool { return o.Action == action })
+	if at < 0 {
+		return nil
+	}
+	return &p.Options[at]
+}
+
+// Resolvable returns what a person may settle or write off, if anything: a compensation, or a return's refund.
+func (p orderPage) Resolvable() *resolvable {
+	settle := p.option(shop.ActSettle)
+	switch {
+	case p.Purchase == nil, settle == nil && !p.StopsCalls():
+		return nil
+	case settle != nil && settle.Return != "":
+		return &resolvable{Name: refundName(settle.Return), Return: settle.Return}
+	}
+	return &resolvable{Name: compensationName(p.Purchase.Awaiting)}
+}
+
+type resolvable struct {
+	Name   string
+	Return events.Reference
+}

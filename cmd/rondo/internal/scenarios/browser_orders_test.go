@@ -1,0 +1,169 @@
+//go:build browser
+
+package scenarios
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/lab/rig/endpoint"
+	"github.com/rondo/rondo/internal/lab/rig/stripe"
+)
+
+func TestBrowserAnswersAWaitingStepAndShowsAVeto(t *testing.T) {
+	s := newShop(t, onRoute("inventory,fraud:10m,payment,dispatch:72h"))
+	s.startStep("fraud", endpoint.Start(vetoPoor, nil))
+	s.startStep("dispatch", nil)
+	s.start()
+	s.supply(10, "1000")
+	s.send(place("vetoed", "poor"))
+	for _, id := range []string{"A-1", "A-2", "A-3"} {
+		s.send(place(id, "rich"))
+		s.awaitTurn(id, "dispatch")
+	}
+	c := s.console()
+	b := c.open("/")
+	b.sees("Nothing needs a person")
+	contains(t, b.eval(`document.querySelector(".diagram").textContent`), "fraud", "step · 0 waiting", "dispatch", "step · 3 waiting", "step.events")
+	b.fits("overview-steps")
+	b.click("step · 3 waiting")
+	equal(t, "waiting orders", b.count("#orders tbody tr"), "3")
+	b.fits("orders-waiting")
+
+	b.click("A-1")
+	route := func() string {
+		return strings.Join(strings.Fields(b.eval(`document.querySelector("#route").innerText`)), " ")
+	}
+	contains(t, route(), `inventory done fraud done { "risk": "low" } payment done dispatch in turn Its limit ends in 3d`)
+	b.fits("order-waiting")
+	b.fill("[name=result]", `{"parcel": "<b>P-7</b>"}`)
+	b.enter()
+	b.sees("Mark dispatch as done for order A-1?")
+	b.click("Let it go on")
+	b.sees("CONFIRMED")
+	contains(t, route(), `dispatch done { "parcel": "<b>P-7</b>" }`)
+
+	b.visit(c, "/order?id=A-2")
+	b.fill("[name=cause]", "no carrier goes there")
+	b.enter()
+	b.click("Refuse this order")
+	b.sees("is CANCELLED (refused by dispatch: no carrier goes there)")
+
+	b.visit(c, "/order?id=A-3")
+	b.click("Mark as done")
+	late := c.open("/order?id=A-3")
+	late.click("Cancel…")
+	late.click("Cancel this order")
+	late.sees("is CANCELLED (requested)")
+	b.click("Let it go on")
+	contains(t, b.says(), "Nothing was changed", "is now CANCELLED")
+
+	b.visit(c, "/orders?reason=refused")
+	b.sees("refused by fraud: stolen card")
+	b.click("vetoed")
+	contains(t, route(), "inventory undone fraud refused stolen card")
+	b.fits("order-vetoed")
+	s.await(stockLevel, "9 0 1")
+}
+
+func TestBrowserFindsACardOrdersStuckRefundsAndEndsThem(t *testing.T) {
+	s := newTill(t)
+	s.open()
+	s.send(onVisa("a"), onVisa("b"))
+	s.await(orderStates, "CONFIRMED, CONFIRMED")
+	s.always(stripe.Refund, stripe.Fault{Refund: stripe.Failed})
+	s.send(moneyBack("a", "first", "30"), moneyBack("a", "second", "5"))
+	s.await(`SELECT count(*) FROM rondo_payment.dead_letters`, "2")
+	b := s.console().open("/")
+	b.click("returns of 1 order")
+	equal(t, "orders listed", b.count("#orders tbody tr"), "1")
+	contains(t, b.says(), "REFUNDING", "2 of its returns not refunded")
+	b.fits("orders-refunding")
+	b.click("a")
+	contains(t, b.says(), "captured GBP 80.00 by card", "The payment by card is CAPTURED, at Stripe as pi_")
+	b.fits("order-card")
+
+	b.choose("#resolve [name=as]", "SETTLED_OUTSIDE")
+	b.fill("#resolve [name=reason]", "sent a cheque")
+	b.enter()
+	contains(t, b.says(), "Book the refund of return first of order a as settled outside Rondo?", "GBP 30.00")
+	b.click("Book it as settled")
+	b.sees("SETTLED_OUTSIDE by ada: sent a cheque")
+
+	b.click("Open payment's dead letter")
+	contains(t, b.says(), "is failed", "makes this call to another system", "second")
+	equal(t, "the page shows Stripe's key", strings.Contains(b.eval(`document.body.textContent`), stripe.Key), false)
+	b.fits("letter-stripe")
+	s.heal()
+	b.click("Redrive this letter")
+	b.click("See where the order is")
+	b.sees("Refunded\tGBP 5.00")
+	s.settled("CONFIRMED, CONFIRMED")
+}
+
+func TestBrowserAddsUpAnOrderAndRedrivesItsRefund(t *testing.T) {
+	s := newShop(t, withFee)
+	s.start("order", "inventory")
+	refunds := bugIn(events.RefundReturn{})
+	s.run(s.faulty("payment", refunds.fault))
+	s.supply(10, "100")
+	s.rondo("order place --id A --customer rich --currency GBP --line B-201=2@2.55 --line B-201=3@2.5 --line B-201=1@10 --adjustment shipping=4 --wait")
+	s.send(moneyBack("A", "R-1", "3"))
+	s.await(`SELECT count(*) FROM rondo_payment.dead_letters`, "1")
+	b := s.console().open("/orders")
+	b.fill("[name=customer]", "rich ")
+	b.enter()
+	b.click("A")
+	contains(t, b.says(), "2\t2.55\t5.10", "3\t2.50\t7.50", "1\t10.00\t10.00", "shipping\t4.00", "Total\tGBP 26.60", "the total\tGBP 1.00")
+	equal(t, "a stuck refund counts as refunded", strings.Contains(b.says(), "Refunded\t"), false)
+	b.click("Open payment's dead letter")
+	b.sees("Settle or write off")
+	refunds.fixed.Store(true)
+	b.click("Redrive this letter")
+	b.click("See where the order is")
+	b.sees("Refunded\tGBP 3.00")
+	b.fits("order-bill")
+}
+
+func TestBrowserRepairsAnOrderWhoseLetterWasAbandoned(t *testing.T) {
+	s := newShop(t)
+	s.stuck("A-1004").fixed.Store(true)
+	s.rondo("dlq abandon --all --execute --reason slip")
+	b := s.console().open("/order?id=A-1004")
+	b.click("Repair")
+	b.sees("would send inventory.release again")
+	b.fits("findings")
+	b.click("Repair 1 of these")
+	b.sees("is CANCELLED")
+	s.want(stockLevel, "1000 0 0")
+	b.click("Orders")
+	b.click("Compare the books")
+	b.click("Check")
+	b.sees("The books agree")
+}
+
+func TestBrowserHasAButtonForTheAdviceOnAnyID(t *testing.T) {
+	const id = "-it's  a\u200cb"
+	s := newShop(t, func(s *shop) {
+		s.settings.Backoff, s.settings.MaxBackoff, s.settings.StallAfter = time.Hour, time.Hour, time.Second
+	})
+	s.start("order", "payment")
+	reserving := bugIn(events.OrderPlaced{})
+	s.run(s.faulty("inventory", reserving.fault))
+	s.supply(10, "100")
+	s.send(place(id, "rich"))
+	s.await(`SELECT attempts FROM rondo_inventory.parked`, "1")
+	s.rondo("pause inventory")
+	c := s.console()
+	b := c.open("/")
+	b.click("Resume inventory")
+	b.sees("Resumed inventory")
+	reserving.fixed.Store(true)
+	b.visit(c, "/order?id="+url.QueryEscape(id))
+	b.click("Retry now")
+	b.sees("Made 1 waiting message due.")
+	s.await(orderStates, "CONFIRMED")
+}
