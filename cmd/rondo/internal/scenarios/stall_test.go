@@ -13,6 +13,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+	"github.com/twmb/franz-go/pkg/kgo"
+
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
@@ -250,6 +253,31 @@ func TestWorkerThatLosesOnlyItsDatabaseIsNotCalledMissing(t *testing.T) {
 		said := s.awaitProblem(admin.WorkerMissing, "tally").String()
 		return strings.Contains(said, "though its group has members"), said
 	})
+}
+
+func TestStandbyIsCalledReadOnlyAndNotWithoutAWorker(t *testing.T) {
+	r := newReplicated(t)
+	r.settings.ByService = map[string]string{"payment": r.standby.URL}
+	r.start("payment")
+	contains(t, r.awaitProblem(admin.DatabaseReadOnly, "payment").String(), "is read-only", "promote this standby")
+	conn := must(pgx.Connect(t.Context(), r.standby.URL))
+	defer conn.Close(t.Context())
+	r.sqlOn(conn, `SELECT pg_promote()`)
+	r.awaitNoProblem()
+}
+
+func TestParticipantOutsideRondoThatReadsNoFurtherIsNamed(t *testing.T) {
+	s := newShop(t, stallsSoon)
+	group := s.settings.TopicPrefix + "-courier"
+	member := s.foreign(kgo.ConsumerGroup(group), kgo.ConsumeTopics(s.topic(noteTopic)), kgo.DisableAutoCommit())
+	s.rondo("consumer declare courier --reads tally.commands --group " + group)
+	s.run(tally(nil))
+	s.send(note{"a", "read and never committed"})
+	check(t, member.PollFetches(t.Context()).Err())
+	contains(t, s.awaitProblem(admin.NotMoving, "courier").Cause, "stuck or far behind", "1 unread record")
+	s.awaitKeyProblem("a", admin.NotMoving, "courier")
+	check(t, member.CommitUncommittedOffsets(t.Context()))
+	s.awaitNoProblem()
 }
 
 func TestOutboxRowOutsidePublishesIsNotBlamedOnTheBroker(t *testing.T) {

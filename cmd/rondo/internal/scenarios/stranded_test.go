@@ -157,7 +157,12 @@ func TestStatusNamesAnOrderStrandedAtEveryHop(t *testing.T) {
 		s.workers[s.from].stop()
 		letGo()
 		s.rondo("pause " + s.to)
-		equal(s.T, "the program to start", s.named(admin.WorkerMissing, s.from).Remedy.Program, s.from+"-worker")
+		remedy := s.named(admin.WorkerMissing, s.from).Remedy
+		if s.from == "fraud" {
+			contains(s.T, remedy.Advice, "start step-worker with RONDO_STEP_NAME=fraud")
+		} else {
+			equal(s.T, "the program to start", remedy.Program, s.from+"-worker")
+		}
 		s.launch(s.from)
 
 		paused := s.named(admin.ConsumerPaused, s.to)
