@@ -26,9 +26,10 @@ func TestReleaseIsShutOutOnceItsUpgradeIsFinished(t *testing.T) {
 	}
 	then.rondo("migrate")
 	refuses("migrate it with this version first")
-	s.contains(now.report("explain A"), "No consumer has a trace")
+	s.contains(now.report("explain A"), "run `rondo migrate`", "not everything could be seen")
 
 	now.rondo("migrate")
+	s.contains(now.report("explain A"), "No consumer has a trace")
 	old := then.start("inventory")
 	s.await(`SELECT count(*) FROM rondo_inventory.workers`, "1")
 	refuses("inventory: workers of an older version are running")
