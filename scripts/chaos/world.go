@@ -83,10 +83,11 @@ func (w *world) open(ctx context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("starting Kafka: %w", err)
 	}
-	settings := append(w.serve(ctx, w.rolling),
+	reliable := w.rolling || w.faults == 0
+	settings := append(w.serve(ctx, reliable),
 		"RONDO_TOPIC_REPLICATION=3", "RONDO_PAYMENT_FEES=GBP:"+pounds(feePence), "RONDO_ORDER_TIMEOUT=10m")
 	if !w.noRoute {
-		settings = append(settings, w.serveStep(w.rolling)...)
+		settings = append(settings, w.serveStep(reliable)...)
 	}
 	deployment := func(brokers []string, database string) rig.Deployment {
 		servers := []string{"RONDO_KAFKA_BROKERS=" + strings.Join(brokers, ","), "RONDO_DATABASE_URL=" + database}
