@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [browser, deploy, record, release]
+  build-tags: [browser, deploy, long, record, release]
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -1,3 +1,5 @@
+//go:build long
+
 package scenarios
 
 import (
@@ -9,6 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/lab/stack"
 )
@@ -79,9 +84,6 @@ func (r *replicated) failOver() {
 	check(r.T, r.standby.Promote(r.Context()))
 	r.url, r.settings.URL = r.standby.URL, r.standby.URL
 }
-
-// letLoopsComeRound gives a worker's polls and offset commits, which come each second, their chance to do wrong.
-func letLoopsComeRound() { time.Sleep(3 * time.Second) }
 
 // wantNotAccepted places an order again and again, as a client does that is told to.
 func (r *replicated) wantNotAccepted(w *worker, id string, times int) {
@@ -237,4 +239,15 @@ func TestConsumerGoesOnWhenItsStandbyIsBack(t *testing.T) {
 	w.awaitReadiness("ok")
 	r.want(effects, "safe, unsafe")
 	r.want(letterCount, "0")
+}
+
+func TestStandbyIsCalledReadOnlyAndNotWithoutAWorker(t *testing.T) {
+	r := newReplicated(t)
+	r.settings.ByService = map[string]string{"payment": r.standby.URL}
+	r.start("payment")
+	contains(t, r.awaitProblem(admin.DatabaseReadOnly, "payment").String(), "is read-only", "promote this standby")
+	conn := must(pgx.Connect(t.Context(), r.standby.URL))
+	defer conn.Close(t.Context())
+	r.sqlOn(conn, `SELECT pg_promote()`)
+	r.awaitNoProblem()
 }

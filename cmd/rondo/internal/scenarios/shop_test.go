@@ -285,3 +285,6 @@ func (s *shop) rondoFails(code int, line string) string {
 func given(settings config.Settings) func() (config.Settings, error) {
 	return func() (config.Settings, error) { return settings, nil }
 }
+
+// letLoopsComeRound gives a worker's polls and offset commits, which come each second, their chance to do wrong.
+func letLoopsComeRound() { time.Sleep(3 * time.Second) }

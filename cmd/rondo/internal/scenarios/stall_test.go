@@ -13,7 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
@@ -253,17 +252,6 @@ func TestWorkerThatLosesOnlyItsDatabaseIsNotCalledMissing(t *testing.T) {
 		said := s.awaitProblem(admin.WorkerMissing, "tally").String()
 		return strings.Contains(said, "though its group has members"), said
 	})
-}
-
-func TestStandbyIsCalledReadOnlyAndNotWithoutAWorker(t *testing.T) {
-	r := newReplicated(t)
-	r.settings.ByService = map[string]string{"payment": r.standby.URL}
-	r.start("payment")
-	contains(t, r.awaitProblem(admin.DatabaseReadOnly, "payment").String(), "is read-only", "promote this standby")
-	conn := must(pgx.Connect(t.Context(), r.standby.URL))
-	defer conn.Close(t.Context())
-	r.sqlOn(conn, `SELECT pg_promote()`)
-	r.awaitNoProblem()
 }
 
 func TestParticipantOutsideRondoThatReadsNoFurtherIsNamed(t *testing.T) {
