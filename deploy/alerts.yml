@@ -67,7 +67,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "An order awaits a step past its limit, so that step's worker is down or stuck."
-          runbook: docs/runbooks.md#work-is-not-moving
+          runbook: docs/runbooks.md#orders-wait-at-a-step
       - alert: RondoLagging
         expr: max by (consumer) (rondo_lag_messages) > 10000
         for: 10m

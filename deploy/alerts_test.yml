@@ -171,4 +171,4 @@ tests:
           - exp_labels: {severity: page, consumer: order}
             exp_annotations:
               summary: "An order awaits a step past its limit, so that step's worker is down or stuck."
-              runbook: docs/runbooks.md#work-is-not-moving
+              runbook: docs/runbooks.md#orders-wait-at-a-step

@@ -19,6 +19,7 @@ import (
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -90,7 +91,7 @@ func (a *app) root() *cobra.Command {
 		group("upgrade", "End an upgrade", a.upgradeFinish()),
 		&cobra.Command{
 			Use: "settings", Short: "Every variable, its default and its meaning",
-			Long: config.Help(&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{}),
+			Long: config.Help(&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{}, &step.Settings{}),
 		},
 	)
 	describe(root,
