@@ -179,6 +179,7 @@ type AnswerStep struct{ Answer }
 
 // StepAnswered is a forwarded answer. The step's turn has come, though the step may not have heard all of that yet:
 // it then keeps the first answer, and takes it when its join is complete. After its outcome or undo it ignores it.
+// A step in Go takes no "done" in place of its own work.
 type StepAnswered struct{ Answer }
 
 // Fate is what became of an answer.
@@ -190,7 +191,7 @@ const (
 	Undecided Fate = "undecided" // the order still awaits the step
 	TooEarly  Fate = "too_early" // the step's turn has not come
 	TooLate   Fate = "too_late"  // the order was already being cancelled
-	Overruled Fate = "overruled" // the step had the opposite outcome
+	Overruled Fate = "overruled" // the step had the opposite outcome, or another result
 )
 
 func (AnswerStep) Kind() Kind    { return Kind{"rondo.order.answer", OrderCommands} }

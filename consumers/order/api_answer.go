@@ -110,7 +110,7 @@ func replyWithFate(w http.ResponseWriter, order row, answer events.Answer, ignor
 	case events.TooLate:
 		refusal.Detail = fmt.Sprintf("the order was already being cancelled, as %s", order.Reason)
 	case events.Overruled:
-		refusal.Detail = fmt.Sprintf("%s had already been given the opposite answer", answer.Step)
+		refusal.Detail = fmt.Sprintf("%s had already been given another answer", answer.Step)
 	}
 	reply(w, refusal.Status, "application/problem+json", refusal)
 }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/rondo/rondo/events"
 )
 
@@ -141,7 +143,7 @@ func (o State) FateOf(a events.Answer) events.Fate {
 	succeeded := o.hasSucceeded(a.Step)
 	refused := o.Reason == events.Refused && o.CausedBy == a.Step
 	switch {
-	case succeeded && a.Done, refused && !a.Done:
+	case succeeded && a.Done && o.keeps(a), refused && !a.Done:
 		return events.Taken
 	case succeeded, refused:
 		return events.Overruled
@@ -151,6 +153,23 @@ func (o State) FateOf(a events.Answer) events.Fate {
 		return events.Undecided
 	}
 	return events.TooEarly
+}
+
+// keeps reports whether the order has an answer's result, if it gave one.
+func (p Progress) keeps(a events.Answer) bool {
+	given := canonical(a.Result)
+	// A message leaves out a result that is empty.
+	isEmpty := slices.Contains([]string{"", "null", `""`, "{}", "[]"}, given)
+	return isEmpty || given == canonical(p.Results[a.Step])
+}
+
+// canonical spells equal values alike. It keeps every digit of an integer, which may be an id.
+func canonical(result json.RawMessage) string {
+	value := jsontext.Value(result).Clone()
+	if value.Canonicalize(jsontext.CanonicalizeRawInts(false)) != nil {
+		return string(result)
+	}
+	return string(value)
 }
 
 // forward passes an answer on during the step's turn. The step decides between it and its timer.

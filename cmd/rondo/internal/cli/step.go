@@ -35,7 +35,7 @@ func (a *app) orderStep() *cobra.Command {
 	}
 	cmd := a.commandWithArgument("step ID", "Answer for the step that an order waits at", run)
 	describe(cmd, "It exits 1 if the order does not take the answer: the step's turn has not come, "+
-		"the order was already being cancelled, or the step had the opposite answer.")
+		"the order was already being cancelled, or the step had another answer.")
 	cmd.Example = "  rondo order step A-1001 --step dispatch --done --wait\n" +
 		`  rondo order step A-1002 --step review --refuse "stolen card" --wait`
 	flags := cmd.Flags()

@@ -144,8 +144,12 @@ func (f *facts) answered(answer events.Answer) Answered {
 		a.Sentence = fmt.Sprintf("%s did not take the answer: it was already being cancelled, and is %s.",
 			name, f.state())
 	case events.Overruled:
-		a.Sentence = fmt.Sprintf("%s did not take the answer: %s already had the opposite one. It is %s.",
-			name, answer.Step, f.state())
+		had := "the opposite one"
+		if answer.Done && f.order.CausedBy != answer.Step {
+			had = "one with another result"
+		}
+		a.Sentence = fmt.Sprintf("%s did not take the answer: %s already had %s. It is %s.",
+			name, answer.Step, had, f.state())
 	}
 	return a
 }
