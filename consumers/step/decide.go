@@ -32,9 +32,7 @@ func Decide(s State, message events.Payload) (Change, error) {
 	case events.UndoStep:
 		return s.undo(m)
 	case UndoEnded:
-		if s.Status == Undoing {
-			return s.finishUndo(order, events.Resolution{}), nil
-		}
+		return s.endUndo(order), nil
 	case events.ResolveStep:
 		if s.Compensated {
 			return Change{}, events.ErrRepeat
@@ -130,7 +128,7 @@ func (s State) join(order events.ForOrder) Change {
 		return Change{Record: s.Record}
 	case !s.Placed.Deadline.IsZero() && s.Now.After(s.Placed.Deadline):
 		return s.timeOut(order)
-	case s.Early != nil:
+	case s.Early != nil && s.takes(*s.Early):
 		return s.conclude(order, outcomeOf(*s.Early))
 	}
 	limit := s.Placed.Route.Limit(s.Step)
@@ -140,14 +138,26 @@ func (s State) join(order events.ForOrder) Change {
 
 func (s State) answer(a events.Answer) Change {
 	switch {
+	case s.inTurn() && !s.takes(a): // the turn began before the step was written in Go
+		s.Status, s.InFlight = Doing, true
+		return Change{Record: s.Record, Ask: DoRequest{ForStep: a.ForStep}}
+	case s.Status == Waiting && !a.Done && !s.InGo:
+		// An endpoint may be at work on it. The order undoes no one who said no.
+		s.OwnUndo = true
+		change := s.conclude(a.ForOrder, outcomeOf(a))
+		change.Ask = s.ownUndo(a.ForOrder)
+		return change
 	case s.inTurn():
 		return s.conclude(a.ForOrder, outcomeOf(a))
-	case s.beforeTurn() && s.Early == nil:
+	case s.beforeTurn() && s.Early == nil && s.takes(a):
 		s.Status, s.Early = Joining, &a
 		return Change{Record: s.Record}
 	}
 	return Change{}
 }
+
+// takes reports whether an answer may end the turn. Nothing stands in for a Do in Go, whose writes the order relies on.
+func (s State) takes(a events.Answer) bool { return !a.Done || !s.InGo }
 
 func outcomeOf(a events.Answer) Outcome {
 	if a.Done {
@@ -178,17 +188,21 @@ func (s State) endDo(m DoEnded) (Change, error) {
 		return Change{}, nil
 	}
 	s.InFlight, s.Lost, s.Applied = false, false, m.Verdict == Succeeded
-	switch {
-	case s.Status == Doing && (m.Verdict == Succeeded || m.Verdict == Vetoed):
+	if s.Status == Doing && (m.Verdict == Succeeded || m.Verdict == Vetoed) {
 		return s.conclude(m.ForOrder, m.Outcome), nil
+	}
+	s.LateResult = m.Result
+	switch {
 	case s.Status == Doing:
 		s.Status = Waiting
 	case s.Status == Undoing:
-		s.Results = withResult(s.Results, s.Step, m.Result)
 		return Change{Record: s.Record, Ask: UndoRequest{UndoStep: *s.Undo}}, nil
-	case s.Status == Refused && (m.Verdict == Succeeded || m.Verdict == Unknown):
+	case s.Status == Refused && m.Verdict != Vetoed:
 		// An answer refused the order while the do was in flight. The order undoes no one who said no.
+		s.OwnUndo = true
 		return Change{Record: s.Record, Ask: s.ownUndo(m.ForOrder)}, nil
+	case s.Ended:
+		s.Placed, s.Ended = nil, false
 	}
 	return Change{Record: s.Record}, nil
 }
@@ -205,6 +219,9 @@ func (s State) ownUndo(order events.ForOrder) UndoRequest {
 func (s State) expire(order events.ForOrder) Change {
 	if !s.inTurn() {
 		return Change{}
+	}
+	if s.Postpone > 0 {
+		return Change{Limit: s.Postpone}
 	}
 	return s.timeOut(order)
 }
@@ -231,9 +248,25 @@ func (s State) undo(m events.UndoStep) (Change, error) {
 	return change, nil
 }
 
+func (s State) endUndo(order events.ForOrder) Change {
+	switch {
+	case s.Status == Undoing:
+		return s.finishUndo(order, events.Resolution{})
+	case !s.OwnUndo:
+		return Change{}
+	case s.Ended:
+		s.Placed, s.Ended = nil, false
+	}
+	s.OwnUndo = false
+	return Change{Record: s.Record}
+}
+
 func (s State) finishUndo(order events.ForOrder, by events.Resolution) Change {
 	change := Change{ClaimToken: true, EndLimit: s.inTurn()}
-	s.Status, s.Resolution, s.Lost = Undone, by, false
+	s.Status, s.Resolution, s.Lost, s.OwnUndo = Undone, by, false, false
+	if s.Ended {
+		s.Placed, s.Ended = nil, false
+	}
 	change.Record = s.Record
 	change.Out = events.StepUndone{ForStep: s.about(order), Resolution: by}
 	return change
@@ -241,6 +274,10 @@ func (s State) finishUndo(order events.ForOrder, by events.Resolution) Change {
 
 // forget drops the content of an order that has ended, unless a do or an undo may still need it.
 func (s State) forget() Change {
+	if s.Placed != nil && s.OwesUndo() {
+		s.Ended = true
+		return Change{Record: s.Record}
+	}
 	if s.Placed == nil || s.Lost || s.InFlight || s.inTurn() || s.Status == Undoing {
 		return Change{}
 	}

@@ -32,6 +32,8 @@ type Record struct {
 	// Succeeded lists the others whose success has arrived. Results has theirs, and the step's own.
 	Succeeded []events.StepName `json:"succeeded,omitempty"`
 	Results   events.Results    `json:"results,omitempty"`
+	// LateResult is that of a do which succeeded after the turn had ended. Only the undo gets it.
+	LateResult json.RawMessage `json:"late_result,omitzero"`
 	// Early is an answer that arrived before the join was complete.
 	Early *events.Answer `json:"early,omitzero"`
 	// Due is when the turn's limit passes.
@@ -47,7 +49,15 @@ type Record struct {
 	Applied bool `json:"applied,omitzero"`
 	// Lost says that a restore lost the writes of a do, which must run again.
 	Lost bool `json:"lost,omitzero"`
+	// OwnUndo says that the step asked for an undo after a refusal, and that it has not ended.
+	OwnUndo bool `json:"own_undo,omitzero"`
+	// Ended says that the order has ended, and Placed is kept only for that undo.
+	Ended bool `json:"ended,omitzero"`
 }
+
+// OwesUndo reports whether an endpoint may still hold something for an order that an answer refused.
+// The order does not wait for that undo.
+func (r Record) OwesUndo() bool { return r.OwnUndo || r.Status == Refused && r.InFlight }
 
 // State is what one message is decided on.
 type State struct {
@@ -58,6 +68,8 @@ type State struct {
 	// Compensated says that the order's undo token is claimed.
 	Compensated bool
 	Now         time.Time
+	// Postpone, if set, puts off an [Expired] for so long, as an answer that was given in time may be unread.
+	Postpone time.Duration
 }
 
 // Change is what to store, send and ask for. Its zero value does nothing.
@@ -118,6 +130,9 @@ func (s State) turn(order events.OrderID, undo bool) Turn {
 		if result, gave := s.Results[name]; gave {
 			turn.Results[name] = result
 		}
+	}
+	if undo && len(s.LateResult) > 0 {
+		turn.Results[s.Step] = s.LateResult
 	}
 	return turn
 }

@@ -23,6 +23,8 @@ type participant struct {
 	name     events.StepName
 	way      way
 	outcomes outcomes
+	// answers is nil for a step in Go, whose turn does not wait.
+	answers *answers
 }
 
 type rules func(State, events.Payload) (Change, error)
@@ -69,6 +71,9 @@ func (p participant) handle(ctx context.Context, tx *consumers.Tx, b *book, m *e
 	for data := m.Data; data != nil; decide = Decide {
 		s := b.state(order)
 		_, s.InGo = p.way.(Work)
+		if _, expired := data.(Expired); expired && p.answers != nil && s.inTurn() {
+			s.Postpone = p.answers.unreadFor(s.Due, s.Now)
+		}
 		change, err := decide(s, data)
 		if errors.Is(err, events.ErrRepeat) {
 			tx.Refuse(m, err)

@@ -114,6 +114,7 @@ func (b *book) store(ctx context.Context, tx pgx.Tx) error {
 		return nil
 	}
 	var orders, statuses, records []string
+	var owed []bool
 	for order := range b.changed {
 		encoded, err := json.Marshal(b.records[order], json.Deterministic(true))
 		if err != nil {
@@ -122,12 +123,15 @@ func (b *book) store(ctx context.Context, tx pgx.Tx) error {
 		orders = append(orders, string(order))
 		statuses = append(statuses, string(b.records[order].Status))
 		records = append(records, string(encoded))
+		owed = append(owed, b.records[order].OwesUndo())
 	}
 	var writes pgx.Batch
-	writes.Queue(`INSERT INTO turns (order_id, status, record)
-		SELECT order_id, status, record::json FROM unnest($1::text[], $2::text[], $3::text[]) AS u (order_id, status, record)
-		ON CONFLICT (order_id) DO UPDATE SET status = excluded.status, record = excluded.record, updated_at = now()`,
-		orders, statuses, records)
+	writes.Queue(`INSERT INTO turns (order_id, status, record, owes_undo)
+		SELECT order_id, status, record::json, owes_undo
+		FROM unnest($1::text[], $2::text[], $3::text[], $4::boolean[]) AS u (order_id, status, record, owes_undo)
+		ON CONFLICT (order_id) DO UPDATE
+		SET status = excluded.status, record = excluded.record, owes_undo = excluded.owes_undo, updated_at = now()`,
+		orders, statuses, records, owed)
 	b.tokens.Store(&writes)
 	if err := tx.SendBatch(ctx, &writes).Close(); err != nil {
 		return fmt.Errorf("store the step's orders: %w", err)

@@ -1,5 +1,6 @@
 -- What reconcile compares with the orders.
-CREATE FUNCTION turn_standings(ids text[]) RETURNS TABLE (order_id text, status text) LANGUAGE sql STABLE
+CREATE FUNCTION turn_standings(ids text[])
+RETURNS TABLE (order_id text, status text, owes_undo boolean) LANGUAGE sql STABLE
 BEGIN ATOMIC
-    SELECT order_id, status FROM turns WHERE order_id = ANY(ids);
+    SELECT order_id, status, owes_undo FROM turns WHERE order_id = ANY(ids);
 END;

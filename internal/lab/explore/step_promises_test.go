@@ -14,7 +14,7 @@ func (b stepBooks) begun() bool { return b.DoAsked || b.Said != "" }
 
 func (b stepBooks) stands() bool { return b.said(events.StepSucceeded{}) && !b.Token && !b.Undone }
 
-// clear is true of a step that holds nothing. The one exception is a do that was in flight when
+// clear is true of a step that holds nothing. The one exception is a do that was in flight or accepted when
 // an answer refused the order: the order does not wait for that, and the step must undo it by itself.
 func (b stepBooks) clear() bool {
 	done := b.Verdict == step.Succeeded && !b.Undone
@@ -22,7 +22,8 @@ func (b stepBooks) clear() bool {
 	case b.Record.Resolution.As != "":
 		return true
 	case b.said(events.StepRefused{}):
-		return !done || b.Calling || b.UndoAsked
+		holds := done || b.Verdict == step.Later && !b.Undone
+		return !holds || b.Record.OwesUndo() || b.Record.Status == step.Undoing
 	case b.Token:
 		return !done && (b.Verdict != step.Later || b.Undone)
 	}

@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"net/http"
+	"sync/atomic"
 	"testing"
 
 	"github.com/rondo/rondo/consumers/step"
@@ -41,6 +42,9 @@ func TestRouteSaysWhatBecameOfEachAnswer(t *testing.T) {
 	for range 2 {
 		contains(t, a.answer(200, "A", "dispatch", scanned), `"status":"CONFIRMED"`, `"dispatch":{"parcel":"P-77"}`)
 	}
+	a.answer(200, "A", "dispatch", `{"done": true, "result": { "parcel" : "P\u002d77" }}`)
+	contains(t, a.answer(409, "A", "dispatch", `{"done": true, "result": {"parcel": "P-78"}}`), `"answer":"overruled"`)
+	contains(t, s.rondoFails(1, "order step A --step dispatch --done --result 78"), "one with another result")
 	s.wantNoLetters("review", "dispatch")
 	s.want(stockLevel, "0 0 1")
 }
@@ -79,4 +83,27 @@ func TestRouteCancelsAnOrderAtItsStepsLimit(t *testing.T) {
 	s.awaitStep("A", "dispatch", step.Undone)
 	s.want(richBalance, "8100")
 	contains(t, a.answer(409, "A", "dispatch", `{"done": true}`), `"answer":"too_late"`, "as timed_out")
+}
+
+func TestRouteUndoesAnAcceptedDoThatAPersonRefuses(t *testing.T) {
+	s := newShop(t, onRoute("inventory,review,payment"))
+	var up atomic.Bool
+	server := endpoint.Start(func(endpoint.Request) endpoint.Answer {
+		return endpoint.Answer{Status: http.StatusAccepted}
+	}, func(r endpoint.Request) endpoint.Fault { return endpoint.Fault{Fail: r.Action == "undo" && !up.Load()} })
+	a := newAPI(s.start()["order"])
+	s.startStep("review", server)
+	s.supply(1, "80")
+	s.send(place("A", "rich"))
+	s.awaitTurn("A", "review")
+
+	a.answer(200, "A", "review", `{"cause": "no"}`)
+	s.await(orderStates, "CANCELLED refused")
+	s.await(`SELECT record->>'ended', record->'placed'->>'customer_id' FROM rondo_review.turns`, "true rich")
+	contains(t, s.rondoFails(1, "reconcile --older-than 0s"), "cancelled_step_not_undone", "not yet undone at its endpoint")
+
+	up.Store(true)
+	s.await(`SELECT status FROM rondo_review.turns WHERE NOT owes_undo AND record->'placed' IS NULL`, "REFUSED")
+	equal(t, "undos", server.Records()["A"].Undone, 1)
+	s.rondo("reconcile --older-than 0s")
 }

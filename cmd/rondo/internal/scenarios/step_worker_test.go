@@ -97,3 +97,22 @@ func TestStepWorkerByHandKeepsItsAnswerThroughARestore(t *testing.T) {
 	check(t, consumers.Recover(t.Context(), s.settings, io.Discard, step.New(&step.Settings{Name: "fraud"}), false))
 	s.want(`SELECT status, record->>'cause' FROM rondo_fraud.turns`, "REFUSED stolen card")
 }
+
+func TestStepWorkerThatWasDownReadsItsAnswersBeforeItsTimers(t *testing.T) {
+	s := bareShop(t)
+	w := s.startStep("fraud", nil)
+	for _, id := range []string{"answered", "silent"} {
+		s.bringToFraudStep(id, time.Hour)
+		s.awaitStep(id, "fraud", step.Waiting)
+	}
+	w.stop()
+	about := events.ForStep{ForOrder: forOrder("answered"), Step: "fraud"}
+	s.send(events.StepAnswered{Answer: events.Answer{ForStep: about, Done: true}})
+	s.sql(`UPDATE rondo_fraud.rondo_timers SET due_at = now();
+		UPDATE rondo_fraud.turns SET record = jsonb_set(record::jsonb, '{due}', to_jsonb(now()))::json`)
+
+	s.startStep("fraud", nil)
+	s.awaitStep("silent", "fraud", step.TimedOut)
+	s.awaitStep("answered", "fraud", step.Done)
+	s.want(`SELECT count(*) FROM rondo_fraud.rondo_timers`, "0")
+}

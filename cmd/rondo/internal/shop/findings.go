@@ -67,6 +67,7 @@ func (s standing) mismatches(olderThan time.Duration) (found []Mismatch) {
 	old := time.Since(s.order.Since) > olderThan
 	chargingTooLong := money == payment.Charging && time.Since(s.money.Since) > olderThan
 	paid := money == payment.Captured && s.money.Total == s.order.Total
+	undoOwedTooLong := old && len(s.owingUndo) > 0 // an order ends without waiting for that undo
 	returnOpen, returnsDisagree := s.returns()
 
 	check(status == "" && stock != "", OrphanReservation)
@@ -78,7 +79,7 @@ func (s standing) mismatches(olderThan time.Duration) (found []Mismatch) {
 	check(status == order.Confirmed && s.sight[payment.Name] && !paid, NotPaid)
 	check(status == order.Confirmed && s.sight[inventory.Name] && stock != inventory.Sold, NotSold)
 	check(status == order.Confirmed && s.anyStep(isNotDone), StepNotDone)
-	check(status == order.Cancelled && s.anyStep(mayHold), StepNotUndone)
+	check(status == order.Cancelled && (s.anyStep(mayHold) || undoOwedTooLong), StepNotUndone)
 	check(returnOpen && old, ReturnOpen)
 	check(returnsDisagree, ReturnsDisagree)
 	return found
@@ -145,6 +146,9 @@ func (s standing) finding(kind Mismatch) Finding {
 	}
 	for _, name := range s.route().Steps() {
 		detail += fmt.Sprintf(", %s %s", name, s.sight.word(string(name), string(s.steps[name])))
+		if slices.Contains(s.owingUndo, name) {
+			detail += " and not yet undone at its endpoint"
+		}
 	}
 	if due := s.order.TurnDue; due != nil && due.Before(time.Now()) {
 		detail += fmt.Sprintf("; the limit of %s ended at %s", s.order.Turn, text.Stamp(*due))

@@ -24,7 +24,9 @@ type standing struct {
 	money moneyStanding
 	// steps has each step on its route that could be seen.
 	steps map[events.StepName]step.Status
-	sight sight
+	// owingUndo lists those that refused it, and have yet to undo their endpoint's part.
+	owingUndo []events.StepName
+	sight     sight
 }
 
 // sight holds the consumers whose own tables can be compared.
@@ -72,8 +74,9 @@ func (s stockStanding) hasRestocked(reference events.Reference) bool {
 }
 
 type stepStanding struct {
-	ID     events.OrderID
-	Status step.Status
+	ID       events.OrderID
+	Status   step.Status
+	OwesUndo bool
 }
 
 type moneyStanding struct {
@@ -179,6 +182,9 @@ func (s *standings) readSteps(ctx context.Context, tools *admin.Tools) error {
 		}
 		err := turns.each(ctx, tools, pgx.NamedArgs{"ids": ids}, func(row stepStanding) error {
 			s.byID[row.ID].steps[name] = row.Status
+			if row.OwesUndo {
+				s.byID[row.ID].owingUndo = append(s.byID[row.ID].owingUndo, name)
+			}
 			return nil
 		})
 		if err != nil {

@@ -49,7 +49,7 @@ func (f *facts) othersSteps() []admin.Step {
 func (f *facts) turnSteps() (steps []admin.Step) {
 	for _, name := range f.order.Route.Steps() {
 		for _, entry := range f.trail.Of(string(name)).Journal {
-			if what := whatStepDid(f.steps[name], entry.Effects); what != "" {
+			if what := whatStepDid(f.steps[name], entry.Type, entry.Effects); what != "" {
 				steps = append(steps, admin.Step{At: entry.At, Service: string(name), Cause: entry.Type, What: what})
 			}
 		}
@@ -58,7 +58,7 @@ func (f *facts) turnSteps() (steps []admin.Step) {
 }
 
 // whatStepDid is empty for a message that only brought the step's turn nearer.
-func whatStepDid(s step.State, effects []journal.Effect) string {
+func whatStepDid(s step.State, cause events.Type, effects []journal.Effect) string {
 	did := func(like events.Payload) bool {
 		return slices.ContainsFunc(effects, func(e journal.Effect) bool {
 			return e.Type == like.Kind().Type && e.Action != journal.CancelledTimer
@@ -77,7 +77,7 @@ func whatStepDid(s step.State, effects []journal.Effect) string {
 		return "undone"
 	case did(step.UndoRequest{}):
 		return "asking its endpoint to undo"
-	case did(step.Expired{}):
+	case did(step.Expired{}) && cause != (step.Expired{}).Kind().Type: // a timer that sets itself again is only put off
 		return "began its turn"
 	}
 	return ""
