@@ -102,6 +102,7 @@ func TestRouteUndoesAnAcceptedDoThatAPersonRefuses(t *testing.T) {
 	s.await(`SELECT record->>'ended', record->'placed'->>'customer_id' FROM rondo_review.turns`, "true rich")
 	contains(t, s.rondoFails(1, "reconcile --older-than 0s"), "cancelled_step_not_undone", "not yet undone at its endpoint")
 
+	contains(t, s.rondoFails(1, "reconcile --older-than 0s --repair"), "would send step.undo again")
 	up.Store(true)
 	s.await(`SELECT status FROM rondo_review.turns WHERE NOT owes_undo AND record->'placed' IS NULL`, "REFUSED")
 	equal(t, "undos", server.Records()["A"].Undone, 1)

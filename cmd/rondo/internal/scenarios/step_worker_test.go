@@ -106,8 +106,16 @@ func TestStepWorkerThatWasDownReadsItsAnswersBeforeItsTimers(t *testing.T) {
 		s.awaitStep(id, "fraud", step.Waiting)
 	}
 	w.stop()
-	about := events.ForStep{ForOrder: forOrder("answered"), Step: "fraud"}
-	s.send(events.StepAnswered{Answer: events.Answer{ForStep: about, Done: true}})
+	approve := func(id string, name events.StepName) events.Payload {
+		about := events.ForStep{ForOrder: forOrder(id), Step: name}
+		return events.StepAnswered{Answer: events.Answer{ForStep: about, Done: true}}
+	}
+	var backlog []events.Payload // which takes longer to read than a timer does to fire
+	for i := range 10_000 {
+		backlog = append(backlog, approve(fmt.Sprint(i), "dispatch"))
+	}
+	s.send(backlog...)
+	s.send(approve("answered", "fraud"))
 	s.sql(`UPDATE rondo_fraud.rondo_timers SET due_at = now();
 		UPDATE rondo_fraud.turns SET record = jsonb_set(record::jsonb, '{due}', to_jsonb(now()))::json`)
 
