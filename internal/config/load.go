@@ -127,7 +127,12 @@ func secret(name string) (string, error) {
 // Help describes the variables of specs, for --help.
 func Help(specs ...Spec) string {
 	var out strings.Builder
+	listed := map[string]bool{}
 	for _, v := range Variables(specs...) {
+		if listed[v.Name] { // several workers take it
+			continue
+		}
+		listed[v.Name] = true
 		fmt.Fprintf(&out, "  %s", v.Name)
 		if v.Secret {
 			fmt.Fprintf(&out, ", or %s_FILE", v.Name)

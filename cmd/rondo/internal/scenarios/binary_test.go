@@ -52,6 +52,7 @@ func TestHelpAndManualCoverEverySetting(t *testing.T) {
 		help += must(rig.Output(d.Command(t.Context(), program, "--help")))
 		contains(t, must(rig.Output(d.Command(t.Context(), program, "--version"))), program+" ")
 	}
+	all := must(rig.Output(d.Command(t.Context(), "rondo", "settings")))
 	var table string
 	own := []config.Spec{&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{}, &step.Settings{}}
 	for _, v := range config.Variables(own...) {
@@ -59,6 +60,7 @@ func TestHelpAndManualCoverEverySetting(t *testing.T) {
 			continue
 		}
 		contains(t, help, v.Name, v.Meaning)
+		equal(t, "times that `rondo settings` explains "+v.Name, strings.Count(all, v.Meaning+"\n"), 1)
 		table += fmt.Sprintf("| `%s`%s | %s | %s |\n", v.Name, map[bool]string{true: " (secret)"}[v.Secret], v.Default, strings.ReplaceAll(v.Meaning, "<", `\<`))
 	}
 	if !strings.Contains(projectFile("docs/settings.md"), "|---|\n"+table+"\n") {
