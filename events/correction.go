@@ -7,7 +7,7 @@ import (
 )
 
 // Correction says who changed a figure, and why. Its reference counts once for
-// each SKU or account, and cannot also be that of a delivery or a deposit.
+// each account, or SKU and location, and cannot also be that of a delivery or a deposit.
 type Correction struct {
 	Reference Reference `json:"reference"`
 	Reason    string    `json:"reason"`
@@ -28,14 +28,17 @@ type AdjustStock struct {
 	SKU      SKU   `json:"sku"`
 	Quantity int64 `json:"quantity"`
 	// Count makes Quantity the units on the shelf, which are those available and those reserved.
-	Count bool `json:"count,omitzero"`
+	Count    bool     `json:"count,omitzero"`
+	Location Location `json:"location,omitempty"`
 }
 
 // Key is the SKU.
 func (a AdjustStock) Key() string { return string(a.SKU) }
 
 // Identity makes another figure under a used reference another message, and so a conflict.
-func (a AdjustStock) Identity() string { return fmt.Sprintln(a.Reference, a.Quantity, a.Count) }
+func (a AdjustStock) Identity() string {
+	return fmt.Sprintln(a.Reference, a.Quantity, a.Count) + a.Location.identity()
+}
 
 // Validate refuses a negative count, and a change of nothing.
 func (a AdjustStock) Validate() error {
@@ -45,7 +48,7 @@ func (a AdjustStock) Validate() error {
 	} else if a.Quantity == 0 {
 		return errors.New("quantity is missing, or zero")
 	}
-	return cmp.Or(checkName("sku", a.SKU), checkQuantity(a.Quantity, least), a.check())
+	return cmp.Or(checkName("sku", a.SKU), checkQuantity(a.Quantity, least), a.check(), a.Location.checkOptional())
 }
 
 // StockAdjusted says by how much the available units changed. With a refusal, that is zero.

@@ -18,11 +18,13 @@ type Return struct {
 	Amount Decimal `json:"amount,omitempty"`
 	// Restock makes the lines' units available again.
 	Restock bool `json:"restock,omitzero"`
+	// Location is where they are restocked. By default they go back where they came from.
+	Location Location `json:"location,omitempty"`
 }
 
 // Validate requires lines or an amount. Whether they fit the order is for the order worker to say.
 func (r Return) Validate() error {
-	if err := cmp.Or(r.ForOrder.Validate(), checkName("reference", r.Reference)); err != nil {
+	if err := cmp.Or(r.ForOrder.Validate(), checkName("reference", r.Reference), r.Location.checkOptional()); err != nil {
 		return err
 	}
 	for i, line := range r.Lines {
@@ -33,6 +35,8 @@ func (r Return) Validate() error {
 	switch {
 	case len(r.Lines) == 0 && (r.Amount == "" || r.Restock):
 		return errors.New("a return needs lines, or an amount and no restock")
+	case r.Location != "" && !r.Restock:
+		return errors.New("a location needs a restock")
 	case r.Amount != "" && !isUnsignedDecimal(string(r.Amount)):
 		return fmt.Errorf("amount %.40q is not a decimal amount of zero or more, such as 2.55", r.Amount)
 	}
@@ -47,6 +51,9 @@ func (r Return) Digest() uuid.UUID {
 	parts := []string{string(r.Reference), amount, fmt.Sprint(r.Amount != "", r.Restock)}
 	for _, item := range Merge(r.Lines) {
 		parts = append(parts, string(item.SKU), fmt.Sprint(item.Quantity))
+	}
+	if r.Location != "" {
+		parts = append(parts, "location\n"+string(r.Location))
 	}
 	return DeriveID(parts...)
 }

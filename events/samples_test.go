@@ -9,15 +9,16 @@ import (
 func samples() []Payload {
 	id, items, total := ForOrder{"A-1"}, []Item{{"mug", 2}}, Money{1930, "GBP"}
 	saved, deadline := &Card{Customer: "cus_1", PaymentMethod: "pm_1"}, time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC)
-	order := Order{"A-1", "c-17", "GBP", []Line{{SKU: "mug", Quantity: 2, UnitPrice: "7.65"}}, []Adjustment{{"shipping", "5"}, {"discount", "-1"}}, json.RawMessage(`{"gift":true}`), saved}
+	order := Order{"A-1", "c-17", "GBP", []Line{{SKU: "mug", Quantity: 2, UnitPrice: "7.65"}}, []Adjustment{{"shipping", "5"}, {"discount", "-1"}}, json.RawMessage(`{"gift":true}`), saved, nil}
 	resolution := Resolution{WrittenOff, "ann", "lost in the post"}
 	undo, resolve, charge := Compensation{ForOrder: id, Reason: TimedOut, Total: total, Units: 2}, Resolve{id, resolution}, Charge{id, "c-17", total}
-	back := Return{id, "R-1", []Item{{"mug", 1}}, "7", true}
+	back := Return{ForOrder: id, Reference: "R-1", Lines: []Item{{"mug", 1}}, Amount: "7", Restock: true}
 	credit := Credit{back, "c-17", Money{700, "GBP"}, resolution}
-	delivery, funds, correction := Delivery{"D-1", "mug", 10}, Funds{"F-1", "c-17", "JPY", "5000"}, Correction{"C-1", "stocktake", "ann"}
-	count, adjust := AdjustStock{correction, "mug", 8, true}, AdjustBalance{correction, "c-17", "KWD", "-1.234"}
+	delivery, funds, correction := Delivery{"D-1", "mug", 10, ""}, Funds{"F-1", "c-17", "JPY", "5000"}, Correction{"C-1", "stocktake", "ann"}
+	count, adjust := AdjustStock{correction, "mug", 8, true, ""}, AdjustBalance{correction, "c-17", "KWD", "-1.234"}
 	fraud, score := ForStep{id, "fraud"}, json.RawMessage(`{"score":3}`)
 	answer := Answer{ForStep: fraud, Done: true, Result: score, By: "ann"}
+	move := TransferStock{"T-1", "mug", 3, "default", "leeds", "rebalancing", "ann"}
 	return []Payload{
 		PlaceOrder{order}, CancelOrder{id}, ReturnOrder{back},
 		OrderPlaced{Order: order, Deadline: deadline}, OrderConfirmed{Order: order, Paid: total},
@@ -25,15 +26,17 @@ func samples() []Payload {
 		ReturnRefused{back, "only GBP 1.00 is left to refund"}, OrderReturned{credit},
 
 		ReceiveStock{delivery}, count, ReleaseStock{undo}, ResolveStock{resolve},
-		StockReceived{delivery}, StockAdjusted{count, -2, ""}, StockReserved{id, items, "c-17", total, &Card{PaymentIntent: "pi_1"}, deadline, ""},
-		StockRejected{id, []Shortage{{"mug", 2, 1}}}, StockReleased{id, resolution}, ReleaseFailed{id},
+		StockReceived{delivery}, StockAdjusted{count, -2, ""}, StockReserved{id, items, "c-17", total, &Card{PaymentIntent: "pi_1"}, deadline, "", nil},
+		StockRejected{id, []Shortage{{"mug", 2, 1}}, ""}, StockReleased{id, resolution}, ReleaseFailed{id},
+		move, StockTransferred{move, "only 2 are available at default"},
+		SetLocation{"L-1", "leeds", true, new(int64(20)), new(false), "ann"}, LocationSet{"L-1", "leeds", 20, false, "ann"},
 
 		Deposit{funds}, adjust, RefundPayment{undo, "c-17", saved}, ResolvePayment{resolve}, RefundReturn{credit},
-		Deposited{funds}, BalanceAdjusted{adjust, "it would leave KWD -1.000"}, PaymentCaptured{charge, Money{30, "GBP"}, "pi_1"},
+		Deposited{funds}, BalanceAdjusted{adjust, "it would leave KWD -1.000"}, PaymentCaptured{charge, Money{30, "GBP"}, "pi_1", nil},
 		PaymentDeclined{charge, InsufficientFunds}, PaymentRefunded{id, total, resolution, "c-17", "pi_1"}, RefundFailed{id}, ReturnRefunded{credit},
 
 		AnswerStep{answer}, StepAnswered{answer}, UndoStep{undo, "fraud", 600_000}, ResolveStep{resolve, "fraud"},
-		StepSucceeded{fraud, score, &Bill{"c-17", total, saved, deadline}}, StepRefused{fraud, "stolen card"},
+		StepSucceeded{fraud, score, &Bill{"c-17", total, saved, deadline}, Allocation{{"leeds", items}}}, StepRefused{fraud, "stolen card"},
 		StepTimedOut{fraud}, StepUndone{fraud, resolution}, UndoFailed{fraud},
 	}
 }

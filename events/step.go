@@ -72,6 +72,8 @@ type StepSucceeded struct {
 	Result json.RawMessage `json:"result,omitempty"`
 	// Bill is set if payment's turn is next, so that payment needs no look-up.
 	Bill *Bill `json:"bill,omitzero"`
+	// Allocation is inventory's, passed on, as the order worker may hear of this success first.
+	Allocation Allocation `json:"allocation,omitempty"`
 }
 
 // Validate bounds the result.
