@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/lab/rig"
 )
 
@@ -22,13 +23,21 @@ var (
 	guideFile  = regexp.MustCompile(`^(?://|--) (\S+\.(?:go|sql))\n`)
 )
 
+func TestQuickstartWorksAsWritten(t *testing.T) {
+	s := newShop(t)
+	s.start()
+	guide := strings.ReplaceAll(projectFile("docs/quickstart.md"), "rondo.order.commands", s.topic(events.OrderCommands))
+	contains(t, s.follow(guide), "Order A-1001 is CONFIRMED.", "declined GBP 153.00: insufficient_funds",
+		"Abandoned 1 dead letter", "Nothing needs a person", "Checked 2 orders: the books agree.")
+	s.want(`SELECT balance FROM accounts`, "3980")
+}
+
 func TestConsumerGuideWorksAsWritten(t *testing.T) {
 	s := newShop(t)
 	s.start()
-	guide, _, _ := strings.Cut(projectFile("docs/consumers.md"), "\n## Your own types and topics\n")
-	contains(t, s.follow(guide), "no carrier for EUR", "1 resolved", "Nothing needs a person", "PASS")
-	s.want(`SELECT * FROM rondo_dispatch.parcels`, "D-1 DHL")
-	equal(t, "messages emitted", len(s.read("dispatch.events")), 1)
+	contains(t, s.follow(projectFile("docs/consumers.md")), "no carrier for EUR", "1 resolved", "Nothing needs a person", "PASS")
+	s.want(`SELECT * FROM rondo_parcels.parcels`, "D-1 DHL")
+	equal(t, "messages emitted", len(s.read("parcels.events")), 1)
 }
 
 func TestExistingTopicGuideWorksAsWritten(t *testing.T) {
@@ -39,21 +48,26 @@ func TestExistingTopicGuideWorksAsWritten(t *testing.T) {
 }
 
 // follow writes a guide's files and runs its commands, in order, in an empty directory outside the checkout.
-func (s *shop) follow(guide string) (said string) {
+// It passes over output, and over the first shell's session, for which the shop's workers stand in.
+func (s *shop) follow(guide string, env ...string) (said string) {
 	t := s.T
 	var script strings.Builder
 	for _, block := range guideBlock.FindAllStringSubmatch(guide, -1) {
-		if file := guideFile.FindStringSubmatch(block[2]); file != nil {
-			fmt.Fprintf(&script, "cat >%s <<'END_OF_FILE'\n%sEND_OF_FILE\n", file[1], block[2])
+		language, text := block[1], block[2]
+		if language == "text" || language == "console" {
+			continue
+		}
+		if file := guideFile.FindStringSubmatch(text); file != nil {
+			fmt.Fprintf(&script, "cat >%s <<'END_OF_FILE'\n%sEND_OF_FILE\n", file[1], text)
 		} else {
-			equal(t, "the language of a block that names no file", block[1], "sh")
-			script.WriteString(block[2])
+			equal(t, "the language of a block that names no file", language, "sh")
+			script.WriteString(text)
 		}
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
-	d := s.deployment()
-	const endJobsAtExit = "trap 'kill $(jobs -p); wait' EXIT\n"
+	d := s.deployment(env...)
+	const endJobsAtExit = "trap 'for job in $(jobs -p); do kill $job; done; wait' EXIT\n"
 	shell := exec.CommandContext(ctx, "bash", "-euo", "pipefail", "-c", endJobsAtExit+script.String())
 	shell.Dir = t.TempDir()
 	shell.Env = append(os.Environ(), d.Env...)
