@@ -27,7 +27,10 @@ func Start(ctx context.Context, dir string) (*Stack, error) {
 	if err != nil {
 		return nil, err
 	}
-	return withBroker(&Stack{Postgres: postgres}, kfake.Ports(FreePort(19092)), kfake.DataDir(filepath.Join(dir, "kafka")), kfake.SyncWrites())
+	return withBroker(&Stack{Postgres: postgres},
+		kfake.Ports(FreePort(19092)), kfake.DataDir(filepath.Join(dir, "kafka")), kfake.SyncWrites(),
+		kfake.AllowAutoTopicCreation(), // as Apache Kafka does by default, so that kcat can make a topic of the user's own
+	)
 }
 
 // StartTemporary runs a stack that leaves nothing behind.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/lab/stack"
 )
 
 var (
@@ -45,6 +46,17 @@ func TestExistingTopicGuideWorksAsWritten(t *testing.T) {
 	s.createForeignTopic("sign-ups")
 	contains(t, s.follow(projectFile("docs/existing-topic.md")), "no plan is called gold", "1 resolved", "Nothing needs a person")
 	s.want(`SELECT * FROM rondo_signups.plans ORDER BY name`, "basic 1, gold 1")
+}
+
+// The guide to an existing topic has no other way to make one.
+func TestDevBrokerCreatesATopicThatKcatWritesTo(t *testing.T) {
+	t.Parallel()
+	data := must(os.MkdirTemp("", "rondo"))
+	defer os.RemoveAll(data)
+	local := must(stack.Start(t.Context(), data))
+	defer local.Stop()
+	tool(t, "sh", "-c", "echo ann | kcat -P -t sign-ups -b "+local.Brokers[0])
+	equal(t, "the topic's records", tool(t, "kcat", "-C", "-e", "-t", "sign-ups", "-b", local.Brokers[0]), "ann\n")
 }
 
 // follow writes a guide's files and runs its commands, in order, in an empty directory outside the checkout.
