@@ -41,11 +41,30 @@ func TestReleaseIsShutOutOnceItsUpgradeIsFinished(t *testing.T) {
 		return err
 	})
 	old = then.start("inventory")
-	s.until("the released worker to say why it stops", func() error {
-		if log := string(must(os.ReadFile(old.Log))); !strings.Contains(log, "too old for the schema") {
+	s.awaitLog(old, "too old for the schema")
+	check(t, now.start("inventory").Ready(t.Context()))
+}
+
+func TestReleaseIsKeptFromBundles(t *testing.T) {
+	released := t.TempDir()
+	check(t, must(rig.Releases())[0].Build(t.Context(), t.TempDir(), released))
+	s := newShop(t)
+	s.version(today()).rondo("migrate")
+	s.want(`INSERT INTO rondo_inventory.outbox (topic, headers) VALUES ('(bundle)', '') RETURNING 1`, "1")
+	old := s.version(released).start("inventory")
+	s.awaitLog(old, "only a newer version can send")
+
+	s.want(`DELETE FROM rondo_inventory.outbox RETURNING 1`, "1")
+	check(t, old.Ready(t.Context()))
+	s.want(`SELECT count(*) FROM rondo_inventory.consumer WHERE bundles`, "0")
+	s.want(`SELECT count(*) FROM rondo_order.consumer WHERE bundles`, "1")
+}
+
+func (s *shop) awaitLog(worker *rig.Process, part string) {
+	s.until("the worker to say "+part, func() error {
+		if log := string(must(os.ReadFile(worker.Log))); !strings.Contains(log, part) {
 			return errors.New(log)
 		}
 		return nil
 	})
-	check(t, now.start("inventory").Ready(t.Context()))
 }

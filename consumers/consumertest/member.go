@@ -25,6 +25,7 @@ type member struct {
 
 // taps keep a copy of all that a consumer emits, and keep its timers from firing by themselves.
 const taps = `
+UPDATE consumer SET bundles = false;
 CREATE TABLE consumertest_sent AS SELECT id, topic, key, value, headers FROM outbox;
 CREATE FUNCTION consumertest_copy() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
 	INSERT INTO consumertest_sent VALUES (NEW.id, NEW.topic, NEW.key, NEW.value, NEW.headers);

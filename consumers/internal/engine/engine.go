@@ -45,7 +45,7 @@ type Engine struct {
 // Outbox stores what a transaction emits.
 type Outbox interface {
 	// Stage queues the records' writes. The function that it returns is called if they commit.
-	Stage(writes *pgx.Batch, records []events.Record) (committed func())
+	Stage(writes *pgx.Batch, records []events.Record, mayBundle bool) (committed func())
 }
 
 // Observer traces, counts and logs.

@@ -159,7 +159,7 @@ func (s *Settlement) queue(last *pgx.Batch) {
 	last.QueuedQueries = append(last.QueuedQueries, s.Writes.QueuedQueries...)
 	calls.Add(last, s.tx.calls)
 	if len(s.tx.out) > 0 {
-		send := s.engine.Outbox.Stage(last, s.tx.out)
+		send := s.engine.Outbox.Stage(last, s.tx.out, s.tx.mayBundle)
 		s.tx.committed = slices.Insert(s.tx.committed, 0, send)
 	}
 	if len(s.parkings) > 0 {

@@ -145,6 +145,7 @@ func (t *transaction) loadBook(queries *pgx.Batch) {
 // admit fails unless the consumer may run.
 func (t *transaction) admit(state control.State) error {
 	t.tx.Deployment = state.Deployment
+	t.tx.mayBundle = state.Bundles
 	if err := state.CheckHome(control.Home{Prefix: t.engine.Settings.TopicPrefix}); err != nil || t.rules.WhileStopped {
 		return err
 	}

@@ -31,6 +31,7 @@ type Tx struct {
 	valueOf   map[string][]byte // by message id
 	sentBytes int
 	maxBytes  int // zero for no limit
+	mayBundle bool
 	out       []events.Record
 	calls     []calls.Row
 	timers    map[uuid.UUID]timers.Change

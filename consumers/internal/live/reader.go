@@ -18,8 +18,9 @@ import (
 
 // The parts of a worker that the reader reports under.
 const (
-	Part      health.Part = "consumer"
-	fetchPart health.Part = "fetch"
+	Part       health.Part = "consumer"
+	fetchPart  health.Part = "fetch"
+	decodePart health.Part = "decoder"
 )
 
 // Config is what a Reader works with.

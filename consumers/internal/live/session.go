@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rondo/rondo/consumers/internal/engine"
+	"github.com/rondo/rondo/consumers/internal/health"
 	"github.com/rondo/rondo/consumers/internal/loop"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
@@ -42,7 +43,7 @@ func newSession(r *Reader, member kafka.Session, position kafka.Offsets) *sessio
 
 func (s *session) run(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
-	fetched := make(chan []kafka.Chunk, 1)
+	fetched := make(chan []kafka.Chunk)
 	var fetchErr error
 	if from := s.reached(); len(from) > 0 {
 		group.Go(func() error {
@@ -53,7 +54,9 @@ func (s *session) run(ctx context.Context) error {
 		})
 	}
 	group.Go(func() error { return s.keepUp(ctx) })
-	group.Go(func() error { return s.handle(ctx, fetched) })
+	decoded := make(chan []*engine.Delivery, 1)
+	group.Go(func() error { return s.decode(ctx, fetched, decoded) })
+	group.Go(func() error { return s.handle(ctx, decoded) })
 	err := group.Wait()
 	if fetchErr == nil || errors.Is(fetchErr, context.Canceled) { // otherwise the topic may have been made anew
 		s.commit(s.reached())
@@ -89,8 +92,28 @@ func (s *session) commit(position kafka.Offsets) {
 	}
 }
 
+// decode works ahead of the transactions, which mostly wait for the database.
+func (s *session) decode(ctx context.Context, fetched <-chan []kafka.Chunk, decoded chan<- []*engine.Delivery) error {
+	defer s.reader.Engine.Health.Report(decodePart, nil)
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case chunks := <-fetched:
+			opened, err := s.open(ctx, chunks)
+			if err != nil {
+				return err
+			}
+			select {
+			case <-ctx.Done():
+			case decoded <- opened:
+			}
+		}
+	}
+}
+
 // handle takes whatever has arrived, and never waits to fill a batch for a message that is in a hurry.
-func (s *session) handle(ctx context.Context, fetched <-chan []kafka.Chunk) error {
+func (s *session) handle(ctx context.Context, decoded <-chan []*engine.Delivery) error {
 	var waiting []*engine.Delivery
 	var rideEnds <-chan time.Time
 	for {
@@ -98,15 +121,11 @@ func (s *session) handle(ctx context.Context, fetched <-chan []kafka.Chunk) erro
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-rideEnds:
-		case chunks := <-fetched:
-			for range len(fetched) {
-				chunks = append(chunks, <-fetched...)
-			}
-			opened, err := s.open(ctx, chunks)
-			if err != nil {
-				return err
-			}
+		case opened := <-decoded:
 			waiting = append(waiting, opened...)
+			for range len(decoded) {
+				waiting = append(waiting, <-decoded...)
+			}
 			if s.canWait(waiting) {
 				if rideEnds == nil {
 					rideEnds = time.After(longestRide)
@@ -114,32 +133,39 @@ func (s *session) handle(ctx context.Context, fetched <-chan []kafka.Chunk) erro
 				continue
 			}
 		}
-		if err := s.process(ctx, waiting); err != nil {
+		if err := s.process(ctx, commandsFirst(waiting)); err != nil {
 			return err
 		}
 		waiting, rideEnds = nil, nil
 	}
 }
 
-// open puts commands first, so that a delivery or a deposit counts for the orders that arrived with it.
-func (s *session) open(ctx context.Context, chunks []kafka.Chunk) ([]*engine.Delivery, error) {
-	var commands, others []*engine.Delivery
+func (s *session) open(ctx context.Context, chunks []kafka.Chunk) (all []*engine.Delivery, _ error) {
 	for _, chunk := range chunks {
 		var opened []*engine.Delivery
-		err := s.waitOutOutages(ctx, func() (err error) {
+		err := s.waitOutOutages(ctx, decodePart, func() (err error) {
 			opened, err = s.reader.Engine.Routes.OpenChunk(ctx, chunk, func(events.Record) bool { return true })
 			return err
 		})
 		if err != nil {
 			return nil, err
 		}
-		if chunk.Topic.IsCommands() {
-			commands = append(commands, opened...)
+		all = append(all, opened...)
+	}
+	return all, nil
+}
+
+// commandsFirst lets a delivery or a deposit count for the orders that arrived with it.
+func commandsFirst(all []*engine.Delivery) []*engine.Delivery {
+	var commands, others []*engine.Delivery
+	for _, d := range all {
+		if d.Offsets.Topic.IsCommands() {
+			commands = append(commands, d)
 		} else {
-			others = append(others, opened...)
+			others = append(others, d)
 		}
 	}
-	return append(commands, others...), nil
+	return append(commands, others...)
 }
 
 func (s *session) canWait(all []*engine.Delivery) bool {
@@ -154,7 +180,7 @@ func (s *session) canWait(all []*engine.Delivery) bool {
 }
 
 func (s *session) process(ctx context.Context, rest []*engine.Delivery) error {
-	return s.waitOutOutages(ctx, func() error {
+	return s.waitOutOutages(ctx, Part, func() error {
 		done, err := s.reader.pipeline.Process(ctx, s, rest)
 		rest = rest[done:]
 		return err
@@ -162,13 +188,13 @@ func (s *session) process(ctx context.Context, rest []*engine.Delivery) error {
 }
 
 // waitOutOutages repeats work without leaving the group.
-func (s *session) waitOutOutages(ctx context.Context, work func() error) error {
+func (s *session) waitOutOutages(ctx context.Context, part health.Part, work func() error) error {
 	for failures := 1; ; failures++ {
 		err := work()
 		if err != nil && ctx.Err() != nil || endsSession(err) {
 			return err
 		}
-		s.reader.Engine.Health.Report(Part, err)
+		s.reader.Engine.Health.Report(part, err)
 		if err == nil {
 			return nil
 		}

@@ -27,10 +27,10 @@ type courier struct {
 }
 
 // send takes rows in their order, and returns the lanes in which one stays unsent.
-func (c *courier) send(ctx context.Context, rows []outbox.Row) (stuck map[lane]bool) {
+func (c *courier) send(ctx context.Context, rows []outbox.Row) (stuck map[outbox.Lane]bool) {
 	ctx, stop := loop.Draining(ctx, c.drain)
 	defer stop()
-	stuck = map[lane]bool{}
+	stuck = map[outbox.Lane]bool{}
 	for len(rows) > 0 {
 		var now, behind []outbox.Row
 		now, rows, behind = nextRound(rows, stuck)
@@ -38,7 +38,7 @@ func (c *courier) send(ctx context.Context, rows []outbox.Row) (stuck map[lane]b
 		fates := c.produce(ctx, now)
 		for i, fate := range fates {
 			if !fate.Sent() {
-				stuck[laneOf(now[i].Topic, now[i].Key)] = true
+				stuck[now[i].Lane()] = true
 			}
 		}
 		c.ledger.note(fates)
@@ -47,11 +47,11 @@ func (c *courier) send(ctx context.Context, rows []outbox.Row) (stuck map[lane]b
 }
 
 // nextRound takes each lane's first rows, as far as they are for one topic: partitions are acknowledged separately.
-func nextRound(rows []outbox.Row, stuck map[lane]bool) (now, later, behind []outbox.Row) {
-	topicOf := make(map[lane]events.Topic, len(rows))
-	closed := map[lane]bool{}
+func nextRound(rows []outbox.Row, stuck map[outbox.Lane]bool) (now, later, behind []outbox.Row) {
+	topicOf := make(map[outbox.Lane]events.Topic, len(rows))
+	closed := map[outbox.Lane]bool{}
 	for _, row := range rows {
-		l := laneOf(row.Topic, row.Key)
+		l := row.Lane()
 		topic, begun := topicOf[l]
 		switch {
 		case stuck[l]:
@@ -80,7 +80,7 @@ func (c *courier) produce(ctx context.Context, rows []outbox.Row) []outbox.Fate 
 	fates := make([]outbox.Fate, len(rows))
 	var refusal string
 	for i, receipt := range receipts {
-		fates[i].ID = rows[i].ID
+		fates[i] = rows[i].Unsent()
 		if receipt.Err != nil && !slices.Contains(c.topics, rows[i].Topic) { // written by outbox.Write, which cannot check
 			receipts[i] = kafka.Receipt{Refused: true, Err: fmt.Errorf("topic %s is not in the consumer's Publishes", records[i].Topic)}
 		}

@@ -66,9 +66,9 @@ func TestNextRound(t *testing.T) {
 			for i, head := range story.rows {
 				rows = append(rows, outbox.Row{ID: int64(i + 1), Record: events.Record{Topic: head.Topic, Key: head.Key}})
 			}
-			stuck := map[lane]bool{}
+			stuck := map[outbox.Lane]bool{}
 			for _, head := range story.failed {
-				stuck[laneOf(head.Topic, head.Key)] = true
+				stuck[head.Lane()] = true
 			}
 			now, later, behind := nextRound(rows, stuck)
 			got := [][]int64{idsOf(now), idsOf(later), idsOf(behind)}

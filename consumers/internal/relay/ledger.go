@@ -46,7 +46,7 @@ func (l *ledger) note(fates []outbox.Fate) {
 func (l *ledger) leave(rows []outbox.Row) {
 	fates := make([]outbox.Fate, len(rows))
 	for i, row := range rows {
-		fates[i].ID = row.ID
+		fates[i] = row.Unsent()
 	}
 	l.note(fates)
 }

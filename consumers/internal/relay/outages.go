@@ -33,7 +33,7 @@ func (o outage) partitionOf(key []byte) (index int32, down bool) {
 	if len(o.down) == 0 {
 		return 0, false
 	}
-	index = o.slots.Of(headOf(key))
+	index = o.slots.Of(outbox.HeadOf(key))
 	return index, o.down[index]
 }
 
@@ -62,7 +62,7 @@ func (o *outages) note(rows []outbox.Row, receipts []kafka.Receipt, countPartiti
 			}
 			changed[row.Topic] = next
 		}
-		index := next.slots.Of(headOf(row.Key))
+		index := next.slots.Of(outbox.HeadOf(row.Key))
 		if failed {
 			next.down[index] = true
 			next.err, next.failures = receipts[i].Err, before.failures+1

@@ -21,7 +21,7 @@ const (
 // laneOnTopic is what a row that is set aside holds up. Its key's other topics go on, or one
 // record that is too large would keep its order from ever being cancelled.
 type laneOnTopic struct {
-	lane
+	lane  outbox.Lane
 	topic events.Topic
 }
 
@@ -33,32 +33,39 @@ type pick struct {
 
 	ids   []int64
 	bytes int
+	// lapsed has the oldest bundle that its writer has not sent in time, if there is one. It is unpacked for a later pass.
+	lapsed []int64
 	// behindHeld says that a row waits only for an earlier one that some copy is sending.
 	behindHeld bool
-	blocked    map[lane]obstacle
+	blocked    map[outbox.Lane]obstacle
 	setAside   map[laneOnTopic]bool
 	// A probe travels apart from the rest, so it must be the only row of its lane in the pass.
 	probed map[events.Partition]bool
-	begun  map[lane]bool
+	begun  map[outbox.Lane]bool
 }
 
 func newPick(limit int, outages map[events.Topic]outage, now time.Time) *pick {
 	return &pick{
 		limit: limit, outages: outages, now: now,
-		blocked: map[lane]obstacle{}, setAside: map[laneOnTopic]bool{},
-		probed: map[events.Partition]bool{}, begun: map[lane]bool{},
+		blocked: map[outbox.Lane]obstacle{}, setAside: map[laneOnTopic]bool{},
+		probed: map[events.Partition]bool{}, begun: map[outbox.Lane]bool{},
 	}
 }
 
 func (p *pick) full() bool { return len(p.ids) >= p.limit || p.bytes >= passBytes }
 
 func (p *pick) consider(head *outbox.Head) {
-	l := laneOf(head.Topic, head.Key)
+	l := head.Lane()
 	trouble := p.outages[head.Topic]
 	index, down := trouble.partitionOf(head.Key)
 	partition := events.Partition{Topic: head.Topic, Index: index}
 	switch {
 	case p.full():
+	case head.Bundle != 0:
+		p.blocked[l] = heldRow
+		if !head.Held && p.lapsed == nil {
+			p.lapsed = []int64{head.Bundle}
+		}
 	case head.SetAside || p.setAside[laneOnTopic{l, head.Topic}]:
 		p.setAside[laneOnTopic{l, head.Topic}] = true
 	case p.blocked[l] != noObstacle:

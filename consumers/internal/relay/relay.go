@@ -103,12 +103,12 @@ func (r *Relay) idleWait() time.Duration {
 func (r *Relay) send(ctx context.Context, rows []outbox.Row) {
 	troubled := r.courier.outages.snapshot()
 	var probes, others []outbox.Row
-	inPass := make(map[lane]int, len(rows))
+	inPass := make(map[outbox.Lane]int, len(rows))
 	for _, row := range rows {
-		inPass[laneOf(row.Topic, row.Key)]++
+		inPass[row.Lane()]++
 	}
 	for _, row := range rows {
-		if _, down := troubled[row.Topic].partitionOf(row.Key); down && inPass[laneOf(row.Topic, row.Key)] == 1 {
+		if _, down := troubled[row.Topic].partitionOf(row.Key); down && inPass[row.Lane()] == 1 {
 			r.courier.outages.probing(row.Topic)
 			probes = append(probes, row)
 		} else {
@@ -137,34 +137,32 @@ func (r *Relay) take(ctx context.Context) (rows []outbox.Row, soon bool, _ error
 			if !locked {
 				return nil
 			}
-			if err := r.scan(ctx, tx, p); err != nil || len(p.ids) == 0 {
+			if err := r.scan(ctx, tx, p); err != nil {
 				return err
 			}
-			outbox.Take(last, p.ids, &rows)
-			return nil
+			if len(p.ids) > 0 {
+				outbox.Take(last, p.ids, &rows)
+			}
+			return outbox.Unpack(ctx, tx, p.lapsed)
 		},
 	})
 	if len(p.ids) > 0 && pg.Classify(err) != pg.Collision {
 		r.size.Note(len(p.ids), err)
 	}
-	return rows, !locked || p.behindHeld, err
+	return rows, !locked || p.behindHeld || len(p.lapsed) > 0, err
 }
 
 func (r *Relay) scan(ctx context.Context, tx pgx.Tx, p *pick) error {
-	var after int64
-	for seen := passRows; seen == passRows; {
+	for page := (outbox.Page{Limit: passRows, Full: true}); page.Full; {
 		if p.full() || len(p.ids) > 0 && time.Since(p.now) > longestScan {
 			return nil
 		}
-		seen = 0
-		var page pgx.Batch
-		outbox.LookHeads(&page, after, passRows, func(head *outbox.Head) {
+		var look pgx.Batch
+		page.Look(&look, func(head *outbox.Head) {
 			head.Held = head.Held || r.inSender(head.ID)
 			p.consider(head)
-			after = head.ID
-			seen++
 		})
-		if err := pg.Send(ctx, tx, &page); err != nil {
+		if err := pg.Send(ctx, tx, &look); err != nil {
 			return err
 		}
 	}

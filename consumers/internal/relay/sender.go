@@ -18,6 +18,8 @@ const (
 	mostQueuedBytes = 8 << 20
 	// A transaction looks at so many earlier rows, and three more for each of its own. If the table has more, the relay is behind.
 	mostEarlierRows = 1000
+	// leastBundle is the fewest records that are worth a bundle.
+	leastBundle = 32
 )
 
 // Sender sends rows straight after their commit, from memory. It is the engine.Outbox.
@@ -38,25 +40,24 @@ type Sender struct {
 // earlierRows is what a transaction saw in the table, under the locks of its keys.
 type earlierRows struct {
 	// lanes has the rows that share a lane with the transaction's own.
-	lanes map[int64]lane
-	// tooMany says that there may be more.
-	tooMany bool
+	lanes map[int64]outbox.Lane
+	page  outbox.Page
 }
 
 // Stage implements engine.Outbox.
-func (s *Sender) Stage(writes *pgx.Batch, records []events.Record) (committed func()) {
+func (s *Sender) Stage(writes *pgx.Batch, records []events.Record, mayBundle bool) (committed func()) {
 	if !s.canTake(records) {
 		outbox.Queue(writes, s.consumer, records)
 		return s.courier.ledger.wakeRelay.Ring
 	}
 	earlier := lookEarlier(writes, records)
-	var ids []int64
-	outbox.QueueHeld(writes, records, &ids)
+	rows := make([]outbox.Row, 0, len(records))
+	if mayBundle && len(records) >= leastBundle {
+		outbox.QueueBundle(writes, records, &rows)
+	} else {
+		outbox.QueueHeld(writes, records, &rows)
+	}
 	return func() {
-		rows := make([]outbox.Row, len(ids))
-		for i, id := range ids {
-			rows[i] = outbox.Row{ID: id, Record: records[i]}
-		}
 		if len(rows) < len(records) { // only the table can tell which of them are to be sent
 			s.courier.ledger.leave(rows)
 			return
@@ -80,16 +81,14 @@ func (s *Sender) canTake(records []events.Record) bool {
 }
 
 func lookEarlier(writes *pgx.Batch, records []events.Record) *earlierRows {
-	own := make(map[lane]bool, len(records))
+	own := make(map[outbox.Lane]bool, len(records))
 	for _, r := range records {
-		own[laneOf(r.Topic, r.Key)] = true
+		own[outbox.LaneOf(r.Topic, r.Key)] = true
 	}
-	earlier := &earlierRows{lanes: map[int64]lane{}}
-	seen, limit := 0, mostEarlierRows+3*len(records)
-	outbox.LookHeads(writes, 0, limit, func(head *outbox.Head) {
-		seen++
-		earlier.tooMany = seen == limit
-		if l := laneOf(head.Topic, head.Key); own[l] {
+	earlier := &earlierRows{lanes: map[int64]outbox.Lane{}}
+	earlier.page.Limit = mostEarlierRows + 3*len(records)
+	earlier.page.Look(writes, func(head *outbox.Head) {
+		if l := head.Lane(); own[l] {
 			earlier.lanes[head.ID] = l
 		}
 	})
@@ -100,10 +99,10 @@ func lookEarlier(writes *pgx.Batch, records []events.Record) *earlierRows {
 func (s *Sender) take(rows []outbox.Row, earlier *earlierRows) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if earlier.tooMany {
+	if earlier.page.Full {
 		s.behindUntil = time.Now().Add(250 * time.Millisecond)
 	}
-	blocked := map[lane]bool{}
+	blocked := map[outbox.Lane]bool{}
 	for id, l := range earlier.lanes {
 		if !s.inHand[id] && !s.courier.ledger.isAcknowledged(id) {
 			blocked[l] = true
@@ -111,7 +110,7 @@ func (s *Sender) take(rows []outbox.Row, earlier *earlierRows) {
 	}
 	var left []outbox.Row
 	for _, row := range rows {
-		if earlier.tooMany || blocked[laneOf(row.Topic, row.Key)] {
+		if earlier.page.Full || blocked[row.Lane()] {
 			left = append(left, row)
 			continue
 		}
@@ -136,12 +135,12 @@ func (s *Sender) Step(ctx context.Context) (time.Duration, error) {
 }
 
 // finish lets go of rows that were tried, and of those queued behind one that failed.
-func (s *Sender) finish(tried []outbox.Row, stuck map[lane]bool) {
+func (s *Sender) finish(tried []outbox.Row, stuck map[outbox.Lane]bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var behind []outbox.Row
 	s.queue = slices.DeleteFunc(s.queue, func(row outbox.Row) bool {
-		isBehind := stuck[laneOf(row.Topic, row.Key)]
+		isBehind := stuck[row.Lane()]
 		if isBehind {
 			behind = append(behind, row)
 		}

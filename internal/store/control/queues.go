@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/internal/store/outbox"
 )
 
 // Queues is what waits in a consumer's tables. Ages are those of the oldest row.
@@ -33,7 +35,8 @@ func ReadQueues(ctx context.Context, tx pgx.Tx) (Queues, error) {
 			c.*, coalesce((SELECT last_error FROM calls WHERE last_error <> '' ORDER BY created_at LIMIT 1), ''),
 			(SELECT count(*) FROM dead_letters WHERE redrive_at IS NOT NULL) + (SELECT count(*) FROM replays WHERE state = 'RUNNING'),
 			(SELECT coalesce(json_object_agg(type, last_error), '{}') FROM breakers)
-		FROM (SELECT count(*), coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8, count(refusal), coalesce(min(refusal), '') FROM outbox) AS o,
+		FROM (SELECT coalesce(sum(`+outbox.RecordsInRow+`), 0), coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8,
+				count(refusal), coalesce(min(refusal), '') FROM outbox) AS o,
 			(SELECT count(*), coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8 FROM dead_letters WHERE status = 'PENDING') AS d,
 			(SELECT count(*), coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8 FROM calls) AS c`)
 	return pgx.CollectExactlyOneRow(rows, pgx.RowToStructByPos[Queues])

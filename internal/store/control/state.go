@@ -45,6 +45,8 @@ type State struct {
 	// Journals says that it keeps the table of package journal.
 	Journals  bool
 	OldCopies OldCopies
+	// Bundles says that no one reads its outbox who would misread a bundle. Only Look sets it.
+	Bundles bool
 }
 
 // RecordIdentity says what tells the records of a raw topic apart.
@@ -99,9 +101,9 @@ func Read(ctx context.Context, tx pgx.Tx) (State, error) {
 // Look queues a query for what decides whether the consumer may run: its pause, its halt and its home.
 // An error from check fails the batch.
 func Look(batch *pgx.Batch, check func(State) error) {
-	batch.Queue(`SELECT name, paused_at, paused_by, pause_reason, halt, prefix, cluster, deployment FROM consumer`).QueryRow(func(row pgx.Row) error {
+	batch.Queue(`SELECT name, paused_at, paused_by, pause_reason, halt, prefix, cluster, deployment, bundles FROM consumer`).QueryRow(func(row pgx.Row) error {
 		var s State
-		err := row.Scan(&s.Name, &s.PausedAt, &s.PausedBy, &s.PauseReason, &s.Halt, &s.Home.Prefix, &s.Home.Cluster, &s.Deployment)
+		err := row.Scan(&s.Name, &s.PausedAt, &s.PausedBy, &s.PauseReason, &s.Halt, &s.Home.Prefix, &s.Home.Cluster, &s.Deployment, &s.Bundles)
 		if err != nil {
 			return err
 		}

@@ -11,5 +11,5 @@ import (
 
 // Backlog measures the rows that have been unsent longer than limit. Their keys are bytes, and are left out.
 func Backlog(ctx context.Context, tx pgx.Tx, limit time.Duration) (backlog.Backlog, error) {
-	return backlog.Read(ctx, tx, `SELECT '', created_at, coalesce(refusal, '') FROM outbox`, limit)
+	return backlog.Read(ctx, tx, `SELECT '', created_at, coalesce(refusal, '') FROM outbox, generate_series(1, `+RecordsInRow+`)`, limit)
 }

@@ -2,6 +2,8 @@ package outbox
 
 import (
 	"context"
+	"encoding/binary"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -23,10 +25,36 @@ func (s Summary) Type() events.Type { return events.Type(s.Headers.Get("ce_type"
 
 // OfKey returns a key's unsent messages, oldest first, apart from the copies of its dead letters.
 func OfKey(ctx context.Context, tx pgx.Tx, key string) ([]Summary, error) {
-	return pg.Rows[Summary](ctx, tx, `
-		SELECT headers, created_at, coalesce(refusal, '') FROM outbox
-		WHERE key = @key AND topic <> @dead_letters ORDER BY id`,
-		pgx.NamedArgs{"key": []byte(key), "dead_letters": events.DeadLetters})
+	type row struct {
+		Summary
+		Bundle []byte
+	}
+	lane := binary.BigEndian.AppendUint64(nil, uint64(LaneOf("", []byte(key))))
+	rows, err := pg.Rows[row](ctx, tx, `
+		SELECT CASE WHEN `+isBundle+` THEN '' ELSE headers END, created_at, coalesce(refusal, ''), CASE WHEN `+isBundle+` THEN value END
+		FROM outbox WHERE key = @key AND topic <> @dead_letters OR `+isBundle+` AND position(@lane::bytea IN key) > 0
+		ORDER BY id`,
+		pgx.NamedArgs{"key": []byte(key), "lane": lane, "dead_letters": events.DeadLetters})
+	if err != nil {
+		return nil, err
+	}
+	var unsent []Summary
+	for _, row := range rows {
+		if row.Bundle == nil {
+			unsent = append(unsent, row.Summary)
+			continue
+		}
+		records, err := unpack(row.Bundle)
+		if err != nil {
+			return nil, fmt.Errorf("read a bundle in the outbox: %w", err)
+		}
+		for _, r := range records {
+			if string(r.Key) == key && r.Topic != events.DeadLetters {
+				unsent = append(unsent, Summary{Headers: r.Headers, Since: row.Since})
+			}
+		}
+	}
+	return unsent, nil
 }
 
 // IsEmpty reports whether everything has been sent.

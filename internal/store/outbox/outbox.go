@@ -22,6 +22,8 @@ const HoldFor = 3 * time.Second
 // Row is a stored record. Its topic lacks the prefix.
 type Row struct {
 	ID int64
+	// Bundle is the one that it was written in, if any.
+	Bundle Bundle
 	events.Record
 }
 
@@ -53,17 +55,19 @@ func Queue(batch *pgx.Batch, service string, records []events.Record) {
 		SELECT * FROM unnest($1::text[], $2::bytea[], $3::bytea[], $4::bytea[])`, c.topics, c.keys, c.values, c.headers)
 }
 
-// QueueHeld stores records that the caller will send itself, and fills in their ids. It leaves out a row that a trigger drops or sets aside.
-func QueueHeld(batch *pgx.Batch, records []events.Record, ids *[]int64) {
+// QueueHeld stores records that the caller will send itself, and appends their rows to held. It leaves out a row that a trigger drops or sets aside.
+func QueueHeld(batch *pgx.Batch, records []events.Record, held *[]Row) {
 	c := columnsOf(records)
 	var id int64
 	var sendable bool
+	next := 0
 	batch.Queue(`INSERT INTO outbox (topic, key, value, headers, held_until)
 		SELECT *, clock_timestamp() + $5::interval FROM unnest($1::text[], $2::bytea[], $3::bytea[], $4::bytea[])
 		RETURNING id, retry_at IS NULL`, c.topics, c.keys, c.values, c.headers, HoldFor).Query(pg.Each(func() {
 		if sendable {
-			*ids = append(*ids, id)
+			*held = append(*held, Row{ID: id, Record: records[next]})
 		}
+		next++
 	}, &id, &sendable))
 }
 

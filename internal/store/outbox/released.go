@@ -34,6 +34,9 @@ const (
 // There is no cursor, which would skip a row that commits late.
 func Relay(ctx context.Context, tx pgx.Tx, produce Producer) (Pass, error) {
 	var pass Pass
+	if err := unpackAll(ctx, tx); err != nil {
+		return pass, err
+	}
 	ids, records, err := oldest(ctx, tx, &pass)
 	if err != nil || len(ids) == 0 {
 		return pass, err
@@ -61,9 +64,21 @@ func Relay(ctx context.Context, tx pgx.Tx, produce Producer) (Pass, error) {
 	return pass, pg.Send(ctx, tx, &batch)
 }
 
+// unpackAll takes the relay's lock, and turns the bundles of any workers into rows.
+func unpackAll(ctx context.Context, tx pgx.Tx) error {
+	var batch pgx.Batch
+	var id int64
+	var bundles []int64
+	lockWithoutFsync(&batch)
+	batch.Queue(`SELECT id FROM outbox WHERE ` + isBundle).Query(pg.Each(func() { bundles = append(bundles, id) }, &id))
+	if err := pg.Send(ctx, tx, &batch); err != nil {
+		return err
+	}
+	return Unpack(ctx, tx, bundles)
+}
+
 func oldest(ctx context.Context, tx pgx.Tx, pass *Pass) (ids []int64, records []events.Record, err error) {
 	var batch pgx.Batch
-	lockWithoutFsync(&batch)
 	var id, bytes int64
 	var r events.Record
 	var topic string
@@ -73,6 +88,7 @@ func oldest(ctx context.Context, tx pgx.Tx, pass *Pass) (ids []int64, records []
 	batch.Queue(`SELECT * FROM (
 			SELECT id, topic, key, value, headers, sum(coalesce(length(value), 0)) OVER (ORDER BY id ROWS UNBOUNDED PRECEDING) AS bytes
 			FROM outbox WHERE (topic, coalesce(key, '')) NOT IN (SELECT topic, coalesce(key, '') FROM outbox WHERE retry_at > now())
+				AND id < ALL (SELECT id FROM outbox WHERE `+isBundle+`)
 			ORDER BY id LIMIT $1) AS oldest
 		WHERE bytes - coalesce(length(value), 0) < $2 ORDER BY id`, passRows, passBytes).Query(pg.Each(func() {
 		count++

@@ -1,9 +1,6 @@
 package outbox
 
 import (
-	"context"
-	"fmt"
-
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
@@ -13,22 +10,56 @@ import (
 // KeyBytes is how much of a key a Head has. Only a dead letter's can be longer.
 const KeyBytes = 200
 
-// Head is a row without its content.
+// Head is a row without its content. Of a record in a bundle it has only the id, the lane and the hold.
 type Head struct {
 	ID             int64
 	Topic          events.Topic
 	Key            []byte
 	Bytes          int
 	Held, SetAside bool
+	// Bundle is the id of the bundle that has the record, if one does.
+	Bundle      int64
+	bundledLane Lane
 }
 
-// LookHeads queues a query for the oldest rows after an id. The head that visit gets is valid only during the call.
-func LookHeads(batch *pgx.Batch, after int64, limit int, visit func(*Head)) {
-	var h Head
-	batch.Queue(`SELECT id, topic, substr(key, 1, $3), coalesce(length(key), 0) + coalesce(length(value), 0) + length(headers),
+// Lane returns the row's lane.
+func (h *Head) Lane() Lane {
+	if h.Bundle != 0 {
+		return h.bundledLane
+	}
+	return LaneOf(h.Topic, h.Key)
+}
+
+// Page is a look at the oldest rows after an id. Once it has been read, After is where the next begins.
+type Page struct {
+	After int64
+	Limit int
+	// Full says that there may be more.
+	Full bool
+}
+
+// Look queues the query. The head that visit gets is valid only during the call.
+func (p *Page) Look(batch *pgx.Batch, visit func(*Head)) {
+	var row Head
+	var bundledIDs []byte
+	seen := 0
+	p.Full = false
+	batch.Queue(`SELECT id, topic, CASE WHEN `+isBundle+` THEN key ELSE substr(key, 1, $3) END, CASE WHEN `+isBundle+` THEN headers END,
+			coalesce(length(key), 0) + coalesce(length(value), 0) + length(headers),
 			coalesce(held_until > now(), false), coalesce(retry_at > now(), false)
-		FROM outbox WHERE id > $1 ORDER BY id LIMIT $2`, after, limit, KeyBytes).
-		Query(pg.Each(func() { visit(&h) }, &h.ID, (*string)(&h.Topic), &h.Key, &h.Bytes, &h.Held, &h.SetAside))
+		FROM outbox WHERE id > $1 ORDER BY id LIMIT $2`, p.After, p.Limit, KeyBytes).Query(pg.Each(func() {
+		seen++
+		p.After, p.Full = row.ID, seen == p.Limit
+		if bundledIDs == nil {
+			visit(&row)
+			return
+		}
+		record := Head{Bundle: row.ID, Held: row.Held}
+		for i := range min(len(bundledIDs), len(row.Key)) / wordBytes {
+			record.ID, record.bundledLane = int64(word(bundledIDs, i)), Lane(word(row.Key, i))
+			visit(&record)
+		}
+	}, &row.ID, (*string)(&row.Topic), &row.Key, &bundledIDs, &row.Bytes, &row.Held, &row.SetAside))
 }
 
 // The relay's lock is the one that workers of format 1 hold while they send.
@@ -47,67 +78,4 @@ func Take(batch *pgx.Batch, ids []int64, rows *[]Row) {
 			UPDATE outbox SET held_until = clock_timestamp() + $2::interval WHERE id = ANY($1) RETURNING id, topic, key, value, headers)
 		SELECT * FROM taken ORDER BY id`, ids, HoldFor).
 		Query(pg.Each(func() { *rows = append(*rows, r) }, &r.ID, (*string)(&r.Topic), &r.Key, &r.Value, &r.Headers))
-}
-
-// Fate is what became of a row that was held. With neither field set, it is left to a relay.
-type Fate struct {
-	ID int64
-	// Next is the offset after the row's record, once the brokers have that.
-	Next      int64
-	Partition events.Partition
-	// Refusal is why the row is set aside, to be tried again in 30 seconds.
-	Refusal string
-}
-
-// Sent reports whether the brokers have acknowledged the row.
-func (f Fate) Sent() bool { return f.Next > 0 }
-
-// Settle deletes the rows that were sent, and ends the holds on the others.
-func Settle(ctx context.Context, db *pg.DB, fates []Fate) error {
-	var sent, left, refused []int64
-	var refusals []string
-	reached := map[events.Partition]int64{}
-	for _, f := range fates {
-		switch {
-		case f.Sent():
-			sent = append(sent, f.ID)
-			reached[f.Partition] = max(reached[f.Partition], f.Next)
-		case f.Refusal != "":
-			refused = append(refused, f.ID)
-			refusals = append(refusals, f.Refusal)
-		default:
-			left = append(left, f.ID)
-		}
-	}
-	err := db.Batch(ctx, func(batch *pgx.Batch) {
-		lockWithoutFsync(batch)
-		deleteSent(batch, sent, reached)
-		setAside(batch, refused, refusals)
-		if len(left) > 0 {
-			batch.Queue(`UPDATE outbox SET held_until = NULL WHERE id = ANY($1)`, left)
-		}
-	})
-	if err != nil {
-		return fmt.Errorf("clear the outbox of what was sent: %w", err)
-	}
-	return nil
-}
-
-// lockWithoutFsync suits work whose loss in a crash costs only a duplicate.
-func lockWithoutFsync(batch *pgx.Batch) {
-	batch.Queue(`SELECT pg_advisory_xact_lock` + relayLock + `, set_config('synchronous_commit', 'off', true)`)
-}
-
-func setAside(batch *pgx.Batch, ids []int64, refusals []string) {
-	if len(ids) > 0 {
-		batch.Queue(`UPDATE outbox SET refusal = ($2::text[])[array_position($1, id)], retry_at = now() + interval '30 seconds'
-			WHERE id = ANY($1::bigint[])`, ids, refusals)
-	}
-}
-
-func deleteSent(batch *pgx.Batch, ids []int64, reached map[events.Partition]int64) {
-	if len(ids) > 0 {
-		batch.Queue(`DELETE FROM outbox WHERE id = ANY($1)`, ids)
-		notePublished(batch, reached)
-	}
 }

@@ -109,16 +109,7 @@ func TestKeyKeepsItsOrderAmongCopiesAnApplicationAndAFailingBroker(t *testing.T)
 	s.await(`SELECT count(*) FROM outbox`, "0")
 
 	equal(t, "some produces were refused", refused.Load() > 0, true)
-	announced := s.firstCopiesByKey("tally.events")
-	equal(t, "keys", len(announced), keys)
-	for key, records := range announced {
-		equal(t, "messages of key "+key, len(records), 2*rounds)
-		for i, record := range records {
-			var n noted
-			check(t, json.Unmarshal(record.Value, &n))
-			equal(t, "the next message of key "+key, n.Text, strconv.Itoa(i+1))
-		}
-	}
+	s.wantNumbered(keys, 2*rounds)
 }
 
 func TestLaterMessageWaitsForAnEarlierUnsentRowOfItsKey(t *testing.T) {
