@@ -12,6 +12,7 @@ type books struct {
 	// By order: the status that each service has, and the pence that the ledger has.
 	orders, reservations, payments map[string]string
 	debits, cardDebits             map[string]int64
+	routed                         map[string]bool // false for an order from before the step
 
 	levels     map[string][]int64 // available, reserved, sold and removed, by SKU
 	balances   map[string]int64   // by customer
@@ -25,6 +26,7 @@ func readBooks(ctx context.Context, w *world) (b books, err error) {
 	const debits = `SELECT reference, -sum(amount)::bigint FROM rondo_payment.ledger `
 
 	b.orders = texts(`SELECT order_id, trim(status || ' ' || reason) FROM rondo_order.orders`)
+	b.routed = table[bool](ctx, w, &err, `SELECT order_id, progress IS NOT NULL FROM rondo_order.orders`)
 	b.reservations = texts(`SELECT order_id, status FROM rondo_inventory.reservations`)
 	b.payments = texts(`SELECT order_id, status FROM rondo_payment.payments`)
 	b.debits = amounts(debits + `WHERE account = 'CUSTOMER' GROUP BY 1`)
@@ -58,14 +60,8 @@ func (w *world) ended(ctx context.Context, ids []string) ([]string, error) {
 	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
 
-// sold counts the units sold, which only whole sagas add to. It is 0 while PostgreSQL is down.
-func (w *world) sold(ctx context.Context) (units int64) {
-	_ = w.db.QueryRow(ctx, `SELECT sum(sold)::bigint FROM rondo_inventory.stock`).Scan(&units)
-	return units
-}
-
 // exists reports whether a query finds a row.
-func (w *world) exists(ctx context.Context, query string) (found bool, err error) {
-	err = w.db.QueryRow(ctx, `SELECT EXISTS (`+query+`)`).Scan(&found)
+func (d *database) exists(ctx context.Context, query string) (found bool, err error) {
+	err = d.db.QueryRow(ctx, `SELECT EXISTS (`+query+`)`).Scan(&found)
 	return found, err
 }

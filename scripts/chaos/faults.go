@@ -22,7 +22,7 @@ type fault struct {
 	// target is what it needs to itself.
 	target string
 	strike func(context.Context) error
-	// settle, if set, must pass before its target is struck again.
+	// settle, if set, must pass before the next wave.
 	settle func(context.Context) error
 }
 
@@ -52,10 +52,16 @@ func (d dealer) deck() (all []fault) {
 	add(2, d.addAndRemoveCopy)
 	add(1, d.killBroker)
 	add(1, d.crashPostgres)
+	add(1, d.promoteStandby)
+	add(2, d.slowTable)
+	add(2, d.lockTable)
+	add(1, d.quota)
+	add(1, d.failRefunds)
+	add(1, d.largestOrder)
 	for _, side := range []string{"database", "broker"} {
-		add(4, func() fault { return d.harmConnections(side, "cut", (*rig.Proxy).Cut) })
+		add(3, func() fault { return d.harmConnections(side, "cut", (*rig.Proxy).Cut) })
 		add(1, func() fault { return d.harmConnections(side, "half-open", (*rig.Proxy).HalfOpen) })
-		add(3, func() fault { return d.harmConnections(side, "delayed", delayForASecond) })
+		add(2, func() fault { return d.harmConnections(side, "delayed", delayForASecond) })
 	}
 	add(1, d.rewindGroup)
 	add(1, func() fault { return d.outage("Stripe down", &d.stripeDown) })
@@ -64,7 +70,7 @@ func (d dealer) deck() (all []fault) {
 		add(1, func() fault { return d.outage("step down", &d.stepDown) })
 	}
 	add(3, d.poison)
-	add(3, d.replay)
+	add(2, d.replay)
 	add(2, d.redrive)
 	d.random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	return all
@@ -74,7 +80,7 @@ func (d dealer) seconds(least, most int) time.Duration {
 	return time.Duration(1000*least+d.random.IntN(1000*(most-least))) * time.Millisecond
 }
 
-func (d dealer) anyService() string { return d.services()[d.random.IntN(len(d.services()))] }
+func (d dealer) anyService() string { return oneOf(d.random, d.services()) }
 
 func (d dealer) killWorker() fault {
 	slot := d.random.IntN(len(d.workers))
@@ -118,13 +124,6 @@ func (d dealer) killBroker() fault {
 		},
 		settle: func(ctx context.Context) error { return d.awaitReplicas(ctx, d.client) },
 	}
-}
-
-func (d dealer) crashPostgres() fault {
-	return fault{kind: "PostgreSQL crashed", target: "postgres", strike: func(ctx context.Context) error {
-		d.postgres.Crash()
-		return d.postgres.Start(ctx)
-	}}
 }
 
 // harmConnections strikes the database's proxy, or one broker's. The harm returns how many connections it hit.

@@ -194,7 +194,7 @@ func (a *audit) judgeMoney() {
 
 func (a *audit) judgeLetters(poison map[string]bool) {
 	for key, cause := range a.letters {
-		a.require(poison[key], "no dead letter but the poison", "%s: %s", key, cause)
+		a.require(poison[key] || failedRefund.MatchString(cause), "no dead letter but the poison and failed refunds", "%s: %s", key, cause)
 	}
 	for key := range poison {
 		a.require(a.letters[key] != "" && a.topics.dead[key], "no message dropped",

@@ -1,10 +1,10 @@
 // Command chaos runs the shipped binaries, two copies of each, on three Apache Kafka brokers and
-// PostgreSQL, and strikes them with seeded faults while orders flow. Then it heals everything,
+// PostgreSQL. While orders flow, it upgrades them from the release, and strikes them with waves of seeded faults. Then it heals everything,
 // waits, and judges the books, a fake of Stripe, a webhook and a step's endpoint.
 // Meanwhile `rondo status` must report every stall of over 45 seconds, and with -faults 0 nothing at all.
 // It stays on loopback, stops by itself, and keeps the logs of a failed run.
 //
-//	go run ./scripts/chaos [-seed 1] [-orders 100000] [-faults 200] [-alone] [-rolling] [-no-route]
+//	go run ./scripts/chaos [-seed 1] [-orders 100000] [-faults 200] [-wave 10] [-rolling] [-no-route] [-no-upgrade]
 package main
 
 import (
@@ -20,12 +20,14 @@ import (
 )
 
 type options struct {
-	seed                 uint64
-	orders, faults, port int
-	gap                  time.Duration
-	alone, rolling       bool
-	noRoute              bool
+	seed                        uint64
+	orders, faults, wave, port  int
+	gap                         time.Duration
+	rolling, noRoute, noUpgrade bool
 }
+
+func (o options) strikes() bool  { return o.faults > 0 && !o.rolling }
+func (o options) upgrades() bool { return o.strikes() && !o.noUpgrade }
 
 func main() {
 	var o options
@@ -33,7 +35,8 @@ func main() {
 	flag.IntVar(&o.orders, "orders", 100_000, "orders to place")
 	flag.IntVar(&o.faults, "faults", 200, "faults that must strike")
 	flag.DurationVar(&o.gap, "gap", 500*time.Millisecond, "time between faults")
-	flag.BoolVar(&o.alone, "alone", false, "wait for recovery after each fault, so that its time is its own")
+	flag.IntVar(&o.wave, "wave", 10, "faults that overlap; with 1, each recovery's time is that fault's own")
+	flag.BoolVar(&o.noUpgrade, "no-upgrade", false, "start on this version, and not on the release, which needs the git history")
 	flag.BoolVar(&o.rolling, "rolling", false, "instead of faults, restart each worker and then each broker in turn")
 	flag.BoolVar(&o.noRoute, "no-route", false, "run without the HTTP step; only then do orders race their deadlines")
 	flag.IntVar(&o.port, "port", 19392, "the first of 30 ports for the brokers")
@@ -46,7 +49,7 @@ func main() {
 func run(o options) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	ctx, cancel := context.WithTimeout(ctx, time.Hour)
+	ctx, cancel := context.WithTimeout(ctx, time.Hour+time.Duration(o.faults)*5*time.Second)
 	defer cancel()
 	dir, err := os.MkdirTemp("", "rondo-chaos")
 	if err != nil {
@@ -70,9 +73,14 @@ func drill(ctx context.Context, o options, dir string) error {
 		return err
 	}
 	defer c.close()
+	if o.upgrades() {
+		if err := upgrade(ctx, w, c); err != nil {
+			return fmt.Errorf("upgrading: %w", err)
+		}
+	}
 	tools := watchTools(ctx, w, c)
 	defer tools.stop()
-	if o.faults > 0 && !o.rolling {
+	if o.strikes() {
 		if err := tools.lockOutInventory(ctx, c); err != nil {
 			return err
 		}
@@ -81,7 +89,7 @@ func drill(ctx context.Context, o options, dir string) error {
 	if o.rolling {
 		missed, err = roll(ctx, w, c)
 	} else {
-		err = strike(ctx, w, c)
+		missed, err = strike(ctx, w, c)
 	}
 	if err != nil {
 		return err

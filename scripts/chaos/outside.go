@@ -24,6 +24,7 @@ type outside struct {
 	step    *endpoint.Server
 
 	stripeDown, webhookDown, stepDown atomic.Bool
+	refundsToFail, refundsFailed      atomic.Int64
 }
 
 // serve returns the workers' variables. All of it ends with the process.
@@ -45,9 +46,13 @@ func (o *outside) serve(ctx context.Context, reliable bool) []string {
 	}
 }
 
-func (o *outside) stripeFault(stripe.Action) stripe.Fault {
+func (o *outside) stripeFault(action stripe.Action) stripe.Fault {
 	if o.stripeDown.Load() {
 		return stripe.Fault{Refuse: http.StatusServiceUnavailable}
+	}
+	if action == stripe.Refund && o.refundsToFail.Add(-1) >= 0 {
+		o.refundsFailed.Add(1)
+		return stripe.Fault{Refund: stripe.Failed}
 	}
 	faults := []stripe.Fault{
 		{Refuse: http.StatusTooManyRequests},

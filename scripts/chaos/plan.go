@@ -22,11 +22,12 @@ type plan struct {
 
 // purchase is the client's own record of an order.
 type purchase struct {
-	ID       string `json:"order_id"`
-	Customer string `json:"customer_id"`
-	Currency string `json:"currency"`
-	Lines    []line `json:"lines"`
-	Card     card   `json:"card,omitzero"`
+	ID       string            `json:"order_id"`
+	Customer string            `json:"customer_id"`
+	Currency string            `json:"currency"`
+	Lines    []line            `json:"lines"`
+	Card     card              `json:"card,omitzero"`
+	Metadata map[string]string `json:"metadata,omitempty"`
 
 	pence             int64
 	returns           []orderReturn
@@ -48,6 +49,8 @@ type line struct {
 
 func pounds(pence int64) string { return fmt.Sprintf("%d.%02d", pence/100, pence%100) }
 
+func oneOf[T any](r *rand.Rand, all []T) T { return all[r.IntN(len(all))] }
+
 func oneIn(r *rand.Rand, n int) bool { return r.IntN(n) == 0 }
 
 // makePlan supplies too little stock and money for a quarter of the SKUs and customers.
@@ -60,6 +63,9 @@ func makePlan(r *rand.Rand, orders int, provider *stripe.Server) plan {
 		for _, l := range p.Lines {
 			all.stock[l.SKU] += l.Quantity
 		}
+	}
+	for n := range mostLines {
+		all.stock[longSKU(n)] = 1000
 	}
 	for i := 0; i < customerCount; i += 4 {
 		all.funds[fmt.Sprint("c-", i)] /= 4

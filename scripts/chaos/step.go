@@ -58,6 +58,7 @@ func (o *outside) stepFault(endpoint.Request) endpoint.Fault {
 // judgeStep requires, by the endpoint's own record, that each order's step is done once or not in effect.
 func (a *audit) judgeStep(records map[string]endpoint.Record) {
 	var sum endpoint.Record
+	a.require(len(records) > 0, "orders take the route", "the endpoint was never asked")
 	for id, r := range records {
 		a.require(a.orders[id] != "", "none invented", "the endpoint was asked about %q", id)
 		a.require(r.Done+r.Refused <= 1 && r.Undone <= 1, "a step has one id, and its undo another", "%s: %+v", id, r)
@@ -68,6 +69,10 @@ func (a *audit) judgeStep(records map[string]endpoint.Record) {
 	}
 	for id, status := range a.orders {
 		r := records[id]
+		if !a.routed[id] {
+			a.require(r.Tries == 0, "an order keeps its route", "%s: %+v", id, r)
+			continue
+		}
 		if a.confirmed(id) {
 			a.require(r.Done == 1 && r.Undone == 0, "confirmed has its step done", "%s: %+v", id, r)
 		} else {

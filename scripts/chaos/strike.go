@@ -16,64 +16,130 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// score is what the faults did.
-type score struct {
-	mu        sync.Mutex
-	busy      map[string]bool
-	struck    int // with work in flight, or in progress and expected to count
+// recoverWithin is how soon after a wave's last fault has ended a new order on every partition must finish.
+const recoverWithin = 30 * time.Second
+
+// storm deals out faults in waves. Those of one wave overlap, and the next begins once orders flow again.
+type storm struct {
+	dealer
+	hand []fault
+	// recovered has a time for each fault that struck: that of its wave.
 	recovered map[string][]time.Duration
+	struck    int
+	waves     []time.Duration
 }
 
-// strike deals out faults, which overlap, until enough have struck while work was in flight.
-func strike(ctx context.Context, w *world, c *client) error {
-	s := &score{busy: map[string]bool{}, recovered: map[string][]time.Duration{}}
-	r := rand.New(rand.NewPCG(w.seed, 2))
-	striking, ctx := errgroup.WithContext(ctx)
-	var hand []fault
-	var sold, sinceProgress int64
-	for n := 0; ctx.Err() == nil; n++ {
-		s.mu.Lock()
-		struck, settled := s.struck, len(s.busy) == 0
-		s.mu.Unlock()
-		if struck >= w.faults && settled {
+// strike goes on until enough faults, and one of every kind, have struck while work was in flight.
+// It returns as missed a recovery that took too long.
+func strike(ctx context.Context, w *world, c *client) (missed, err error) {
+	if w.faults == 0 {
+		return nil, nil
+	}
+	s := &storm{dealer: dealer{w, c, rand.New(rand.NewPCG(w.seed, 2))}, recovered: map[string][]time.Duration{}}
+	for s.struck < w.faults || s.lacksAKind() {
+		if err := s.runWave(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if longest := slices.Max(s.waves); longest > recoverWithin {
+		missed = fmt.Errorf("a recovery took %.1fs, over %s", longest.Seconds(), recoverWithin)
+	}
+	return missed, s.print()
+}
+
+func (s *storm) lacksAKind() bool {
+	return slices.ContainsFunc(s.hand, func(f fault) bool { return len(s.recovered[f.kind]) == 0 })
+}
+
+// wave is the faults that overlap. Each has its target to itself for the whole wave.
+type wave struct {
+	striking errgroup.Group
+	targets  map[string]bool
+
+	mu          sync.Mutex
+	hit, missed []fault
+}
+
+func (s *storm) runWave(ctx context.Context) error {
+	w := &wave{targets: map[string]bool{}}
+	for len(w.targets) < s.wave && ctx.Err() == nil {
+		s.allowOrders(s.struck + len(w.targets) + 1)
+		pause(ctx, s.gap)
+		if !s.inFlight(ctx, s.client) {
+			continue
+		}
+		f, found := s.draw(w.targets)
+		if !found {
 			break
 		}
-		// A little is kept back for faults that take the place of missed ones.
-		share := 0.95 * float64(struck+1) / float64(w.faults)
-		c.allowed.Store(int64(min(w.orders, int(share*float64(w.orders))+10*n)))
-		pause(ctx, w.gap)
-		if struck >= w.faults {
-			continue
-		}
-		// Faults pile up three deep at most, or they would strike a system that is standing still.
-		if now := w.sold(ctx); now > sold {
-			sold, sinceProgress = now, 0
-		} else if sinceProgress >= 2 {
-			continue
-		}
-		if len(hand) == 0 {
-			hand = dealer{w, c, r}.deck()
-		}
-		f := hand[0]
-		hand = hand[1:]
-		if !w.inFlight(ctx, c) || !s.take(f.target) {
-			continue
-		}
-		sinceProgress++
-		log.Printf("%3d: %s", struck+1, f.kind)
-		done := make(chan struct{})
-		striking.Go(func() error {
-			defer close(done)
-			return s.run(ctx, f, func() error { return c.probe(ctx, n) })
-		})
-		if w.alone {
-			<-done
-		}
+		log.Printf("%4d: %s", s.struck+len(w.targets)+1, f.kind)
+		w.start(ctx, f)
 	}
-	if err := striking.Wait(); err != nil {
+	if err := w.striking.Wait(); err != nil {
 		return err
 	}
-	return s.print()
+	healed := time.Now()
+	if err := s.client.probe(ctx, len(s.waves)); err != nil {
+		return err
+	}
+	s.note(w, time.Since(healed))
+	for _, f := range w.hit {
+		if f.settle == nil {
+			continue
+		}
+		if err := f.settle(ctx); err != nil {
+			return fmt.Errorf("after %s: %w", f.kind, err)
+		}
+	}
+	return nil
+}
+
+// allowOrders spreads the orders over the faults. Some are kept back, to trickle on for faults that had missed.
+func (s *storm) allowOrders(faults int) {
+	share := int64(0.9 * float64(s.orders) * float64(min(faults, s.faults)) / float64(s.faults))
+	s.client.allowed.Store(max(share, s.client.allowed.Load()+5))
+}
+
+// draw takes the first fault in hand whose target is free.
+func (s *storm) draw(taken map[string]bool) (_ fault, found bool) {
+	if len(s.hand) < s.wave && s.struck+len(taken)+len(s.hand) < s.faults {
+		s.hand = append(s.hand, s.deck()...)
+	}
+	at := slices.IndexFunc(s.hand, func(f fault) bool { return !taken[f.target] })
+	if at < 0 {
+		return fault{}, false
+	}
+	f := s.hand[at]
+	s.hand = slices.Delete(s.hand, at, at+1)
+	return f, true
+}
+
+func (w *wave) start(ctx context.Context, f fault) {
+	w.targets[f.target] = true
+	w.striking.Go(func() error {
+		err := f.strike(ctx)
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		switch {
+		case errors.Is(err, errMissed):
+			w.missed = append(w.missed, f)
+		case err != nil:
+			return fmt.Errorf("%s: %w", f.kind, err)
+		default:
+			w.hit = append(w.hit, f)
+		}
+		return nil
+	})
+}
+
+func (s *storm) note(w *wave, recovery time.Duration) {
+	log.Printf("orders flowed again after %.1fs", recovery.Seconds())
+	s.waves = append(s.waves, recovery)
+	s.struck += len(w.hit)
+	s.hand = append(s.hand, w.missed...)
+	for _, f := range w.hit {
+		s.recovered[f.kind] = append(s.recovered[f.kind], recovery)
+	}
 }
 
 // inFlight waits a moment for an order that is open, or sent and not yet stored.
@@ -90,55 +156,16 @@ func (w *world) inFlight(ctx context.Context, c *client) bool {
 	return false
 }
 
-func (s *score) take(target string) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.busy[target] {
-		return false
-	}
-	s.busy[target] = true
-	s.struck++
-	return true
-}
-
-// run strikes, and times how long new orders take to get through once the fault is healed.
-func (s *score) run(ctx context.Context, f fault, probe func() error) error {
-	err := f.strike(ctx)
-	healed, missed := time.Now(), errors.Is(err, errMissed)
-	var after errgroup.Group
-	if err == nil {
-		after.Go(func() error {
-			err := probe()
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			s.recovered[f.kind] = append(s.recovered[f.kind], time.Since(healed))
-			return err
-		})
-		if f.settle != nil {
-			err = f.settle(ctx)
-		}
-	}
-	s.mu.Lock()
-	delete(s.busy, f.target)
-	if missed {
-		s.struck--
-		err = nil
-	}
-	s.mu.Unlock()
-	if err = errors.Join(err, after.Wait()); err != nil {
-		return fmt.Errorf("%s: %w", f.kind, err)
-	}
-	return nil
-}
-
-func (s *score) print() error {
+func (s *storm) print() error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "FAULT\tSTRUCK IN FLIGHT\tMEDIAN RECOVERY\tLONGEST")
-	for _, kind := range slices.Sorted(maps.Keys(s.recovered)) {
-		times := slices.Sorted(slices.Values(s.recovered[kind]))
-		median, longest := times[len(times)/2], times[len(times)-1]
-		fmt.Fprintf(table, "%s\t%d\t%.1fs\t%.1fs\n", kind, len(times), median.Seconds(), longest.Seconds())
+	row := func(what string, struck int, times []time.Duration) {
+		slices.Sort(times)
+		fmt.Fprintf(table, "%s\t%d\t%.1fs\t%.1fs\n", what, struck, times[len(times)/2].Seconds(), times[len(times)-1].Seconds())
 	}
-	fmt.Fprintf(table, "all\t%d\t\t\n", s.struck)
+	fmt.Fprintln(table, "FAULT\tSTRUCK IN FLIGHT\tMEDIAN RECOVERY OF ITS WAVES\tLONGEST")
+	for _, kind := range slices.Sorted(maps.Keys(s.recovered)) {
+		row(kind, len(s.recovered[kind]), s.recovered[kind])
+	}
+	row(fmt.Sprintf("all, in %d waves", len(s.waves)), s.struck, s.waves)
 	return table.Flush()
 }

@@ -179,7 +179,7 @@ func (t *toolWatch) lockOutInventory(ctx context.Context, c *client) error {
 	var probing errgroup.Group
 	probing.Go(func() error { return c.probe(ctx, -1) })
 	err = rig.Until(ctx, time.Minute, "an order for inventory", func() (bool, error) {
-		return w.exists(ctx, `SELECT FROM rondo_order.orders`)
+		return w.exists(ctx, `SELECT FROM rondo_order.orders WHERE order_id LIKE 'probe-%'`)
 	})
 	if err != nil {
 		return err

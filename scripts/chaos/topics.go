@@ -90,6 +90,7 @@ func (t *topics) add(v *verdict, r *kgo.Record) {
 		var content struct{ Reference string }
 		v.require(json.Unmarshal(r.Value, &content) == nil, "a message is readable", "%s of %s", kind, key)
 		t.returned[key] = append(t.returned[key], content.Reference)
+	case kind == "rondo.payment.refund_failed": // Stripe may fail any refund, which is then redriven
 	case !strings.Contains(kind, ".return"):
 		verb := kind[strings.LastIndex(kind, ".")+1:]
 		t.firsts[r.Topic+" "+key] += verb + " "

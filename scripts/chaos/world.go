@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,11 +13,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/stack"
 )
 
 // services returns the programs that run, without their suffix.
@@ -56,75 +53,94 @@ const (
 type world struct {
 	options
 	outside
+	database
 	dir          string
-	postgres     *stack.Postgres
-	db           *pgxpool.Pool
 	kafka        *rig.Kafka
 	operator     rig.Deployment
 	proxied      rig.Deployment
-	dbProxy      *rig.Proxy
 	kafkaProxies []*rig.Proxy
 
 	mu      sync.Mutex
 	workers []*rig.Process // two of each service, in the order of services
 }
 
-func (w *world) open(ctx context.Context) (err error) {
-	w.workers = make([]*rig.Process, 2*len(w.services()))
-	log.Printf("starting %d brokers, PostgreSQL and %d workers in %s", brokerCount, len(w.workers), w.dir)
-	bin := filepath.Join(w.dir, "bin")
-	if err := errors.Join(os.Chmod(w.dir, 0o711), rig.Build(ctx, bin)); err != nil {
+// open starts the servers and the workers: those of the release, if the run has an upgrade.
+func (w *world) open(ctx context.Context) error {
+	log.Printf("starting %d brokers, PostgreSQL and the workers in %s", brokerCount, w.dir)
+	bin, err := w.build(ctx)
+	if err != nil {
 		return err
 	}
-	if err := w.startPostgres(ctx); err != nil {
+	if err := w.startPostgres(ctx, w.dir, w.port+8); err != nil {
 		return fmt.Errorf("starting PostgreSQL: %w", err)
 	}
 	proxiedBrokers, err := w.startKafka(ctx)
 	if err != nil {
 		return fmt.Errorf("starting Kafka: %w", err)
 	}
-	reliable := w.rolling || w.faults == 0
-	settings := append(w.serve(ctx, reliable),
+	settings := append(w.serve(ctx, !w.strikes()),
 		"RONDO_TOPIC_REPLICATION=3", "RONDO_PAYMENT_FEES=GBP:"+pounds(feePence), "RONDO_ORDER_TIMEOUT=10m")
-	if !w.noRoute {
-		settings = append(settings, w.serveStep(reliable)...)
-	}
-	deployment := func(brokers []string, database string) rig.Deployment {
-		servers := []string{"RONDO_KAFKA_BROKERS=" + strings.Join(brokers, ","), "RONDO_DATABASE_URL=" + database}
+	deployment := func(brokers []string, database *rig.Proxy) rig.Deployment {
+		servers := []string{"RONDO_KAFKA_BROKERS=" + strings.Join(brokers, ","), "RONDO_DATABASE_URL=" + w.urlThrough(database)}
 		return rig.Deployment{Bin: bin, Logs: w.dir, Env: append(servers, settings...)}
 	}
-	w.operator = deployment(w.kafka.Brokers, w.postgres.URL)
-	w.proxied = deployment(proxiedBrokers, rig.Rewrite(w.postgres.URL, func(u *url.URL) { u.Host = w.dbProxy.Addr() }))
-	if err := w.insist(ctx, "migrate"); err != nil {
+	w.operator = deployment(w.kafka.Brokers, w.soundDBProxy)
+	w.proxied = deployment(proxiedBrokers, w.dbProxy)
+	if err := errors.Join(w.insist(ctx, "migrate"), w.prepareSlowTables(ctx)); err != nil {
 		return err
 	}
-	if !w.noRoute {
-		if _, err := rig.Output(w.operator.Command(ctx, "step-worker", "migrate")); err != nil {
+	w.workers = make([]*rig.Process, 2*len(w.services()))
+	if !w.noRoute && !w.upgrades() {
+		if err := w.addStep(ctx); err != nil {
 			return err
 		}
 	}
-	for slot := range w.workers {
+	for slot := range 2 * releasedServices {
 		if err := w.launch(ctx, slot); err != nil {
 			return err
 		}
 	}
-	for _, p := range w.workers {
-		err = errors.Join(err, p.Ready(ctx))
-	}
-	return err
+	return w.awaitWorkers(ctx)
 }
 
-func (w *world) startPostgres(ctx context.Context) (err error) {
-	dir := filepath.Join(w.dir, "postgres")
-	w.postgres, err = stack.StartPostgres(ctx, dir, w.port+8, "max_connections=200", "checkpoint_timeout=30s")
+func (w *world) todaysBin() string { return filepath.Join(w.dir, "bin") }
+
+// build returns the folder of the programs to start with.
+func (w *world) build(ctx context.Context) (bin string, _ error) {
+	if err := errors.Join(os.Chmod(w.dir, 0o711), rig.Build(ctx, w.todaysBin())); err != nil || !w.upgrades() {
+		return w.todaysBin(), err
+	}
+	releases, err := rig.Releases()
 	if err != nil {
+		return "", err
+	}
+	bin = filepath.Join(w.dir, "released")
+	return bin, releases[len(releases)-1].Build(ctx, filepath.Join(w.dir, "source"), bin)
+}
+
+// use has commands and new workers come from a folder.
+func (w *world) use(bin string) { w.operator.Bin, w.proxied.Bin = bin, bin }
+
+// addStep starts the step's workers, and gives the route to every worker that starts from now on.
+func (w *world) addStep(ctx context.Context) error {
+	settings := w.serveStep(!w.strikes())
+	w.operator.Env = append(w.operator.Env, settings...)
+	w.proxied.Env = append(w.proxied.Env, settings...)
+	if err := w.insist(ctx, "migrate"); err != nil {
 		return err
 	}
-	w.db, err = pgxpool.New(ctx, w.postgres.URL)
-	if err != nil {
+	if _, err := rig.Output(w.operator.Command(ctx, "step-worker", "migrate")); err != nil {
 		return err
 	}
-	w.dbProxy, err = rig.NewProxy(0, fmt.Sprint("127.0.0.1:", w.db.Config().ConnConfig.Port))
+	return errors.Join(w.launch(ctx, 2*releasedServices), w.launch(ctx, 2*releasedServices+1))
+}
+
+func (w *world) awaitWorkers(ctx context.Context) (err error) {
+	for slot := range w.workers {
+		if p := w.worker(slot); p != nil {
+			err = errors.Join(err, p.Ready(ctx))
+		}
+	}
 	return err
 }
 
@@ -217,7 +233,7 @@ func (w *world) quiet(ctx context.Context) error {
 	calm := 0
 	err := rig.Until(ctx, 5*time.Minute, "the workers to finish", func() (bool, error) {
 		time.Sleep(500 * time.Millisecond)
-		if err := w.workLeft(ctx); err != nil {
+		if err := errors.Join(w.redriveRefunds(ctx), w.workLeft(ctx)); err != nil {
 			calm = 0
 			return false, err
 		}

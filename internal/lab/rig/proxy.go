@@ -10,7 +10,7 @@ import (
 // Proxy passes TCP connections on to a loopback target, and can mistreat them.
 type Proxy struct {
 	listener net.Listener
-	target   string
+	target   atomic.Pointer[string]
 	delay    atomic.Int64
 	// DropReply, if set, is shown what clients send. If it returns true, that
 	// reaches the server, and the connection is cut instead of answered.
@@ -31,7 +31,8 @@ func NewProxy(port int, target string) (*Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Proxy{listener: listener, target: target, links: map[*link]bool{}}
+	p := &Proxy{listener: listener, links: map[*link]bool{}}
+	p.Retarget(target)
 	go func() {
 		for {
 			client, err := listener.Accept()
@@ -44,12 +45,15 @@ func NewProxy(port int, target string) (*Proxy, error) {
 	return p, nil
 }
 
+// Retarget has new connections go elsewhere.
+func (p *Proxy) Retarget(target string) { p.target.Store(&target) }
+
 // Addr is where clients connect.
 func (p *Proxy) Addr() string { return p.listener.Addr().String() }
 
 func (p *Proxy) serve(client net.Conn) {
 	defer client.Close()
-	server, err := net.DialTimeout("tcp", p.target, time.Second) //nolint:noctx // bounded, on loopback
+	server, err := net.DialTimeout("tcp", *p.target.Load(), time.Second) //nolint:noctx // bounded, on loopback
 	if err != nil {
 		return
 	}
