@@ -20,6 +20,18 @@ type Return struct {
 	Restock bool `json:"restock,omitzero"`
 	// Location is where they are restocked. By default they go back where they came from.
 	Location Location `json:"location,omitempty"`
+	// WithTax also refunds the tax on what comes back. With an amount, it says that the amount includes tax.
+	WithTax bool `json:"with_tax,omitzero"`
+	// WithShipping also refunds the shipping that is left. With an amount, it says that the amount includes that.
+	WithShipping bool `json:"with_shipping,omitzero"`
+}
+
+// NewFeature names what the return asks for that workers of the first release would ignore, if anything.
+func (r Return) NewFeature() string {
+	if r.WithTax || r.WithShipping {
+		return "a return with tax or shipping"
+	}
+	return ""
 }
 
 // Validate requires lines or an amount. Whether they fit the order is for the order worker to say.
@@ -55,6 +67,9 @@ func (r Return) Digest() uuid.UUID {
 	if r.Location != "" {
 		parts = append(parts, "location\n"+string(r.Location))
 	}
+	if r.WithTax || r.WithShipping { // so that a return without them keeps its released digest
+		parts = append(parts, fmt.Sprint("with\n", r.WithTax, r.WithShipping))
+	}
 	return DeriveID(parts...)
 }
 
@@ -77,13 +92,21 @@ type Credit struct {
 	Refund     Money      `json:"refund,omitzero"`
 	// Resolution is set if a person ended a refund that could never run.
 	Resolution Resolution `json:"resolution,omitzero"`
+	// Tax and Shipping are parts of the refund.
+	Tax      Money `json:"tax,omitzero"`
+	Shipping Money `json:"shipping,omitzero"`
 }
 
-// Validate requires the refund.
+// Validate requires the refund, and its parts to be in its currency.
 func (c Credit) Validate() error {
 	if c.Resolution != (Resolution{}) {
 		if err := c.Resolution.check(); err != nil {
 			return err
+		}
+	}
+	for _, part := range []Money{c.Tax, c.Shipping} {
+		if part != (Money{}) && (part.Minor < 0 || part.Currency != c.Refund.Currency) {
+			return fmt.Errorf("%s cannot be the tax or shipping of a refund of %s", part, c.Refund)
 		}
 	}
 	return cmp.Or(c.Return.Validate(), c.Refund.check("refund"))

@@ -13,7 +13,7 @@ func samples() []Payload {
 	resolution := Resolution{WrittenOff, "ann", "lost in the post"}
 	undo, resolve, charge := Compensation{ForOrder: id, Reason: TimedOut, Total: total, Units: 2}, Resolve{id, resolution}, Charge{id, "c-17", total}
 	back := Return{ForOrder: id, Reference: "R-1", Lines: []Item{{"mug", 1}}, Amount: "7", Restock: true}
-	credit := Credit{back, "c-17", Money{700, "GBP"}, resolution}
+	credit := Credit{Return: back, CustomerID: "c-17", Refund: Money{700, "GBP"}, Resolution: resolution}
 	delivery, funds, correction := Delivery{"D-1", "mug", 10, ""}, Funds{"F-1", "c-17", "JPY", "5000"}, Correction{"C-1", "stocktake", "ann"}
 	count, adjust := AdjustStock{correction, "mug", 8, true, ""}, AdjustBalance{correction, "c-17", "KWD", "-1.234"}
 	fraud, score := ForStep{id, "fraud"}, json.RawMessage(`{"score":3}`)
@@ -26,7 +26,7 @@ func samples() []Payload {
 		ReturnRefused{back, "only GBP 1.00 is left to refund"}, OrderReturned{credit},
 
 		ReceiveStock{delivery}, count, ReleaseStock{undo}, ResolveStock{resolve},
-		StockReceived{delivery}, StockAdjusted{count, -2, ""}, StockReserved{id, items, "c-17", total, &Card{PaymentIntent: "pi_1"}, deadline, "", nil},
+		StockReceived{delivery}, StockAdjusted{count, -2, ""}, StockReserved{id, items, "c-17", total, &Card{PaymentIntent: "pi_1"}, deadline, "", nil, Breakdown{}},
 		StockRejected{id, []Shortage{{"mug", 2, 1}}, ""}, StockReleased{id, resolution}, ReleaseFailed{id},
 		move, StockTransferred{move, "only 2 are available at default"},
 		SetLocation{"L-1", "leeds", true, new(int64(20)), new(false), "ann"}, LocationSet{"L-1", "leeds", 20, false, "ann"},
@@ -36,7 +36,7 @@ func samples() []Payload {
 		PaymentDeclined{charge, InsufficientFunds}, PaymentRefunded{id, total, resolution, "c-17", "pi_1"}, RefundFailed{id}, ReturnRefunded{credit},
 
 		AnswerStep{answer}, StepAnswered{answer}, UndoStep{undo, "fraud", 600_000}, ResolveStep{resolve, "fraud"},
-		StepSucceeded{fraud, score, &Bill{"c-17", total, saved, deadline}, Allocation{{"leeds", items}}}, StepRefused{fraud, "stolen card"},
+		StepSucceeded{fraud, score, &Bill{"c-17", total, saved, deadline, order.Breakdown()}, Allocation{{"leeds", items}}}, StepRefused{fraud, "stolen card"},
 		StepTimedOut{fraud}, StepUndone{fraud, resolution}, UndoFailed{fraud},
 	}
 }

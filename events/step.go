@@ -57,6 +57,7 @@ type Bill struct {
 	Total      Money      `json:"total"`
 	Card       *Card      `json:"card,omitzero"`
 	Deadline   time.Time  `json:"deadline,omitzero"`
+	Breakdown  Breakdown  `json:"breakdown,omitzero"`
 }
 
 func (b *Bill) check() error {
@@ -86,6 +87,7 @@ func (p OrderPlaced) Success(step StepName, result json.RawMessage) StepSucceede
 	success := StepSucceeded{ForStep: ForStep{ForOrder{p.OrderID}, step}, Result: result}
 	if p.Route.After(step) == Payment {
 		success.Bill = &Bill{CustomerID: p.CustomerID, Total: p.Total(), Card: p.Card, Deadline: p.Deadline}
+		success.Bill.Breakdown = p.Breakdown()
 	}
 	return success
 }

@@ -5,57 +5,93 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
-	"strings"
 )
 
-// breakdown is what a valid order's total is made of, in minor units. The discount is positive.
-type breakdown struct {
-	goods, discount, tax, shipping, surcharges int64
-}
+func (o Order) parts() Parts { return PartsOf(o.Total(), o.Adjustments) }
 
-func (b breakdown) total() int64 { return b.goods - b.discount + b.tax + b.shipping + b.surcharges }
-
-// breakdown sorts the adjustments by their kinds, which are the shop's own words.
-// Whatever else lowers the total, a coupon or a promotion, is a discount on the goods.
-func (o Order) breakdown() (b breakdown) {
-	for _, line := range o.Lines {
-		b.goods += line.Quantity * o.Currency.minor(line.UnitPrice)
-	}
-	for _, adjustment := range o.Adjustments {
-		kind := strings.ToLower(adjustment.Kind)
-		amount := o.Currency.minor(adjustment.Amount)
-		switch {
-		case kind == "tax":
-			b.tax += amount
-		case strings.Contains(kind, "shipping"):
-			b.shipping += amount
-		case amount < 0:
-			b.discount -= amount
-		default:
-			b.surcharges += amount
-		}
-	}
-	return b
+// refundable is how much of the total paid for the goods after their discount, for tax and for shipping.
+// Where a negative adjustment leaves less than those come to, the shipping goes short first, and the goods last.
+func (p Parts) refundable() (goods, tax, shipping int64) {
+	goods = max(0, min(p.Goods-p.Discount, p.Total()))
+	tax = max(0, min(p.Tax, p.Total()-goods))
+	shipping = max(0, min(p.Shipping, p.Total()-goods-tax))
+	return goods, tax, shipping
 }
 
 // Worth returns what some of a valid order's units cost, without tax and shipping, in minor units and rounded down.
 // Each SKU counts at its average price, less its lines' own discounts. The rest of the discount is spread in proportion.
 func (o Order) Worth(items []Item) int64 {
-	cost, count := map[SKU]int64{}, map[SKU]int64{}
-	var costOfAll int64
-	for _, line := range o.Lines {
-		net := line.Quantity*o.Currency.minor(line.UnitPrice) - o.Currency.minor(line.DiscountShare)
-		cost[line.SKU] += net
-		count[line.SKU] += line.Quantity
-		costOfAll += net
-	}
-	var costOfItems int64
-	for _, item := range Merge(items) {
-		costOfItems += proportion(cost[item.SKU], item.Quantity, count[item.SKU])
-	}
-	b := o.breakdown()
-	paidForGoods := max(0, min(b.goods-b.discount, b.total()))
+	costOfItems, costOfAll := o.weigh(items, o.cost)
+	paidForGoods, _, _ := o.parts().refundable()
 	return proportion(costOfItems, paidForGoods, costOfAll)
+}
+
+// ShippingWorth returns what a valid order paid for shipping, without tax, in minor units.
+func (o Order) ShippingWorth() int64 {
+	_, _, shipping := o.parts().refundable()
+	return shipping
+}
+
+// TaxOn returns the tax that a valid order paid on some of its units, and perhaps on its shipping, in minor units and
+// rounded down. A line has its own share. The rest of the tax is spread by price over the lines that name no share.
+// If all name one, it is the shipping's, or without shipping is spread over them all.
+func (o Order) TaxOn(items []Item, andShipping bool) int64 {
+	own, ownOfAll := o.weigh(items, func(l Line) int64 { return max(0, o.Currency.minor(l.TaxShare)) })
+	_, paid, shipping := o.parts().refundable()
+	rest := max(0, paid-ownOfAll)
+
+	var ofRest int64
+	switch allNamed := !slices.ContainsFunc(o.Lines, Line.lacksTaxShare); {
+	case !allNamed:
+		ofRest = o.spread(rest, items, Line.lacksTaxShare)
+	case shipping == 0:
+		ofRest = o.spread(rest, items, func(Line) bool { return true })
+	case andShipping:
+		ofRest = rest
+	}
+	return proportion(paid, own+ofRest, ownOfAll+rest)
+}
+
+// spread returns what falls to some units of an amount that some lines bear by their cost, or if they are free by their units.
+func (o Order) spread(amount int64, items []Item, bears func(Line) bool) int64 {
+	among := func(weight func(Line) int64) (part, whole int64) {
+		return o.weigh(items, func(l Line) int64 {
+			if !bears(l) {
+				return 0
+			}
+			return weight(l)
+		})
+	}
+	part, whole := among(o.cost)
+	if whole == 0 {
+		part, whole = among(func(l Line) int64 { return l.Quantity })
+	}
+	return proportion(amount, part, whole)
+}
+
+// weigh returns the weight of some units, each at its SKU's average, and that of all the lines.
+func (o Order) weigh(items []Item, weight func(Line) int64) (part, whole int64) {
+	ofSKU, count := map[SKU]int64{}, map[SKU]int64{}
+	for _, line := range o.Lines {
+		w := weight(line)
+		ofSKU[line.SKU] += w
+		count[line.SKU] += line.Quantity
+		whole += w
+	}
+	for _, item := range Merge(items) {
+		part += proportion(ofSKU[item.SKU], item.Quantity, count[item.SKU])
+	}
+	return part, whole
+}
+
+// cost is a line's amount less its own discount.
+func (o Order) cost(l Line) int64 {
+	return l.Quantity*o.Currency.minor(l.UnitPrice) - o.Currency.minor(l.DiscountShare)
+}
+
+// Share returns part / whole of an amount, rounded down, and at most all of it.
+func (m Money) Share(part, whole int64) Money {
+	return Money{proportion(m.Minor, part, whole), m.Currency}
 }
 
 // proportion is amount × part / whole, and at most amount.
@@ -68,6 +104,8 @@ func proportion(amount, part, whole int64) int64 {
 }
 
 func (l Line) hasShares() bool { return l.DiscountShare != "" || l.TaxShare != "" }
+
+func (l Line) lacksTaxShare() bool { return l.TaxShare == "" }
 
 func (o Order) withoutShares() Order {
 	if !slices.ContainsFunc(o.Lines, Line.hasShares) {
@@ -94,14 +132,14 @@ func (o Order) checkShares() error {
 		discount += o.Currency.minor(line.DiscountShare)
 		tax += o.Currency.minor(line.TaxShare)
 	}
-	b := o.breakdown()
+	p := o.parts()
 	switch {
-	case discount > b.discount:
+	case discount > p.Discount:
 		return fmt.Errorf("the lines' discount_share comes to %s, but the adjustments take off %s",
-			Money{discount, o.Currency}, Money{b.discount, o.Currency})
-	case tax > max(b.tax, 0) || tax < min(b.tax, 0):
+			Money{discount, o.Currency}, Money{p.Discount, o.Currency})
+	case tax > max(p.Tax, 0) || tax < min(p.Tax, 0):
 		return fmt.Errorf(`the lines' tax_share comes to %s, but the adjustments of the kind "tax" to %s`,
-			Money{tax, o.Currency}, Money{b.tax, o.Currency})
+			Money{tax, o.Currency}, Money{p.Tax, o.Currency})
 	}
 	return checkSize("the order with its lines' shares", o, len(o.Lines), maxBytesWithShares)
 }

@@ -86,3 +86,37 @@ func TestSharesLeaveTheLargestOrderValid(t *testing.T) {
 		t.Errorf("the order is only %d bytes", len(record.Value))
 	}
 }
+
+func TestTaxFallsOnTheLinesThatBoreIt(t *testing.T) {
+	const bothNamed = `{"sku": "lamp", "quantity": 1, "unit_price": 60, "tax_share": 12},
+		{"sku": "rug", "quantity": 1, "unit_price": 60, "tax_share": 0}`
+	for name, c := range map[string]struct {
+		lines, adjustments  string
+		lamp, rug, shipping int64
+	}{
+		"by price":               {lampAndRug(""), adjustments("tax=24", "shipping=10"), 1200, 1200, 0},
+		"after its own discount": {lampAndRug(`, "discount_share": 30`), adjustments("tax=18", "discount=-30"), 600, 1200, 0},
+		"a line's own":           {lampAndRug(`, "tax_share": 12`), adjustments("tax=12"), 1200, 0, 0},
+		"the rest on the others": {lampAndRug(`, "tax_share": 3`), adjustments("tax=15"), 300, 1200, 0},
+		"or on the shipping":     {bothNamed, adjustments("tax=14", "shipping=10"), 1200, 0, 200},
+		"or on all":              {bothNamed, adjustments("tax=14"), 1300, 100, 0},
+		"a tax credit is no tax": {lampAndRug(""), adjustments("tax=-5"), 0, 0, 0},
+		"no more than was paid":  {lampAndRug(""), adjustments("tax=24", "shipping=-4"), 1000, 1000, 0},
+	} {
+		order := must(orderOf(c.lines, c.adjustments))
+		lamp, rug := order.TaxOn([]Item{{"lamp", 1}}, false), order.TaxOn([]Item{{"rug", 1}}, false)
+		if shipping := order.TaxOn(nil, true); lamp != c.lamp || rug != c.rug || shipping != c.shipping {
+			t.Errorf("%s: tax of %d, %d and %d, want %d, %d and %d", name, lamp, rug, shipping, c.lamp, c.rug, c.shipping)
+		}
+	}
+}
+
+func TestBreakdownCountsOnlyForItsOwnTotal(t *testing.T) {
+	order := must(orderOf(lampAndRug(""), adjustments("coupon=-20", "Tax=8", "express shipping=5", "gift wrap=2")))
+	if got, want := order.Breakdown().Parts(order.Total()), (Parts{12000, 2000, 800, 500, 200}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	if got := order.Breakdown().Parts(Money{12000, "GBP"}); got != (Parts{}) {
+		t.Errorf("another total has the parts %+v", got)
+	}
+}

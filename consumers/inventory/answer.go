@@ -36,6 +36,7 @@ func (r Reservation) outcome(placed events.OrderPlaced) events.Payload {
 	reserved := events.StockReserved{
 		ForOrder: order, Items: r.Items,
 		CustomerID: placed.CustomerID, Total: placed.Total(), Card: placed.Card, Deadline: placed.Deadline,
+		Breakdown: placed.Breakdown(),
 	}
 	if next := placed.Route.After(events.Inventory); next.IsStep() {
 		reserved.Next = next

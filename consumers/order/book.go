@@ -43,6 +43,7 @@ type book struct {
 	orders  map[events.OrderID]*row
 	changed []*row
 	history []historyEntry
+	upgrade consumers.Upgrade
 }
 
 func (s *service) handler(decide decider) consumers.HandleFunc {
@@ -67,6 +68,11 @@ func (b *book) get(key string) *row {
 
 // Decide implements consumers.Book. An error is a contradiction.
 func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
+	if feature := newFeatureOf(m.Data); feature != "" {
+		if err := b.upgrade.Require(feature); err != nil {
+			return err
+		}
+	}
 	r := b.get(m.Data.Key())
 	before := r.State
 	if _, placing := m.Data.(events.PlaceOrder); placing && before.Status == "" {

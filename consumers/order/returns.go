@@ -41,6 +41,12 @@ func (o State) indexOfReturn(reference events.Reference) int {
 	return slices.IndexFunc(o.Returns, func(r Return) bool { return r.Reference == reference })
 }
 
+// newFeatureOf names what a message asks for that workers of the first release would get wrong, if anything.
+func newFeatureOf(message events.Payload) string {
+	back, _ := message.(events.ReturnOrder)
+	return back.NewFeature()
+}
+
 // takeBack accepts a return or refuses it. Either uses up its reference, so that a repeat cannot fare otherwise.
 func (o State) takeBack(m events.ReturnOrder) (State, events.Payload, error) {
 	earlier := o.Return(m.Reference)
@@ -58,84 +64,22 @@ func (o State) takeBack(m events.ReturnOrder) (State, events.Payload, error) {
 	if refusal != "" {
 		return o.with(refused(m.Return, refusal)), events.ReturnRefused{Return: m.Return, Refusal: refusal}, nil
 	}
-	credit := events.Credit{Return: m.Return, CustomerID: o.Content.CustomerID, Refund: o.money(refund)}
+	credit := events.Credit{Return: m.Return, CustomerID: o.Content.CustomerID, Refund: o.money(refund.total)}
+	credit.Tax = o.moneyIfAny(refund.tax)
+	credit.Shipping = o.moneyIfAny(refund.shipping)
 	credit.Lines = events.Merge(m.Lines)
 	return o.with(accepted(credit, Refunding)), events.RefundReturn{Credit: credit}, nil
 }
 
-// price returns what to refund, or why not. Together, returns never exceed what was sold or paid.
-func (o State) price(m events.Return) (refund int64, refusal string) {
-	if o.Status != Confirmed {
-		return 0, o.describe() + ", not CONFIRMED"
-	}
-	if refusal := o.checkLines(m.Lines); refusal != "" {
-		return 0, refusal
-	}
-	left := o.leftToRefund()
-	if m.Amount == "" {
-		return min(left, o.priceLines(m.Lines)), ""
-	}
-	asked, err := o.Total.Currency.Parse(m.Amount)
-	switch {
-	case err != nil:
-		return 0, "amount " + err.Error()
-	case asked > left:
-		return 0, fmt.Sprintf("only %s is left to refund", o.money(left))
-	case asked%o.refundUnit() != 0:
-		return 0, fmt.Sprintf("a card takes back only multiples of %s", o.money(o.refundUnit()))
-	}
-	return asked, ""
-}
-
-// checkLines says why some lines cannot come back, if so.
-func (o State) checkLines(lines []events.Item) (refusal string) {
-	if len(lines) == 0 {
-		return ""
-	}
-	if o.Content.Lines == nil {
-		return "the order is archived, so a return can name only an amount"
-	}
-	if excess, found := events.Excess(o.Content.Items(), o.returnedItems(), lines); found {
-		return fmt.Sprintf("returns would come to %d of %q, and %d were sold", excess.Wanted, excess.SKU, excess.Available)
-	}
-	return ""
-}
-
-// priceLines takes the difference that some lines make to the worth of all that has come back.
-// So what rounding takes from one return, a later one gives.
-func (o State) priceLines(lines []events.Item) int64 {
-	before := o.returnedItems()
-	after := slices.Concat(before, lines)
-	unit := o.refundUnit()
-	return (o.Content.Worth(after)/unit - o.Content.Worth(before)/unit) * unit
-}
-
-// refundUnit is the smallest amount that can go back to the payer, in minor units.
-func (o State) refundUnit() int64 {
-	unit := o.Total.Currency.CardUnit()
-	if o.Content.Card == nil || o.Total.Minor%unit != 0 { // a card that paid a finer total can take it back
-		return 1
-	}
-	return unit
-}
-
-func (o State) returnedItems() (items []events.Item) {
-	for _, r := range o.Returns {
-		items = append(items, r.Lines...)
-	}
-	return items
-}
-
-func (o State) leftToRefund() int64 {
-	left := o.Total.Minor
-	for _, r := range o.Returns {
-		left -= r.Refund.Minor
-	}
-	return left
-}
-
 func (o State) money(minor int64) events.Money {
 	return events.Money{Minor: minor, Currency: o.Total.Currency}
+}
+
+func (o State) moneyIfAny(minor int64) events.Money {
+	if minor == 0 {
+		return events.Money{}
+	}
+	return o.money(minor)
 }
 
 // refunded ends a return once payment has given its money back.

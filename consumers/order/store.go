@@ -1,6 +1,7 @@
 package order
 
 import (
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -41,6 +42,9 @@ func (b *book) Load(queries *pgx.Batch) {
 	for _, m := range b.messages {
 		_, reservation := m.Data.(events.StockReserved)
 		needsContent[m.Data.Key()] = needsContent[m.Data.Key()] || !reservation
+	}
+	if slices.ContainsFunc(b.messages, func(m *events.Message) bool { return newFeatureOf(m.Data) != "" }) {
+		b.upgrade.Load(queries)
 	}
 	var whole, bare []string
 	for id, needed := range needsContent {

@@ -47,6 +47,8 @@ type returnView struct {
 	Lines      []events.Item     `json:"lines,omitempty"`
 	Restock    bool              `json:"restock"`
 	Refund     events.Decimal    `json:"refund"`
+	Tax        events.Decimal    `json:"tax,omitempty"`
+	Shipping   events.Decimal    `json:"shipping,omitempty"`
 	Refusal    string            `json:"refusal,omitempty"`
 	Resolution events.Resolution `json:"resolution,omitzero"`
 }
@@ -71,6 +73,7 @@ func (r *row) view(history []historyEntry) view {
 		v.Returns = append(v.Returns, returnView{
 			Reference: back.Reference, Status: back.Status, Lines: back.Lines, Restock: back.Restock,
 			Refund: back.Refund.Decimal(), Refusal: back.Refusal, Resolution: back.Resolution,
+			Tax: back.Tax.DecimalIfAny(), Shipping: back.Shipping.DecimalIfAny(),
 		})
 	}
 	return v

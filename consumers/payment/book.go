@@ -29,6 +29,7 @@ type posting struct {
 	accountID
 	kind              entryKind
 	reference, detail string
+	at                *time.Time // nil for now
 }
 
 // book is what one batch reads and changes. Its SQL is in store.go.
@@ -119,7 +120,13 @@ func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 	if err != nil {
 		return err
 	}
+	booked := len(b.postings)
 	b.apply(m.Data, change)
+	if b.adopting && !m.Time.IsZero() { // a recovery leaves each entry in its own day's books
+		for i := range b.postings[booked:] {
+			b.postings[booked+i].at = &m.Time
+		}
+	}
 	tx.Emit(m, change.Out)
 	if call := change.call; call.Step != "" {
 		call.Deployment = tx.Deployment()

@@ -64,6 +64,7 @@ func chargeCard(order events.ForOrder, m events.Bill) Change {
 		step = collect
 	}
 	change := ask(order, Payment{Status: Charging, Customer: m.CustomerID, Total: m.Total, Card: *m.Card}, step)
+	change.Payment.Parts = m.Breakdown.Parts(m.Total)
 	change.call.Deadline = m.Deadline
 	return change
 }

@@ -30,6 +30,8 @@ type Payment struct {
 	Card    events.Card
 	Undoing bool
 	Returns map[events.Reference]Refund
+	// Parts is what the total is made of. It is zero if the charge did not say.
+	Parts events.Parts
 }
 
 func (p Payment) payer() Account {
@@ -97,6 +99,7 @@ func Decide(s State, message events.Payload) (Change, error) {
 	case events.StockReserved:
 		if m.Next == "" {
 			bill := events.Bill{CustomerID: m.CustomerID, Total: m.Total, Card: m.Card, Deadline: m.Deadline}
+			bill.Breakdown = m.Breakdown
 			return s.charge(m.ForOrder, bill), nil
 		}
 	case events.StepSucceeded:
@@ -124,6 +127,7 @@ func (s State) charge(order events.ForOrder, m events.Bill) Change {
 	if s.Payment.Status != "" || tooLate {
 		return Change{}
 	}
+	s.Payment.Parts = m.Breakdown.Parts(m.Total)
 	charge := events.Charge{ForOrder: order, CustomerID: m.CustomerID, Total: m.Total}
 	switch {
 	case m.Total.Minor == 0 && !m.Card.Authorised():

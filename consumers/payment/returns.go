@@ -15,6 +15,9 @@ type Refund struct {
 	Done       bool              `json:"done"`
 	Resolution events.Resolution `json:"resolution,omitzero"`
 	At         time.Time         `json:"at"`
+	// Tax and Shipping are parts of the amount.
+	Tax      int64 `json:"tax,omitzero"`
+	Shipping int64 `json:"shipping,omitzero"`
 }
 
 // refundReturn keeps its own count, so that returns never exceed what was captured, whoever asks.
@@ -69,6 +72,9 @@ func (s State) withReturn(c events.Credit, done bool) Payment {
 	p := s.Payment
 	p.Returns = map[events.Reference]Refund{}
 	maps.Copy(p.Returns, s.Payment.Returns)
-	p.Returns[c.Reference] = Refund{Amount: c.Refund.Minor, Done: done, Resolution: c.Resolution, At: s.Now}
+	p.Returns[c.Reference] = Refund{
+		Amount: c.Refund.Minor, Tax: c.Tax.Minor, Shipping: c.Shipping.Minor,
+		Done: done, Resolution: c.Resolution, At: s.Now,
+	}
 	return p
 }

@@ -89,6 +89,7 @@ func (b *book) Store(writes *pgx.Batch) {
 func (b *book) storePayments(writes *pgx.Batch) {
 	var orders, statuses, customers, currencies, declines []string
 	var totals, fees, refunded []int64
+	var parts partColumns
 	var resolutions, cards, returns [][]byte
 	var undoing []bool
 	for order := range b.changedOrders {
@@ -105,19 +106,32 @@ func (b *book) storePayments(writes *pgx.Batch) {
 		cards = append(cards, jsonIf(p.payer() == Card, p.Card))
 		undoing = append(undoing, p.Undoing)
 		returns = append(returns, jsonIf(p.Returns != nil, p.Returns))
+		parts.add(p.Parts)
 	}
 	if len(orders) == 0 {
 		return
 	}
 	writes.Queue(`INSERT INTO payments (order_id, status, customer_id, currency, total, fee, refunded, decline,
-			resolution, card, undoing, returns, created_at, updated_at)
+			resolution, card, undoing, returns, goods, discount, tax, shipping, surcharges, created_at, updated_at)
 		SELECT *, $13, $13 FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[], $6::bigint[], $7::bigint[], $8::text[],
-			$9::json[], $10::json[], $11::boolean[], $12::json[])
+			$9::json[], $10::json[], $11::boolean[], $12::json[], $14::bigint[], $15::bigint[], $16::bigint[], $17::bigint[], $18::bigint[])
 		ON CONFLICT (order_id) DO UPDATE SET status = excluded.status, refunded = excluded.refunded, decline = excluded.decline,
 			resolution = excluded.resolution, card = excluded.card, undoing = excluded.undoing, returns = excluded.returns,
 			created_at = CASE WHEN payments.status = 'CHARGING' THEN excluded.created_at ELSE payments.created_at END,
 			updated_at = excluded.updated_at`,
-		orders, statuses, customers, currencies, totals, fees, refunded, declines, resolutions, cards, undoing, returns, time.Now())
+		orders, statuses, customers, currencies, totals, fees, refunded, declines, resolutions, cards, undoing, returns, time.Now(),
+		parts.goods, parts.discount, parts.tax, parts.shipping, parts.surcharges)
+}
+
+// partColumns are written only with a payment's first row, and are not loaded: the past never changes in a report.
+type partColumns struct{ goods, discount, tax, shipping, surcharges []int64 }
+
+func (c *partColumns) add(p events.Parts) {
+	c.goods = append(c.goods, p.Goods)
+	c.discount = append(c.discount, p.Discount)
+	c.tax = append(c.tax, p.Tax)
+	c.shipping = append(c.shipping, p.Shipping)
+	c.surcharges = append(c.surcharges, p.Surcharges)
 }
 
 func (b *book) storeBalances(writes *pgx.Batch) {
@@ -140,9 +154,11 @@ func (b *book) storeBalances(writes *pgx.Batch) {
 
 func (b *book) insertPostings(writes *pgx.Batch) {
 	var amounts []int64
+	var times []*time.Time
 	var accounts, kinds, references, details, customers, currencies []string
 	for _, p := range b.postings {
 		amounts = append(amounts, p.Amount)
+		times = append(times, p.at)
 		accounts = append(accounts, string(p.Account))
 		kinds = append(kinds, string(p.kind))
 		references = append(references, p.reference)
@@ -151,9 +167,11 @@ func (b *book) insertPostings(writes *pgx.Batch) {
 		currencies = append(currencies, string(p.currency))
 	}
 	if len(amounts) > 0 {
-		writes.Queue(`INSERT INTO ledger (amount, account, kind, reference, detail, customer_id, currency)
-			SELECT * FROM unnest($1::bigint[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[])`,
-			amounts, accounts, kinds, references, details, customers, currencies)
+		writes.Queue(`INSERT INTO ledger (amount, account, kind, reference, detail, customer_id, currency, at)
+			SELECT amount, account, kind, reference, detail, customer_id, currency, coalesce(at, now())
+			FROM unnest($1::bigint[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::timestamptz[])
+				AS u (amount, account, kind, reference, detail, customer_id, currency, at)`,
+			amounts, accounts, kinds, references, details, customers, currencies, times)
 	}
 }
 

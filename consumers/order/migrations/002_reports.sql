@@ -16,13 +16,14 @@ END;
 
 -- A page of the orders in some statuses, newest first. An empty argument matches all.
 CREATE FUNCTION orders_among(
-    statuses text[], with_status text, with_reason text, with_customer text, id_prefix text, after_id text, most bigint
+    statuses text[], with_status text, with_reason text, with_customer text, id_prefix text, after_id text, most bigint,
+    placed_from timestamptz DEFAULT '-infinity', placed_before timestamptz DEFAULT 'infinity'
 ) RETURNS SETOF order_summary LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT order_id, status, reason, awaiting, customer_id, currency,
         total, returns, content IS NULL, digest, placed_at, updated_at
     FROM orders
-    WHERE status = ANY(statuses)
+    WHERE status = ANY(statuses) AND placed_at >= placed_from AND placed_at < placed_before
         AND with_status IN ('', status) AND with_reason IN ('', reason) AND with_customer IN ('', customer_id)
         AND (id_prefix = '' OR starts_with(order_id, id_prefix))
         AND (after_id = ''
@@ -32,14 +33,15 @@ END;
 
 -- Open and ended orders have indexes of their own.
 CREATE FUNCTION search_orders(
-    with_status text, with_reason text, with_customer text, id_prefix text, after_id text, most bigint
+    with_status text, with_reason text, with_customer text, id_prefix text, after_id text, most bigint,
+    placed_from timestamptz DEFAULT '-infinity', placed_before timestamptz DEFAULT 'infinity'
 ) RETURNS SETOF order_summary LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT * FROM orders_among('{PENDING,CANCELLING,MANUAL_PENDING}',
-        with_status, with_reason, with_customer, id_prefix, after_id, most)
+        with_status, with_reason, with_customer, id_prefix, after_id, most, placed_from, placed_before)
     UNION ALL
     SELECT * FROM orders_among('{CONFIRMED,CANCELLED}',
-        with_status, with_reason, with_customer, id_prefix, after_id, most)
+        with_status, with_reason, with_customer, id_prefix, after_id, most, placed_from, placed_before)
     ORDER BY placed_at DESC, order_id DESC LIMIT nullif(most, 0);
 END;
 
@@ -113,6 +115,13 @@ BEGIN ATOMIC
     WHERE bytes <= most_bytes ORDER BY order_id;
 END;
 
+-- What an archived order keeps of its content, for the books. It is null if the first release archived it.
+ALTER TABLE orders ADD COLUMN adjustments json;
+
+-- PostgreSQL reads no member of a document that has the escape of a zero byte, as metadata may.
+CREATE FUNCTION adjustments_in(content json) RETURNS json LANGUAGE sql IMMUTABLE STRICT
+RETURN coalesce(replace(content::text, '\u0000', '\u0020')::json -> 'adjustments', '[]');
+
 -- Drops the content and history of those orders that have not changed since they were read, and counts them.
 -- It waits for no lock, so it cannot deadlock with a worker.
 CREATE FUNCTION archive_orders(ids text[], read_at timestamptz[]) RETURNS bigint LANGUAGE sql
@@ -123,7 +132,8 @@ BEGIN ATOMIC
     ), forgotten AS (
         DELETE FROM history WHERE order_id = ANY(ARRAY(TABLE unchanged))
     ), emptied AS (
-        UPDATE orders SET content = NULL WHERE order_id = ANY(ARRAY(TABLE unchanged)) RETURNING order_id
+        UPDATE orders SET content = NULL, adjustments = adjustments_in(content)
+        WHERE order_id = ANY(ARRAY(TABLE unchanged)) RETURNING order_id
     )
     SELECT count(*) FROM emptied;
 END;

@@ -18,7 +18,8 @@ END;
 
 -- A page of the orders that await a step, the most urgent first, as order_summary and order_progress give them.
 CREATE FUNCTION search_waiting(
-    with_step text, with_status text, with_reason text, with_customer text, id_prefix text, after_id text, most bigint
+    with_step text, with_status text, with_reason text, with_customer text, id_prefix text, after_id text, most bigint,
+    placed_from timestamptz DEFAULT '-infinity', placed_before timestamptz DEFAULT 'infinity'
 ) RETURNS TABLE (
     order_id text, status text, reason text, awaiting text, customer_id text, currency text, total bigint, returns json,
     archived boolean, digest uuid, placed_at timestamptz, updated_at timestamptz,
@@ -28,7 +29,7 @@ BEGIN ATOMIC
     SELECT order_id, status, reason, awaiting, customer_id, currency, total, returns,
         false, digest, placed_at, updated_at, progress, turn, turn_due
     FROM orders
-    WHERE turn = with_step AND turn_due IS NOT NULL
+    WHERE turn = with_step AND turn_due IS NOT NULL AND placed_at >= placed_from AND placed_at < placed_before
         AND with_status IN ('', status) AND with_reason IN ('', reason) AND with_customer IN ('', customer_id)
         AND (id_prefix = '' OR starts_with(order_id, id_prefix))
         AND (turn_due, order_id)

@@ -55,7 +55,11 @@ var orderListing = listing[shop.Order]{
 func (a *app) orderList() *cobra.Command {
 	var f format
 	var filter shop.OrderFilter
-	cmd := a.command("list", "List orders, newest first", func(ctx context.Context, t *shop.Tools, _ []string) error {
+	var placed dates
+	cmd := a.command("list", "List orders, newest first", func(ctx context.Context, t *shop.Tools, _ []string) (err error) {
+		if filter.Placed, err = placed.period(); err != nil {
+			return err
+		}
 		columns := orderListing
 		if filter.Step != "" {
 			columns = waitingListing
@@ -72,6 +76,7 @@ func (a *app) orderList() *cobra.Command {
 	cmd.Flags().Var(reasons, "reason", "only this reason for cancelling")
 	cmd.Flags().StringVar((*string)(&filter.Customer), "customer", "", "only this customer's")
 	cmd.Flags().StringVar((*string)(&filter.Step), "step", "", "only those that wait at this step, the most urgent first")
+	placed.flags(cmd)
 	return f.flags(cmd, 100)
 }
 

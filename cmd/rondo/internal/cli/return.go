@@ -43,15 +43,23 @@ func (a *app) orderReturn() *cobra.Command {
 			return err
 		}
 		a.sayf("Return %s is %s, for %s.", r.Reference, made.Status, made.Refund)
+		if made.Tax.Minor > 0 {
+			a.sayf("Of that, %s is tax.", made.Tax)
+		}
+		if made.Shipping.Minor > 0 {
+			a.sayf("Of that, %s is shipping.", made.Shipping)
+		}
 		return nil
 	}
 	cmd := a.commandWithArgument("return ID", "Take back part or all of a confirmed order, and refund it", run)
-	cmd.Example = "  rondo order return A-1001 --ref RMA-7 --line 85123A=2 --restock --wait\n" +
+	cmd.Example = "  rondo order return A-1001 --ref RMA-7 --line 85123A=2 --with-tax --restock --wait\n" +
 		"  rondo order return A-1001 --ref goodwill --amount 3.00"
 	cmd.Flags().StringVar((*string)(&r.Reference), "ref", "",
 		"a name for this return; the same one again changes nothing")
 	cmd.Flags().StringArrayVar(&lines, "line", nil, "SKU=QUANTITY; repeat it for more lines")
 	cmd.Flags().StringVar((*string)(&r.Amount), "amount", "", "what to refund (default: what the lines cost)")
+	cmd.Flags().BoolVar(&r.WithTax, "with-tax", false, "also refund the lines' share of tax; or, the --amount includes tax")
+	cmd.Flags().BoolVar(&r.WithShipping, "with-shipping", false, "also refund the shipping; or, the --amount includes it")
 	cmd.Flags().BoolVar(&r.Restock, "restock", false, "make the lines' units available again")
 	cmd.Flags().BoolVar(&wait, "wait", false, "return when it is refunded and restocked")
 	return required(cmd, "ref")

@@ -81,6 +81,8 @@ type OrderFilter struct {
 	Prefix string
 	// After is the last order of the page before.
 	After events.OrderID
+	// Placed is when. Only List heeds it.
+	Placed Period
 }
 
 // Purchase is an order with its content, which has no lines once it is archived.
@@ -96,13 +98,13 @@ var (
 	// The LIMIT keeps the planner to one look-up a row.
 	searchOrders = report[routedOrder]{
 		service: order.Name, doing: "list orders",
-		sql: `SELECT * FROM search_orders(@status, @reason, @customer, @prefix, @after, @limit) AS found,
+		sql: `SELECT * FROM search_orders(@status, @reason, @customer, @prefix, @after, @limit, @from, @before) AS found,
 			LATERAL (SELECT * FROM order_progress(found.order_id) LIMIT 1) AS progress
 			ORDER BY placed_at DESC, order_id DESC`,
 	}
 	searchWaiting = report[routedOrder]{
 		service: order.Name, doing: "list waiting orders",
-		sql: `SELECT * FROM search_waiting(@step, @status, @reason, @customer, @prefix, @after, @limit)`,
+		sql: `SELECT * FROM search_waiting(@step, @status, @reason, @customer, @prefix, @after, @limit, @from, @before)`,
 	}
 	routedByID = report[routedOrder]{
 		service: order.Name, doing: "read an order",
@@ -118,7 +120,7 @@ var (
 func (o Orders) List(ctx context.Context, f OrderFilter, limit int, visit func(Order) error) error {
 	args := pgx.NamedArgs{
 		"status": f.Status, "reason": f.Reason, "customer": f.Customer, "prefix": f.Prefix, "after": f.After,
-		"step": f.Step, "limit": limit,
+		"step": f.Step, "limit": limit, "from": f.Placed.lower(), "before": f.Placed.upper(),
 	}
 	search := searchOrders
 	if f.Step != "" {

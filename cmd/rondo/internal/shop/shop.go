@@ -34,6 +34,7 @@ type Tools struct {
 	Returns    Returns
 	Resolver   Resolver
 	Books      Books
+	Reports    Reports
 	Reconciler Reconciler
 	Repairer   Repairer
 	Archiver   Archiver
@@ -58,6 +59,7 @@ func Open(cfg admin.Config) *Tools {
 		Returns:    returns,
 		Resolver:   Resolver{tools: general, orders: orders, stories: stories, returns: returns},
 		Books:      Books{tools: general},
+		Reports:    Reports{tools: general},
 		Reconciler: Reconciler{tools: general},
 		Repairer:   Repairer{tools: general, stories: stories, reconciler: Reconciler{tools: general}},
 		Archiver:   Archiver{tools: general},

@@ -1,0 +1,350 @@
+package scenarios
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/events"
+)
+
+// figures are amounts in minor units, under names such as "GBP tax". None is zero.
+type figures map[string]int64
+
+func (f figures) add(minor int64, name ...any) {
+	key := strings.TrimSpace(fmt.Sprintln(name...))
+	f[key] += minor
+	if f[key] == 0 {
+		delete(f, key)
+	}
+}
+
+func sameFigures(t *testing.T, what string, got, want figures) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Fatalf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+// bookRow is a row of a report, by its CSV header.
+type bookRow map[string]string
+
+func (r bookRow) minor(column string) int64 {
+	return must(events.Currency(r["currency"]).Parse(events.Decimal(r[column])))
+}
+
+func (s *shop) report(command string) (rows []bookRow) {
+	s.Helper()
+	cells := must(csv.NewReader(strings.NewReader(s.rondo("report " + command + " --csv"))).ReadAll())
+	for _, line := range cells[1:] {
+		row := bookRow{}
+		for i, name := range cells[0] {
+			row[name] = line[i]
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// reportsAgree holds the three reports of a period to each other, and returns the sales by currency and tender.
+func (s *shop) reportsAgree(period string) figures {
+	s.Helper()
+	sales, dailyNet, reportedTax := figures{}, figures{}, figures{}
+	for _, r := range s.report("sales --by-tender " + period) {
+		for column := range strings.FieldsSeq("goods discount tax shipping fees unsplit refunds write_offs tax_refunded") {
+			sales.add(r.minor(column), r["currency"], r["paid_by"], column)
+		}
+		dailyNet.add(r.minor("net"), r["day"], r["currency"], r["paid_by"])
+		reportedTax.add(r.minor("tax")-r.minor("tax_refunded"), r["day"], r["currency"])
+	}
+
+	taken, bookedTax, turnover, journals := figures{}, figures{}, figures{}, figures{}
+	for _, e := range s.report("ledger " + period) {
+		day, credit := e["at"][:len(time.DateOnly)], e.minor("credit")-e.minor("debit")
+		turnover.add(e.minor("debit"), e["currency"], e["account"], "debit")
+		turnover.add(e.minor("credit"), e["currency"], e["account"], "credit")
+		journals.add(credit, e["at"], e["kind"], e["reference"], e["detail"], e["currency"])
+		switch account := e["account"]; {
+		case account == "TAX":
+			bookedTax.add(credit, day, e["currency"])
+		case e["paid_by"] != "" && (account == "CUSTOMER" || account == "CARD"):
+			taken.add(-credit, day, e["currency"], e["paid_by"])
+		}
+	}
+
+	trial := figures{}
+	for _, b := range s.report("trial-balance " + period) {
+		trial.add(b.minor("debit"), b["currency"], b["account"], "debit")
+		trial.add(b.minor("credit"), b["currency"], b["account"], "credit")
+	}
+	sameFigures(s.T, "journals that do not balance", journals, figures{})
+	sameFigures(s.T, "the net beside the money taken", dailyNet, taken)
+	sameFigures(s.T, "the tax beside its account", reportedTax, bookedTax)
+	sameFigures(s.T, "the trial balance beside the ledger", trial, turnover)
+	return sales
+}
+
+// market makes up orders, and keeps its own account of them.
+type market struct {
+	*rand.Rand
+	orders []events.Order
+	want   figures
+}
+
+func tenderOf(o events.Order) string {
+	if o.Card != nil && o.Total().Minor > 0 {
+		return "card"
+	}
+	return "balance"
+}
+
+func (m *market) newOrder() events.Order {
+	currency := []events.Currency{"GBP", "JPY", "KWD"}[m.IntN(3)]
+	decimal := func(minor int64) events.Decimal { return events.Money{Minor: minor, Currency: currency}.Decimal() }
+	o := events.Order{OrderID: events.OrderID(fmt.Sprint(len(m.orders))), CustomerID: "rich", Currency: currency}
+	o.Metadata = []byte(`{"note":"\u0000 and \\u0000"}`)
+	var goods int64
+	for range 1 + m.IntN(3) {
+		quantity, price := 1+m.Int64N(3), 100+m.Int64N(3000)
+		o.Lines = append(o.Lines, events.Line{SKU: "B-201", Quantity: quantity, UnitPrice: decimal(price)})
+		goods += quantity * price
+	}
+	parts := figures{"discount": m.Int64N(goods), "tax": m.Int64N(900), "shipping": m.Int64N(500), "fees": m.Int64N(99)}
+	switch m.IntN(8) {
+	case 0:
+		parts = figures{}
+	case 1:
+		parts = figures{"discount": goods}
+	}
+	for _, a := range [][2]string{{"coupon", "discount"}, {"tax", "tax"}, {"shipping", "shipping"}, {"gift wrap", "fees"}} {
+		amount := parts[a[1]]
+		if a[1] == "discount" {
+			amount = -amount
+		}
+		if amount != 0 {
+			o.Adjustments = append(o.Adjustments, events.Adjustment{Kind: a[0], Amount: decimal(amount)})
+		}
+	}
+	if currency != "KWD" && m.IntN(3) == 0 {
+		o.Card = &events.Card{Customer: "cus_1", PaymentMethod: "pm_visa"}
+	}
+	if currency == "GBP" && o.Card == nil && o.Total().Minor > 0 {
+		parts["fees"] += 100 // of withFee
+	}
+	parts["goods"] = goods
+	for column, amount := range parts {
+		m.want.add(amount, currency, tenderOf(o), column)
+	}
+	m.orders = append(m.orders, o)
+	return o
+}
+
+// returns brings back some of an order's units, one at a time.
+func (m *market) returns(o events.Order) (all []events.Payload) {
+	for i := range m.Int64N(o.Items()[0].Quantity + 1) {
+		back := giveBack(o.Key(), events.Reference(fmt.Sprint(i)), 1)
+		back.WithTax = m.IntN(4) > 0
+		back.WithShipping = m.IntN(3) == 0
+		if m.IntN(6) == 0 {
+			back.Amount = "1"
+		}
+		all = append(all, back)
+	}
+	return all
+}
+
+// addRefunds takes them from the order service.
+func (m *market) addRefunds(s *shop) {
+	refunds := 0
+	for line := range strings.Lines(s.rondo("order list --json --limit 0")) {
+		var listed struct {
+			ID      int `json:"order_id,string"`
+			Returns []order.Return
+		}
+		check(s.T, json.Unmarshal([]byte(line), &listed))
+		o := m.orders[listed.ID]
+		for _, r := range listed.Returns {
+			m.want.add(r.Refund.Minor, o.Currency, tenderOf(o), "refunds")
+			m.want.add(r.Tax.Minor, o.Currency, tenderOf(o), "tax_refunded")
+			refunds++
+		}
+	}
+	if refunds < len(m.orders)/2 {
+		s.Fatalf("only %d returns were made", refunds)
+	}
+}
+
+func TestReportLedgerAndOrdersAgree(t *testing.T) {
+	s := newTill(t, withFee, func(s *shop) { s.payment.StripeRatePercent = 1000 })
+	s.open()
+	m := market{Rand: rand.New(rand.NewPCG(20, 1)), want: figures{}}
+	for _, currency := range []events.Currency{"GBP", "JPY", "KWD"} {
+		s.send(events.Deposit{Funds: events.Funds{Reference: "0", CustomerID: "rich", Currency: currency, Amount: "9000000"}})
+	}
+	s.await(`SELECT count(*) FROM accounts`, "3")
+	for range 6 { // under traffic, up to this very moment
+		for range 15 {
+			s.send(events.PlaceOrder{Order: m.newOrder()})
+		}
+		s.reportsAgree("--to " + time.Now().Format(time.RFC3339Nano))
+	}
+	s.await(`SELECT count(*) FROM orders WHERE status = 'CONFIRMED'`, "90")
+	for _, o := range m.orders {
+		s.send(m.returns(o)...)
+	}
+	s.reportsAgree("--to " + time.Now().Format(time.RFC3339Nano))
+	s.await(openCalls, "0")
+	s.drain()
+	s.await(`SELECT count(*) FROM orders WHERE refunding`, "0")
+	m.addRefunds(s.shop)
+	sameFigures(t, "the report beside the orders", s.reportsAgree(""), m.want)
+	s.want(`SELECT count(*) FROM payments WHERE goods = 0`, "0")
+	s.drain()
+	s.rondo("reconcile")
+
+	// Half the payments are now as a released worker makes them, and the ledger covers a change of the clocks.
+	s.sql(`UPDATE payments SET (goods, discount, tax, shipping, surcharges) = (0, 0, 0, 0, 0) WHERE order_id::int % 2 = 0;
+		UPDATE payments SET created_at = '2026-03-29 12:00Z';
+		UPDATE ledger SET at = timestamptz '2026-03-27 00:00Z' + (reference::int * 67 + length(detail) * 500) * interval '1 minute'`)
+	sameFigures(t, "with released payments", s.reportsAgree("--time-zone Asia/Kathmandu"), m.want)
+	contains(t, s.rondo(archive(t.TempDir())+" --execute"), "Archived 90 orders")
+	split := s.reportsAgree("--to 2026-03-29 --time-zone Europe/London")
+	rest := s.reportsAgree("--from 2026-03-30 --time-zone Europe/London")
+	for _, name := range []string{"GBP balance tax", "JPY card refunds"} {
+		if split[name] == 0 || rest[name] == 0 {
+			t.Fatalf("one period has no %s", name)
+		}
+	}
+	for name, amount := range rest {
+		split.add(amount, name)
+	}
+	sameFigures(t, "archived, in two periods", split, m.want)
+
+	closing, opening := figures{}, figures{}
+	for _, b := range s.report("trial-balance --to 2026-03-29") {
+		closing.add(b.minor("closing"), b["currency"], b["account"])
+	}
+	for _, b := range s.report("trial-balance --from 2026-03-30") {
+		opening.add(b.minor("opening"), b["currency"], b["account"])
+	}
+	sameFigures(t, "one period's opening beside the last one's closing", opening, closing)
+}
+
+// soldWithTax confirms order A: two units at GBP 50, less 10, with 18 of tax and 5 of shipping.
+func (s *shop) soldWithTax() {
+	s.supply(10, "1000")
+	s.rondo("order place --id A --customer rich --currency GBP --line B-201=2@50 --wait " +
+		"--adjustment discount=-10 --adjustment tax=18 --adjustment shipping=5")
+}
+
+func TestBooksKeepTaxAndShippingApart(t *testing.T) {
+	s := newShop(t, withFee)
+	s.start()
+	s.soldWithTax()
+	contains(t, s.rondo("order return A --ref 1 --line B-201=1 --with-tax --wait"), "for GBP 54.00", "GBP 9.00 is tax")
+	contains(t, s.rondoFails(1, "order return A --ref 1 --line B-201=1"), "other content")
+	s.sql(`UPDATE ledger SET at = '2026-06-30 23:30Z'; UPDATE orders SET placed_at = '2026-06-30 23:30Z';
+		INSERT INTO ledger (at, amount, account, kind, reference, detail, customer_id, currency)
+		SELECT '2026-06-30 23:40Z', amount, account, kind, 'A', 'id', 'rich', 'GBP' FROM (VALUES
+			(-300, 'SUSPENSE', 'DISPUTE'), (-200, 'SUSPENSE', 'OUTSIDE_REFUND'), (500, 'CARD', 'DISPUTE')) AS v (amount, account, kind)`)
+
+	const july = " --month 2026-07 --time-zone Europe/London"
+	equal(t, "sales", s.rondo("report sales --json"+july), `{"day":"2026-07-01","currency":"GBP","orders":1,"goods":"100.00",`+
+		`"discount":"10.00","tax":"18.00","shipping":"5.00","fees":"1.00","unsplit":"0.00","refunds":"54.00","write_offs":"0.00",`+
+		`"net":"60.00","tax_refunded":"9.00","outside_refunds":"2.00","disputes":"3.00"}`+"\n")
+	contains(t, s.rondo("report trial-balance --csv"+july), "GBP,SALES,0.00,0.00,100.00,-100.00", "GBP,TAX,0.00,9.00,18.00,-9.00",
+		"GBP,SHIPPING,0.00,0.00,5.00,-5.00", "GBP,REFUNDS,0.00,45.00,0.00,45.00", "GBP,SUSPENSE,0.00,5.00,0.00,5.00")
+	contains(t, s.rondo("report ledger --json"+july), `{"at":"2026-07-01T00:30:00+01:00","kind":"RETURN","reference":"A","detail":"1",`+
+		`"customer_id":"rich","paid_by":"balance","account":"TAX","currency":"GBP","debit":"9.00","credit":"0.00"}`)
+	contains(t, s.rondo("report sales"), "2026-06-30", "total", "not over")
+	contains(t, s.rondo("report sales --month 2026-07"), "Nothing to show")
+	contains(t, s.rondo("order list"+july), "CONFIRMED")
+	contains(t, s.rondo("order list --month 2026-07"), "Nothing to show")
+	contains(t, s.rondo("order list --to 2026-06-29"), "Nothing to show")
+	s.rondoFails(2, "report sales --time-zone Mars")
+
+	s.sql(`UPDATE ledger SET amount = amount + 1 WHERE account = 'FUNDING'`)
+	contains(t, s.rondoFails(1, "report trial-balance"), "FUNDING", "debits less credits are GBP -0.01")
+}
+
+func TestReportShowsCancelsAndWriteOffs(t *testing.T) {
+	s := newShop(t, withFee)
+	s.start("payment")
+	s.send(deposit("1000"))
+	s.await(`SELECT count(*) FROM accounts`, "1")
+	for _, id := range []string{"late", "lost"} {
+		o := purchase(id, "rich")
+		o.Adjustments = []events.Adjustment{{Kind: "tax", Amount: "16"}}
+		s.send(events.StockReserved{ForOrder: forOrder(id), CustomerID: "rich", Total: o.Total(), Breakdown: o.Breakdown()})
+	}
+	s.await(`SELECT count(*) FROM payments`, "2")
+	writeOff := events.Resolution{As: events.WrittenOff, By: "ann", Note: "gone"}
+	s.send(events.RefundPayment{Compensation: events.Compensation{ForOrder: forOrder("late"), Reason: events.TimedOut}},
+		events.ResolvePayment{Resolve: events.Resolve{ForOrder: forOrder("lost"), Resolution: writeOff}})
+	s.await(`SELECT status FROM payments ORDER BY 1`, "REFUNDED, WRITTEN_OFF")
+	s.sql(`UPDATE ledger SET at = '2026-01-05 12:00Z'`)
+	contains(t, s.rondo("report sales --csv"), "2026-01-05,GBP,any,2,160.00,0.00,32.00,0.00,2.00,0.00,97.00,96.00,1.00,32.00,")
+}
+
+func TestReportWaitsForABatchThatBeganInItsPeriod(t *testing.T) {
+	s := newShop(t)
+	batch := s.connect()
+	defer batch.Close(t.Context())
+	s.sqlOn(batch, `BEGIN; SELECT pg_advisory_xact_lock(hashtext('rondo_payment'), 7)`)
+	contains(t, s.rondoFails(1, "report sales --timeout 100ms"), "still waiting for 1 open transaction of payment")
+	s.sqlOn(batch, `COMMIT`)
+	s.rondo("report sales")
+}
+
+func TestReportsOfAReleasedShop(t *testing.T) {
+	s := bareShop(t)
+	s.sql(strings.ReplaceAll(string(must(os.ReadFile(dumpFile))), dumpPrefix, s.settings.TopicPrefix+"."))
+	s.rondo("migrate")
+	contains(t, s.rondo("report sales --json"), `"goods":"160.00"`, `"shipping":"5.00"`, `"refunds":"80.00"`, `"net":"85.00"`)
+
+	// A released worker would refund no tax, so all three ways in refuse until none can run.
+	api := newAPI(s.start("order")["order"])
+	const finish = "rondo upgrade finish"
+	contains(t, s.rondoFails(1, "order return returned --ref 2 --amount 5 --with-shipping"), finish)
+	contains(t, api.call(409, "POST", "/v1/orders/returned/returns", `{"reference":"2","amount":"5","with_tax":true}`), finish)
+	back := moneyBack("returned", "2", "5")
+	back.WithShipping = true
+	s.send(back)
+	s.await(`SELECT count(*) FROM rondo_order.dead_letters WHERE last_error LIKE '%upgrade finish%'`, "1")
+	s.sql(`DELETE FROM rondo_inventory.workers; DELETE FROM rondo_payment.workers; DELETE FROM rondo_notify.workers`)
+	s.rondo("upgrade finish --execute")
+	s.start("payment")
+	s.rondo("dlq redrive --consumer order --all --execute --wait")
+	contains(t, api.call(200, "GET", "/v1/orders/returned?wait=60s", ""), `"refund":"5.00","shipping":"5.00"`)
+
+	s.sql(`UPDATE orders SET content = NULL WHERE order_id = 'returned'`) // as the release archives
+	contains(t, s.rondo("report sales --json"), `"unsplit":"165.00"`, "Could not split 1 sale", "as for returned")
+	contains(t, s.rondo("report trial-balance"), "UNSPLIT_SALES")
+	contains(t, s.rondoFails(1, "order return returned --ref 3 --amount 1 --with-tax"), "archived")
+}
+
+func TestRecoveryKeepsEachEntryInItsPeriod(t *testing.T) {
+	s := newShop(t)
+	payments := s.start()["payment"]
+	restore := s.dump("payment")
+	s.soldWithTax()
+	s.rondo("order return A --ref 1 --line B-201=1 --with-tax --with-shipping --wait")
+	s.drain()
+	period := "--to " + time.Now().Format(time.RFC3339Nano)
+	before := s.reportsAgree(period)
+	equal(t, "tax refunded", before["GBP balance tax_refunded"], 900)
+
+	payments.stop()
+	restore()
+	s.start("payment")["payment"].awaitReadiness("rondo recover")
+	s.rondo("recover --wait --consumer payment")
+	sameFigures(t, "the period", s.reportsAgree(period), before)
+}

@@ -1,0 +1,34 @@
+package control
+
+import (
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/events"
+)
+
+// LookAtOldCopies queues a query that fills in what RequireFinishedUpgrade needs.
+func LookAtOldCopies(batch *pgx.Batch, s *State) {
+	batch.Queue(`SELECT name, old_copies FROM consumer`).QueryRow(func(row pgx.Row) error {
+		return row.Scan(&s.Name, &s.OldCopies)
+	})
+}
+
+// RequireFinishedUpgrade refuses a feature while workers of format 1 may use the schema.
+func (s State) RequireFinishedUpgrade(feature string) error {
+	if s.OldCopies == OldCopiesUnlikely || s.OldCopies == OldCopiesStopped {
+		return nil
+	}
+	return unfinished{s.Name, feature}
+}
+
+type unfinished struct{ consumer, feature string }
+
+func (u unfinished) Error() string {
+	return fmt.Sprintf("older %s workers would get %s wrong: stop them all, then run `rondo upgrade finish --execute`",
+		u.consumer, u.feature)
+}
+
+// Unwrap makes it a dead letter at once, which can be redriven afterwards.
+func (unfinished) Unwrap() error { return events.ErrContradiction }
