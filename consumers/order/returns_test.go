@@ -103,6 +103,7 @@ func returnInPieces(t *testing.T, r *rand.Rand, sale State, extras bool) (refund
 			kept = kept[1:]
 		}
 		back := events.Return{Reference: events.Reference(fmt.Sprint(len(refunds))), Lines: []events.Item{piece}}
+		back.OrderID = sale.Content.OrderID
 		back.WithTax = extras
 		back.WithShipping = extras && (len(kept) == 0 || r.IntN(4) == 0)
 		next, out, err := sale.takeBack(events.ReturnOrder{Return: back})

@@ -51,6 +51,7 @@ func (l *lab) million(record recorder) {
 	s.timeCommand(record, "order list")
 	s.timeCommand(record, "reconcile")
 	s.orderPages(record, id)
+	s.monthsReports(record)
 }
 
 // firstCell returns the first cell below the header of a CSV listing.
