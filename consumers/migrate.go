@@ -71,12 +71,12 @@ func createTopics(ctx context.Context, settings Settings, out io.Writer, all []e
 	if err != nil {
 		return nil, err
 	}
-	fmt.Fprintf(out, "topics: %d created, %d already there\n", len(created), len(topics)-len(created))
+	fmt.Fprintf(out, "topics: %d created, %d already there\n", len(created.Topics), len(topics)-len(created.Topics))
 	risks, err = client.Risks(ctx, topics)
 	if err != nil {
 		risks = append(risks, "could not check the topics' settings: "+err.Error())
 	}
-	return risks, requireTopics(ctx, client, fullNames(exact, settings.TopicPrefix))
+	return append(created.Warnings, risks...), requireTopics(ctx, client, fullNames(exact, settings.TopicPrefix))
 }
 
 func requireTopics(ctx context.Context, client *kafka.Client, topics []events.Topic) (problems error) {

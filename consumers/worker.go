@@ -16,6 +16,7 @@ import (
 	"github.com/rondo/rondo/consumers/internal/relay"
 	"github.com/rondo/rondo/consumers/internal/schema"
 	"github.com/rondo/rondo/consumers/internal/telemetry"
+	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/progress"
@@ -51,13 +52,13 @@ type Worker struct {
 func NewWorker(c Consumer, settings Settings, log *slog.Logger) (*Worker, error) {
 	c = c.configured()
 	description, routes, badConsumer := c.describe(settings)
-	client, badKafka := kafka.Open(settings.Kafka, fullNames(c.topics(), settings.TopicPrefix)...)
-	url, badURL := settings.URLOf(c.Name)
+	client, badKafka := kafka.OpenFor(c.Name, settings.Kafka, fullNames(c.topics(), settings.TopicPrefix)...)
+	url, badURL := config.DatabaseURL(settings.Databases, c.Name)
 	if err := errors.Join(badConsumer, badKafka, badURL); err != nil {
 		return nil, err
 	}
 	timeouts := engine.TimeoutsOf(settings)
-	db, err := pg.Open(url, c.Name, timeouts.Limits)
+	db, err := pg.Follow(url.Current, c.Name, timeouts.Limits)
 	if err != nil {
 		return nil, err
 	}

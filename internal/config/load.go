@@ -21,17 +21,24 @@ var overridePattern = regexp.MustCompile(`^(RONDO_([A-Z0-9_]+)_DATABASE_URL)(_FI
 
 // Load reads the shared settings, and reports every bad one at once.
 func Load() (Settings, error) {
-	s := Settings{Databases: Databases{ByService: map[string]string{}}}
+	files := secretFiles{}
+	s := Settings{Kafka: Kafka{files: files}, Databases: Databases{ByService: map[string]string{}, files: files}}
 	var problems []error
 	for _, entry := range os.Environ() {
 		if match := overridePattern.FindStringSubmatch(entry); match != nil {
 			url, err := secret(match[1])
 			if problems = append(problems, err); url != "" {
 				s.ByService[strings.ToLower(match[2])] = url
+				files.note(match[1], url)
 			}
 		}
 	}
 	err := Fill(&s)
+	for _, v := range Variables(&s) {
+		if v.Secret {
+			files.note(v.Name, v.value.String())
+		}
+	}
 	return s, errors.Join(append(problems, err)...)
 }
 
@@ -117,11 +124,11 @@ func secret(name string) (string, error) {
 	if value != "" {
 		return "", fmt.Errorf("%s and %s_FILE: set only one", name, name)
 	}
-	content, err := os.ReadFile(file)
+	value, err := readSecret(file)
 	if err != nil {
 		return "", fmt.Errorf("%s_FILE: %w", name, errors.Unwrap(err)) // without the path, in case it is the secret itself
 	}
-	return strings.TrimRight(string(content), "\r\n"), nil
+	return value, nil
 }
 
 // Help describes the variables of specs, for --help.

@@ -25,8 +25,6 @@ var (
 	errRetire = errors.New("the connection is not to be used again")
 )
 
-var formatter = kmsg.NewRequestFormatter(kmsg.FormatterClientID(clientID))
-
 // exchange is a request that is encoded here, and made over one of the library's connections.
 type exchange struct {
 	broker     brokerID
@@ -37,8 +35,9 @@ type exchange struct {
 	// and may outlive a cancelled request, so what it writes may be read only after a success.
 	decode func(body replyBody) (time.Duration, error)
 
-	deadline time.Time // of the caller, if it has one
-	throttle time.Duration
+	formatter *kmsg.RequestFormatter
+	deadline  time.Time // of the caller, if it has one
+	throttle  time.Duration
 }
 
 // do makes the request once the broker's throttle is over.
@@ -47,6 +46,7 @@ func (c *Client) do(ctx context.Context, e *exchange) error {
 	if err := c.throttles.await(ctx, q); err != nil {
 		return fmt.Errorf("kafka: %w", err)
 	}
+	e.formatter = c.connector.formatter
 	e.deadline, _ = ctx.Deadline()
 	_, err := c.send(ctx, e)
 	if err != nil && !errors.Is(err, errRetire) {
@@ -103,11 +103,12 @@ func (e *exchange) ask(conn net.Conn) (int, error) {
 	}
 	id := rand.Int32()
 	var header [8]byte
-	_, err := conn.Write(formatter.AppendRequest(make([]byte, 0, e.sizeHint), e.request, id))
+	_, err := conn.Write(e.formatter.AppendRequest(make([]byte, 0, e.sizeHint), e.request, id))
 	if err == nil {
 		_, err = io.ReadFull(conn, header[:])
 	}
-	if isTimeout(err) {
+	// A session that could not be renewed says nothing about the request.
+	if _, unsent := errors.AsType[*ConnectError](err); unsent || isTimeout(err) {
 		return 0, err
 	}
 	if err != nil {

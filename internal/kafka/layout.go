@@ -55,11 +55,15 @@ func (c *Client) layouts(ctx context.Context, topics []events.Topic) (map[events
 	if err != nil {
 		return nil, err
 	}
-	found := make(map[events.Topic]layout, len(topics))
-	for _, topic := range response.Topics {
+	return layoutsOf(response), nil
+}
+
+func layoutsOf(cluster *metadata.Response) map[events.Topic]layout {
+	found := make(map[events.Topic]layout, len(cluster.Topics))
+	for _, topic := range cluster.Topics {
 		found[events.Topic(topic.Name)] = layoutOf(topic)
 	}
-	return found, nil
+	return found
 }
 
 // recentLayout is for the requests that every message makes. Its error is the cluster's, and not the topic's.

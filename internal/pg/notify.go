@@ -24,7 +24,7 @@ func (db *DB) Listen(ctx context.Context, channel string, heard func()) error {
 	if db.Pooled() {
 		return ErrNoNotifications
 	}
-	conn, err := pgx.ConnectConfig(ctx, db.pool.Config().ConnConfig)
+	conn, err := db.connectApart(ctx)
 	if err != nil {
 		return err
 	}

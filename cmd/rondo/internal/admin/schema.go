@@ -27,11 +27,11 @@ type Schema struct {
 }
 
 func openSchema(databases config.Databases, consumer string) Schema {
-	url, err := databases.URLOf(consumer)
+	url, err := config.DatabaseURL(databases, consumer)
 	if err != nil {
 		return Schema{name: consumer, err: Usagef("%w", err)}
 	}
-	db, err := pg.Open(url, consumer, pg.Limits{Lock: time.Minute, Idle: 15 * time.Second})
+	db, err := pg.Follow(url.Current, consumer, pg.Limits{Lock: time.Minute, Idle: 15 * time.Second})
 	if err != nil {
 		return Schema{name: consumer, err: err}
 	}

@@ -33,8 +33,9 @@ func onApacheKafka(port int, setting string) func(*shop) {
 	}
 }
 
-// limitReading sets a quota for all of Rondo's connections.
+// limitReading sets a quota for all of the shop's connections, which it gives one client id.
 func (s *shop) limitReading(bytesPerSecond float64) {
+	s.settings.ClientID = "rondo"
 	results := must(s.admin().AlterClientQuotas(s.Context(), []kadm.AlterClientQuotaEntry{{
 		Entity: kadm.ClientQuotaEntity{{Type: "client-id", Name: new("rondo")}},
 		Ops:    []kadm.AlterClientQuotaOp{{Key: "consumer_byte_rate", Value: bytesPerSecond}},
