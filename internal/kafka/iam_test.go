@@ -31,15 +31,19 @@ const (
 	sessionToken = "made up/token+=="
 )
 
-// confineAWS leaves the SDK nothing of this machine's: no variable, no file and no metadata service. Its endpoint is on loopback.
-func confineAWS(t *testing.T, sts http.HandlerFunc) {
+// withFixedKeys leaves the SDK nothing of this machine's: no variable, no file and no metadata service.
+// Keys in the environment end its search, so it makes no request. Test no other source of
+// credentials this way: those do not all heed AWS_ENDPOINT_URL, and would go to Amazon.
+func withFixedKeys(t *testing.T) {
 	for _, variable := range os.Environ() {
 		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "AWS_") {
 			t.Setenv(name, "") // which has it restored afterwards
 			check(t, os.Unsetenv(name))
 		}
 	}
-	endpoint := httptest.NewServer(sts)
+	endpoint := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		t.Errorf("the SDK asked for %s", r.URL)
+	}))
 	t.Cleanup(endpoint.Close)
 	home := t.TempDir()
 	empty := filepath.Join(home, "empty")
@@ -50,12 +54,8 @@ func confineAWS(t *testing.T, sts http.HandlerFunc) {
 	t.Setenv("AWS_EC2_METADATA_DISABLED", "true")
 	t.Setenv("AWS_EC2_METADATA_SERVICE_ENDPOINT", endpoint.URL)
 	t.Setenv("AWS_ENDPOINT_URL", endpoint.URL)
-}
-
-func withFixedKeys(t *testing.T, secret string) {
-	confineAWS(t, func(_ http.ResponseWriter, r *http.Request) { t.Errorf("the SDK asked for %s", r.URL) })
 	t.Setenv("AWS_ACCESS_KEY_ID", accessKey)
-	t.Setenv("AWS_SECRET_ACCESS_KEY", secret)
+	t.Setenv("AWS_SECRET_ACCESS_KEY", secretKey)
 	t.Setenv("AWS_SESSION_TOKEN", sessionToken)
 }
 
@@ -106,7 +106,7 @@ func standInForMSK(t *testing.T) *cluster {
 }
 
 func TestIAMWithFixedKeys(t *testing.T) {
-	withFixedKeys(t, secretKey)
+	withFixedKeys(t)
 	failsWith(t, standInForMSK(t).reconnect(), "set AWS_REGION")
 
 	t.Setenv("AWS_REGION", "eu-west-1")
@@ -119,7 +119,7 @@ func TestIAMWithFixedKeys(t *testing.T) {
 }
 
 func TestIAMSignsForTheBrokersRegionAsAnotherClientDoes(t *testing.T) {
-	withFixedKeys(t, secretKey)
+	withFixedKeys(t)
 	t.Setenv("AWS_REGION", "us-east-1")
 	peer := franzaws.Auth{AccessKey: accessKey, SecretKey: secretKey, SessionToken: sessionToken}.AsManagedStreamingIAMMechanism()
 	// These names are only signed, and never looked up.
@@ -131,23 +131,4 @@ func TestIAMSignsForTheBrokersRegionAsAnotherClientDoes(t *testing.T) {
 		check(t, err)
 		equal(t, "franz-go's is signed", isSigned(theirs, host, "eu-west-1"), true)
 	}
-}
-
-// This is how a pod on EKS gets its role.
-func TestIAMByWebIdentity(t *testing.T) {
-	confineAWS(t, func(w http.ResponseWriter, r *http.Request) {
-		if r.PostFormValue("WebIdentityToken") != "the pod's" {
-			t.Errorf("the SDK asked for %s", r.URL)
-		}
-		fmt.Fprintf(w, `<AssumeRoleWithWebIdentityResponse><AssumeRoleWithWebIdentityResult><Credentials>
-			<AccessKeyId>%s</AccessKeyId><SecretAccessKey>%s</SecretAccessKey><SessionToken>%s</SessionToken>
-			<Expiration>%s</Expiration></Credentials></AssumeRoleWithWebIdentityResult></AssumeRoleWithWebIdentityResponse>`,
-			accessKey, secretKey, sessionToken, time.Now().Add(time.Hour).UTC().Format(time.RFC3339))
-	})
-	file := filepath.Join(t.TempDir(), "token")
-	identity.Replace(file, "the pod's")
-	t.Setenv("AWS_WEB_IDENTITY_TOKEN_FILE", file)
-	t.Setenv("AWS_ROLE_ARN", "arn:aws:iam::000000000000:role/made-up")
-	t.Setenv("AWS_REGION", "eu-west-1")
-	check(t, standInForMSK(t).reconnect())
 }
