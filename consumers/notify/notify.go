@@ -12,7 +12,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
-	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
@@ -29,6 +28,8 @@ type Settings struct {
 	URL      string        `envconfig:"RONDO_WEBHOOK_URL" secret:"true" desc:"Where notify-worker posts its notices. Required by it."`
 	Secret   string        `envconfig:"RONDO_WEBHOOK_SECRET" secret:"true" desc:"Its Standard Webhooks secret: whsec_ and random bytes in base64. Required by it."`
 	RetryFor time.Duration `envconfig:"RONDO_WEBHOOK_RETRY_FOR" default:"72h" min:"1s" desc:"How long a notice is tried before it becomes a dead letter."`
+
+	PreviousSecret string `envconfig:"RONDO_WEBHOOK_PREVIOUS_SECRET" secret:"true" desc:"A second secret that also signs each notice, while the receiver changes over."`
 }
 
 // Validate requires the URL and the secret.
@@ -36,18 +37,25 @@ func (s *Settings) Validate() (problems error) {
 	if !consumers.IsWebURL(s.URL) {
 		problems = errors.New("RONDO_WEBHOOK_URL: not set to an http or https URL")
 	}
-	if _, err := webhooks.NewWebhook(s.Secret); err != nil || s.Secret == "" || s.Secret == "whsec_" {
-		problems = errors.Join(problems, errors.New(`RONDO_WEBHOOK_SECRET: not set to a secret such as "whsec_$(openssl rand -base64 32)"`))
+	for _, secret := range s.secrets() {
+		_, err := secret.key()
+		problems = errors.Join(problems, err)
 	}
 	return problems
 }
 
 // New describes the notify worker. consumers.Main fills the settings; another caller must.
 func New(settings *Settings) consumers.Consumer {
+	s := newSender(settings)
 	return consumers.Consumer{
 		Name: Name, Migrations: migrations, Settings: settings, Port: 8083, SkipHistory: true, OwnHistory: true,
 		Handlers: []consumers.Handler{{Handle: announce, Of: []events.Payload{events.OrderConfirmed{}, events.OrderCancelled{}, events.OrderReturned{}}}},
-		Caller:   consumers.Caller{Of: []events.Payload{notice{}}, Call: newSender(settings).post, Reply: markSent},
+		Caller:   consumers.Caller{Of: []events.Payload{notice{}}, Call: s.post, Reply: markSent, Review: enableWebhooks},
+		Setup: func(w *consumers.Worker) error {
+			s.gone.worker = w
+			settings.warnOfShortSecrets(w.Log())
+			return nil
+		},
 	}
 }
 

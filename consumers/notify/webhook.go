@@ -24,17 +24,24 @@ import (
 type sender struct {
 	settings *Settings
 	client   *http.Client
+	gone     *goneWebhooks
 }
 
 func newSender(settings *Settings) sender {
-	return sender{settings: settings, client: consumers.NewHTTPClient()}
+	return sender{settings: settings, client: consumers.NewHTTPClient(), gone: &goneWebhooks{}}
 }
 
-// post tries a notice once. Any answer but 2xx is worth another try, since a receiver in trouble can say anything.
+// post tries a notice once. Any answer but 2xx and 410 is worth another try, since a receiver in trouble can say anything.
 func (s sender) post(ctx context.Context, request *events.Message, since time.Time) (events.Payload, error) {
+	if err := s.gone.check(ctx, s.settings.URL); err != nil {
+		return nil, err
+	}
 	wait, err := s.send(ctx, request)
 	if err == nil {
 		return nil, nil
+	}
+	if errors.Is(err, errGone) {
+		return nil, s.gone.disable(ctx, s.settings.URL)
 	}
 	left := s.settings.RetryFor - time.Since(since)
 	if left <= 0 {
@@ -58,6 +65,9 @@ func (s sender) send(ctx context.Context, request *events.Message) (wait time.Du
 	if response.StatusCode/100 == 2 {
 		return 0, nil
 	}
+	if response.StatusCode == http.StatusGone {
+		return 0, errGone
+	}
 	return retryAfter(response.Header), fmt.Errorf("the webhook answered %d", response.StatusCode)
 }
 
@@ -67,14 +77,10 @@ func (s sender) sign(ctx context.Context, request *events.Message) (*http.Reques
 	if err != nil {
 		return nil, fmt.Errorf("encode the notice: %w", err)
 	}
-	signer, err := webhooks.NewWebhook(s.settings.Secret)
-	if err != nil {
-		return nil, fmt.Errorf("read RONDO_WEBHOOK_SECRET: %w", err)
-	}
 	now := time.Now()
-	signature, err := signer.Sign(request.ID, now, body)
+	signature, err := s.settings.signatures(request.ID, now, body)
 	if err != nil {
-		return nil, fmt.Errorf("sign the notice: %w", err)
+		return nil, err
 	}
 	post, err := http.NewRequestWithContext(ctx, http.MethodPost, s.settings.URL, bytes.NewReader(body))
 	if err != nil {

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/events"
@@ -139,6 +141,63 @@ func TestNoticeFollowsNoRedirectAndIsGivenUpAtLast(t *testing.T) {
 	equal(t, "taken", h.sent(1), "order.cancelled a")
 	all := h.Notices()
 	equal(t, "the id after a redrive", all[len(all)-1].ID, all[0].ID)
+}
+
+func TestNoticeIsSignedWithBothSecretsDuringARotation(t *testing.T) {
+	const short = "whsec_c2VjcmV0"
+	var header atomic.Pointer[http.Header]
+	h := newHerald(newShop(t), func(r *http.Request, _ http.Header) int {
+		header.Store(&r.Header)
+		return http.StatusOK
+	})
+	h.notify.Secret = short
+	h.notify.PreviousSecret = webhook.Secret
+	check(t, h.notify.Validate())
+	w := h.begin()
+	h.send(cancelled("a"))
+	h.sent(1) // which checks it by the previous secret
+	check(t, must(webhooks.NewWebhook(short)).Verify([]byte(h.Notices()[0].Body), *header.Load()))
+	contains(t, w.logged(), "RONDO_WEBHOOK_SECRET is short")
+	equal(t, "warnings of a short secret", strings.Count(w.logged(), "is short"), 1)
+
+	h.notify.PreviousSecret = "whsec_not base64"
+	contains(t, fmt.Sprint(h.notify.Validate()), "RONDO_WEBHOOK_PREVIOUS_SECRET: not set to a secret")
+}
+
+func TestNoticesStopAt410UntilARedriveOrANewURL(t *testing.T) {
+	var gone atomic.Bool
+	h := newHerald(newShop(t), func(r *http.Request, _ http.Header) int {
+		if gone.Load() && r.URL.Path == "/hook" {
+			return http.StatusGone
+		}
+		return http.StatusOK
+	})
+	const buried = `SELECT count(*) FROM rondo_notify.dead_letters WHERE status = 'PENDING' AND last_error LIKE '%410 Gone%'`
+	gone.Store(true)
+	w := h.begin()
+	h.send(cancelled("a"))
+	h.await(buried, "1")
+	h.send(cancelled("b"))
+	h.await(buried, "2")
+	w.stop()
+	w = h.begin()
+	h.send(cancelled("c"))
+	h.await(buried, "3")
+	equal(t, "requests, with a restart between", len(h.Notices()), 1)
+
+	gone.Store(false)
+	h.rondo("dlq redrive --all --execute --wait")
+	h.send(cancelled("d"))
+	equal(t, "taken", h.sent(4), "order.cancelled a, order.cancelled b, order.cancelled c, order.cancelled d")
+
+	gone.Store(true)
+	h.send(cancelled("e"))
+	h.await(buried, "1")
+	w.stop()
+	h.notify.URL = h.URL + "/new"
+	h.begin()
+	h.send(cancelled("f"))
+	contains(t, h.sent(5), "order.cancelled f")
 }
 
 func TestNoticeTimesOutAndHoldsUpNoOther(t *testing.T) {
