@@ -42,7 +42,7 @@ type namedLoop struct {
 // Run works until ctx ends, then drains. It waits out every outage, and fails only if it cannot start.
 func (w *Worker) Run(ctx context.Context) error {
 	defer w.close()
-	stopTracing, err := w.tracing.Start(ctx, w.consumer.Name)
+	stopTracing, err := w.tracing.Start(ctx, w.consumer.Name, w.positions.Group)
 	if err != nil {
 		return err
 	}

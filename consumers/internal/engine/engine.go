@@ -51,7 +51,7 @@ type Outbox interface {
 // Observer traces, counts and logs.
 type Observer interface {
 	// Handling is told of the messages that a transaction is about to handle, and end of how that went.
-	Handling(ctx context.Context, messages []*events.Message) (end func(error))
+	Handling(ctx context.Context, batch []*Delivery) (end func(error))
 	Committed(verdicts []Verdict)
 }
 

@@ -170,7 +170,7 @@ func (t *transaction) handle(ctx context.Context, last *pgx.Batch) error {
 		}
 	}
 	messages := messagesOf(handled)
-	t.endSpans = t.engine.Observer.Handling(ctx, messages)
+	t.endSpans = t.engine.Observer.Handling(ctx, handled)
 	if t.book != nil {
 		t.tx.decide(t.book, messages)
 		t.book.Store(last)

@@ -3,9 +3,11 @@ package telemetry
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -18,13 +20,18 @@ import (
 	sdk "go.opentelemetry.io/otel/sdk/trace"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/consumers/internal/engine"
 	"github.com/rondo/rondo/internal/config"
+	"github.com/rondo/rondo/internal/store/calls"
+	"github.com/rondo/rondo/internal/store/timers"
 	"github.com/rondo/rondo/internal/text"
 )
 
 // Tracing exports spans once it is started. Until then, a message's trace context still passes on to the messages that it causes.
-type Tracing struct{ tracer trace.Tracer }
+type Tracing struct {
+	tracer trace.Tracer
+	group  string
+}
 
 func otlpVariable(name string) string {
 	return cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_"+name), os.Getenv("OTEL_EXPORTER_OTLP_"+name))
@@ -40,7 +47,7 @@ func tracingWanted() bool {
 }
 
 // Start does nothing unless the environment names an endpoint.
-func (t *Tracing) Start(ctx context.Context, consumer string) (stop func(), err error) {
+func (t *Tracing) Start(ctx context.Context, consumer, group string) (stop func(), err error) {
 	if !tracingWanted() {
 		return func() {}, nil
 	}
@@ -57,6 +64,7 @@ func (t *Tracing) Start(ctx context.Context, consumer string) (stop func(), err 
 		resource.NewSchemaless(attribute.String("service.name", "rondo-"+consumer), attribute.String("service.version", config.Version())),
 		resource.Environment())
 	provider := sdk.NewTracerProvider(sdk.WithBatcher(exporter), sdk.WithResource(service))
+	t.group = group
 	t.tracer = provider.Tracer("github.com/rondo/rondo")
 	return func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
@@ -66,19 +74,21 @@ func (t *Tracing) Start(ctx context.Context, consumer string) (stop func(), err 
 }
 
 // Handling gives each message of a batch a span in its own trace, as the parent of what it emits.
-func (t *Tracing) Handling(ctx context.Context, messages []*events.Message) (end func(error)) {
+func (t *Tracing) Handling(ctx context.Context, batch []*engine.Delivery) (end func(error)) {
 	if t.tracer == nil {
 		return func(error) {}
 	}
 	ctx = trace.ContextWithSpanContext(ctx, trace.SpanContext{})
-	spans, parents := make([]trace.Span, len(messages)), make([]string, len(messages))
-	for i, m := range messages {
+	spans, parents := make([]trace.Span, len(batch)), make([]string, len(batch))
+	for i, d := range batch {
+		m := d.Message
 		carrier := propagation.MapCarrier{"traceparent": m.TraceParent, "tracestate": m.TraceState}
 		parent := propagation.TraceContext{}.Extract(ctx, carrier)
-		child, span := t.tracer.Start(parent, "process "+string(m.Type), trace.WithSpanKind(trace.SpanKindConsumer), trace.WithAttributes(
+		options := append(t.origin(d), trace.WithAttributes(
 			attribute.String("messaging.message.id", m.ID),
 			attribute.String("rondo.key", m.Data.Key()),
-			attribute.Int("messaging.batch.message_count", len(messages))))
+			attribute.Int("rondo.batch.size", len(batch))))
+		child, span := t.tracer.Start(parent, "process "+string(m.Type), options...)
 		propagation.TraceContext{}.Inject(child, carrier)
 		spans[i], parents[i] = span, m.TraceParent
 		m.TraceParent = carrier["traceparent"]
@@ -86,12 +96,38 @@ func (t *Tracing) Handling(ctx context.Context, messages []*events.Message) (end
 	return func(err error) {
 		for i, span := range spans {
 			if err != nil {
+				span.SetAttributes(attribute.String("error.type", errorType(err)))
 				span.SetStatus(codes.Error, text.Safe(err.Error(), 500))
 			}
 			span.End()
-			messages[i].TraceParent = parents[i] // another attempt is a sibling, not a child
+			batch[i].Message.TraceParent = parents[i] // another attempt is a sibling, not a child
 		}
 	}
+}
+
+// origin describes a message from Kafka by OpenTelemetry's conventions for messaging. Any other is the worker's internal work.
+func (t *Tracing) origin(d *engine.Delivery) []trace.SpanStartOption {
+	record := d.Record
+	if record.Topic == "" || record.Topic == calls.Topic || record.Topic == timers.Topic {
+		return nil
+	}
+	return []trace.SpanStartOption{trace.WithSpanKind(trace.SpanKindConsumer), trace.WithAttributes(
+		attribute.String("messaging.system", "kafka"),
+		attribute.String("messaging.operation.name", "process"),
+		attribute.String("messaging.operation.type", "process"),
+		attribute.String("messaging.consumer.group.name", t.group),
+		attribute.String("messaging.destination.name", string(record.Topic)),
+		attribute.String("messaging.destination.partition.id", strconv.Itoa(int(record.Partition))),
+		attribute.Int64("messaging.kafka.offset", record.Offset),
+	)}
+}
+
+// errorType is the class that a dead letter would have, or the conventions' word for any other error.
+func errorType(err error) string {
+	if failure, ok := errors.AsType[*engine.Failure](err); ok && failure.Class != "" {
+		return string(failure.Class)
+	}
+	return "_OTHER"
 }
 
 // Requests gives a request a span, and puts that in its traceparent header for the handler to pass on.

@@ -1,7 +1,9 @@
 package scenarios
 
 import (
+	"cmp"
 	"encoding/hex"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -16,6 +18,7 @@ import (
 	collector "go.opentelemetry.io/proto/otlp/collector/trace/v1"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/lab/rig"
 )
 
@@ -26,7 +29,10 @@ func projectFile(path string) string {
 func TestOneTraceFollowsAnOrderThroughEveryWorker(t *testing.T) {
 	s := newShop(t)
 	const traceID, callerSpan = "4bf92f3577b34da6a3ce929d0e0e4736", "00f067aa0ba902b7"
-	type span struct{ name, parent string }
+	type span struct {
+		name, parent, kind string
+		attributes         map[string]string
+	}
 	var mu sync.Mutex
 	spans := map[string]span{}
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
@@ -39,7 +45,11 @@ func TestOneTraceFollowsAnOrderThroughEveryWorker(t *testing.T) {
 				if hex.EncodeToString(sp.GetTraceId()) == traceID {
 					service := resource.GetResource().GetAttributes()[0].GetValue().GetStringValue()
 					id, parent := hex.EncodeToString(sp.GetSpanId()), hex.EncodeToString(sp.GetParentSpanId())
-					spans[id] = span{service + ": " + sp.GetName(), parent}
+					attributes := map[string]string{}
+					for _, a := range sp.GetAttributes() {
+						attributes[a.GetKey()] = cmp.Or(a.GetValue().GetStringValue(), fmt.Sprint(a.GetValue().GetIntValue()))
+					}
+					spans[id] = span{service + ": " + sp.GetName(), parent, sp.GetKind().String(), attributes}
 				}
 			}
 		}
@@ -77,6 +87,32 @@ func TestOneTraceFollowsAnOrderThroughEveryWorker(t *testing.T) {
 		}
 		return false, ""
 	})
+
+	mu.Lock()
+	defer mu.Unlock()
+	byName := map[string]span{}
+	for _, sp := range spans {
+		byName[sp.name] = sp
+	}
+	fromKafka, fromAPI := byName[want[3]], byName[want[4]]
+	equal(t, "kind of a message from the API", fromAPI.kind, "SPAN_KIND_INTERNAL")
+	equal(t, "its system", fromAPI.attributes["messaging.system"], "")
+	equal(t, "kind of a message from Kafka", fromKafka.kind, "SPAN_KIND_CONSUMER")
+	for name, pattern := range map[string]string{
+		"messaging.system":                   "kafka",
+		"messaging.operation.name":           "process",
+		"messaging.operation.type":           "process",
+		"messaging.consumer.group.name":      s.settings.Group("inventory"),
+		"messaging.destination.name":         s.topic(events.OrderEvents),
+		"messaging.destination.partition.id": "[01]",
+		"messaging.kafka.offset":             `\d+`,
+		"messaging.batch.message_count":      "",
+		"error.type":                         "",
+	} {
+		if got := fromKafka.attributes[name]; !regexp.MustCompile("^" + pattern + "$").MatchString(got) {
+			t.Errorf("%s is %q, want %q", name, got, pattern)
+		}
+	}
 }
 
 func TestDashboardAlertsAndManualNameRealMetrics(t *testing.T) {
