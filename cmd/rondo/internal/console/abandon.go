@@ -76,7 +76,7 @@ func (c *console) askToAbandon(
 	q := question{
 		Title:    "Abandon " + count + " for good?",
 		Lead:     "No redrive or replay handles an abandoned letter. The reason on record will be: " + f.text("reason"),
-		Warnings: abandonWarnings(members, orders, c.visitor(r)),
+		Warnings: abandonWarnings(members, orders, c.visitor(r).name),
 		Columns:  []string{"Letter", "Consumer", "Type", "Key", "Owner"},
 		Items:    mapRows(pageOf(members, number), row),
 		Action:   back, Back: back, Button: "Abandon " + count,

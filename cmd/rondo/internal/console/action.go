@@ -43,14 +43,14 @@ func takeSaid(w http.ResponseWriter, r *http.Request) string {
 	return text.Safe(words, 1100)
 }
 
-// writable keeps a read-only console from acting, and from offering to.
+// writable keeps a viewer and a read-only console from acting, and from being offered to.
 func (c *console) writable(next http.HandlerFunc) http.HandlerFunc {
-	if !c.ReadOnly {
-		return next
-	}
 	return func(w http.ResponseWriter, r *http.Request) {
-		c.fail(w, r, forbidden("This console is read-only",
-			"Nothing was changed. Use the rondo command, or a console started without --read-only."))
+		if err := c.mayAct(c.visitor(r)); err != nil {
+			c.fail(w, r, err)
+			return
+		}
+		next(w, r)
 	}
 }
 
@@ -60,7 +60,7 @@ func (c *console) act(change func(context.Context, *shop.Tools, *http.Request) (
 		// Closing the tab must not leave a group half done.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), slowLimit)
 		defer cancel()
-		tools := c.open(c.visitor(r))
+		tools := c.open(c.visitor(r).name)
 		defer tools.Close()
 		done, err := change(ctx, tools, r)
 		if err != nil {

@@ -29,14 +29,18 @@ type Config struct {
 	Settings config.Settings
 	// Actor is who actions are recorded under, unless someone has signed in.
 	Actor string
-	// Token, if set, is asked of every visitor. Without one, only loopback is served.
+	// Token and OIDC are the ways to sign in. Without either, only loopback is served.
 	Token    string
+	OIDC     OIDC
 	ReadOnly bool
 }
+
+func (cfg Config) needsSignIn() bool { return cfg.Token != "" || cfg.OIDC.enabled() }
 
 type console struct {
 	Config
 	tools    *shop.Tools
+	provider *provider
 	meter    meter
 	signOuts signOuts
 	redrives redrives
@@ -49,7 +53,7 @@ func (cfg Config) open(actor string) *shop.Tools {
 func newConsole(ctx context.Context, cfg Config) *console {
 	tools := cfg.open(cfg.Actor)
 	return &console{
-		Config: cfg, tools: tools,
+		Config: cfg, tools: tools, provider: newProvider(cfg.OIDC),
 		signOuts: signOuts{deployment: tools.Deployment, until: map[uuid.UUID]time.Time{}},
 		redrives: redrives{ctx: ctx, settings: cfg.Settings, underWay: map[string]bool{}, failures: map[string]string{}},
 	}
@@ -60,6 +64,7 @@ func Serve(ctx context.Context, cfg Config, ready func(addr string)) error {
 	ctx, stop := context.WithCancel(ctx)
 	c := newConsole(ctx, cfg)
 	defer c.tools.Close()
+	defer c.provider.client.CloseIdleConnections()
 	defer c.redrives.runs.Wait()
 	defer stop()
 	if err := c.tools.RequireDatabase(); err != nil {
@@ -92,8 +97,9 @@ func (cfg Config) listen() (net.Listener, error) {
 	if err != nil {
 		return nil, admin.Usagef("RONDO_HTTP_ADDR: %w", err)
 	}
-	if cfg.Token == "" && !addr.IP.IsLoopback() {
-		return nil, admin.Usagef("RONDO_API_TOKEN: required, because RONDO_HTTP_ADDR reaches beyond loopback")
+	if !cfg.needsSignIn() && !addr.IP.IsLoopback() {
+		return nil, admin.Usagef("RONDO_API_TOKEN: required, because RONDO_HTTP_ADDR reaches beyond loopback " +
+			"(or set RONDO_OIDC_ISSUER)")
 	}
 	listener, err := net.ListenTCP("tcp", addr)
 	if err != nil && cfg.Settings.HTTPAddr == "" {
@@ -140,6 +146,11 @@ func (c *console) routes() http.Handler {
 
 	all := http.NewServeMux()
 	all.Handle("GET /static/{file}", http.FileServerFS(files))
+	all.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	if c.OIDC.enabled() {
+		all.HandleFunc("GET "+startPath, c.startOIDC)
+		all.HandleFunc("GET "+callbackPath, c.finishOIDC)
+	}
 	all.HandleFunc("POST /sign-in", c.signIn)
 	all.HandleFunc("POST /sign-out", c.signOut)
 	all.Handle("/", c.signedIn(private))

@@ -25,9 +25,9 @@ func (c *console) guard(next http.Handler) http.Handler {
 		r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
 		malformed := r.ParseForm()
 		switch {
-		// A site can point its own name at loopback. With a token that gains it nothing,
+		// A site can point its own name at loopback. With sign-in that gains it nothing,
 		// as the cookie is bound to our name.
-		case c.Token == "" && !isLoopback(r.Host):
+		case !c.needsSignIn() && !isLoopback(r.Host):
 			http.Error(w, "Without RONDO_API_TOKEN, the console answers only to localhost and loopback addresses.",
 				http.StatusForbidden)
 		case origins.Check(r) != nil:

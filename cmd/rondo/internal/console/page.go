@@ -27,7 +27,7 @@ type frame struct {
 	Section  string
 	Query    url.Values
 	Visitor  string
-	HasToken bool
+	SignsIn  bool
 	ReadOnly bool
 	// Missing says which databases the page had to do without.
 	Missing string
@@ -42,8 +42,9 @@ type view[Page any] struct {
 
 func (c *console) frame(w http.ResponseWriter, r *http.Request) frame {
 	section, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
+	who := c.visitor(r)
 	return frame{
-		Section: section, Query: r.URL.Query(), Visitor: c.visitor(r), HasToken: c.Token != "", ReadOnly: c.ReadOnly,
+		Section: section, Query: r.URL.Query(), Visitor: who.name, SignsIn: c.needsSignIn(), ReadOnly: c.mayAct(who) != nil,
 		Said: takeSaid(w, r),
 	}
 }

@@ -3,12 +3,9 @@ package console
 import (
 	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"net/http"
 	"net/url"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -19,16 +16,9 @@ import (
 
 const sessionLife = 12 * time.Hour
 
-// seal signs with the token, so the cookie does not hold it, every copy accepts the
-// cookie, and a new token ends all sessions.
-func (c *console) seal(claim string) string {
-	mac := hmac.New(sha256.New, []byte(c.Token))
-	mac.Write([]byte(claim))
-	return hex.EncodeToString(mac.Sum(nil))
-}
-
 func (c *console) isToken(given string) bool {
-	return c.Token != "" && hmac.Equal([]byte(c.seal(given)), []byte(c.seal(c.Token)))
+	key := sealer(c.Token)
+	return c.Token != "" && hmac.Equal([]byte(key.sign(given)), []byte(key.sign(c.Token)))
 }
 
 // cookie names a cookie after the address, since browsers share cookies between the ports of a host.
@@ -47,43 +37,90 @@ func dropCookie(w http.ResponseWriter, r *http.Request, purpose string) {
 
 const sessionCookie = "console"
 
+// role is what a person may do.
+type role string
+
+const (
+	viewer   role = "viewer"
+	operator role = "operator"
+)
+
+// person is who a request is from. It is zero for one who must sign in.
+type person struct {
+	name string
+	role role
+}
+
+func (p person) sessionFields() url.Values {
+	return url.Values{"name": {p.name}, "role": {string(p.role)}, "nonce": {rand.Text()}}
+}
+
 // session is one sign-in. It is zero for none.
 type session struct {
-	name string
+	person
 	// end is what signing out would record.
 	end control.SignOut
 }
 
 func (c *console) session(r *http.Request) session {
-	sent, err := r.Cookie(cookie(r, sessionCookie).Name)
-	if err != nil || c.Token == "" {
-		return session{}
+	if kept, ok := c.OIDC.sealer(sessionCookie).read(r, sessionCookie); ok {
+		return c.unlessEnded(r, kept, person{name: kept.Get("name"), role: role(kept.Get("role"))})
 	}
-	seal, claim, _ := strings.Cut(sent.Value, ".")
-	if !hmac.Equal([]byte(seal), []byte(c.seal(claim))) {
-		return session{}
+	if kept, ok := sealer(c.Token).read(r, sessionCookie); ok {
+		return c.unlessEnded(r, kept, c.tokenHolder(kept.Get("name")))
 	}
-	fields, _ := url.ParseQuery(claim) // only what signIn wrote passes the seal
-	until, _ := strconv.ParseInt(fields.Get("until"), 10, 64)
-	end := control.SignOut{Session: events.DeriveID(claim), Until: time.Unix(until, 0)}
-	if time.Now().After(end.Until) || c.signOuts.has(r.Context(), end.Session) {
-		return session{}
-	}
-	return session{name: fields.Get("name"), end: end}
+	return session{}
 }
 
-// visitor returns who a request is from, or "" if it must sign in.
-func (c *console) visitor(r *http.Request) string {
+func (c *console) unlessEnded(r *http.Request, kept sealed, who person) session {
+	end := control.SignOut{Session: events.DeriveID(kept.Encode()), Until: kept.until}
+	if c.signOuts.has(r.Context(), end.Session) {
+		return session{}
+	}
+	return session{person: who, end: end}
+}
+
+// tokenHolder marks a name that no one checked, where it could pass for a verified one.
+func (c *console) tokenHolder(name string) person {
+	if c.OIDC.enabled() {
+		name += " (unverified)"
+	}
+	return person{name: name, role: operator}
+}
+
+func (c *console) visitor(r *http.Request) person {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if c.Token == "" || strings.EqualFold(scheme, "Bearer") && c.isToken(token) {
-		return c.Actor
+	if !c.needsSignIn() || strings.EqualFold(scheme, "Bearer") && c.isToken(token) {
+		return c.tokenHolder(c.Actor)
 	}
-	return c.session(r).name
+	return c.session(r).person
 }
 
-type signInPage struct{ Next, Name, Complaint string }
+// mayAct returns why a person may not, or nil.
+func (c *console) mayAct(who person) error {
+	switch {
+	case c.ReadOnly:
+		return forbidden("This console is read-only",
+			"Nothing was changed. Use the rondo command, or a console started without --read-only.")
+	case who.role != operator:
+		return forbidden("You may look, and not act",
+			"Nothing was changed. Ask to join the operators' group, then sign out and in again.")
+	}
+	return nil
+}
 
-func (c *console) askForToken(w http.ResponseWriter, r *http.Request, page signInPage) {
+type signInPage struct {
+	Next, Name, Complaint string
+	// ByProvider is the link that starts a sign-in by OpenID Connect, if there is one.
+	ByProvider string
+	ByToken    bool
+}
+
+func (c *console) askToSignIn(w http.ResponseWriter, r *http.Request, page signInPage) {
+	page.ByToken = c.Token != ""
+	if c.OIDC.enabled() { // on the host that the provider returns to, where the attempt's cookie must be
+		page.ByProvider = link(c.OIDC.ConsoleURL+startPath, "next", page.Next)
+	}
 	w.Header().Set("WWW-Authenticate", "Bearer")
 	render(w, http.StatusUnauthorized, parse("sign-in"), view[signInPage]{frame: c.frame(w, r), Page: page})
 }
@@ -92,13 +129,13 @@ func (c *console) askForToken(w http.ResponseWriter, r *http.Request, page signI
 func (c *console) signedIn(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
-		case c.visitor(r) != "":
+		case c.visitor(r).name != "":
 			next.ServeHTTP(w, r)
 		case r.Method == http.MethodGet:
-			c.askForToken(w, r, signInPage{Next: r.URL.RequestURI()})
+			c.askToSignIn(w, r, signInPage{Next: r.URL.RequestURI()})
 		default:
 			const dropped = "You were no longer signed in, so that action was not done. Sign in, and do it again."
-			c.askForToken(w, r, signInPage{Next: cameFrom(r), Complaint: dropped})
+			c.askToSignIn(w, r, signInPage{Next: cameFrom(r), Complaint: dropped})
 		}
 	})
 }
@@ -133,15 +170,11 @@ func (c *console) signIn(w http.ResponseWriter, r *http.Request) {
 		page.Complaint = "Give your name, so that others can see who did what."
 	}
 	if page.Complaint != "" {
-		c.askForToken(w, r, page)
+		c.askToSignIn(w, r, page)
 		return
 	}
-	until := strconv.FormatInt(time.Now().Add(sessionLife).Unix(), 10)
-	claim := url.Values{"name": {page.Name}, "until": {until}, "nonce": {rand.Text()}}.Encode()
-	sealed := cookie(r, sessionCookie)
-	sealed.Value = c.seal(claim) + "." + claim
-	sealed.MaxAge = int(sessionLife.Seconds())
-	http.SetCookie(w, sealed)
+	who := person{name: page.Name, role: operator}
+	sealer(c.Token).set(w, cookie(r, sessionCookie), who.sessionFields(), sessionLife)
 	http.Redirect(w, r, page.Next, http.StatusSeeOther)
 }
 

@@ -1,0 +1,45 @@
+//go:build browser
+
+package scenarios
+
+import "testing"
+
+func TestBrowserSignsInByOpenIDConnectWhereAViewerCannotAct(t *testing.T) {
+	s := newShop(t)
+	s.buried(1)
+	letter := "/letters/" + s.sql(`SELECT id FROM dead_letters`)
+	provider := startProvider(t)
+	c := s.consoleWithOIDC(provider)
+	b := c.open(letter)
+	b.fits("sign-in-oidc")
+	equal(t, "fields for a token", b.count("[name=token]"), "0")
+	signIn := func(who employee) {
+		provider.QueueUser(who)
+		b.click("Sign in with your work account")
+	}
+	signIn(employeeIn("sam@example.com", "sales"))
+	b.sees("sam@example.com is in no group that may use this console")
+
+	// An operator's form, kept for a viewer to send.
+	signIn(employeeIn("ola@example.com", "support", "on-call"))
+	b.sees("Payload")
+	b.eval(`sessionStorage.form = document.getElementById("assign").outerHTML`)
+	b.click("Sign out")
+	b.visit(c, letter)
+	signIn(employeeIn("val@example.com", "support"))
+	b.sees("Payload")
+	b.sees("Read-only")
+	equal(t, "forms that a viewer is offered", b.count("main form[method=post]"), "0")
+	b.eval(`document.body.insertAdjacentHTML("beforeend", sessionStorage.form)`)
+	b.click("Assign")
+	b.sees("You may look, and not act")
+	b.fits("viewer-refused")
+	s.want(`SELECT count(*) FROM dead_letter_actions WHERE action = 'assigned'`, "0")
+
+	b.click("Sign out")
+	b.visit(c, letter)
+	signIn(employeeIn("ola@example.com", "on-call"))
+	b.click("Assign")
+	b.sees("Assigned 1 letter to ola@example.com")
+	s.want(`SELECT actor FROM dead_letter_actions WHERE action = 'assigned'`, "ola@example.com")
+}
