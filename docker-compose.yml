@@ -28,7 +28,7 @@ x-worker: &worker
   depends_on:
     migrate: {condition: service_completed_successfully}
   healthcheck:
-    test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/readyz"]
+    test: [CMD, rondo, probe, "http://127.0.0.1:8080/readyz"]
     interval: 5s
     timeout: 3s
     start_period: 60s
@@ -108,6 +108,7 @@ services:
       <<: *environment
       RONDO_WEBHOOK_URL: ${RONDO_WEBHOOK_URL:-}
       RONDO_WEBHOOK_SECRET: ${RONDO_WEBHOOK_SECRET:-}
+      RONDO_WEBHOOK_PREVIOUS_SECRET: ${RONDO_WEBHOOK_PREVIOUS_SECRET:-}
 
   step-migrate:
     build: .

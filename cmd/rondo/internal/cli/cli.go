@@ -90,9 +90,11 @@ func (a *app) root() *cobra.Command {
 		group("consumer", "Declare participants that are not built on Rondo, and retire consumers",
 			a.consumerDeclare(), a.consumerUndeclare(), a.consumerRetire()),
 		group("upgrade", "End an upgrade", a.upgradeFinish()),
+		a.probe(),
 		&cobra.Command{
 			Use: "settings", Short: "Every variable, its default and its meaning",
-			Long: config.Help(&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{}, &step.Settings{}),
+			Long: config.Help(&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{}, &step.Settings{},
+				&consoleSettings{}),
 		},
 	)
 	describe(root,
