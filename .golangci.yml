@@ -77,7 +77,11 @@ linters:
         participants:
           files: ["**/consumers/*/*.go", "!**/consumers/internal/**", "!**/consumertest/*", "!$test"]
           list-mode: lax
-          allow: [github.com/rondo/rondo/consumers$, github.com/rondo/rondo/events, github.com/rondo/rondo/inbox]
+          allow:
+            - github.com/rondo/rondo/consumers$
+            - github.com/rondo/rondo/consumers/httpapi
+            - github.com/rondo/rondo/events
+            - github.com/rondo/rondo/inbox
           deny:
             - {pkg: github.com/rondo/rondo, desc: "a participant uses only the public API, so that users can copy it"}
         pure-decisions:

@@ -18,7 +18,7 @@ var migrations embed.FS
 
 // New describes the inventory worker.
 func New() consumers.Consumer {
-	settings := &events.RouteSetting{}
+	settings := &Settings{}
 	return consumers.Consumer{
 		Name: Name, Migrations: migrations, Settings: settings, Port: 8081, OwnHistory: true,
 		Publishes: []events.Topic{events.InventoryEvents},
@@ -30,7 +30,7 @@ func New() consumers.Consumer {
 			if settings.Routed() { // a released copy would let payment charge before the steps
 				w.RequireFinishedUpgrade(events.RouteVariable)
 			}
-			return nil
+			return serveAPI(w, settings.Settings, handler(Decide, false))
 		},
 		OnDead: announceFailure,
 		Adopt: consumers.Handler{Handle: handler(adopt, true), Of: []events.Payload{

@@ -2,70 +2,73 @@ package order
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"time"
 
+	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
 )
 
 const (
 	defaultAnswerWait = 10 * time.Second
 	// answerPoll is how soon a request learns of an outcome that another copy committed.
-	answerPoll = 250 * time.Millisecond
+	answerPoll     = 250 * time.Millisecond
+	catchUpTimeout = 10 * time.Second
 )
 
-var errNoStep = errors.New("the order's route has no such step")
+var (
+	errNoStep = httpapi.Errorf(http.StatusNotFound, "the order's route has no such step")
+	errBehind = httpapi.Errorf(http.StatusServiceUnavailable, "the order service is behind with its news")
+)
 
 // answer forwards an answer to a step, and waits to say what became of it.
-func (a *api) answer(w http.ResponseWriter, r *http.Request) {
-	wait, ok := waitIn(w, r, defaultAnswerWait)
-	if !ok {
-		return
+func (a *api) answer(r *httpapi.Request) (httpapi.Reply, error) {
+	wait, err := waitIn(r, defaultAnswerWait)
+	if err != nil {
+		return httpapi.Reply{}, err
 	}
+	asked, err := answerIn(r)
+	if err != nil {
+		return httpapi.Reply{}, err
+	}
+	order, err := a.forward(r, asked)
+	if err != nil {
+		return httpapi.Reply{}, err
+	}
+	order, err = a.reader.awaitFate(r.Context(), order, asked.Answer, wait)
+	if err != nil {
+		return httpapi.Reply{}, err
+	}
+	return replyWithFate(order, asked.Answer, r.Ignored)
+}
+
+func answerIn(r *httpapi.Request) (events.AnswerStep, error) {
 	step := events.ForStep{Step: events.StepName(r.PathValue("name"))}
 	step.OrderID = events.OrderID(r.PathValue("id"))
 	if err := step.Validate(); err != nil {
-		problem(w, http.StatusNotFound, err.Error())
-		return
+		return events.AnswerStep{}, httpapi.Errorf(http.StatusNotFound, "%v", err)
 	}
-	metered := a.meter(w, r)
-	defer metered.release()
-	command, ignored, ok := a.readBody(w, r.Header, metered, events.AnswerStep{Answer: events.Answer{ForStep: step}})
-	if !ok {
-		return
+	asked, err := httpapi.Decode(r, events.AnswerStep{Answer: events.Answer{ForStep: step}})
+	if err == nil && asked.Step != step.Step {
+		return events.AnswerStep{}, httpapi.Errorf(http.StatusBadRequest, "step is not the one in the path")
 	}
-	asked, _ := command.(events.AnswerStep)
-	if asked.Step != step.Step {
-		problem(w, http.StatusBadRequest, "step is not the one in the path")
-		return
-	}
-	order, err := a.forward(r, asked)
-	if err == nil {
-		order, err = a.reader.awaitFate(r.Context(), order, asked.Answer, wait)
-	}
-	if err != nil {
-		a.fail(w, err)
-		return
-	}
-	a.ignored.Add(float64(len(ignored)))
-	replyWithFate(w, order, asked.Answer, ignored)
+	return asked, err
 }
 
 // forward sends an answer on, unless it is too early even by all the news that has been sent.
-func (a *api) forward(r *http.Request, asked events.AnswerStep) (row, error) {
-	order, err := a.intake.submit(r.Context(), messageOf(r, asked))
+func (a *api) forward(r *httpapi.Request, asked events.AnswerStep) (row, error) {
+	order, err := a.intake.submit(r.Context(), r.Message(asked))
 	if err != nil || order.FateOf(asked.Answer) != events.TooEarly {
 		return order, err
 	}
 	// The step may have heard of its turn before this service did.
-	ctx, cancel := context.WithTimeout(r.Context(), readTimeout)
+	ctx, cancel := context.WithTimeout(r.Context(), catchUpTimeout)
 	defer cancel()
-	if err := a.reader.worker.CatchUp(ctx, a.settings.newsTopics()...); err != nil {
+	if err := a.worker.CatchUp(ctx, a.settings.newsTopics()...); err != nil {
 		return row{}, fmt.Errorf("%w: %w", errBehind, err)
 	}
-	return a.intake.submit(r.Context(), messageOf(r, asked))
+	return a.intake.submit(r.Context(), r.Message(asked))
 }
 
 // awaitFate returns the order once an answer's fate is decided or wait has passed.
@@ -83,7 +86,7 @@ func (r *reader) awaitFate(ctx context.Context, order row, answer events.Answer,
 		case <-woken:
 		case <-time.After(answerPoll):
 		}
-		latest, _, err := r.read(ctx, answer.OrderID)
+		latest, _, err := readOrder(ctx, r.server, answer.OrderID)
 		if err != nil {
 			return row{}, err
 		}
@@ -92,25 +95,24 @@ func (r *reader) awaitFate(ctx context.Context, order row, answer events.Answer,
 	return order, nil
 }
 
-func replyWithFate(w http.ResponseWriter, order row, answer events.Answer, ignored []string) {
+func replyWithFate(order row, answer events.Answer, ignored []string) (httpapi.Reply, error) {
 	fate := order.FateOf(answer)
 	shown := order.view(nil)
 	shown.Answer, shown.IgnoredFields = fate, ignored
-	refusal := newProblem(http.StatusConflict, "")
-	refusal.Answer = fate
+	var why string
 	switch fate {
 	case events.Taken:
-		reply(w, http.StatusOK, "application/json", shown)
-		return
+		return httpapi.OK(shown), nil
 	case events.Undecided:
-		reply(w, http.StatusAccepted, "application/json", shown)
-		return
+		return httpapi.Reply{Status: http.StatusAccepted, Body: shown}, nil
 	case events.TooEarly:
-		refusal.Detail = fmt.Sprintf("it is the turn of %s, not yet of %s", order.Turn(), answer.Step)
+		why = fmt.Sprintf("it is the turn of %s, not yet of %s", order.Turn(), answer.Step)
 	case events.TooLate:
-		refusal.Detail = fmt.Sprintf("the order was already being cancelled, as %s", order.Reason)
+		why = fmt.Sprintf("the order was already being cancelled, as %s", order.Reason)
 	case events.Overruled:
-		refusal.Detail = fmt.Sprintf("%s had already been given another answer", answer.Step)
+		why = fmt.Sprintf("%s had already been given another answer", answer.Step)
 	}
-	reply(w, refusal.Status, "application/problem+json", refusal)
+	refusal := httpapi.Errorf(http.StatusConflict, "%s", why)
+	refusal.Answer = fate
+	return httpapi.Reply{}, refusal
 }

@@ -16,6 +16,7 @@ type row struct {
 	placedAt, updatedAt time.Time
 	// turnDue is when the limit ends of the step whose turn it is, if it is a step's.
 	turnDue         *time.Time
+	failure         *failure
 	stored, changed bool
 }
 
@@ -44,6 +45,8 @@ type book struct {
 	changed []*row
 	history []historyEntry
 	upgrade consumers.Upgrade
+	// failed have just learnt their failure, and are stored with it.
+	failed []*row
 }
 
 func (s *service) handler(decide decider) consumers.HandleFunc {
@@ -83,6 +86,7 @@ func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 		return err
 	}
 	b.set(r, next, m)
+	b.noteFailure(r, m.Data)
 	tx.Emit(m, out)
 	if next.Status.final() && !before.Status.final() {
 		took := r.updatedAt.Sub(r.placedAt)

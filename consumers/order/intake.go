@@ -2,7 +2,7 @@ package order
 
 import (
 	"context"
-	"errors"
+	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -10,18 +10,14 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
 )
 
 var (
-	errNoOrder = errors.New("there is no such order")
-	errBacklog = errors.New("too many orders are open")
-	errBehind  = errors.New("the order service is behind with its news")
-	errCrowded = errors.New("too many requests are waiting")
+	errNoOrder = httpapi.Errorf(http.StatusNotFound, "there is no such order")
+	errBacklog = httpapi.Errorf(http.StatusServiceUnavailable, "too many orders are open")
 )
-
-// conflict is a request that the order's state refuses.
-type conflict struct{ error }
 
 const (
 	mostInGroup = 500
@@ -57,7 +53,7 @@ func (s *service) newIntake(w *consumers.Worker) *intake {
 func (in *intake) submit(ctx context.Context, m *events.Message) (row, error) {
 	mine := &request{message: m, done: make(chan struct{})}
 	if !in.enqueue(mine) {
-		return row{}, errCrowded
+		return row{}, httpapi.ErrCrowded
 	}
 	for {
 		select {
@@ -163,7 +159,7 @@ func (b intakeBook) admit(o State, message events.Payload) error {
 	switch m := message.(type) {
 	case events.CancelOrder:
 		if o.Status == Confirmed {
-			return conflict{errors.New("the order is confirmed, and can no longer be cancelled")}
+			return httpapi.Errorf(http.StatusConflict, "the order is confirmed, and can no longer be cancelled")
 		}
 	case events.AnswerStep:
 		if !o.Route.Has(m.Step) {
@@ -171,7 +167,7 @@ func (b intakeBook) admit(o State, message events.Payload) error {
 		}
 	case events.ReturnOrder: // refused here, it does not use up its reference
 		if next, _, err := o.takeBack(m); err == nil && next.Return(m.Reference).Status == Refused {
-			return conflict{errors.New(next.Return(m.Reference).Refusal)}
+			return httpapi.Errorf(http.StatusConflict, "%s", next.Return(m.Reference).Refusal)
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -29,15 +30,16 @@ type Settings struct {
 	events.RouteSetting
 	Timeout    time.Duration `envconfig:"RONDO_ORDER_TIMEOUT" default:"5m" min:"1ms" desc:"How long an order may stay PENDING before it is cancelled as timed_out."`
 	MaxBacklog int           `envconfig:"RONDO_ORDER_MAX_BACKLOG" default:"100000" min:"1" desc:"Open orders beyond which the API answers 503. Those that await a step within its limit do not count."`
-	APIToken   string        `envconfig:"RONDO_API_TOKEN" secret:"true" desc:"Bearer token of the order API and the console. Required beyond loopback."`
+	APIToken   string        `envconfig:"RONDO_API_TOKEN" secret:"true" desc:"Bearer token with all rights, for the API and the console. Beyond loopback both need a token."`
+	APITokens  string        `envconfig:"RONDO_API_TOKENS" secret:"true" desc:"More API tokens, each as SCOPE,SCOPE=TOKEN, separated by white space. Inventory and payment serve their API only if given a token."`
 	MaxWaiting int           `envconfig:"RONDO_API_MAX_WAITING" default:"10000" min:"1" desc:"Requests that may wait for an outcome, and as many for their commit, before the API answers 503."`
 	Strict     bool          `envconfig:"RONDO_API_STRICT" default:"false" desc:"Refuse a request with a field that the API does not know, instead of naming it in the reply."`
 }
 
-// Validate refuses a bad route.
+// Validate refuses a bad route, and a malformed list of tokens.
 func (s *Settings) Validate() error {
 	_, err := s.route()
-	return err
+	return errors.Join(err, s.api().Validate())
 }
 
 func (s *Settings) route() (events.Route, error) {

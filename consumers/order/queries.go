@@ -9,12 +9,13 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
 )
 
 // readOrder returns an order with its history, or an empty row if there is none.
-func readOrder(ctx context.Context, w *consumers.Worker, id events.OrderID) (r *row, history []historyEntry, _ error) {
-	err := w.Query(ctx, func(queries *pgx.Batch) {
+func readOrder(ctx context.Context, s *httpapi.Server, id events.OrderID) (r *row, history []historyEntry, _ error) {
+	err := s.Query(ctx, func(queries *pgx.Batch) {
 		queries.Queue(`SELECT `+rowColumns+`, content, (SELECT json_agg(h ORDER BY seq) FROM history h WHERE order_id = $1)
 			FROM orders WHERE order_id = $1`, string(id)).QueryRow(func(found pgx.Row) (err error) {
 			r, err = scanRow(found, &history)

@@ -4,25 +4,14 @@ import (
 	"context"
 	"time"
 
-	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
-)
-
-const (
-	// mostReads leaves the saga most of the connections, however many clients ask.
-	mostReads   = 3
-	readTimeout = 10 * time.Second
 )
 
 // reader answers the API's questions about one order.
 type reader struct {
 	service *service
-	worker  *consumers.Worker
-	slots   chan struct{}
-}
-
-func (s *service) newReader(w *consumers.Worker) *reader {
-	return &reader{service: s, worker: w, slots: make(chan struct{}, mostReads)}
+	server  *httpapi.Server
 }
 
 // await returns an order once it is settled or wait has passed. Until then, an unknown one may be on its way through Kafka.
@@ -36,7 +25,7 @@ func (r *reader) await(ctx context.Context, id events.OrderID, wait time.Duratio
 		waiting, cancel := context.WithTimeout(ctx, wait)
 		defer cancel()
 		for waiting.Err() == nil {
-			order, history, err := r.read(ctx, id)
+			order, history, err := readOrder(ctx, r.server, id)
 			if err != nil {
 				return view{}, err
 			}
@@ -49,7 +38,7 @@ func (r *reader) await(ctx context.Context, id events.OrderID, wait time.Duratio
 			}
 		}
 	}
-	order, history, err := r.read(ctx, id)
+	order, history, err := readOrder(ctx, r.server, id)
 	if err != nil {
 		return view{}, err
 	}
@@ -57,17 +46,4 @@ func (r *reader) await(ctx context.Context, id events.OrderID, wait time.Duratio
 		return view{}, errNoOrder
 	}
 	return order.view(history), nil
-}
-
-// read outlives its request's context, which also ends when the worker starts to drain.
-func (r *reader) read(ctx context.Context, id events.OrderID) (*row, []historyEntry, error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), readTimeout)
-	defer cancel()
-	select {
-	case r.slots <- struct{}{}:
-	case <-ctx.Done():
-		return nil, nil, errCrowded
-	}
-	defer func() { <-r.slots }()
-	return readOrder(ctx, r.worker, id)
 }

@@ -14,7 +14,7 @@ import (
 const isOpen = `status IN ('PENDING', 'CANCELLING', 'MANUAL_PENDING')`
 
 const rowColumns = `order_id, status, awaiting, reason, customer_id, currency, total, digest, returns,
-	deadline, placed_at, updated_at, progress, turn_due`
+	deadline, placed_at, updated_at, progress, turn_due, failure`
 
 // scanRow reads rowColumns, then the content, then any more.
 func scanRow(from pgx.Row, more ...any) (*row, error) {
@@ -24,7 +24,7 @@ func scanRow(from pgx.Row, more ...any) (*row, error) {
 	err := from.Scan(append([]any{
 		(*string)(&c.OrderID), (*string)(&r.Status), (*string)(&r.Awaiting), (*string)(&r.Reason),
 		(*string)(&c.CustomerID), (*string)(&c.Currency), &r.Total.Minor, (*[16]byte)(&r.Digest),
-		&r.Returns, &r.Deadline, &r.placedAt, &r.updatedAt, &progress, &r.turnDue, &content,
+		&r.Returns, &r.Deadline, &r.placedAt, &r.updatedAt, &progress, &r.turnDue, &r.failure, &content,
 	}, more...)...)
 	r.Total.Currency = c.Currency
 	if err == nil && progress != nil {
@@ -81,6 +81,7 @@ func (b *book) Store(writes *pgx.Batch) {
 		b.updateProgress(writes)
 		b.insertHistory(writes)
 	}
+	b.updateFailed(writes)
 }
 
 func (b *book) insertOrders(writes *pgx.Batch) {
@@ -127,7 +128,7 @@ func (b *book) updateOrders(writes *pgx.Batch) {
 	}
 	byEnd := map[end][]string{}
 	for _, r := range b.changed {
-		if to := (end{r.Status, r.Awaiting, r.Reason, r.updatedAt}); r.stored {
+		if to := (end{r.Status, r.Awaiting, r.Reason, r.updatedAt}); r.stored && !r.failure.isNew() {
 			byEnd[to] = append(byEnd[to], r.Content.Key())
 		}
 		if r.Returns != nil {

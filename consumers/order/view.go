@@ -1,6 +1,7 @@
 package order
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 
@@ -15,6 +16,9 @@ type view struct {
 	Status   Status         `json:"status"`
 	Reason   events.Reason  `json:"reason"`
 	Awaiting Step           `json:"awaiting,omitempty"`
+	// Short and Decline say why inventory or payment turned it down.
+	Short   []events.Shortage `json:"short,omitempty"`
+	Decline events.Decline    `json:"decline,omitempty"`
 	// Step is the one that refused or timed out, and Turn whose success a pending order awaits.
 	Step    events.StepName `json:"step,omitempty"`
 	Cause   string          `json:"cause,omitempty"`
@@ -32,6 +36,7 @@ type view struct {
 	Adjustments []events.Adjustment `json:"adjustments,omitempty"`
 	Metadata    json.RawMessage     `json:"metadata,omitempty"`
 	Card        *events.Card        `json:"card,omitempty"`
+	Locations   []events.Location   `json:"locations,omitempty"`
 	Returns     []returnView        `json:"returns,omitempty"`
 	Archived    bool                `json:"archived,omitempty"`
 	PlacedAt    time.Time           `json:"placed_at"`
@@ -46,6 +51,7 @@ type returnView struct {
 	Status     ReturnStatus      `json:"status"`
 	Lines      []events.Item     `json:"lines,omitempty"`
 	Restock    bool              `json:"restock"`
+	Location   events.Location   `json:"location,omitempty"`
 	Refund     events.Decimal    `json:"refund"`
 	Tax        events.Decimal    `json:"tax,omitempty"`
 	Shipping   events.Decimal    `json:"shipping,omitempty"`
@@ -59,9 +65,13 @@ func (r *row) view(history []historyEntry) view {
 		OrderID: o.OrderID, Status: r.Status, Reason: r.Reason, Awaiting: r.Awaiting,
 		Step: r.CausedBy, Cause: r.Cause, Route: r.Route, Turn: r.Turn(), Results: r.Results,
 		CustomerID: o.CustomerID, Currency: o.Currency, Total: r.Total.Decimal(),
-		Lines: o.Lines, Adjustments: o.Adjustments, Metadata: o.Metadata, Card: o.Card,
+		Lines: o.Lines, Adjustments: o.Adjustments, Metadata: o.Metadata, Card: o.Card, Locations: o.Locations,
 		Archived: o.Lines == nil && r.Digest != uuid.Nil,
 		PlacedAt: r.placedAt.UTC(), UpdatedAt: r.updatedAt.UTC(), History: history,
+	}
+	if r.failure != nil {
+		v.Short, v.Decline = r.failure.Short, r.failure.Decline
+		v.Cause = cmp.Or(v.Cause, r.failure.Refusal)
 	}
 	if r.turnDue != nil {
 		v.TurnDue = r.turnDue.UTC()
@@ -71,7 +81,7 @@ func (r *row) view(history []historyEntry) view {
 	}
 	for _, back := range r.Returns {
 		v.Returns = append(v.Returns, returnView{
-			Reference: back.Reference, Status: back.Status, Lines: back.Lines, Restock: back.Restock,
+			Reference: back.Reference, Status: back.Status, Lines: back.Lines, Restock: back.Restock, Location: back.Location,
 			Refund: back.Refund.Decimal(), Refusal: back.Refusal, Resolution: back.Resolution,
 			Tax: back.Tax.DecimalIfAny(), Shipping: back.Shipping.DecimalIfAny(),
 		})

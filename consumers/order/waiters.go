@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
 )
 
@@ -21,7 +22,7 @@ func (w *waiters) add(id events.OrderID, most int) (woken chan struct{}, _ error
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.count >= most {
-		return nil, errCrowded
+		return nil, httpapi.ErrCrowded
 	}
 	if w.byOrder[id] == nil {
 		w.byOrder[id] = map[chan struct{}]bool{}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
 )
 
@@ -24,6 +25,7 @@ var migrations embed.FS
 // Settings are the payment worker's own variables.
 type Settings struct {
 	events.RouteSetting
+	httpapi.Settings
 
 	Fees      map[events.Currency]events.Decimal `envconfig:"RONDO_PAYMENT_FEES" desc:"Fee on top of each charge to a balance, by currency, as in GBP:0.30,JPY:40. A refund keeps it, unless the order timed out or a step refused it."`
 	StripeKey string                             `envconfig:"RONDO_STRIPE_KEY" secret:"true" desc:"Stripe's secret key. Without it, card orders wait."`
@@ -32,9 +34,9 @@ type Settings struct {
 	StripeRatePercent int `envconfig:"RONDO_STRIPE_RATE_PERCENT" default:"80" min:"1" desc:"Percent of Stripe's rate limits (100 requests a second, 25 for one endpoint) that one copy may use. Divide it among the copies."`
 }
 
-// Validate refuses a bad route, a fee that its currency cannot hold, and a URL that is none.
+// Validate refuses a bad route or list of tokens, a fee that its currency cannot hold, and a URL that is none.
 func (s *Settings) Validate() error {
-	problems := []error{s.RouteSetting.Validate()}
+	problems := []error{s.RouteSetting.Validate(), s.Settings.Validate()}
 	for currency, fee := range s.Fees {
 		minor, err := currency.Parse(fee)
 		switch {
@@ -90,7 +92,7 @@ func New(settings *Settings) consumers.Consumer {
 			if settings.Routed() { // a released copy would charge before the steps
 				w.RequireFinishedUpgrade(events.RouteVariable)
 			}
-			return nil
+			return serveAPI(w, settings.Settings, decide)
 		},
 		OnDead: announceFailure,
 		Adopt: consumers.Handler{Handle: settings.handler(adopt, true), Of: []events.Payload{

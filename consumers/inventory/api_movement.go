@@ -1,0 +1,69 @@
+package inventory
+
+import (
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/consumers/httpapi"
+	"github.com/rondo/rondo/events"
+)
+
+// receipt is a movement as it was stored. It holds no level, so that a repeat gets the same answer.
+type receipt struct {
+	Reference     events.Reference `json:"reference"`
+	SKU           events.SKU       `json:"sku"`
+	Kind          movementKind     `json:"kind"`
+	Quantity      int64            `json:"quantity"`
+	Change        int64            `json:"change"`
+	Reason        string           `json:"reason,omitempty"`
+	By            string           `json:"by,omitempty"`
+	At            time.Time        `json:"at"`
+	IgnoredFields []string         `json:"ignored_fields,omitempty"`
+}
+
+func (a api) deliver(r *httpapi.Request) (httpapi.Reply, error) {
+	sku, err := skuIn(r)
+	if err != nil {
+		return httpapi.Reply{}, err
+	}
+	command, err := httpapi.Decode(r, events.ReceiveStock{Delivery: events.Delivery{SKU: sku}}, "quantity")
+	if err != nil {
+		return httpapi.Reply{}, err
+	}
+	return a.move(r, command)
+}
+
+func (a api) correct(r *httpapi.Request) (httpapi.Reply, error) {
+	sku, err := skuIn(r)
+	if err != nil {
+		return httpapi.Reply{}, err
+	}
+	command, err := httpapi.Decode(r, events.AdjustStock{SKU: sku}, "quantity")
+	if err != nil {
+		return httpapi.Reply{}, err
+	}
+	return a.move(r, command)
+}
+
+// move applies a command as if it had come on the topic, and answers from what is stored under its reference.
+func (a api) move(r *httpapi.Request, command events.Payload) (httpapi.Reply, error) {
+	if err := a.server.Submit(r, command, a.decide); err != nil {
+		return httpapi.Reply{}, err
+	}
+	asked, _ := movementIn(command)
+	stored := receipt{Reference: asked.Reference, SKU: asked.sku, Kind: asked.kind, Quantity: asked.asked, IgnoredFields: r.Ignored}
+	var refusal string
+	err := a.server.Query(r.Context(), func(queries *pgx.Batch) {
+		queries.Queue(`SELECT change, reason, actor, at, refusal FROM stock_movements WHERE (reference, sku) = ($1, $2)`,
+			stored.Reference, stored.SKU).QueryRow(func(found pgx.Row) error {
+			return found.Scan(&stored.Change, &stored.Reason, &stored.By, &stored.At, &refusal)
+		})
+	})
+	if err != nil {
+		return httpapi.Reply{}, err
+	}
+	stored.At = stored.At.UTC()
+	why := events.Correction{Reference: stored.Reference, Reason: stored.Reason, By: stored.By}
+	return httpapi.OK(stored), httpapi.CheckStored(asked.Correction, why, refusal)
+}
