@@ -2,12 +2,15 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/importer"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/consumers/order"
@@ -19,16 +22,38 @@ import (
 type importFlags struct {
 	skipInvalid, wait, dryRun bool
 	decimal                   string
+	options                   importer.Options
 }
 
 func (f *importFlags) add(cmd *cobra.Command, columns string) *cobra.Command {
-	describe(cmd, "FILE is CSV or JSON Lines, or - for standard input, with the columns "+columns+".",
+	describe(cmd, "FILE is CSV, .xlsx or JSON Lines, or - for standard input, with the columns "+columns+".",
 		"Importing the same file again changes nothing.")
-	cmd.Flags().BoolVar(&f.skipInvalid, "skip-invalid", false, "leave out whatever has a bad row, and send the rest")
-	cmd.Flags().BoolVar(&f.wait, "wait", false, "return when the workers have finished")
-	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "print what the file was read as, in JSON Lines, and send nothing")
-	cmd.Flags().Var(oneOf(&f.decimal, "point", "comma"), "decimal", "the file's decimal mark, where it is ambiguous")
+	flags := cmd.Flags()
+	flags.BoolVar(&f.skipInvalid, "skip-invalid", false, "leave out whatever has a bad row, and send the rest")
+	flags.BoolVar(&f.wait, "wait", false, "return when the workers have finished")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "print what the file was read as, in JSON Lines, and send nothing")
+	flags.Var(oneOf(&f.decimal, "point", "comma"), "decimal", "the file's decimal mark, where it is ambiguous")
+	flags.Var((*assignments)(&f.options.Columns), "column",
+		"read a field from the column with that header, as `FIELD=HEADER`, or from none, as FIELD=; repeatable")
+	flags.Var((*assignments)(&f.options.Constants), "set", "give a field one value in all rows, as `FIELD=VALUE`; repeatable")
+	flags.StringVar(&f.options.Encoding, "encoding", "", "the file's encoding if it is not UTF-8, such as windows-1252")
+	flags.StringVar(&f.options.Sheet, "sheet", "", "the sheet to read, if several in the workbook have the columns")
 	return cmd
+}
+
+// assignments is a repeatable flag.
+type assignments []importer.Assignment
+
+func (*assignments) String() string { return "" }
+func (*assignments) Type() string   { return "assignment" }
+
+func (all *assignments) Set(given string) error {
+	field, value, found := strings.Cut(given, "=")
+	if !found {
+		return errors.New("write a field and then =, as in sku=Article")
+	}
+	*all = append(*all, importer.Assignment{Field: field, Value: value})
+	return nil
 }
 
 func (f importFlags) mark() importer.Mark {
@@ -42,7 +67,7 @@ func (f importFlags) mark() importer.Mark {
 }
 
 // reader reads one kind of import.
-type reader[Entry any] func(io.Reader, importer.Mark) (importer.Result[Entry], error)
+type reader[Entry any] func(io.Reader, importer.Options) (importer.Result[Entry], error)
 
 func readFile[Entry any](
 	a *app, f importFlags, path string, read reader[Entry],
@@ -52,13 +77,33 @@ func readFile[Entry any](
 		return result, err
 	}
 	defer file.Close()
-	if result, err = read(file, f.mark()); err != nil {
+	f.options.Mark = f.mark()
+	result, err = read(file, f.options)
+	if _, misused := errors.AsType[importer.OptionError](err); misused {
+		return result, admin.Usagef("%w", err)
+	}
+	if err != nil {
 		return result, fmt.Errorf("%s: %w", path, err)
 	}
 	if result.IgnoredColumns != nil {
 		a.notef("%s: ignoring the columns %s", path, text.Join(result.IgnoredColumns))
 	}
 	return result, nil
+}
+
+// asImported returns the file as the first release read it, if all of that is imported already.
+// Read in today's way it would count again, under other ids.
+func asImported[Entry any](
+	result importer.Result[Entry], compare func(importer.Result[Entry]) ([]shop.Novelty, error),
+) (importer.Result[Entry], error) {
+	if result.Former == nil {
+		return result, nil
+	}
+	novelty, err := compare(*result.Former)
+	if slices.Contains(novelty, shop.Known) && !slices.Contains(novelty, shop.Fresh) {
+		return *result.Former, err
+	}
+	return result, err
 }
 
 // reportBadRows names each bad row, and fails unless they may be skipped.
@@ -114,6 +159,9 @@ func (a *app) orderImport() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if result.Doubt != nil && (f.dryRun || !allPlaced(ctx, t, result.Entries)) {
+			return fmt.Errorf("%s: %w", path, result.Doubt)
+		}
 		refused := len(result.Problems) > 0 && !f.skipInvalid
 		if !f.dryRun && !refused {
 			return a.placeOrders(ctx, t, f, path, result)
@@ -123,10 +171,20 @@ func (a *app) orderImport() *cobra.Command {
 		}
 		return listing[events.Order]{}.print(a, format{json: true}, result.Entries, nil)
 	}
-	return f.add(a.commandWithArgument("import FILE", "Place the orders in a file", run),
+	cmd := a.commandWithArgument("import FILE", "Place the orders in a file", run)
+	cmd.Flags().Var(oneOf(&f.options.Discounts, importer.Amounts, importer.Rates, importer.Percent), "discounts",
+		"what the discounts are, where that is ambiguous: money, rates such as 0.15, or percent such as 15")
+	return f.add(cmd,
 		"order_id, customer_id, sku, quantity, unit_price and currency,\n"+
 			"and optionally shipping, tax, discount (line_tax and so on for a line's own), order_total,\n"+
-			"metadata, metadata.KEY, card_customer, card_payment_method and card_payment_intent")
+			"locations, metadata, metadata.KEY, card_customer, card_payment_method and card_payment_intent")
+}
+
+// allPlaced reports whether some orders are known to be there already, so that importing them sends nothing.
+func allPlaced(ctx context.Context, t *shop.Tools, orders []events.Order) bool {
+	novelty, err := t.Intake.Compare(ctx, orders...)
+	isNews := func(n shop.Novelty) bool { return n != shop.Known }
+	return err == nil && len(novelty) > 0 && !slices.ContainsFunc(novelty, isNews)
 }
 
 // placing is an events.PlaceOrder that points to its order.
@@ -138,7 +196,14 @@ func (p placing) Identity() string { return events.PlaceOrder{Order: *p.Order}.I
 func (a *app) placeOrders(
 	ctx context.Context, t *shop.Tools, f importFlags, path string, result importer.Result[events.Order],
 ) error {
-	novelty, err := t.Intake.Compare(ctx, result.Entries...)
+	compare := func(r importer.Result[events.Order]) ([]shop.Novelty, error) {
+		return t.Intake.Compare(ctx, r.Entries...)
+	}
+	result, err := asImported(result, compare)
+	if err != nil {
+		return err
+	}
+	novelty, err := compare(result)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,9 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/rondo/rondo/events"
 )
@@ -23,40 +25,84 @@ type figure struct {
 }
 
 // figures are one order's amounts, from its shipping to its total.
-type figures [orderTotal - orderShipping + 1]figure
+type figures struct {
+	byColumn [orderTotal - orderShipping + 1]figure
+	// rated counts the rows with a rate under discount.
+	rated int
+}
 
-func (f *figures) in(column int) *figure { return &f[column-orderShipping] }
+func (f *figures) in(column int) *figure { return &f.byColumn[column-orderShipping] }
 
 // amounts gathers the optional columns of money: the adjustments, and the total that checks them.
 type amounts struct {
 	numbers numbers
-	// byOrder is by the index of an order's entry.
+	unit    DiscountUnit
+	// byOrder and rows are by the index of an order's entry.
 	byOrder map[int]*figures
+	rows    []int
 	// The latest lines with a discount of either sign.
 	negativeDiscountAt, positiveDiscountAt int
+	// seen is what each column's cells tell of whether they are amounts.
+	seen [orderTotal + 1]evidence
 }
 
-func newAmounts(n numbers) *amounts { return &amounts{numbers: n, byOrder: map[int]*figures{}} }
+func newAmounts(n numbers, unit DiscountUnit) *amounts {
+	return &amounts{numbers: n, unit: unit, byOrder: map[int]*figures{}}
+}
 
-// add takes the amounts in the row of an order's last line.
-func (a *amounts) add(entry int, order *events.Order, r row) error {
+func (a *amounts) of(entry int) *figures {
+	if a.byOrder[entry] == nil {
+		a.byOrder[entry] = new(figures)
+	}
+	return a.byOrder[entry]
+}
+
+// rowOfOrder is a row, with its order and the lines that it gave that.
+type rowOfOrder struct {
+	row
+	entry int
+	order *events.Order
+	lines []events.Line
+}
+
+// add takes the amounts in the row that gave an order some lines.
+func (a *amounts) add(entry int, order *events.Order, lines []events.Line, r row) error {
+	for len(a.rows) <= entry {
+		a.rows = append(a.rows, 0)
+	}
+	a.rows[entry]++
+	at := rowOfOrder{r, entry, order, lines}
 	for column := orderShipping; column <= orderTotal; column++ {
-		if r.cells[column] == "" {
-			continue
+		if err := a.addCell(at, column, r.cells[column]); err != nil {
+			return err
 		}
-		if err := a.addCell(entry, order, r, column); err != nil {
+	}
+	for _, more := range r.addends {
+		if err := a.addCell(at, more.column, more.cell); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (a *amounts) addCell(entry int, order *events.Order, r row, column int) error {
-	name := orderLayout.columns[column]
-	written, err := a.numbers.amount(name, r.cells[column], order.Currency)
+func isDiscount(column int) bool { return column == orderDiscount || column == lineDiscount }
+
+func (a *amounts) addCell(r rowOfOrder, column int, cell string) error {
+	if cell == "" {
+		return nil
+	}
+	if isDiscount(column) && a.unit.isRate() {
+		return a.addRate(r, column, cell)
+	}
+	name, order := orderLayout.columns[column], r.order
+	if isDiscount(column) && strings.HasSuffix(cell, "%") {
+		return fmt.Errorf("%s %.40q is not a number but a rate; add --discounts percent", name, cell)
+	}
+	written, err := a.numbers.amount(name, cell, order.Currency)
 	if err != nil {
 		return err
 	}
+	a.seen[column].note(r.line, cell, written)
 	minor, err := order.Currency.Parse(written)
 	if err != nil {
 		return fmt.Errorf("%s %w", name, err)
@@ -64,33 +110,55 @@ func (a *amounts) addCell(entry int, order *events.Order, r row, column int) err
 	if minor == 0 && column != orderTotal {
 		return nil
 	}
-	if column == orderDiscount || column == lineDiscount {
+	if isDiscount(column) {
 		if other := a.noteDiscount(minor, r.line); other != 0 {
 			return ambiguousColumn{fmt.Errorf("%s %s is ambiguous, as line %d has the other sign: "+
 				"one may be a surcharge. Write every discount with the same sign", name, written, other)}
 		}
 		minor = min(minor, -minor)
 	}
-
-	if a.byOrder[entry] == nil {
-		a.byOrder[entry] = new(figures)
+	if column == lineShipping || column == lineTax || column == lineDiscount {
+		a.addToLines(r, column, minor)
+		return nil
 	}
-	f := a.byOrder[entry].in(column)
+
+	f := a.of(r.entry).in(column)
 	differs := f.rows > 0 && f.minor != minor
 	f.rows++
 	switch {
-	case column == lineShipping || column == lineTax || column == lineDiscount:
-		f.minor += minor // cannot overflow within the limit of an order's lines
-		keepShare(order, column, minor)
 	case differs && column == orderTotal:
 		return fmt.Errorf("order_total is %s, but an earlier row of the order has another", written)
 	case differs:
 		return ambiguousColumn{fmt.Errorf("%s is %s, but an earlier row of order %q has another. %s",
-			name, written, order.OrderID, adviseOn(name))}
-	default:
-		f.minor = minor
+			name, written, order.OrderID, a.adviseOn(name))}
 	}
+	f.minor = minor
 	return nil
+}
+
+// addToLines adds to the order's adjustment, and has the row's lines keep their own tax or discount.
+// What a discount has beyond their price is left to the whole order.
+func (a *amounts) addToLines(r rowOfOrder, column int, minor int64) {
+	f := a.of(r.entry).in(column)
+	f.rows++
+	f.minor += minor // cannot overflow within the limit of an order's lines
+
+	currency := r.order.Currency
+	minorOf := func(valid events.Decimal) int64 {
+		minor, _ := currency.Parse(cmp.Or(valid, "0"))
+		return minor
+	}
+	decimal := func(minor int64) events.Decimal { return events.Money{Minor: minor, Currency: currency}.Decimal() }
+	if column == lineTax {
+		r.lines[0].TaxShare = decimal(minorOf(r.lines[0].TaxShare) + minor)
+	}
+	for i := 0; column == lineDiscount && minor < 0 && i < len(r.lines); i++ {
+		line := &r.lines[i]
+		before := minorOf(line.DiscountShare)
+		share := min(before-minor, minorOf(line.UnitPrice)*line.Quantity)
+		line.DiscountShare = decimal(share)
+		minor += share - before
+	}
 }
 
 // noteDiscount returns the number of an earlier line whose discount has the other sign, or zero.
@@ -103,22 +171,13 @@ func (a *amounts) noteDiscount(minor int64, line int) int {
 	return a.negativeDiscountAt
 }
 
-// keepShare gives the order's last line its own tax or discount.
-// What a discount has beyond the line's price is left to the whole order.
-func keepShare(order *events.Order, column int, minor int64) {
-	line := &order.Lines[len(order.Lines)-1]
-	switch column {
-	case lineTax:
-		line.TaxShare = events.Money{Minor: minor, Currency: order.Currency}.Decimal()
-	case lineDiscount:
-		price, _ := order.Currency.Parse(line.UnitPrice) // the line is valid
-		line.DiscountShare = events.Money{Minor: min(-minor, price*line.Quantity), Currency: order.Currency}.Decimal()
+func (a *amounts) adviseOn(column string) string {
+	advice := fmt.Sprintf("Give an order's %s on one of its rows, or the same on all; "+
+		"if it is each line's own amount, add --column line_%[1]s=HEADER", column)
+	if column == "discount" && a.unit == "" {
+		return "If the column holds rates, add --discounts rates or --discounts percent. " + advice + " --discounts amounts"
 	}
-}
-
-func adviseOn(column string) string {
-	return fmt.Sprintf("Give an order's %s on one of its rows, or the same on all; "+
-		"if it is each line's own, name the column line_%[1]s", column)
+	return advice
 }
 
 // finish gives an order its adjustments, and validates it.
@@ -128,17 +187,23 @@ func (a *amounts) finish(entry int, order *events.Order) error {
 		return order.Validate()
 	}
 	delete(a.byOrder, entry)
+	rows := a.rows[entry]
+	if found.rated > 0 && found.rated < rows {
+		return ambiguousColumn{fmt.Errorf("a rate of discount is on %d of the %d rows of order %q, and may be "+
+			"for all. Give each row its rate; if an empty cell means none, add --column line_discount=HEADER",
+			found.rated, rows, order.OrderID)}
+	}
 	for _, kind := range adjustmentKinds {
 		name := orderLayout.columns[kind.whole]
 		whole, perLine := found.in(kind.whole), found.in(kind.perLine)
 		sum := events.Money{Minor: whole.minor + perLine.minor, Currency: order.Currency}
 		switch {
-		case whole.rows > 1 && whole.rows < len(order.Lines):
+		case whole.rows > 1 && whole.rows < rows:
 			return ambiguousColumn{fmt.Errorf("%s is on %d of the %d rows of order %q. %s",
-				name, whole.rows, len(order.Lines), order.OrderID, adviseOn(name))}
+				name, whole.rows, rows, order.OrderID, a.adviseOn(name))}
 		case whole.rows > 0 && perLine.rows > 0:
 			return ambiguousColumn{fmt.Errorf("order %q has both %s and line_%[2]s, and one may include the other. "+
-				"Keep one of the columns", order.OrderID, name)}
+				"Leave one out, as with --column %[2]s=", order.OrderID, name)}
 		case sum.Minor != 0:
 			order.Adjustments = append(order.Adjustments, events.Adjustment{Kind: name, Amount: sum.Decimal()})
 		}

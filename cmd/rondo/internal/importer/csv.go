@@ -1,29 +1,15 @@
 package importer
 
 import (
-	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/rondo/rondo/internal/text"
 )
 
-var forcedToText = regexp.MustCompile(`^="(.*)"$`)
-
-func cleanCell(cell string) string {
-	cell = strings.TrimSpace(cell)
-	if strings.HasPrefix(cell, "=") {
-		return forcedToText.ReplaceAllString(cell, "$1")
-	}
-	return cell
-}
+const separators = ",;\t|"
 
 func newCSVReader(content string, separator rune) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(content))
@@ -34,186 +20,101 @@ func newCSVReader(content string, separator rune) *csv.Reader {
 	return reader
 }
 
-// sheet is a CSV file.
-type sheet struct {
+// splitLine reads one line in which a cell may hold a bare quote, as in 27" screen.
+func splitLine(line string, separator rune) []string {
+	reader := newCSVReader(line, separator)
+	reader.LazyQuotes = true
+	cells, _ := reader.Read() // it can fail only for an empty line
+	return cells
+}
+
+func readCSV(content string, m *mapping) (*table, error) {
+	h, body, err := cutHeader(content, m)
+	if err != nil {
+		return nil, err
+	}
+	s, err := newSheet(h, m)
+	if err != nil {
+		return nil, err
+	}
+	s.records = csvBody{h, body}.scan
+	return s.table(strings.Count(content, "\n"))
+}
+
+// cutHeader returns the header, under whichever separator gives one, and the rows below it.
+func cutHeader(content string, m *mapping) (h header, body string, _ error) {
+	search := headerSearch{mapping: m}
+	body = content
+	for line := range strings.Lines(content) {
+		h.line++
+		if h.line > maxTitleLines {
+			break
+		}
+		body = body[len(line):]
+		for _, separator := range separators {
+			h.separator = separator
+			h.names = splitLine(line, separator)
+			if search.accepts(h) {
+				return h, body, nil
+			}
+		}
+	}
+	return header{}, "", search.failure()
+}
+
+// csvBody is the text below a header.
+type csvBody struct {
 	header
-	layout
-	body   string
-	places []int          // where each column of the layout is, or noColumn
-	keys   map[string]int // where each metadata key is
-	width  int            // up to the last named column
+	text string
 }
 
-func readCSV(content string, l layout) (*table, error) {
-	h, body, err := cutHeader(content, l.columns[:l.required])
-	if err != nil {
-		return nil, err
-	}
-	s := &sheet{header: h, layout: l, body: body}
-	ignored, err := s.placeColumns()
-	if err != nil {
-		return nil, fmt.Errorf("line %d: %w", h.line, err)
-	}
-	if err := s.check(); err != nil {
-		return nil, err
-	}
-	return &table{
-		rows:      func(yield func(row) bool) { _ = s.scan(yield) }, // check has met any error
-		lines:     strings.Count(content, "\n"),
-		ignored:   ignored,
-		separator: h.separator,
-	}, nil
-}
-
-// placeColumns finds what each name in the header means, and returns those that mean nothing.
-func (s *sheet) placeColumns() (ignored []string, _ error) {
-	s.places = slices.Repeat([]int{noColumn}, len(s.columns))
-	s.keys = map[string]int{}
-	for i, name := range s.names {
-		if columnName(name) == "" {
-			continue
-		}
-		s.width = i + 1
-		column, key := s.place(name), s.metadataKey(name)
-		_, keyTaken := s.keys[key]
-		switch {
-		case keyTaken:
-			return nil, fmt.Errorf("two columns are named metadata.%s", text.Safe(key, 40))
-		case key != "":
-			s.keys[key] = i
-		case column == noColumn:
-			ignored = append(ignored, text.Safe(name, 40))
-		case s.places[column] != noColumn:
-			first := s.names[s.places[column]]
-			return nil, fmt.Errorf("two columns are named %s (%.40q and %.40q)", s.columns[column], first, name)
-		default:
-			s.places[column] = i
-		}
-	}
-	return ignored, nil
-}
-
-// scan yields each row that is neither empty nor the header again.
-func (s *sheet) scan(yield func(row) bool) error {
-	reader := newCSVReader(s.body, s.separator)
-	r := row{cells: make([]string, len(s.columns)), metadata: map[string]string{}}
+func (b csvBody) scan(yield func(record) bool) error {
+	reader := newCSVReader(b.text, b.separator)
 	for {
-		record, err := reader.Read()
+		start := reader.InputOffset()
+		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			return fmt.Errorf("line %d: %w", s.line+bad.StartLine, bad.Err)
+		var line int
+		if bad, isBad := errors.AsType[*csv.ParseError](err); isBad {
+			line = b.line + bad.StartLine
+			if cells = b.readUnquoted(b.text[start:reader.InputOffset()], bad); cells == nil {
+				return fmt.Errorf("line %d: %w", line, bad.Err)
+			}
+		} else {
+			line, _ = reader.FieldPos(0)
+			line += b.line
 		}
-		used := trimBlankCells(record)
-		if len(used) == 0 {
-			continue
+		if slices.ContainsFunc(cells, b.holdsRow) {
+			return fmt.Errorf(`line %d: a cell that starts with " runs on into the next rows; remove that quote`, line)
 		}
-		line, _ := reader.FieldPos(0)
-		r.line = s.line + line
-		s.fill(&r, used)
-		r.err = cmp.Or(s.checkWidth(record, used), s.checkAccents(r))
-		if s.repeatsHeader(r) {
-			continue
-		}
-		if !yield(r) {
+		if !yield(record{line: line, cells: cells}) {
 			return nil
 		}
 	}
 }
 
-func trimBlankCells(record []string) []string {
-	const blank = " \t\u00a0\x1a" // the last ends a file under DOS
-	for len(record) > 0 && strings.Trim(record[len(record)-1], blank) == "" {
-		record = record[:len(record)-1]
+// readUnquoted reads a line whose quotes are mere characters, or returns nil if they may be more.
+// A reader that is lax throughout would let one open quote swallow the rest of the file.
+func (b csvBody) readUnquoted(line string, bad *csv.ParseError) []string {
+	line = strings.Trim(line, "\n")
+	if bad.Line != bad.StartLine {
+		return nil
 	}
-	return record
-}
-
-func (s *sheet) fill(r *row, record []string) {
-	cell := func(place int) string {
-		if place == noColumn || place >= len(record) {
-			return ""
+	if errors.Is(bad, csv.ErrBareQuote) {
+		cells := splitLine(line+"\n", b.separator)
+		if !strings.HasSuffix(cells[len(cells)-1], "\n") { // or else a quote is left open
+			return cells
 		}
-		return cleanCell(record[place])
 	}
-	for column, place := range s.places {
-		r.cells[column] = cell(place)
-	}
-	for key, place := range s.keys {
-		r.metadata[key] = cell(place)
-	}
-}
-
-// repeatsHeader is true where several files were joined.
-func (s *sheet) repeatsHeader(r row) bool {
-	firstName := cleanCell(s.names[s.places[0]])
-	return strings.EqualFold(r.cells[0], firstName) && columnName(r.cells[1]) == columnName(s.columns[1])
-}
-
-func (s *sheet) checkWidth(record, used []string) error {
-	if len(used) > s.width || s.spilled(record) {
-		return fmt.Errorf("%d cells where the header has %d; a value with %q in it needs quotes",
-			len(record), s.width, s.separator)
+	if b.separator == '\t' { // many programs never quote between tabs
+		return strings.Split(line, "\t")
 	}
 	return nil
 }
 
-// checkAccents refuses an id whose accents are characters of their own, as some programs save them. It looks
-// like the usual spelling but is another id, so the file would make new SKUs or accounts, and count a second time.
-func (s *sheet) checkAccents(r row) error {
-	for i, cell := range r.cells[:s.required] {
-		if !norm.NFC.IsNormalString(cell) && isID(s.columns[i]) {
-			return fmt.Errorf("%s %+.60q has decomposed characters, and is another id than %.60q. "+
-				"Save the file as Unicode NFC; if the id really is so, use JSON Lines",
-				s.columns[i], cell, norm.NFC.String(cell))
-		}
-	}
-	return nil
-}
-
-// spilled tells harmless spare separators from a number that has run into a column which may be empty.
-func (s *sheet) spilled(record []string) bool {
-	if s.separator != ',' || len(record) <= len(s.names) {
-		return false
-	}
-	for _, place := range s.places {
-		if place == noColumn || slices.Contains(s.places[:s.required], place+1) {
-			continue
-		}
-		if endsInWholeNumber(record[place]) && isFigures(record[place+1]) {
-			return true
-		}
-	}
-	return false
-}
-
-func endsInWholeNumber(cell string) bool {
-	return strings.TrimRight(cell, "0123456789") != cell && !strings.Contains(cell, ".")
-}
-
-func isFigures(cell string) bool { return cell != "" && strings.Trim(cell, "0123456789.") == "" }
-
-var wholeFloat = regexp.MustCompile(`^\d+[.,]0+$`)
-
-// check refuses bad quoting, and a column of ids that some program took for numbers and wrote as 17850.0.
-func (s *sheet) check() error {
-	firstFloat := make([]error, s.required)
-	cleared := make([]bool, s.required) // by a cell that is no such float
-	err := s.scan(func(r row) bool {
-		for i, cell := range r.cells[:s.required] {
-			switch {
-			case cleared[i] || cell == "":
-			case !isID(s.columns[i]) || !wholeFloat.MatchString(cell):
-				cleared[i] = true
-				firstFloat[i] = nil
-			case firstFloat[i] == nil:
-				firstFloat[i] = fmt.Errorf("line %d: every %s has zero decimals, as in %q, "+
-					"which is another id than the one without them. "+
-					"Save the column as text; if the ids really are so, use JSON Lines", r.line, s.columns[i], cell)
-			}
-		}
-		return true
-	})
-	return cmp.Or(err, cmp.Or(firstFloat...))
+// holdsRow is true where one row's quote was closed by another row's inch mark.
+func (b csvBody) holdsRow(cell string) bool {
+	return b.separator == '\t' && strings.Contains(cell, "\n") && strings.Count(cell, "\t") >= len(b.names)-1
 }

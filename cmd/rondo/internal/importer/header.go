@@ -1,56 +1,81 @@
 package importer
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rondo/rondo/internal/text"
 )
 
 const (
-	maxTitleLines = 50
-	separators    = ",;\t|"
+	maxTitleLines   = 50
+	maxHeadersNamed = 100
 )
 
-// header is the first line of a CSV file that names every required column, under some separator.
+// header is the first row of a sheet that names every required column.
 type header struct {
 	separator rune
 	line      int
 	names     []string
 }
 
-// cutHeader returns the header, and the rows below it.
-func cutHeader(content string, required []string) (h header, body string, _ error) {
-	fewestMissing := required
-	body = content
-	for line := range strings.Lines(content) {
-		h.line++
-		if h.line > maxTitleLines {
-			break
-		}
-		body = body[len(line):]
-		for _, separator := range separators {
-			h.separator = separator
-			h.names, _ = newCSVReader(line, separator).Read() // a title need not be CSV
-			missing := h.lacks(required)
-			if len(missing) == 0 {
-				return h, body, nil
-			}
-			if len(missing) < len(fewestMissing) {
-				fewestMissing = missing
-			}
-		}
-	}
-	return header{}, "", fmt.Errorf("no header names the column %s; the first %d lines must hold one with %s, "+
-		"separated by commas, semicolons, tabs or bars, in UTF-8 or UTF-16",
-		text.Join(fewestMissing), maxTitleLines, text.Join(required))
+// headerSearch looks for the header among a file's first rows, and keeps the nearest miss for its message.
+type headerSearch struct {
+	*mapping
+	nearest header
+	lacked  lacks
 }
 
-func (h header) lacks(columns []string) []string {
-	present := map[string]bool{}
-	for _, name := range h.names {
-		present[columnName(name)] = true
+func (s *headerSearch) accepts(h header) bool {
+	lacked := s.lackedBy(h.names)
+	nearer := lacked.count() < s.lacked.count()
+	wider := lacked.count() == s.lacked.count() && len(trimBlankCells(h.names)) > len(s.nearest.names)
+	if s.nearest.line == 0 || nearer || wider {
+		h.names = slices.Clone(trimBlankCells(h.names))
+		s.nearest, s.lacked = h, lacked
 	}
-	return slices.DeleteFunc(slices.Clone(columns), func(column string) bool { return present[columnName(column)] })
+	return lacked.count() == 0 && slices.ContainsFunc(h.names, s.means)
+}
+
+func (s *headerSearch) means(name string) bool { return s.fieldsOf(name) != nil }
+
+// failure says what the nearest miss lacks, what it has, and which flags would mend that.
+func (s *headerSearch) failure() error {
+	var message string
+	switch {
+	case len(s.lacked.headers) > 0:
+		message = fmt.Sprintf("no column is headed %s, as --column says", quoteAll(s.lacked.headers))
+	case len(s.lacked.fields) > 0:
+		message = fmt.Sprintf("no header names the column %s. Say which column holds it with --column %s=HEADER, "+
+			"or give all rows one value with --set %[3]s=VALUE",
+			text.Join(s.lacked.fields), s.lacked.fields[0], s.lacked.fields[len(s.lacked.fields)-1])
+	default:
+		message = "no column of the file is read"
+	}
+	message += fmt.Sprintf(". Line %d has %s", max(s.nearest.line, 1), quoteAll(s.nearest.names))
+	switch all := strings.Join(s.nearest.names, ""); {
+	case !utf8.ValidString(all) || strings.Contains(all, "\x00"):
+		message += ". That is not UTF-8 text: " + adviseEncoding
+	case len(s.nearest.names) <= 1:
+		message += fmt.Sprintf(". The header must be in the first %d lines, "+
+			"separated by commas, semicolons, tabs or bars", maxTitleLines)
+	}
+	return errors.New(message)
+}
+
+func quoteAll(names []string) string {
+	var quoted []string
+	for _, name := range names[:min(len(names), maxHeadersNamed)] {
+		quoted = append(quoted, fmt.Sprintf("%.40q", name))
+	}
+	if len(names) > maxHeadersNamed {
+		quoted = append(quoted, "…")
+	}
+	if quoted == nil {
+		return "nothing"
+	}
+	return text.Join(quoted)
 }

@@ -27,7 +27,7 @@ func summary[Entry any](result Result[Entry], err error) string {
 
 func digests(t *testing.T, file string) (all string) {
 	t.Helper()
-	result, err := Orders(strings.NewReader(file), 0)
+	result, err := Orders(strings.NewReader(file), Options{})
 	if err != nil || result.Problems != nil {
 		t.Errorf("%q: %s", file, summary(result, err))
 	}
@@ -66,13 +66,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestDoubtIsNamedNotGuessed(t *testing.T) {
 	order := func(old, bad string) string {
-		return summary(Orders(strings.NewReader(strings.Replace(clean, old, bad, 1)), 0))
+		return summary(Orders(strings.NewReader(strings.Replace(clean, old, bad, 1)), Options{}))
 	}
 	stock := func(rows string, mark Mark) string {
-		return summary(Stock(strings.NewReader("sku;quantity\n"+rows), mark))
+		return summary(Stock(strings.NewReader("sku;quantity\n"+rows), Options{Mark: mark}))
 	}
 	funds := func(rows string) string {
-		return summary(Accounts(strings.NewReader("customer_id;amount;currency\n"+rows), 0))
+		return summary(Accounts(strings.NewReader("customer_id;amount;currency\n"+rows), Options{}))
 	}
 	for _, c := range [][2]string{
 		{order("2.55", "2,55"), "Line:2 Key:007 Cause:7 cells where the header has 6"},
@@ -85,16 +85,16 @@ func TestDoubtIsNamedNotGuessed(t *testing.T) {
 		{order("8,", "5.36E+11,"), "turned into a number"},
 		{order("c 1", "caf\xe9"), "not UTF-8"},
 		{stock("cafe\u0301;1", 0), `sku "cafe\u0301" has decomposed characters`},
-		{stock("caf\u00e9;1", 0), "[{import café 1}]"},
+		{stock("caf\u00e9;1", 0), "[{import café 1 }]"},
 		{order("c 1", `"c`), "line 2: extraneous or missing \""},
 		{order("sku", "article"), "no header names the column sku"},
 		{order("currency", "currency,Currency"), "two columns are named currency"},
 		{order(clean, "[]"), "JSON array"},
 		{order(clean, ""), "empty"},
 		{stock("a;1.000", 0), "ambiguous: 1.000 or 1000"},
-		{stock("a;1.000", ','), "a 1000}"},
-		{stock("a;1.000", '.'), "a 1}"},
-		{stock("a;1\nb;2\na;3", 0), "[{import a 4} {import b 2}]"},
+		{stock("a;1.000", ','), "a 1000 }"},
+		{stock("a;1.000", '.'), "a 1 }"},
+		{stock("a;1\nb;2\na;3", 0), "[{import a 4 } {import b 2 }]"},
 		{stock("a;1\nTotal;1", 0), "row of totals"},
 		{funds("c;1,250;KWD"), "ambiguous"},
 		{funds("c;1,250;KWD\nd;0,5;KWD"), "c KWD 1.250}"},
@@ -103,8 +103,8 @@ func TestDoubtIsNamedNotGuessed(t *testing.T) {
 		{funds("17850.0;1;GBP\n12.0;1;GBP"), "line 2: every customer_id has zero decimals"},
 		{funds("17850.0;1;GBP\nc;1;GBP"), "17850.0 GBP 1.00}"},
 		{funds("c;1.23E+05;GBP"), "scientific notation"},
-		{summary(Stock(strings.NewReader("sku,quantity,note\nA,1,000,"), 0)), "4 cells where the header has 3"},
-		{summary(Stock(strings.NewReader(`{"sku": "a", "quantity": "1.000"}`), ',')), "takes a decimal point"},
+		{summary(Stock(strings.NewReader("sku,quantity,note\nA,1,000,"), Options{})), "4 cells where the header has 3"},
+		{summary(Stock(strings.NewReader(`{"sku": "a", "quantity": "1.000"}`), Options{Mark: ','})), "takes a decimal point"},
 		{funds("c;-1;GBP"), "negative"},
 	} {
 		if !strings.Contains(c[0], c[1]) {
@@ -136,7 +136,7 @@ func TestAnyDialectOfAFileGivesItsOwnAmountsOrAProblem(t *testing.T) {
 			_ = sheet.WriteAll(rows) // to memory
 			return out.String()
 		}).Example(seed)
-		result, err := Accounts(strings.NewReader(file), 0)
+		result, err := Accounts(strings.NewReader(file), Options{})
 		if err != nil || len(result.Entries)+result.Skipped != len(want) {
 			t.Fatalf("%q: %s", file, summary(result, err))
 		}
@@ -154,13 +154,18 @@ func TestAnyDialectOfAFileGivesItsOwnAmountsOrAProblem(t *testing.T) {
 func FuzzImports(f *testing.F) {
 	f.Add(clean)
 	f.Add(withColumns("shipping,line_tax,discount,metadata,metadata.a,card_payment_intent", "4,1,2,{},x,pi_1", "4,2,,,,"))
+	f.Add("sku\tquantity\tlocation\n\"a\t1\t27\" b\n")
+	f.Add(workbook(f, [][]any{{"sku", "quantity"}, {"a", 1}}, nil))
 	f.Add("Title\nSKU;Quantity;customer_id;amount;currency\na;1.000;c;2,5;eur\n")
 	f.Add(`{"order_id":"A","customer_id":"c","currency":"GBP","lines":[{"sku":"a","quantity":1,"unit_price":1}]}`)
 	f.Fuzz(func(t *testing.T, file string) {
 		var entries []events.Payload
-		orders, _ := Orders(strings.NewReader(file), 0)
-		stock, _ := Stock(strings.NewReader(file), 0)
-		funds, _ := Accounts(strings.NewReader(file), 0)
+		orders, _ := Orders(strings.NewReader(file), Options{})
+		mapped := Options{Columns: assign("line_total=unit_price"), Discounts: Percent}
+		rated, _ := Orders(strings.NewReader(file), mapped)
+		orders.Entries = append(orders.Entries, rated.Entries...)
+		stock, _ := Stock(strings.NewReader(file), Options{})
+		funds, _ := Accounts(strings.NewReader(file), Options{})
 		for _, e := range orders.Entries {
 			entries = append(entries, events.PlaceOrder{Order: e})
 		}

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rondo/rondo/internal/text"
 )
@@ -15,37 +18,42 @@ const maxIgnoredNamed = 50
 
 // jsonLines is a file with one object on each line.
 type jsonLines struct {
-	layout layout
+	*table
 	data   []byte
-	table  *table
-	fields map[string]field // by name, as they are met
+	fields map[string][]field // by name, as they are met
 }
 
-// field is what a name means: a column of the layout, a key of the metadata, or nothing.
-type field struct {
-	column      int
-	metadataKey string
-}
-
-func readJSONLines(data []byte, l layout) *table {
-	t := &table{lines: bytes.Count(data, []byte("\n")) + 1}
-	file := &jsonLines{layout: l, data: data, table: t, fields: map[string]field{}}
+func readJSONLines(data []byte, m *mapping) (*table, error) {
+	t := &table{mapping: m, lines: bytes.Count(data, []byte("\n")) + 1, headers: map[int]string{}}
+	file := &jsonLines{table: t, data: data, fields: map[string][]field{}}
 	t.rows = file.scan
-	return t
+	return t, file.checkNamed()
+}
+
+// checkNamed refuses a name that the options give and no object has, whose values would go unread.
+func (j *jsonLines) checkNamed() error {
+	if len(j.named) == 0 {
+		return nil
+	}
+	for range j.rows {
+	}
+	names := slices.Sorted(maps.Keys(j.fields))
+	if missing := j.lackedBy(names).headers; missing != nil {
+		return fmt.Errorf("no field is named %s, as --column says. The file has %s", quoteAll(missing), quoteAll(names))
+	}
+	return nil
 }
 
 func (j *jsonLines) scan(yield func(row) bool) {
-	cells, metadata := make([]string, len(j.layout.columns)), map[string]string{}
+	r := j.newRow()
 	number := 0
 	for line := range bytes.Lines(j.data) {
 		number++
 		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
-		clear(cells)
-		clear(metadata)
-		r := row{line: number, cells: cells, metadata: metadata}
-		r.err = j.fill(&r, line)
+		r.reset(number)
+		r.err = cmp.Or(j.fill(&r, line), j.addConstants(&r))
 		if !yield(r) {
 			return
 		}
@@ -63,48 +71,66 @@ func (j *jsonLines) fill(r *row, line []byte) (problem error) {
 			r.whole = line
 		}
 	}
+	if r.whole != nil && len(j.taken)+len(j.constants) > 0 {
+		problem = errors.New(`--column and --set are for rows, and this is a whole order, with "lines"`)
+	}
 	for name, value := range object {
-		err := j.fillField(r, name, value)
-		problem = cmp.Or(problem, err)
+		nested := value[0] == '{' || value[0] == '['
+		fields := j.lookUp(name, r.whole != nil)
+		switch {
+		case nested && r.whole != nil: // decoded with the order
+		case nested && (name == "adjustments" || name == "card"):
+			problem = cmp.Or(problem, fmt.Errorf(`%s belongs in a whole order, with "lines"; `+
+				`a row takes fields such as shipping and card_payment_intent`, name))
+		default:
+			for _, f := range fields {
+				problem = cmp.Or(problem, j.fillField(r, f, value))
+			}
+		}
 	}
 	return problem
 }
 
-func (j *jsonLines) fillField(r *row, name string, value json.RawMessage) (err error) {
-	f := j.field(name, r.whole != nil)
-	nested := value[0] == '{' || value[0] == '['
+func (j *jsonLines) fillField(r *row, f field, value json.RawMessage) error {
+	name := j.nameOf(f)
 	switch {
-	case nested && r.whole != nil: // decoded with the order
-	case nested && (name == "adjustments" || name == "card"):
-		err = fmt.Errorf(`%s belongs in a whole order, with "lines"; `+
-			`a row takes fields such as shipping and card_payment_intent`, name)
+	case !utf8.Valid(value):
+		return notUTF8(name)
 	case f.metadataKey != "":
-		r.metadata[f.metadataKey], err = textOf("metadata."+text.Safe(f.metadataKey, 40), value)
-	case f.column == noColumn:
-	case r.cells[f.column] != "":
-		err = fmt.Errorf("two fields are named %s", j.layout.columns[f.column])
-	case nested && j.layout.columns[f.column] == "metadata":
-		r.cells[f.column] = string(value)
-	default:
-		r.cells[f.column], err = textOf(j.layout.columns[f.column], value)
+		cell, err := textOf(name, value)
+		r.put(f, cell)
+		return err
+	case r.cells[f.column] != "" && !j.taken[f]:
+		return fmt.Errorf("two fields are named %s", name)
+	case (name == "metadata" || name == "locations") && (value[0] == '{' || value[0] == '['):
+		r.put(f, string(value))
+		return nil
 	}
+	cell, err := textOf(name, value)
+	if trimmed := strings.TrimSpace(cell); trimmed != cell && r.whole == nil && !j.asVersion1 {
+		cell = trimmed
+		j.readsOtherwise = true
+	}
+	r.put(f, cell)
 	return err
 }
 
-// field looks a name up, and lists it as ignored if it means nothing in a row.
-func (j *jsonLines) field(name string, inWholeOrder bool) field {
-	f, known := j.fields[name]
+// lookUp returns what a name stands for, and lists it as ignored if it means nothing in a row.
+func (j *jsonLines) lookUp(name string, inWholeOrder bool) []field {
+	fields, known := j.fields[name]
 	if known {
-		return f
+		return fields
 	}
-	f = field{column: j.layout.place(name), metadataKey: j.layout.metadataKey(name)}
-	j.fields[name] = f
-	ignored := f.column == noColumn && f.metadataKey == "" && !inWholeOrder
-	if ignored && len(j.table.ignored) < maxIgnoredNamed {
-		j.table.ignored = append(j.table.ignored, text.Safe(name, 40))
-		slices.Sort(j.table.ignored)
+	fields = j.fieldsOf(name)
+	j.fields[name] = fields
+	for _, f := range fields {
+		j.headers[f.column] = name
 	}
-	return f
+	if fields == nil && !inWholeOrder && len(j.ignored) < maxIgnoredNamed {
+		j.ignored = append(j.ignored, text.Safe(name, 40))
+		slices.Sort(j.ignored)
+	}
+	return fields
 }
 
 // textOf returns a string, or a number by its digits. Null is an empty cell.

@@ -69,9 +69,6 @@ func metadataIn(r row) (members []member, _ error) {
 		members = append(members, member{key, value})
 	}
 	for key, cell := range r.metadata {
-		if cell == "" {
-			continue
-		}
 		value, err := jsontext.AppendQuote(nil, cell)
 		if err != nil {
 			return nil, fmt.Errorf("metadata %.40q is not UTF-8 text", key)

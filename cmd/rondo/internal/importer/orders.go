@@ -2,10 +2,13 @@ package importer
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rondo/rondo/events"
 )
@@ -29,23 +32,31 @@ const (
 	cardMethod
 	cardIntent
 	orderMetadata
+	orderLocations
 )
 
 var orderLayout = layout{required: orderShipping, columns: []string{
 	"order_id", "customer_id", "sku", "quantity", "unit_price", "currency",
 	"shipping", "tax", "discount", "line_shipping", "line_tax", "line_discount", "order_total",
-	"card_customer", "card_payment_method", "card_payment_intent", "metadata",
+	"card_customer", "card_payment_method", "card_payment_intent", "metadata", "locations",
 }}
 
 // Orders reads one order line a row. A row of JSON Lines may instead be a whole order.
-func Orders(in io.Reader, mark Mark) (Result[events.Order], error) {
-	t, err := readTable(in, orderLayout)
-	if err != nil {
-		return Result[events.Order]{}, err
-	}
-	n := numbersOf(t, mark, orderPrice, orderQuantity,
+func Orders(in io.Reader, o Options) (Result[events.Order], error) {
+	return read(in, orderLayout, o, parseOrders)
+}
+
+func parseOrders(t *table, o Options) (Result[events.Order], error) {
+	n := numbersOf(t, o.Mark, orderPrice, orderQuantity,
 		orderShipping, orderTax, orderDiscount, lineShipping, lineTax, lineDiscount, orderTotal)
-	file := orderFile{drafts: newDrafts[events.Order](t), numbers: n, amounts: newAmounts(n), whole: map[int]bool{}}
+	file := orderFile{
+		drafts:  newDrafts[events.Order](t),
+		table:   t,
+		numbers: n,
+		amounts: newAmounts(n, o.Discounts),
+		whole:   map[int]bool{},
+		payers:  sync.OnceValue(func() map[string]payer { return payersIn(t) }),
+	}
 	for r := range t.rows {
 		if err := file.add(r); err != nil {
 			return Result[events.Order]{}, err
@@ -54,14 +65,19 @@ func Orders(in io.Reader, mark Mark) (Result[events.Order], error) {
 	if err := file.finish(); err != nil {
 		return Result[events.Order]{}, err
 	}
-	return file.result(t), nil
+	result := file.result(t)
+	result.Doubt = file.amounts.doubt(t)
+	return result, nil
 }
 
 // orderFile gathers rows into orders. An error from it stops the import; a bad row only spoils its order.
 type orderFile struct {
 	*drafts[events.Order]
+	table   *table
 	numbers numbers
 	amounts *amounts
+	// payers takes a pass of its own, which few files need.
+	payers func() map[string]payer
 	// whole has the entries that came as one JSON object.
 	whole map[int]bool
 }
@@ -94,18 +110,68 @@ func (f orderFile) addTo(entry int, r row) error {
 		return r.err
 	}
 	if f.whole[entry] {
-		return addWhole(order, r)
+		return f.addWhole(order, r)
 	}
-	if err := addLine(order, r, f.numbers); err != nil {
+	if r.cells[orderCustomer] == "" || r.cells[orderCurrency] == "" {
+		f.payers()[r.cells[orderID]].fill(r)
+	}
+	alone, err := f.orderOfRow(r)
+	if err != nil {
 		return err
 	}
-	if err := f.amounts.add(entry, order, r); err != nil {
+	if err := addLines(order, alone); err != nil {
+		return err
+	}
+	itsLines := order.Lines[len(order.Lines)-len(alone.Lines):]
+	if err := f.amounts.add(entry, order, itsLines, r); err != nil {
 		return err
 	}
 	if err := addCard(order, r); err != nil {
 		return err
 	}
+	if err := addLocations(order, f.table.newCell(r, orderLocations)); err != nil {
+		return err
+	}
 	return addMetadata(order, r)
+}
+
+// addLocations takes a list, or a JSON array if a name has a separator in it. Rows may repeat it.
+func addLocations(order *events.Order, cell string) error {
+	var listed []events.Location
+	if strings.HasPrefix(cell, "[") {
+		if err := json.Unmarshal([]byte(cell), &listed); err != nil {
+			return fmt.Errorf("locations %.40q is not a JSON array of names", cell)
+		}
+	} else {
+		for _, name := range strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune(",;|", r) }) {
+			listed = append(listed, events.Location(strings.TrimSpace(name)))
+		}
+	}
+	switch {
+	case len(order.Locations) == 0:
+		order.Locations = listed
+	case len(listed) > 0 && !slices.Equal(listed, order.Locations):
+		return errors.New("an earlier row of the order has other locations")
+	}
+	return nil
+}
+
+// payer is an order's own required cells, which some shops write on one of its rows only.
+type payer struct{ customer, currency string }
+
+func payersIn(t *table) map[string]payer {
+	payers := map[string]payer{}
+	for r := range t.rows {
+		id := r.cells[orderID]
+		payers[id].fill(r)
+		payers[id] = payer{r.cells[orderCustomer], r.cells[orderCurrency]}
+	}
+	return payers
+}
+
+func (p payer) fill(r row) {
+	r.cells[orderCustomer] = cmp.Or(r.cells[orderCustomer], p.customer)
+	r.cells[orderCurrency] = cmp.Or(r.cells[orderCurrency], p.currency)
 }
 
 func (f orderFile) finish() error {
@@ -135,7 +201,7 @@ func (f orderFile) judge(entry, line int, id string, problem error) error {
 
 var errOtherContent = errors.New("an earlier line has this order with other content")
 
-func addWhole(order *events.Order, r row) error {
+func (f orderFile) addWhole(order *events.Order, r row) error {
 	if r.whole == nil {
 		return errOtherContent
 	}
@@ -150,6 +216,10 @@ func addWhole(order *events.Order, r row) error {
 		return err
 	}
 	place, _ := decoded.(events.PlaceOrder)
+	f.table.readsOtherwise = f.table.readsOtherwise || len(place.Locations) > 0
+	if f.table.asVersion1 {
+		place.Locations = nil
+	}
 	if order.OrderID != "" && order.Digest() != place.Digest() {
 		return errOtherContent
 	}
@@ -157,11 +227,8 @@ func addWhole(order *events.Order, r row) error {
 	return nil
 }
 
-func addLine(order *events.Order, r row, n numbers) error {
-	alone, err := orderOfRow(r, n)
+func addLines(order *events.Order, alone events.Order) error {
 	switch {
-	case err != nil:
-		return err
 	case order.OrderID == "":
 		*order = alone
 	case order.CustomerID != alone.CustomerID:
@@ -174,23 +241,48 @@ func addLine(order *events.Order, r row, n numbers) error {
 	return nil
 }
 
-// orderOfRow reads the required columns as an order of one line.
-func orderOfRow(r row, n numbers) (events.Order, error) {
+// orderOfRow reads the required columns as an order of their own.
+func (f orderFile) orderOfRow(r row) (events.Order, error) {
 	c := r.cells
+	priceName := "unit_price"
+	if f.table.pricesAreTotals {
+		priceName = lineTotal
+	}
 	currency := events.Currency(strings.ToUpper(c[orderCurrency]))
-	quantity, badQuantity := n.quantity(c[orderQuantity])
-	price, badPrice := n.amount("unit_price", c[orderPrice], currency)
+	quantity, badQuantity := f.numbers.quantity(c[orderQuantity])
+	price, badPrice := f.numbers.amount(priceName, c[orderPrice], currency)
 	order := events.Order{
 		OrderID:    events.OrderID(c[orderID]),
 		CustomerID: events.CustomerID(c[orderCustomer]),
 		Currency:   currency,
 		Lines:      []events.Line{{SKU: events.SKU(c[orderSKU]), Quantity: quantity, UnitPrice: price}},
 	}
+	if f.table.pricesAreTotals {
+		order.Lines = divide(order.Lines[0], currency)
+	}
 	err := cmp.Or(badQuantity, badPrice, checkNames(c[orderID], c[orderCustomer], c[orderSKU]), order.Validate())
 	if inLine, ok := errors.AsType[*events.LineError](err); ok { // the file's line is named instead
 		err = inLine.Err
 	}
 	return order, err
+}
+
+// divide turns a line whose price is for all its units into lines with unit prices that come to exactly that.
+// An invalid line stays as it is.
+func divide(line events.Line, currency events.Currency) []events.Line {
+	total, err := currency.Parse(line.UnitPrice)
+	if err != nil || total < 0 || line.Quantity < 1 {
+		return []events.Line{line}
+	}
+	at := func(quantity, price int64) events.Line {
+		unitPrice := events.Money{Minor: price, Currency: currency}.Decimal()
+		return events.Line{SKU: line.SKU, Quantity: quantity, UnitPrice: unitPrice}
+	}
+	price, dearer := total/line.Quantity, total%line.Quantity
+	if dearer == 0 {
+		return []events.Line{at(line.Quantity, price)}
+	}
+	return []events.Line{at(line.Quantity-dearer, price), at(dearer, price+1)}
 }
 
 func addCard(order *events.Order, r row) error {

@@ -24,7 +24,7 @@ func jsonRow(fields string) string {
 
 // extras writes what the optional columns gave the first order, or else the first problem.
 func extras(file string) string {
-	result, err := Orders(strings.NewReader(file), 0)
+	result, err := Orders(strings.NewReader(file), Options{})
 	if err != nil {
 		return "stopped: " + err.Error()
 	} else if result.Problems != nil {
@@ -85,7 +85,7 @@ func TestOptionalColumnsOfAnOrder(t *testing.T) {
 }
 
 func TestLinesKeepTheirOwnDiscountAndTax(t *testing.T) {
-	result, err := Orders(strings.NewReader(withColumns("line_discount,line_tax", "4,1.20", ",", "-0,-0.5", "12,")), 0)
+	result, err := Orders(strings.NewReader(withColumns("line_discount,line_tax", "4,1.20", ",", "-0,-0.5", "12,")), Options{})
 	if err != nil || result.Problems != nil {
 		t.Fatal(summary(result, err))
 	}
@@ -106,7 +106,7 @@ func TestLinesKeepTheirOwnDiscountAndTax(t *testing.T) {
 }
 
 func TestTheManualsOrderFile(t *testing.T) {
-	manual, err := os.ReadFile("../../../../docs/orders.md")
+	manual, err := os.ReadFile("../../../../docs/imports.md")
 	if err != nil {
 		t.Fatal(err)
 	}

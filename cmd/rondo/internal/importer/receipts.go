@@ -15,6 +15,7 @@ const (
 	receiptKey = iota
 	receiptFigure
 	receiptCurrency
+	receiptLocation = receiptCurrency
 )
 
 // unnamed stands in for the reference, which is chosen once the whole file is known.
@@ -29,27 +30,28 @@ func checkReceipt(r row) error {
 	return cmp.Or(r.err, checkNames(r.cells[receiptKey]))
 }
 
-// Stock reads a delivery. The rows of one SKU are added up.
-func Stock(in io.Reader, mark Mark) (Result[events.Delivery], error) {
-	t, err := readTable(in, allOf("sku", "quantity"))
-	if err != nil {
-		return Result[events.Delivery]{}, err
-	}
-	n := numbersOf(t, mark, receiptFigure)
+// Stock reads a delivery. The rows of one SKU and location are added up.
+func Stock(in io.Reader, o Options) (Result[events.Delivery], error) {
+	return read(in, layout{columns: []string{"sku", "quantity", "location"}, required: receiptLocation}, o, parseStock)
+}
+
+func parseStock(t *table, o Options) (Result[events.Delivery], error) {
+	n := numbersOf(t, o.Mark, receiptFigure)
 	deliveries := newDrafts[events.Delivery](t)
 	for r := range t.rows {
-		sku := r.cells[receiptKey]
-		entry := deliveries.at(sku, r.line)
-		if err := addDelivery(&deliveries.Entries[entry], r, n); err != nil {
+		sku, location := r.cells[receiptKey], events.Location(t.newCell(r, receiptLocation))
+		entry := deliveries.at(sku+"\n"+string(location.OrDefault()), r.line)
+		if err := addDelivery(&deliveries.Entries[entry], r, location, n); err != nil {
 			deliveries.spoil(entry, r.line, sku, err)
 		}
 	}
 	return deliveries.result(t), nil
 }
 
-func addDelivery(sum *events.Delivery, r row, n numbers) error {
+func addDelivery(sum *events.Delivery, r row, location events.Location, n numbers) error {
 	quantity, badQuantity := n.quantity(r.cells[receiptFigure])
-	next := events.Delivery{Reference: unnamed, SKU: events.SKU(r.cells[receiptKey]), Quantity: quantity}
+	sku := events.SKU(r.cells[receiptKey])
+	next := events.Delivery{Reference: unnamed, SKU: sku, Quantity: quantity, Location: location}
 	if err := cmp.Or(checkReceipt(r), badQuantity, next.Validate()); err != nil {
 		return err
 	}
@@ -62,12 +64,12 @@ func addDelivery(sum *events.Delivery, r row, n numbers) error {
 }
 
 // Accounts reads deposits. The rows of one customer and currency are added up.
-func Accounts(in io.Reader, mark Mark) (Result[events.Funds], error) {
-	t, err := readTable(in, allOf("customer_id", "amount", "currency"))
-	if err != nil {
-		return Result[events.Funds]{}, err
-	}
-	n := numbersOf(t, mark, receiptFigure)
+func Accounts(in io.Reader, o Options) (Result[events.Funds], error) {
+	return read(in, allOf("customer_id", "amount", "currency"), o, parseAccounts)
+}
+
+func parseAccounts(t *table, o Options) (Result[events.Funds], error) {
+	n := numbersOf(t, o.Mark, receiptFigure)
 	deposits := newDrafts[events.Funds](t)
 	for r := range t.rows {
 		customer, currency := r.cells[receiptKey], strings.ToUpper(r.cells[receiptCurrency])

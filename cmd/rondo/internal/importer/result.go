@@ -24,6 +24,12 @@ type Result[Entry any] struct {
 	// Skipped counts the entries that the problems spoil.
 	Skipped        int
 	IgnoredColumns []string
+	// Doubt, if set, says why the entries may be misread. They are good only for recognising a file
+	// that the first release imported.
+	Doubt error
+	// Former is the file as the first release read it, if that differs. Had that release imported it,
+	// these entries would count a second time.
+	Former *Result[Entry]
 }
 
 // Refuse counts an entry as skipped, for a cause that lies outside the file.

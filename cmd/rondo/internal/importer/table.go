@@ -1,19 +1,24 @@
-// Package importer reads orders, stock and deposits from CSV or JSON Lines,
-// as people and spreadsheets save them. What is ambiguous it names and never guesses.
+// Package importer reads orders, stock and deposits from CSV, .xlsx or JSON Lines,
+// as people, spreadsheets and shops save them. What is ambiguous it names and never guesses.
 package importer
 
 import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/rondo/rondo/internal/text"
 )
 
 const (
@@ -29,61 +34,171 @@ type layout struct {
 
 func allOf(columns ...string) layout { return layout{columns, len(columns)} }
 
-// place returns the column that a header or a field names, or noColumn.
-func (l layout) place(name string) int {
+// fieldNamed returns the field that has a name: "metadata.gift" is the key "gift", if this kind of file has metadata.
+func (l layout) fieldNamed(name string) field {
+	found := metadataColumn.FindStringSubmatch(strings.TrimSpace(name))
+	if found != nil && slices.Contains(l.columns, "metadata") {
+		return field{column: noColumn, metadataKey: found[1]}
+	}
 	name = columnName(name)
-	return slices.IndexFunc(l.columns, func(c string) bool { return columnName(c) == name })
+	return field{column: slices.IndexFunc(l.columns, func(c string) bool { return columnName(c) == name })}
 }
 
-// metadataKey returns "gift" for "metadata.gift", if this kind of file has metadata.
-func (l layout) metadataKey(name string) string {
-	found := metadataColumn.FindStringSubmatch(strings.TrimSpace(name))
-	if found == nil || !slices.Contains(l.columns, "metadata") {
-		return ""
+func (l layout) nameOf(f field) string {
+	if f.metadataKey != "" {
+		return "metadata." + text.Safe(f.metadataKey, 40)
 	}
-	return found[1]
+	return l.columns[f.column]
 }
 
 // table is a file's rows. They are parsed anew on each pass, as they would take many times the file's size to keep.
 type table struct {
+	*mapping
 	rows iter.Seq[row]
 	// lines is no less than the number of rows.
 	lines int
-	// ignored is complete after a pass.
+	// headers has the file's own name for each column of the layout. It and ignored are complete after a pass.
+	headers map[int]string
 	ignored []string
 	// separator is 0 for JSON Lines.
 	separator rune
+	// readsOtherwise says that the first release read the file in another way, and asVersion1 has it read so.
+	readsOtherwise, asVersion1 bool
+}
+
+// newCell returns a cell of a column that the first release ignored.
+func (t *table) newCell(r row, column int) string {
+	if t.asVersion1 || r.cells[column] == "" {
+		return ""
+	}
+	t.readsOtherwise = true
+	return r.cells[column]
 }
 
 // row is valid until the next one is read.
 type row struct {
 	line     int
 	cells    []string          // in the order of the layout
+	addends  []addend          // where several columns make up one
 	metadata map[string]string // the cells of metadata.KEY columns
 	whole    []byte            // a JSON object with its own "lines"
 	err      error
 }
 
-func readTable(in io.Reader, l layout) (*table, error) {
-	decoded := transform.NewReader(in, unicode.BOMOverride(transform.Nop))
-	data, err := io.ReadAll(io.LimitReader(decoded, maxFileBytes+1))
+// addend is a further cell of a column.
+type addend struct {
+	column int
+	cell   string
+}
+
+func (l layout) newRow() row {
+	return row{cells: make([]string, len(l.columns)), metadata: map[string]string{}}
+}
+
+func (r *row) reset(line int) {
+	clear(r.cells)
+	clear(r.metadata)
+	*r = row{line: line, cells: r.cells, metadata: r.metadata, addends: r.addends[:0]}
+}
+
+func (r *row) put(f field, cell string) {
+	switch {
+	case cell == "":
+	case f.metadataKey != "":
+		r.metadata[f.metadataKey] = cell
+	case r.cells[f.column] == "":
+		r.cells[f.column] = cell
+	default:
+		r.addends = append(r.addends, addend{f.column, cell})
+	}
+}
+
+// read has parse make entries of a file, and also gives them as the first release read them, if that differs.
+func read[Entry any](
+	in io.Reader, l layout, o Options, parse func(*table, Options) (Result[Entry], error),
+) (Result[Entry], error) {
+	t, err := readTable(in, l, o)
 	if err != nil {
+		return Result[Entry]{}, err
+	}
+	result, err := parse(t, o)
+	if err != nil || !t.readsOtherwise || !o.knownToVersion1() {
+		return result, err
+	}
+	t.asVersion1 = true
+	if former, err := parse(t, o); err == nil {
+		result.Former = &former
+	}
+	return result, nil
+}
+
+func readTable(in io.Reader, l layout, o Options) (*table, error) {
+	m, err := newMapping(l, o)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(in, maxFileBytes+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(data) > maxFileBytes:
+		return nil, errors.New("the file is over the limit of 1 GiB; split it")
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return readWorkbook(data, m, o.Sheet)
+	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+		return nil, errors.New("this is an .xls workbook, or one with a password; save it as .xlsx without one, or as CSV")
+	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
+		return nil, errors.New("the file is compressed; unpack it with gunzip")
+	case o.Sheet != "":
+		return nil, errors.New("--sheet is for .xlsx, and this file is no workbook")
+	}
+	if data, err = decode(data, o.Encoding); err != nil {
 		return nil, err
 	}
 	start := bytes.TrimSpace(data)
 	switch {
-	case len(data) > maxFileBytes:
-		return nil, errors.New("the file is over the limit of 1 GiB; split it")
 	case len(start) == 0:
 		return nil, errors.New("the file is empty")
-	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
-		return nil, errors.New("this is a workbook or an archive; save the sheet as CSV")
 	case start[0] == '[' && json.Valid(start):
 		return nil, errors.New("this is a JSON array; write one object on each line")
 	case start[0] == '{':
-		return readJSONLines(data, l), nil
+		return readJSONLines(data, m)
 	}
-	return readCSV(lineEnds.Replace(string(data)), l)
+	return readCSV(lineEnds.Replace(string(data)), m)
+}
+
+// decode leaves what is not UTF-8 as it is, since it does no harm in a column that is not read.
+func decode(data []byte, encoding string) ([]byte, error) {
+	var decoder transform.Transformer = transform.Nop
+	if encoding != "" {
+		named, err := htmlindex.Get(encoding)
+		if err != nil {
+			return nil, OptionError{fmt.Errorf(
+				"--encoding: %q is unknown; try a name such as windows-1252, shift_jis or utf-16le", encoding)}
+		}
+		decoder = named.NewDecoder()
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(decoder), data)
+	return decoded, err
+}
+
+const adviseEncoding = "name the file's encoding, as in --encoding windows-1252"
+
+func notUTF8(name string) error { return fmt.Errorf("%s is not UTF-8 text; %s", name, adviseEncoding) }
+
+// checkEncoding names the real cause of a cell that would otherwise be no number, or no id.
+func (m *mapping) checkEncoding(r row) error {
+	for column, cell := range r.cells {
+		if !utf8.ValidString(cell) {
+			return notUTF8(m.columns[column])
+		}
+	}
+	for key, cell := range r.metadata {
+		if !utf8.ValidString(cell) {
+			return notUTF8(m.nameOf(field{metadataKey: key}))
+		}
+	}
+	return nil
 }
 
 var (
