@@ -72,6 +72,9 @@ func createTopics(ctx context.Context, settings Settings, out io.Writer, all []e
 		return nil, err
 	}
 	fmt.Fprintf(out, "topics: %d created, %d already there\n", len(created.Topics), len(topics)-len(created.Topics))
+	if err := expireDeadLetters(ctx, client, settings, out); err != nil {
+		return nil, err
+	}
 	risks, err = client.Risks(ctx, topics)
 	if err != nil {
 		risks = append(risks, "could not check the topics' settings: "+err.Error())

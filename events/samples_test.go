@@ -19,11 +19,13 @@ func samples() []Payload {
 	fraud, score := ForStep{id, "fraud"}, json.RawMessage(`{"score":3}`)
 	answer := Answer{ForStep: fraud, Done: true, Result: score, By: "ann"}
 	move := TransferStock{"T-1", "mug", 3, "default", "leeds", "rebalancing", "ann"}
+	erasure := Erasure{"c-17", "erased-0123456789abcdef0123456789abcdef", []OrderID{"A-1"}, []Reference{"F-1"}, deadline}
 	return []Payload{
 		PlaceOrder{order}, CancelOrder{id}, ReturnOrder{back},
 		OrderPlaced{Order: order, Deadline: deadline}, OrderConfirmed{Order: order, Paid: total},
 		OrderCancelled{ForOrder: id, Reason: OutOfStock, CustomerID: "c-17", Total: total},
 		ReturnRefused{back, "only GBP 1.00 is left to refund"}, OrderReturned{credit},
+		EraseCustomer{erasure}, EraseAccounts{erasure}, CustomerErased{erasure},
 
 		ReceiveStock{delivery}, count, ReleaseStock{undo}, ResolveStock{resolve},
 		StockReceived{delivery}, StockAdjusted{count, -2, ""}, StockReserved{id, items, "c-17", total, &Card{PaymentIntent: "pi_1"}, deadline, "", nil, Breakdown{}},

@@ -25,7 +25,7 @@ func New() consumers.Consumer {
 		Handlers: []consumers.Handler{{Handle: handler(Decide, false), Of: []events.Payload{
 			events.ReceiveStock{}, events.AdjustStock{}, events.ReleaseStock{}, events.ResolveStock{},
 			events.OrderPlaced{}, events.OrderConfirmed{}, events.OrderReturned{},
-		}}},
+		}}, consumers.OnErasure[events.CustomerErased](erase)},
 		Setup: func(w *consumers.Worker) error {
 			if settings.Routed() { // a released copy would let payment charge before the steps
 				w.RequireFinishedUpgrade(events.RouteVariable)

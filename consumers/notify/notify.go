@@ -49,8 +49,11 @@ func New(settings *Settings) consumers.Consumer {
 	s := newSender(settings)
 	return consumers.Consumer{
 		Name: Name, Migrations: migrations, Settings: settings, Port: 8083, SkipHistory: true, OwnHistory: true,
-		Handlers: []consumers.Handler{{Handle: announce, Of: []events.Payload{events.OrderConfirmed{}, events.OrderCancelled{}, events.OrderReturned{}}}},
-		Caller:   consumers.Caller{Of: []events.Payload{notice{}}, Call: s.post, Reply: markSent, Review: enableWebhooks},
+		Handlers: []consumers.Handler{
+			{Handle: announce, Of: []events.Payload{events.OrderConfirmed{}, events.OrderCancelled{}, events.OrderReturned{}}},
+			consumers.OnErasure[events.CustomerErased](nil),
+		},
+		Caller: consumers.Caller{Of: []events.Payload{notice{}}, Call: s.post, Reply: markSent, Review: enableWebhooks},
 		Setup: func(w *consumers.Worker) error {
 			s.gone.worker = w
 			settings.warnOfShortSecrets(w.Log())

@@ -82,7 +82,7 @@ func New(settings *Settings) consumers.Consumer {
 			events.PlaceOrder{}, events.CancelOrder{}, events.ReturnOrder{},
 			events.StockReserved{}, events.StockRejected{}, events.StockReleased{}, events.ReleaseFailed{},
 			events.PaymentCaptured{}, events.PaymentDeclined{}, events.PaymentRefunded{}, events.RefundFailed{}, events.ReturnRefunded{},
-		}}},
+		}}, consumers.OnErasure[events.EraseCustomer](erase)},
 		// A payment can only follow a reservation, so no order waits for this news.
 		Unhurried: []events.Payload{events.StockReserved{}},
 		OnDead:    s.handler(replyDied),

@@ -81,7 +81,7 @@ func New(settings *Settings) consumers.Consumer {
 		Handlers: []consumers.Handler{{Handle: decide, Of: []events.Payload{
 			events.Deposit{}, events.AdjustBalance{},
 			events.StockReserved{}, events.RefundPayment{}, events.ResolvePayment{}, events.RefundReturn{},
-		}}},
+		}}, consumers.OnErasure[events.EraseAccounts](erase)},
 		Caller: consumers.Caller{Of: []events.Payload{cardCall{}}, Call: call, Reply: decide, Review: decide},
 		Configure: func(c *consumers.Consumer) {
 			if settings.Routed() {

@@ -48,6 +48,9 @@ type cardOutcome struct {
 // callProvider makes one attempt at a stored call, and returns its cardReply.
 func callProvider(ctx context.Context, p cardProvider, m *events.Message, since time.Time) (events.Payload, error) {
 	call, _ := m.Data.(cardCall)
+	if call.Card.IsErased() {
+		return nil, consumers.Permanent(errCardErased)
+	}
 	request := cardRequest{cardCall: call, id: m.ID, since: since}
 	var outcome cardOutcome
 	var err error

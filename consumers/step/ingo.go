@@ -24,6 +24,8 @@ type Work struct {
 	Do func(ctx context.Context, tx *consumers.Tx, turn Turn) (Outcome, error)
 	// Undo runs only after a Do that succeeded. It may be nil.
 	Undo func(ctx context.Context, tx *consumers.Tx, turn Turn) error
+	// Erase takes a customer out of its tables, as for [consumers.OnErasure]. It may be nil.
+	Erase func(ctx context.Context, tx *consumers.Tx, e events.Erasure) error
 }
 
 // InGo describes the worker of a step written in Go, for [consumers.Main].

@@ -37,7 +37,7 @@ func (p participant) describe(c *consumers.Consumer) {
 		events.OrderPlaced{}, events.OrderConfirmed{}, events.OrderCancelled{},
 		events.StockReserved{}, events.PaymentCaptured{}, events.StepSucceeded{},
 		events.StepAnswered{}, events.UndoStep{}, events.ResolveStep{}, Expired{},
-	}})
+	}}, consumers.OnErasure[events.CustomerErased](p.erase))
 	c.Unhurried = []events.Payload{events.OrderConfirmed{}, events.OrderCancelled{}}
 	c.OnDead = p.handler(DeadLettered)
 	c.Adopt = consumers.Handler{Handle: p.handler(Adopt), Of: []events.Payload{

@@ -47,6 +47,9 @@ type Delivery struct {
 	raw bool
 	// failure is why a transaction just failed on it. The next one records that.
 	failure *Failure
+	// erasedBy is set if it is from before its customer's erasure, and scrubbed once its data has been changed for that.
+	erasedBy *events.Erasure
+	scrubbed bool
 }
 
 // ForConsumer is false for another consumer's news, and for offsets without a record.

@@ -68,7 +68,10 @@ func (w Direct) Transact(ctx context.Context, e *Engine, messages []*events.Mess
 		w.Handler = &Handler{Handle: func(ctx context.Context, tx *Tx, _ []*events.Message) error { return handle(ctx, tx, nil) }}
 		messages = []*events.Message{events.New(e.Consumer, nothing{})}
 	}
-	err := e.newTransaction(w, w.deliveries(messages), false).run(ctx)
+	all, err := w.deliveries(messages), errErasure
+	for errors.Is(err, errErasure) { // which comes before the handler has run
+		err = e.newTransaction(w, all, false).run(ctx)
+	}
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return failure.Err
 	}

@@ -40,6 +40,7 @@ type Engine struct {
 
 	failureRates  failureRates
 	lastBlameless atomic.Int64 // in Unix nanoseconds
+	hasErased     atomic.Bool
 }
 
 // Outbox stores what a transaction emits.

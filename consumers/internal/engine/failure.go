@@ -81,7 +81,9 @@ func stoppedWork(err error) bool {
 }
 
 // collided is true if another transaction got in the way, so that running it again at once is likely to work.
-func collided(err error) bool { return pg.Classify(err) == pg.Collision || inbox.Raced(err) }
+func collided(err error) bool {
+	return pg.Classify(err) == pg.Collision || inbox.Raced(err) || errors.Is(err, errErasure)
+}
 
 func refusal(err error) *Failure {
 	if errors.Is(err, events.ErrContradiction) {

@@ -40,6 +40,9 @@ func (e *Engine) letterOf(v Verdict) letters.Letter {
 	if staked, ok := v.Message.Data.(interface{ Stake() (events.Money, int64) }); ok {
 		l.HeldMoney, l.HeldUnits = staked.Stake()
 	}
+	if v.erasedBy != nil {
+		return l.Erased(*v.erasedBy)
+	}
 	return l
 }
 

@@ -33,7 +33,7 @@ func (p *Pipeline) Process(ctx context.Context, way Way, all []*Delivery) (done 
 }
 
 func (p *Pipeline) nextBatch(rest []*Delivery) []*Delivery {
-	rest = rest[:min(len(rest), p.size.Limit())]
+	rest = cutAtErasure(rest[:min(len(rest), p.size.Limit())])
 	bytes := 0
 	for i, d := range rest {
 		bytes += len(d.Record.Value)

@@ -27,6 +27,8 @@ type transaction struct {
 	batch  []*Delivery
 	// splittable says that a smaller batch can follow, so this one is held to the bounds in bytes.
 	splittable bool
+	// looksForMarks says that it asks which of its messages are those of erased customers.
+	looksForMarks bool
 
 	known    facts
 	ours     func(*Delivery) bool
@@ -113,8 +115,9 @@ func (t *transaction) look(queries *pgx.Batch) {
 			mayWait = append(mayWait, d.Key)
 		}
 	}
-	control.Lock(queries, keys)
+	control.Lock(queries, append(keys, erasedKeys(t.batch)...))
 	control.Look(queries, t.admit)
+	t.lookForMarks(queries)
 	t.ours = t.way.Claim(queries, t.batch)
 	if len(keys) > 0 && !t.rules.Unrecorded {
 		inbox.Look(queries, ids, t.known.inbox)
@@ -146,6 +149,9 @@ func (t *transaction) loadBook(queries *pgx.Batch) {
 func (t *transaction) admit(state control.State) error {
 	t.tx.Deployment = state.Deployment
 	t.tx.mayBundle = state.Bundles
+	if err := t.noticeErasures(state); err != nil {
+		return err
+	}
 	if err := state.CheckHome(control.Home{Prefix: t.engine.Settings.TopicPrefix}); err != nil || t.rules.WhileStopped {
 		return err
 	}

@@ -47,6 +47,8 @@ type State struct {
 	OldCopies OldCopies
 	// Bundles says that no one reads its outbox who would misread a bundle. Only Look sets it.
 	Bundles bool
+	// HasErased says that it has erased a customer. Only Look sets it.
+	HasErased bool
 }
 
 // RecordIdentity says what tells the records of a raw topic apart.
@@ -101,9 +103,9 @@ func Read(ctx context.Context, tx pgx.Tx) (State, error) {
 // Look queues a query for what decides whether the consumer may run: its pause, its halt and its home.
 // An error from check fails the batch.
 func Look(batch *pgx.Batch, check func(State) error) {
-	batch.Queue(`SELECT name, paused_at, paused_by, pause_reason, halt, prefix, cluster, deployment, bundles FROM consumer`).QueryRow(func(row pgx.Row) error {
+	batch.Queue(`SELECT name, paused_at, paused_by, pause_reason, halt, prefix, cluster, deployment, bundles, has_erased FROM consumer`).QueryRow(func(row pgx.Row) error {
 		var s State
-		err := row.Scan(&s.Name, &s.PausedAt, &s.PausedBy, &s.PauseReason, &s.Halt, &s.Home.Prefix, &s.Home.Cluster, &s.Deployment, &s.Bundles)
+		err := row.Scan(&s.Name, &s.PausedAt, &s.PausedBy, &s.PauseReason, &s.Halt, &s.Home.Prefix, &s.Home.Cluster, &s.Deployment, &s.Bundles, &s.HasErased)
 		if err != nil {
 			return err
 		}

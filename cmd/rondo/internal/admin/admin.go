@@ -35,6 +35,7 @@ type Tools struct {
 	Offsets     Offsets
 	Switches    Switches
 	Sender      Sender
+	Erasures    Erasures
 	Homes       Homes
 	Checks      Checks
 	Externals   Externals
@@ -57,6 +58,7 @@ func Open(cfg Config) *Tools {
 		Offsets:     Offsets{d: d},
 		Switches:    Switches{d: d},
 		Sender:      Sender{d: d},
+		Erasures:    Erasures{d: d},
 		Homes:       Homes{d: d},
 		Checks:      Checks{d: d},
 		Externals:   Externals{d: d},

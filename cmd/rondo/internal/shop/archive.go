@@ -150,10 +150,15 @@ func writeArchive(dir string, batch []finished) error {
 	}
 	sum := sha256.Sum256(packed.Bytes())
 	name := fmt.Sprintf("orders-%x.jsonl.gz", sum[:12])
-	if err := renameio.WriteFile(filepath.Join(dir, name), packed.Bytes(), 0o600); err != nil {
+	return storeArchive(filepath.Join(dir, name), packed.Bytes())
+}
+
+// storeArchive makes or replaces a file at once, and has it on disk.
+func storeArchive(file string, packed []byte) error {
+	if err := renameio.WriteFile(file, packed, 0o600); err != nil {
 		return err
 	}
-	folder, err := os.Open(dir) // the name must outlast a power cut too
+	folder, err := os.Open(filepath.Dir(file)) // the name must outlast a power cut too
 	if err != nil {
 		return err
 	}

@@ -47,6 +47,9 @@ func (in Intake) Compare(ctx context.Context, entries ...events.Order) ([]Novelt
 		if err != nil {
 			return nil, err
 		}
+		if chunk, err = underPseudonyms(ctx, in.tools, chunk, stored); err != nil {
+			return nil, err
+		}
 		for _, entry := range chunk {
 			row, found := stored[entry.OrderID]
 			switch {
@@ -147,6 +150,9 @@ func (in Intake) whyOpen(ctx context.Context, id events.OrderID) string {
 func (in Intake) unfinished(ctx context.Context, entries []events.Order, outcomes Outcomes) ([]events.Order, error) {
 	stored, err := in.orders.byID(ctx, idsOf(entries)...)
 	if err != nil {
+		return nil, err
+	}
+	if entries, err = underPseudonyms(ctx, in.tools, entries, stored); err != nil {
 		return nil, err
 	}
 	var confirmed []string

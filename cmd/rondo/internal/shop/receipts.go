@@ -149,6 +149,9 @@ func (r Receipts[Entry]) Compare(
 	if err != nil {
 		return nil, err
 	}
+	if err := r.underIDs(ctx, entries, rows); err != nil {
+		return nil, err
+	}
 	index := r.indexByKey(entries)
 	differs := func(row receipt) bool {
 		at, found := index[row.Key]

@@ -30,6 +30,7 @@ type Tools struct {
 	Intake     Intake
 	Stories    Stories
 	Answers    Answers
+	Eraser     Eraser
 	Stakes     Stakes
 	Returns    Returns
 	Resolver   Resolver
@@ -55,6 +56,7 @@ func Open(cfg admin.Config) *Tools {
 		Intake:     Intake{tools: general, orders: orders, stories: stories},
 		Stories:    stories,
 		Answers:    Answers{tools: general, stories: stories},
+		Eraser:     Eraser{tools: general},
 		Stakes:     Stakes{tools: general},
 		Returns:    returns,
 		Resolver:   Resolver{tools: general, orders: orders, stories: stories, returns: returns},
