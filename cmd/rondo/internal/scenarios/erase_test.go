@@ -54,13 +54,6 @@ func (s *shop) wantNoTraceOfAda(when string) {
 	}
 }
 
-func (s *shop) abandonLettersOf(consumer string) {
-	ids := s.sql(`SELECT id FROM rondo_` + consumer + `.dead_letters WHERE status = 'PENDING'`)
-	for id := range strings.SplitSeq(ids, ", ") {
-		s.exit(0, "", "dlq", "abandon", id, "--reason", "Ms Lovelace withdrew it", "--execute")
-	}
-}
-
 func adasDeposit(reference events.Reference, amount events.Decimal) events.Deposit {
 	return events.Deposit{Funds: events.Funds{Reference: reference, CustomerID: ada, Currency: "GBP", Amount: amount}}
 }
@@ -93,25 +86,25 @@ type wholeShop struct {
 
 func newWholeShop(t *testing.T) wholeShop {
 	s := wholeShop{workers: map[string]*worker{}}
-	s.till = till{newShop(t, withFee, pruning, onRoute("inventory,fraud,payment")), stripe.Start()}
+	s.till = till{newShop(t, withFee, onRoute("inventory,fraud,payment")), stripe.Start()}
 	t.Cleanup(s.stripe.Close)
 	s.payment.StripeKey, s.payment.StripeURL = stripe.Key, s.stripe.URL
 	fraud := endpoint.Start(func(r endpoint.Request) endpoint.Answer {
 		switch {
 		case r.Order.Customer != ada:
 			return endpoint.Answer{Status: http.StatusOK, Body: `{"risk": "low"}`}
-		case r.Order.ID == "refused" && r.Action == "do":
+		case r.Order.ID == "refused":
 			return endpoint.Answer{Status: http.StatusUnprocessableEntity, Body: `{"cause": "Ms Lovelace is on a list"}`}
 		}
 		return endpoint.Answer{Status: http.StatusOK, Body: `{"checked": "Lovelace"}`}
-	})
+	}, nil)
 	t.Cleanup(fraud.Close)
 	notices := newHerald(s.shop, take).notify
 	s.names = []string{"order", "inventory", "payment", "notify", "fraud", "buyers"}
 	s.consumers = map[string]func() consumers.Consumer{
 		"notify": func() consumers.Consumer { return notify.New(new(notices)) },
 		"fraud": func() consumers.Consumer {
-			return step.New(&step.Settings{RouteSetting: s.order.RouteSetting, Name: "fraud", URL: fraud.URL})
+			return step.New(&step.Settings{RouteSetting: s.order.RouteSetting, Name: "fraud", URL: fraud.URL, Secret: endpoint.Secret})
 		},
 		"buyers": buyers,
 	}
@@ -209,8 +202,7 @@ func TestNothingBringsAnErasedCustomerBack(t *testing.T) {
 	}
 	s.trade(dir)
 	contains(t, s.rondoFails(1, eraseAda), "order has a pending dead letter", "payment has a pending dead letter")
-	s.abandonLettersOf("order")
-	s.abandonLettersOf("payment")
+	s.exit(0, "", "dlq", "abandon", "--all", "--execute", "--reason", "Ms Lovelace withdrew it")
 	backups := append(beforeTrading, s.dump("order"), s.dump("payment"))
 	balances, atStripe := s.sql(allBalances), s.atStripe()
 	ledger := s.sql(`SELECT id, at, account, amount FROM ledger ORDER BY id`)
@@ -249,6 +241,7 @@ func TestNothingBringsAnErasedCustomerBack(t *testing.T) {
 	s.recoverAll()
 	unchanged("after a replay and a recovery")
 
+	pruning(s.shop)
 	s.recoverAll(backups...)
 	unchanged("after a recovery from older backups")
 
@@ -271,7 +264,7 @@ func TestNothingBringsAnErasedCustomerBack(t *testing.T) {
 	contains(t, s.importFiles(), "Already imported: 3 accounts", "Already imported: 5 orders")
 	s.write(old...)
 	s.send(adasDeposit(events.Reference(s.sql(`SELECT reference FROM account_movements WHERE customer_id = 'bob'`)), "500"))
-	contains(t, newAPI(s.workers["order"]).call(200, "POST", "/v1/orders", body(adasLastOrder())), pseudonym)
+	contains(t, newAPI(s.workers["order"]).call(202, "POST", "/v1/orders", body(adasLastOrder())), pseudonym)
 	unchanged("after all came again")
 	contains(t, s.rondo("dlq list"), "Nothing to show")
 	contains(t, s.rondoFails(1, "order place --id bobs --customer "+ada+" --currency GBP --line B-201=1@30"), "other content")
@@ -336,7 +329,7 @@ func TestErasureWaitsForOpenOrdersAndTheUpgradeAndGoesOnWhenInterrupted(t *testi
 	// Only a person can now refund the card.
 	s.send(moneyBack("held", "RMA", "5"))
 	s.await(`SELECT last_error LIKE '%Stripe''s dashboard%' FROM rondo_payment.dead_letters`, "t")
-	s.rondo("order resolve held --return RMA --as settled-outside --note refunded --wait")
+	s.rondo("order resolve held --ref RMA --as settled-outside --reason refunded --wait")
 	s.settled("CONFIRMED")
 	s.want(cardNet, "8000")
 	s.wantAtStripe("succeeded 8000 0")
