@@ -52,7 +52,7 @@ type Outbox interface {
 // Observer traces, counts and logs.
 type Observer interface {
 	// Handling is told of the messages that a transaction is about to handle, and end of how that went.
-	Handling(ctx context.Context, batch []*Delivery) (end func(error))
+	Handling(ctx context.Context, batch []*Delivery) (end func([]Verdict, error))
 	Committed(verdicts []Verdict)
 }
 

@@ -35,7 +35,7 @@ type transaction struct {
 	book     Book // set if its statements travel with the engine's
 	tx       Tx
 	verdicts []Verdict
-	endSpans func(error)
+	endSpans func([]Verdict, error)
 }
 
 var (
@@ -46,7 +46,7 @@ var (
 func (e *Engine) newTransaction(way Way, batch []*Delivery, splittable bool) *transaction {
 	return &transaction{
 		engine: e, way: way, rules: way.Rules(), batch: batch, splittable: splittable,
-		known: newFacts(), tx: Tx{engine: e}, endSpans: func(error) {},
+		known: newFacts(), tx: Tx{engine: e}, endSpans: func([]Verdict, error) {},
 	}
 }
 
@@ -59,7 +59,7 @@ func (t *transaction) run(ctx context.Context) error {
 	defer cancel()
 
 	err := t.transact(ctx)
-	t.endSpans(err)
+	t.endSpans(t.verdicts, err)
 	if _, judged := errors.AsType[*Failure](err); err != nil && !judged && errors.Is(context.Cause(ctx), errSlowTransaction) {
 		return &Failure{Err: fmt.Errorf("%w, %s: %w", errSlowTransaction, timeouts.Transaction, err), Blameless: true}
 	}

@@ -74,9 +74,9 @@ func (t *Tracing) Start(ctx context.Context, consumer, group string) (stop func(
 }
 
 // Handling gives each message of a batch a span in its own trace, as the parent of what it emits.
-func (t *Tracing) Handling(ctx context.Context, batch []*engine.Delivery) (end func(error)) {
+func (t *Tracing) Handling(ctx context.Context, batch []*engine.Delivery) (end func([]engine.Verdict, error)) {
 	if t.tracer == nil {
-		return func(error) {}
+		return func([]engine.Verdict, error) {}
 	}
 	ctx = trace.ContextWithSpanContext(ctx, trace.SpanContext{})
 	spans, parents := make([]trace.Span, len(batch)), make([]string, len(batch))
@@ -93,9 +93,15 @@ func (t *Tracing) Handling(ctx context.Context, batch []*engine.Delivery) (end f
 		spans[i], parents[i] = span, m.TraceParent
 		m.TraceParent = carrier["traceparent"]
 	}
-	return func(err error) {
+	return func(verdicts []engine.Verdict, failed error) {
+		refused := map[*engine.Delivery]error{}
+		for _, v := range verdicts {
+			if v.Cause != nil {
+				refused[v.Delivery] = v.Cause
+			}
+		}
 		for i, span := range spans {
-			if err != nil {
+			if err := cmp.Or(failed, refused[batch[i]]); err != nil {
 				span.SetAttributes(attribute.String("error.type", errorType(err)))
 				span.SetStatus(codes.Error, text.Safe(err.Error(), 500))
 			}
