@@ -94,11 +94,9 @@ func (r *release) deploy(args ...string) {
 		root, env := r.node.prepare(pod, c)
 		root.run(env, c.Command...)
 	}
-	equal(r.T, "a worker changed before the migration ended", strings.Contains(r.kubectl("get deployments -o yaml"), "revision: r"+fmt.Sprint(r.revision)), false)
-	now := time.Now().UTC().Format(time.RFC3339)
-	r.run("", "kubectl", "patch", "job", "rondo-migrate", "--subresource=status", "--type=merge", "-p", fmt.Sprintf(
-		`{"status": {"startTime": %q, "completionTime": %[1]q, "succeeded": 1, "conditions": [
-			{"type": "SuccessCriteriaMet", "status": "True"}, {"type": "Complete", "status": "True"}]}}`, now))
+	changed := strings.Contains(r.kubectl("get deployments -o yaml"), fmt.Sprint("revision: r", r.revision))
+	equal(r.T, "a Deployment changed before the migration ended", changed, false)
+	r.completeJob("rondo-migrate")
 	<-ended
 	check(r.T, failure)
 	for _, deployment := range r.workloads("deployments") {
@@ -183,12 +181,18 @@ env:
   RONDO_KAFKA_SASL_PASSWORD_FILE: {secret: kafka, key: password}
 `, cluster.ListenAddrs()[0]), 0o600))
 
+	// The barest values mount no file, and give a step nothing but its name.
+	bare := k.run("{image: {name: rondo}, console: {enabled: false}, steps: {dispatch: {}}}", "helm", "template", chartFile(""), "-f", "-")
+	contains(t, k.run(bare, "kubectl", "apply", "--server-side", "--dry-run=server", "-f", "-"), "deployment.apps/release-name-step-dispatch")
+
 	r := &release{kubernetes: k, node: node{i, k.secrets()}, pods: map[string]runningPod{}}
 	r.deploy("-f", chartFile("ci/minimal-values.yaml"), "-f", here)
 	equal(t, "installed", r.running(), "console inventory order payment reconcile")
 	r.pods["console"].image.stockTheShop(r.pods["console"].env)
 	contains(t, r.exec("rondo order place --id A --customer c --currency GBP --line a=1@5 --wait"), "CONFIRMED")
 	at := func(name string) site { return site{t, "http://" + r.pods[name].Addr} }
+	at("inventory").status(200, "/v1/stock/a", "Authorization", "Bearer for-the-shop")
+	at("payment").status(200, "/v1/accounts/c", "Authorization", "Bearer for-the-shop")
 	at("order").status(401, "/v1/orders/A")
 	at("order").status(200, "/v1/orders/A", "Authorization", "Bearer for-the-shop")
 	at("console").status(200, "/orders", "Authorization", "Bearer for-people")
@@ -207,6 +211,7 @@ env:
 	equal(t, "the fraud check was asked", len(fraud.Notices()) > 0, true)
 	at("console").status(401, "/orders", "Authorization", "Bearer for-the-shop")
 	at("console").status(303, "/oidc/start")
+	r.exec("rondo status")
 	at("reconcile").await("/metrics", `rondo_reconcile_last_success_timestamp_seconds 1`)
 
 	order := r.pods["order"]

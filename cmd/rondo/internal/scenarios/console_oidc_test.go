@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -145,6 +144,11 @@ func TestOIDCRefusesWhatItCannotVerify(t *testing.T) {
 	equal(t, "where it leads", arrived.Header.Get("Location"), "/")
 	contains(t, c.status(401, callback, "Cookie", attempt), "invalid_grant")
 
+	secure := s.consoleWithOIDC(provider, func(cfg *console.Config) { cfg.OIDC.ConsoleURL = "https://rondo.example.com/" })
+	started, _ = secure.ask(303, "GET", "/oidc/start", "")
+	equal(t, "the cookie is only for TLS", started.Cookies()[0].Secure, true)
+	contains(t, started.Header.Get("Location"), url.QueryEscape("https://rondo.example.com/oidc/callback"))
+
 	mistyped := s.consoleWithOIDC(provider, func(cfg *console.Config) { cfg.OIDC.ClientSecret = "hunter2" })
 	page, _ = mistyped.signInAs(provider, ola())
 	contains(t, page, "invalid_client")
@@ -154,7 +158,7 @@ func TestOIDCRefusesWhatItCannotVerify(t *testing.T) {
 func TestOIDCLeavesTheTokenWorkingWhileTheProviderIsDown(t *testing.T) {
 	s := newShop(t)
 	provider := startProvider(t)
-	check(t, provider.Server.Shutdown(context.Background()))
+	check(t, provider.Server.Shutdown(t.Context()))
 	c := s.consoleWithOIDC(provider, func(cfg *console.Config) { cfg.Token = "sesame" })
 	contains(t, c.status(401, "/oidc/start"), "RONDO_OIDC_ISSUER cannot be used", `name="token"`)
 	signedIn, _ := c.ask(303, "POST", "/sign-in", "token=sesame&name=ola@example.com")

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/rondo/rondo/internal/lab/rig"
 	"github.com/rondo/rondo/internal/lab/stack"
@@ -147,6 +148,13 @@ func (k kubernetes) submit(w workload) podSpec {
 	metadata["generateName"] = w.Metadata.Name + "-"
 	pod := must(json.Marshal(map[string]any{"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": w.Spec.Template.Spec}))
 	return readJSON[struct{ Spec podSpec }](k.T, k.run(string(pod), "kubectl", "create", "-o", "json", "-f", "-")).Spec
+}
+
+// completeJob does what the Job's controller would, once its pod has succeeded.
+func (k kubernetes) completeJob(name string) {
+	status := fmt.Sprintf(`{"status": {"startTime": %q, "completionTime": %[1]q, "succeeded": 1, "conditions": [
+		{"type": "SuccessCriteriaMet", "status": "True"}, {"type": "Complete", "status": "True"}]}}`, time.Now().UTC().Format(time.RFC3339))
+	k.run("", "kubectl", "patch", "job", name, "--subresource=status", "--type=merge", "-p", status)
 }
 
 // secrets returns the namespace's, by name and key.
