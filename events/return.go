@@ -31,6 +31,9 @@ func (r Return) NewFeature() string {
 	if r.WithTax || r.WithShipping {
 		return "a return with tax or shipping"
 	}
+	if r.Location != "" {
+		return "a return with a location"
+	}
 	return ""
 }
 

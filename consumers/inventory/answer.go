@@ -31,10 +31,10 @@ func (s State) Answer(asked events.Payload) (sent events.Payload, done bool) {
 func (r Reservation) outcome(placed events.OrderPlaced) events.Payload {
 	order := events.ForOrder{OrderID: placed.OrderID}
 	if r.Status == Rejected {
-		return events.StockRejected{ForOrder: order, Short: r.Short}
+		return events.StockRejected{ForOrder: order, Short: r.Short, Refusal: r.Refusal}
 	}
 	reserved := events.StockReserved{
-		ForOrder: order, Items: r.Items,
+		ForOrder: order, Items: r.Items, Allocation: r.Allocation,
 		CustomerID: placed.CustomerID, Total: placed.Total(), Card: placed.Card, Deadline: placed.Deadline,
 		Breakdown: placed.Breakdown(),
 	}

@@ -11,9 +11,16 @@ import (
 type movementID struct {
 	reference events.Reference
 	sku       events.SKU
+	location  events.Location
 }
 
-func (m movement) id() movementID { return movementID{m.Reference, m.sku} }
+func (m movement) id() movementID { return movementID{m.Reference, m.sku, m.location} }
+
+// usedReference names a transfer of a SKU, or a change of a location.
+type usedReference struct {
+	reference events.Reference
+	key       string
+}
 
 // book is what one batch reads and changes. Its SQL is in store.go.
 type book struct {
@@ -26,11 +33,18 @@ type book struct {
 	reservations map[events.OrderID]Reservation
 	earlier      map[movementID]movement
 	stock        map[events.SKU]Level
+	located      map[events.SKU]Levels
+	sites        []Site
+	transferred  map[usedReference]events.TransferStock
+	locationsSet map[usedReference]bool
 	tokens       inbox.Tokens
+	upgrade      consumers.Upgrade
 
-	changedOrders map[events.OrderID]bool // true if it had a row
-	changedSKUs   map[events.SKU]bool     // true if it may be below zero
-	movements     []movement
+	changedOrders   map[events.OrderID]bool // true if it had a row
+	changedSKUs     map[events.SKU]bool     // true if it may be below zero
+	movements       []movement
+	transfers       []events.StockTransferred
+	locationChanges []events.LocationSet
 }
 
 func handler(decide func(State, events.Payload) (Change, error), adopting bool) consumers.HandleFunc {
@@ -38,6 +52,8 @@ func handler(decide func(State, events.Payload) (Change, error), adopting bool) 
 		return &book{
 			messages: messages, decide: decide, adopting: adopting, now: time.Now().UTC(),
 			reservations: map[events.OrderID]Reservation{}, earlier: map[movementID]movement{}, stock: map[events.SKU]Level{},
+			located: map[events.SKU]Levels{}, transferred: map[usedReference]events.TransferStock{},
+			locationsSet:  map[usedReference]bool{},
 			changedOrders: map[events.OrderID]bool{}, changedSKUs: map[events.SKU]bool{},
 		}
 	})
@@ -47,10 +63,13 @@ func handler(decide func(State, events.Payload) (Change, error), adopting bool) 
 type needs struct {
 	orders []string
 	// reservedOrders are those whose SKUs only their reservation can tell.
-	reservedOrders []string
-	skus           map[string]bool
-	tokens         []events.Token
-	movements      []movement
+	reservedOrders             []string
+	skus                       map[string]bool
+	tokens                     []events.Token
+	movements                  []movement
+	transfers, locationChanges []usedReference
+	// sites says that a message may name or choose a location.
+	sites bool
 }
 
 func needsOf(messages []*events.Message) needs {
@@ -59,12 +78,25 @@ func needsOf(messages []*events.Message) needs {
 		if m, found := movementIn(message.Data); found {
 			n.movements = append(n.movements, m)
 			n.skus[string(m.sku)] = true
+			n.sites = true
+			continue
+		}
+		if used, found := transferIn(message.Data); found {
+			n.transfers = append(n.transfers, used)
+			n.skus[used.key] = true
+			n.sites = true
+			continue
+		}
+		if used, found := locationChangeIn(message.Data); found {
+			n.locationChanges = append(n.locationChanges, used)
+			n.sites = true
 			continue
 		}
 		order := message.Data.Key()
 		n.orders = append(n.orders, order)
 		switch m := message.Data.(type) {
 		case events.OrderPlaced:
+			n.sites = true
 			for _, line := range m.Lines {
 				n.skus[string(line.SKU)] = true
 			}
@@ -75,6 +107,9 @@ func needsOf(messages []*events.Message) needs {
 		case events.ReleaseStock, events.ResolveStock, events.StockReleased:
 			n.tokens = append(n.tokens, events.ReleaseToken(events.OrderID(order)))
 			n.reservedOrders = append(n.reservedOrders, order)
+		case events.OrderReturned:
+			n.sites = true
+			n.reservedOrders = append(n.reservedOrders, order)
 		default:
 			n.reservedOrders = append(n.reservedOrders, order)
 		}
@@ -82,9 +117,32 @@ func needsOf(messages []*events.Message) needs {
 	return n
 }
 
+func transferIn(message events.Payload) (_ usedReference, found bool) {
+	switch m := message.(type) {
+	case events.TransferStock:
+		return usedReference{m.Reference, m.Key()}, true
+	case events.StockTransferred:
+		return usedReference{m.Reference, m.Key()}, true
+	}
+	return usedReference{}, false
+}
+
+func locationChangeIn(message events.Payload) (_ usedReference, found bool) {
+	switch m := message.(type) {
+	case events.SetLocation:
+		return usedReference{m.Reference, m.Key()}, true
+	case events.LocationSet:
+		return usedReference{m.Reference, m.Key()}, true
+	}
+	return usedReference{}, false
+}
+
 // Decide implements consumers.Book.
 func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 	change, err := b.decide(b.state(m.Data), m.Data)
+	if err == nil && change.locationSet != nil { // a released copy would sell from the totals
+		err = b.upgrade.Require("a location")
+	}
 	if err != nil {
 		return err
 	}
@@ -94,11 +152,18 @@ func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 }
 
 func (b *book) state(message events.Payload) State {
+	s := State{Stock: b.stock, Located: b.located, Sites: b.sites, Now: b.now}
 	if m, found := movementIn(message); found {
-		return State{earlier: b.earlier[m.id()], Stock: b.stock}
+		s.earlier = b.earlier[m.id()]
+	} else if used, found := transferIn(message); found {
+		s.Transferred = b.transferred[used]
+	} else if used, found := locationChangeIn(message); found {
+		s.locationWasSet = b.locationsSet[used]
+	} else {
+		order := events.OrderID(message.Key())
+		s.Reservation, s.Compensated = b.reservations[order], b.tokens.Claimed(events.ReleaseToken(order))
 	}
-	order := events.OrderID(message.Key())
-	return State{Reservation: b.reservations[order], Compensated: b.tokens.Claimed(events.ReleaseToken(order)), Stock: b.stock, Now: b.now}
+	return s
 }
 
 func (b *book) apply(order events.OrderID, c Change) {
@@ -115,10 +180,38 @@ func (b *book) apply(order events.OrderID, c Change) {
 		b.earlier[m.id()] = m
 		b.movements = append(b.movements, m)
 	}
-	for sku, level := range c.Stock {
-		before := b.stock[sku].Available
-		payingOff := before < 0 && before <= level.Available
-		b.changedSKUs[sku] = level.Available < 0 && (b.adopting || payingOff)
-		b.stock[sku] = level
+	if t := c.Transfer; t != nil {
+		b.transferred[usedReference{t.Reference, t.Key()}] = t.TransferStock
+		b.transfers = append(b.transfers, *t)
 	}
+	if set := c.locationSet; set != nil {
+		b.locationsSet[usedReference{set.Reference, set.Key()}] = true
+		b.sites = withSite(b.sites, Site{Location: set.Location, Priority: set.Priority, Closed: set.Closed})
+		b.locationChanges = append(b.locationChanges, *set)
+	}
+	for sku, level := range c.Stock {
+		b.changedSKUs[sku] = b.mayOwe(sku, level, c.Located[sku])
+		b.stock[sku] = level
+		if levels := c.Located[sku]; levels != nil {
+			b.located[sku] = levels
+		}
+	}
+}
+
+// mayOwe reports whether a SKU is below zero somewhere, and rightly so: only a recovery may take it further down.
+func (b *book) mayOwe(sku events.SKU, total Level, levels Levels) (owes bool) {
+	if levels == nil && total.Available < 0 {
+		levels = Levels{events.DefaultLocation: total}
+	}
+	for location, level := range levels {
+		if level.Available >= 0 {
+			continue
+		}
+		before := State{Stock: b.stock, Located: b.located}.At(sku, location)
+		if level.Available < before.Available && !b.adopting {
+			return false
+		}
+		owes = true
+	}
+	return owes
 }

@@ -20,9 +20,13 @@ const (
 
 // Reservation is what inventory knows of an order.
 type Reservation struct {
-	Status     Status
-	Items      []events.Item
+	Status Status
+	Items  []events.Item
+	// Allocation is nil if the shop had one site.
+	Allocation events.Allocation
 	Short      []events.Shortage
+	// Refusal is why it was rejected, if not for what was short.
+	Refusal    string
 	Resolution events.Resolution
 	// Restocks are the sold items that returns have brought back.
 	Restocks []Restock
@@ -33,20 +37,27 @@ type Restock struct {
 	Reference events.Reference `json:"reference"`
 	Items     []events.Item    `json:"items"`
 	At        time.Time        `json:"at"`
+	// From is where they were sold from, if the reservation has an allocation. They went back there, or to Location.
+	From     events.Allocation `json:"from,omitempty"`
+	Location events.Location   `json:"location,omitempty"`
 }
-
-// Level is where the units of a SKU are. Removed counts those that a person settled or wrote off.
-type Level struct{ Available, Reserved, Sold, Removed int64 }
 
 // State is what one message is decided on.
 type State struct {
 	Reservation Reservation
 	// Compensated says that the order's release token is claimed.
 	Compensated bool
-	Stock       map[events.SKU]Level
+	// Stock has each SKU's total, and Located its split.
+	Stock   map[events.SKU]Level
+	Located map[events.SKU]Levels
+	// Sites are the shop's locations, by priority. Without any it has only the default one.
+	Sites []Site
+	// Transferred is the earlier transfer under the message's reference, if there was one.
+	Transferred events.TransferStock
 	Now         time.Time
 
-	earlier movement // under the message's reference
+	earlier        movement // under the message's reference
+	locationWasSet bool     // likewise
 }
 
 // Change is what to store and send. Its zero value does nothing.
@@ -54,18 +65,25 @@ type Change struct {
 	Reservation Reservation
 	ClaimToken  bool
 	Stock       map[events.SKU]Level
+	Located     map[events.SKU]Levels
+	Transfer    *events.StockTransferred
 	Out         events.Payload
 
-	movement movement
+	movement    movement
+	locationSet *events.LocationSet
 }
 
 // Decide returns what a message does to the stock.
 func Decide(s State, message events.Payload) (Change, error) {
 	switch m := message.(type) {
 	case events.ReceiveStock:
-		return s.record(m, events.StockReceived(m))
+		return s.receive(m)
 	case events.AdjustStock:
 		return s.adjust(m)
+	case events.TransferStock:
+		return s.transfer(m)
+	case events.SetLocation:
+		return s.setLocation(m)
 	case events.OrderPlaced:
 		return s.reserve(m), nil
 	case events.OrderConfirmed:
@@ -85,26 +103,39 @@ func (s State) reserve(m events.OrderPlaced) Change {
 	if s.Reservation.Status != "" {
 		return Change{}
 	}
-	items := m.Items()
-	var short []events.Shortage
-	for _, item := range items {
-		if available := s.Stock[item.SKU].Available; available < item.Quantity {
-			short = append(short, events.Shortage{SKU: item.SKU, Wanted: item.Quantity, Available: available})
-		}
+	r := s.judge(m.Order)
+	change := Change{Reservation: r}
+	if r.Status == Reserved {
+		change = s.move(r, Level{Available: -1, Reserved: 1})
 	}
-	if short != nil {
-		rejected := Reservation{Status: Rejected, Short: short}
-		return Change{Reservation: rejected, Out: rejected.outcome(m)}
-	}
-	change := s.move(Reservation{Status: Reserved, Items: items}, Level{Available: -1, Reserved: 1})
-	change.Out = change.Reservation.outcome(m)
+	change.Out = r.outcome(m)
 	return change
+}
+
+// judge returns the reservation that a new order gets.
+func (s State) judge(order events.Order) Reservation {
+	if err := s.require(order.Locations...); err != nil {
+		return Reservation{Status: Rejected, Refusal: err.Error()}
+	}
+	items := order.Items()
+	offers := s.offers(items, s.openLocations(order.Locations))
+	if short := shortages(items, offers); short != nil {
+		return Reservation{Status: Rejected, Short: short}
+	}
+	if len(s.Sites) <= 1 {
+		return Reservation{Status: Reserved, Items: items}
+	}
+	allocation := allocate(items, offers)
+	if !allocation.Fits(order) {
+		return Reservation{Status: Rejected, Refusal: "with its allocation it is too large for a message"}
+	}
+	return Reservation{Status: Reserved, Items: items, Allocation: allocation}
 }
 
 func (s State) sell(m events.OrderConfirmed) (Change, error) {
 	switch s.Reservation.Status {
 	case Reserved:
-		return s.move(Reservation{Status: Sold, Items: s.Reservation.Items}, Level{Reserved: -1, Sold: 1}), nil
+		return s.move(s.Reservation.as(Sold), Level{Reserved: -1, Sold: 1}), nil
 	case Sold:
 		return Change{}, events.ErrRepeat
 	default:
@@ -130,34 +161,44 @@ func (s State) restock(m events.OrderReturned) (Change, error) {
 		return Change{}, events.Contradicts(m, s.describe())
 	case tooMany:
 		return Change{}, events.Contradicts(m, "that is more than was sold")
-	case r.Status == Reserved: // its confirmation is a dead letter, but a return proves the sale
-		s.Stock = s.move(r, Level{Reserved: -1, Sold: 1}).Stock
 	}
-	change := s.move(Reservation{Items: events.Merge(m.Lines)}, Level{Sold: -1, Available: 1})
-	for _, item := range r.Items {
-		if _, returned := change.Stock[item.SKU]; !returned && r.Status == Reserved {
-			change.Stock[item.SKU] = s.Stock[item.SKU]
-		}
+	if err := s.require(m.Location); err != nil {
+		return Change{}, err
 	}
-	restocks := append(slices.Clip(r.Restocks), Restock{Reference: m.Reference, Items: m.Lines, At: s.Now})
-	change.Reservation = Reservation{Status: Sold, Items: r.Items, Restocks: restocks}
+	change := Change{Reservation: r.as(Sold)}
+	if r.Status == Reserved { // its confirmation is a dead letter, but a return proves the sale
+		change.move(s, r.Shipments(), Level{Reserved: -1, Sold: 1})
+	}
+	from := r.origins(m.Lines)
+	to := from
+	if m.Location != "" {
+		to = allAt(m.Location, m.Lines...)
+	}
+	change.move(s, from, Level{Sold: -1})
+	change.move(s, to, Level{Available: 1})
+	restock := Restock{Reference: m.Reference, Items: m.Lines, At: s.Now, Location: m.Location}
+	if r.Allocation != nil {
+		restock.From = from
+	}
+	change.Reservation.Restocks = append(slices.Clip(r.Restocks), restock)
 	return change, nil
 }
 
-// release undoes a reservation, or ends it as a person resolved.
+// release gives each unit back to the location that it came from, or ends the reservation as a person resolved.
 func (s State) release(m events.Payload, by events.Resolution) (change Change, _ error) {
 	if s.Compensated {
 		return Change{}, events.ErrRepeat
 	}
 	r := s.Reservation
-	resolved := Reservation{Status: Status(by.As), Items: r.Items, Resolution: by}
+	resolved := r.as(Status(by.As))
+	resolved.Resolution = by
 	switch {
 	case r.Status == Reserved && by.As != "":
 		change = s.move(resolved, Level{Reserved: -1, Removed: 1})
 	case r.Status == Sold && by.As != "" && r.Restocks == nil:
 		change = s.move(resolved, Level{Sold: -1, Removed: 1})
 	case r.Status == Reserved:
-		change = s.move(Reservation{Status: Released, Items: r.Items}, Level{Reserved: -1, Available: 1})
+		change = s.move(r.as(Released), Level{Reserved: -1, Available: 1})
 	case r.Status == "": // the reservation may still be on its way
 		change.Reservation = Reservation{Status: Released, Resolution: by}
 	case r.Status != Rejected && by.As == "": // a person's word ends even a contradiction
@@ -168,18 +209,16 @@ func (s State) release(m events.Payload, by events.Resolution) (change Change, _
 	return change, nil
 }
 
-// move changes the level of each item by perUnit for each of its units.
+// move stores a reservation, and changes the level of each item by perUnit for each of its units.
 func (s State) move(r Reservation, perUnit Level) Change {
-	stock := make(map[events.SKU]Level, len(r.Items))
-	for _, item := range r.Items {
-		level := s.Stock[item.SKU]
-		level.Available += item.Quantity * perUnit.Available
-		level.Reserved += item.Quantity * perUnit.Reserved
-		level.Sold += item.Quantity * perUnit.Sold
-		level.Removed += item.Quantity * perUnit.Removed
-		stock[item.SKU] = level
-	}
-	return Change{Reservation: r, Stock: stock}
+	change := Change{Reservation: r}
+	change.move(s, r.Shipments(), perUnit)
+	return change
+}
+
+func (r Reservation) as(status Status) Reservation {
+	r.Status = status
+	return r
 }
 
 func (s State) describe() string {

@@ -1,5 +1,5 @@
 // Package inventory is the participant that counts each SKU's available, reserved
-// and sold units. It reserves all of an order or nothing, and never oversells. See [Decide].
+// and sold units at each location. It reserves all of an order or nothing, and never oversells. See [Decide].
 package inventory
 
 import (
@@ -24,6 +24,7 @@ func New() consumers.Consumer {
 		Publishes: []events.Topic{events.InventoryEvents},
 		Handlers: []consumers.Handler{{Handle: handler(Decide, false), Of: []events.Payload{
 			events.ReceiveStock{}, events.AdjustStock{}, events.ReleaseStock{}, events.ResolveStock{},
+			events.TransferStock{}, events.SetLocation{},
 			events.OrderPlaced{}, events.OrderConfirmed{}, events.OrderReturned{},
 		}}, consumers.OnErasure[events.CustomerErased](erase)},
 		Setup: func(w *consumers.Worker) error {
@@ -35,6 +36,7 @@ func New() consumers.Consumer {
 		OnDead: announceFailure,
 		Adopt: consumers.Handler{Handle: handler(adopt, true), Of: []events.Payload{
 			events.StockReceived{}, events.StockAdjusted{}, events.StockReserved{}, events.StockRejected{}, events.StockReleased{},
+			events.StockTransferred{}, events.LocationSet{},
 		}},
 	}
 }

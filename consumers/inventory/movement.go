@@ -14,11 +14,12 @@ const (
 	count      movementKind = "count"
 )
 
-// movement is a change to a SKU's available units that no order caused.
+// movement is a change to a SKU's available units at one location that no order caused.
 type movement struct {
 	events.Correction
 	kind          movementKind
 	sku           events.SKU
+	location      events.Location
 	asked, change int64
 	refusal       string
 }
@@ -27,7 +28,10 @@ func movementIn(message events.Payload) (_ movement, found bool) {
 	switch m := message.(type) {
 	case events.ReceiveStock:
 		under := events.Correction{Reference: m.Reference}
-		return movement{Correction: under, kind: delivery, sku: m.SKU, asked: m.Quantity, change: m.Quantity}, true
+		return movement{
+			Correction: under, kind: delivery, sku: m.SKU, location: m.Location.OrDefault(),
+			asked: m.Quantity, change: m.Quantity,
+		}, true
 	case events.StockReceived:
 		return movementIn(events.ReceiveStock(m))
 	case events.AdjustStock:
@@ -38,15 +42,26 @@ func movementIn(message events.Payload) (_ movement, found bool) {
 			kind = count
 		}
 		return movement{
-			Correction: m.Correction, kind: kind, sku: m.SKU, asked: m.Quantity, change: m.Change, refusal: m.Refusal,
+			Correction: m.Correction, kind: kind, sku: m.SKU, location: m.Location.OrDefault(),
+			asked: m.Quantity, change: m.Change, refusal: m.Refusal,
 		}, true
 	}
 	return movement{}, false
 }
 
+func (s State) receive(m events.ReceiveStock) (Change, error) {
+	if err := s.require(m.Location); err != nil {
+		return Change{}, err
+	}
+	return s.record(m, events.StockReceived(m))
+}
+
 // adjust never takes the available units below zero. A count covers the reserved ones, which are still on the shelf.
 func (s State) adjust(m events.AdjustStock) (Change, error) {
-	level := s.Stock[m.SKU]
+	if err := s.require(m.Location); err != nil {
+		return Change{}, err
+	}
+	level := s.At(m.SKU, m.Location.OrDefault())
 	out := events.StockAdjusted{AdjustStock: m, Change: m.Quantity}
 	if m.Count {
 		out.Change -= level.Available + level.Reserved
@@ -71,7 +86,7 @@ func (s State) record(cause, out events.Payload) (Change, error) {
 	case m.refusal != "":
 		return Change{movement: m, Out: out}, nil
 	}
-	level := s.Stock[m.sku]
-	level.Available += m.change
-	return Change{movement: m, Stock: map[events.SKU]Level{m.sku: level}, Out: out}, nil
+	change := Change{movement: m, Out: out}
+	change.move(s, allAt(m.location, events.Item{SKU: m.sku, Quantity: m.change}), Level{Available: 1})
+	return change, nil
 }

@@ -20,14 +20,25 @@ func (b *book) Load(queries *pgx.Batch) {
 	if len(n.movements) > 0 {
 		b.loadMovements(queries, n.movements)
 	}
+	if len(n.transfers) > 0 {
+		b.loadTransfers(queries, n.transfers)
+	}
+	if len(n.locationChanges) > 0 {
+		b.loadLocationChanges(queries, n.locationChanges)
+		b.upgrade.Load(queries)
+	}
+	if n.sites {
+		b.loadSites(queries)
+	}
 	b.lockStock(queries, slices.Collect(maps.Keys(n.skus)), n.reservedOrders)
 }
 
 func (b *book) loadReservations(queries *pgx.Batch, orders []string) {
 	var order string
 	var r Reservation
-	columns := []any{&order, (*string)(&r.Status), &r.Items, &r.Restocks}
-	queries.Queue(`SELECT order_id, status, items, restocks FROM reservations WHERE order_id = ANY($1)`, orders).Query(func(rows pgx.Rows) error {
+	columns := []any{&order, (*string)(&r.Status), &r.Items, &r.Allocation, &r.Restocks}
+	queries.Queue(`SELECT order_id, status, items, allocation, restocks FROM reservations WHERE order_id = ANY($1)`,
+		orders).Query(func(rows pgx.Rows) error {
 		_, err := pgx.ForEachRow(rows, columns, func() error {
 			b.reservations[events.OrderID(order)] = r
 			r = Reservation{}
@@ -38,16 +49,18 @@ func (b *book) loadReservations(queries *pgx.Batch, orders []string) {
 }
 
 func (b *book) loadMovements(queries *pgx.Batch, wanted []movement) {
-	var references, skus []string
+	var references, skus, locations []string
 	for _, m := range wanted {
 		references = append(references, string(m.Reference))
 		skus = append(skus, string(m.sku))
+		locations = append(locations, string(m.location))
 	}
 	var m movement
-	queries.Queue(`SELECT m.* FROM unnest($1::text[], $2::text[]) AS u (reference, sku), LATERAL (
-			SELECT reference, sku, kind, asked FROM stock_movements WHERE (reference, sku) = (u.reference, u.sku) LIMIT 1) AS m`,
-		references, skus).Query(func(rows pgx.Rows) error {
-		_, err := pgx.ForEachRow(rows, []any{&m.Reference, &m.sku, &m.kind, &m.asked}, func() error {
+	queries.Queue(`SELECT m.* FROM unnest($1::text[], $2::text[], $3::text[]) AS u (reference, sku, location), LATERAL (
+			SELECT reference, sku, location, kind, asked FROM movements
+			WHERE (reference, sku, location) = (u.reference, u.sku, u.location) LIMIT 1) AS m`,
+		references, skus, locations).Query(func(rows pgx.Rows) error {
+		_, err := pgx.ForEachRow(rows, []any{&m.Reference, &m.sku, &m.location, &m.kind, &m.asked}, func() error {
 			b.earlier[m.id()] = m
 			return nil
 		})
@@ -60,15 +73,20 @@ func (b *book) loadMovements(queries *pgx.Batch, wanted []movement) {
 func (b *book) lockStock(queries *pgx.Batch, skus, orders []string) {
 	var sku string
 	var l Level
+	var levels Levels
 	// With = ANY on stock, PostgreSQL would go through the whole list again for each row that another copy had changed.
 	queries.Queue(`SELECT s.* FROM (
 			SELECT unnest($1::text[]) COLLATE "C" AS sku
 			UNION SELECT item->>'sku' FROM reservations, json_array_elements(items) AS item WHERE order_id = ANY($2)
 			ORDER BY sku) AS wanted,
-		LATERAL (SELECT sku, available, reserved, sold, removed FROM stock WHERE sku = wanted.sku FOR UPDATE) AS s`,
+		LATERAL (SELECT sku, available, reserved, sold, removed, locations FROM stock WHERE sku = wanted.sku FOR UPDATE) AS s`,
 		skus, orders).Query(func(rows pgx.Rows) error {
-		_, err := pgx.ForEachRow(rows, []any{&sku, &l.Available, &l.Reserved, &l.Sold, &l.Removed}, func() error {
+		_, err := pgx.ForEachRow(rows, []any{&sku, &l.Available, &l.Reserved, &l.Sold, &l.Removed, &levels}, func() error {
 			b.stock[events.SKU(sku)] = l
+			if levels != nil {
+				b.located[events.SKU(sku)] = levels
+			}
+			levels = nil
 			return nil
 		})
 		return err
@@ -81,25 +99,29 @@ func (b *book) Store(writes *pgx.Batch) {
 	b.updateReservations(writes)
 	b.storeStock(writes)
 	b.insertMovements(writes)
+	b.insertTransfers(writes)
+	b.storeLocations(writes)
 	b.tokens.Store(writes)
 }
 
 func (b *book) insertReservations(writes *pgx.Batch) {
-	var orders, statuses []string
-	var items, short, resolutions [][]byte
+	var orders, statuses, refusals []string
+	var items, allocations, short, resolutions [][]byte
 	for order, hadRow := range b.changedOrders {
 		if r := b.reservations[order]; !hadRow {
 			orders = append(orders, string(order))
 			statuses = append(statuses, string(r.Status))
 			items = append(items, jsonIf(r.Items != nil, r.Items))
+			allocations = append(allocations, jsonIf(r.Allocation != nil, r.Allocation))
+			refusals = append(refusals, r.Refusal)
 			short = append(short, jsonIf(r.Short != nil, r.Short))
 			resolutions = append(resolutions, jsonIf(r.Resolution.As != "", r.Resolution))
 		}
 	}
 	if len(orders) > 0 {
-		writes.Queue(`INSERT INTO reservations (order_id, status, items, short, resolution, created_at, updated_at)
-			SELECT *, $6, $6 FROM unnest($1::text[], $2::text[], $3::json[], $4::json[], $5::json[])`,
-			orders, statuses, items, short, resolutions, b.now)
+		writes.Queue(`INSERT INTO reservations (order_id, status, items, short, resolution, allocation, refusal, created_at, updated_at)
+			SELECT *, $8, $8 FROM unnest($1::text[], $2::text[], $3::json[], $4::json[], $5::json[], $6::json[], $7::text[])`,
+			orders, statuses, items, short, resolutions, allocations, refusals, b.now)
 	}
 }
 
@@ -129,6 +151,7 @@ func (b *book) storeStock(writes *pgx.Batch) {
 	var skus []string
 	var available, reserved, sold, removed []int64
 	var owing []bool
+	var locations [][]byte
 	for sku, mayOwe := range b.changedSKUs {
 		level := b.stock[sku]
 		skus = append(skus, string(sku))
@@ -137,22 +160,24 @@ func (b *book) storeStock(writes *pgx.Batch) {
 		sold = append(sold, level.Sold)
 		removed = append(removed, level.Removed)
 		owing = append(owing, mayOwe)
+		locations = append(locations, jsonIf(b.located[sku] != nil, b.located[sku]))
 	}
 	if len(skus) > 0 {
-		writes.Queue(`INSERT INTO stock (sku, available, reserved, sold, removed, owing)
-			SELECT * FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::boolean[])
+		writes.Queue(`INSERT INTO stock (sku, available, reserved, sold, removed, owing, locations)
+			SELECT * FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::boolean[], $7::jsonb[])
 			ON CONFLICT (sku) DO UPDATE SET available = excluded.available, reserved = excluded.reserved,
-				sold = excluded.sold, removed = excluded.removed, owing = excluded.owing`,
-			skus, available, reserved, sold, removed, owing)
+				sold = excluded.sold, removed = excluded.removed, owing = excluded.owing, locations = excluded.locations`,
+			skus, available, reserved, sold, removed, owing, locations)
 	}
 }
 
 func (b *book) insertMovements(writes *pgx.Batch) {
-	var references, skus, kinds, reasons, actors, refusals []string
+	var references, skus, locations, kinds, reasons, actors, refusals []string
 	var asked, changes []int64
 	for _, m := range b.movements {
 		references = append(references, string(m.Reference))
 		skus = append(skus, string(m.sku))
+		locations = append(locations, string(m.location))
 		kinds = append(kinds, string(m.kind))
 		asked = append(asked, m.asked)
 		changes = append(changes, m.change)
@@ -161,14 +186,21 @@ func (b *book) insertMovements(writes *pgx.Batch) {
 		refusals = append(refusals, m.refusal)
 	}
 	if len(references) > 0 {
-		writes.Queue(`INSERT INTO stock_movements (reference, sku, kind, asked, change, reason, actor, refusal)
-			SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::bigint[], $6::text[], $7::text[], $8::text[])`,
-			references, skus, kinds, asked, changes, reasons, actors, refusals)
+		writes.Queue(`WITH made AS (
+				SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::bigint[], $6::text[], $7::text[], $8::text[], $9::text[])
+					AS u (reference, sku, kind, asked, change, reason, actor, refusal, location)
+			), elsewhere AS (
+				INSERT INTO located_movements (reference, sku, kind, asked, change, reason, actor, refusal, location)
+				SELECT * FROM made WHERE location <> 'default'
+			)
+			INSERT INTO stock_movements (reference, sku, kind, asked, change, reason, actor, refusal)
+			SELECT reference, sku, kind, asked, change, reason, actor, refusal FROM made WHERE location = 'default'`,
+			references, skus, kinds, asked, changes, reasons, actors, refusals, locations)
 	}
 }
 
 // jsonIf returns a json column's value, or NULL.
-func jsonIf[T []events.Item | []events.Shortage | events.Resolution](present bool, value T) []byte {
+func jsonIf[T []events.Item | []events.Shortage | events.Resolution | events.Allocation | Levels](present bool, value T) []byte {
 	if !present {
 		return nil
 	}

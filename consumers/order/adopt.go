@@ -26,6 +26,7 @@ func adopt(o State, message events.Payload, _ time.Time) (State, events.Payload,
 			o.Content = m.Order
 			o.Total = m.Paid
 			o.Digest = m.Digest()
+			o.Allocation = m.Allocation
 			if o.routed() {
 				o.Succeeded, o.Results = o.Route.Names(), m.Results
 			}

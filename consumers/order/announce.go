@@ -9,7 +9,7 @@ func (o State) Announcement() events.Payload {
 	case Pending:
 		return events.OrderPlaced{Order: o.Content, Due: o.Total, Deadline: o.Deadline, Route: o.Route}
 	case Confirmed:
-		return events.OrderConfirmed{Order: o.Content, Paid: o.Total, Results: o.Results}
+		return events.OrderConfirmed{Order: o.Content, Paid: o.Total, Results: o.Results, Allocation: o.Allocation}
 	case Cancelled:
 		return events.OrderCancelled{
 			ForOrder: id, Reason: o.Reason, CustomerID: o.Content.CustomerID, Total: o.Total,

@@ -101,7 +101,7 @@ func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 
 // set records a state, if it is a new one.
 func (b *book) set(r *row, next State, cause *events.Message) {
-	note := cmp.Or(returnNote(r.State, next), successNote(r.State, next))
+	note := cmp.Or(returnNote(r.State, next), successNote(r.State, next), allocationNote(r.State, next))
 	if next.Status == r.Status && next.Awaiting == r.Awaiting && note == "" {
 		return
 	}

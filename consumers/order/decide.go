@@ -42,6 +42,8 @@ type State struct {
 	Digest   uuid.UUID
 	Deadline time.Time
 	Returns  []Return
+	// Allocation is nil in a shop with one site.
+	Allocation events.Allocation
 	Progress
 }
 
@@ -85,7 +87,7 @@ func Decide(o State, message events.Payload, deadline time.Time) (State, events.
 			difference := fmt.Sprintf("it is for %s, and the order for %s", captured.Total, o.Total)
 			return o, nil, events.Contradicts(message, difference)
 		}
-		return o.hear(message)
+		return o.allocatedBy(message).hear(message)
 	}
 	return o, nil, nil
 }

@@ -13,7 +13,7 @@ import (
 // isOpen matches the index orders_open.
 const isOpen = `status IN ('PENDING', 'CANCELLING', 'MANUAL_PENDING')`
 
-const rowColumns = `order_id, status, awaiting, reason, customer_id, currency, total, digest, returns,
+const rowColumns = `order_id, status, awaiting, reason, customer_id, currency, total, digest, returns, allocation,
 	deadline, placed_at, updated_at, progress, turn_due, failure`
 
 // scanRow reads rowColumns, then the content, then any more.
@@ -24,7 +24,7 @@ func scanRow(from pgx.Row, more ...any) (*row, error) {
 	err := from.Scan(append([]any{
 		(*string)(&c.OrderID), (*string)(&r.Status), (*string)(&r.Awaiting), (*string)(&r.Reason),
 		(*string)(&c.CustomerID), (*string)(&c.Currency), &r.Total.Minor, (*[16]byte)(&r.Digest),
-		&r.Returns, &r.Deadline, &r.placedAt, &r.updatedAt, &progress, &r.turnDue, &r.failure, &content,
+		&r.Returns, &r.Allocation, &r.Deadline, &r.placedAt, &r.updatedAt, &progress, &r.turnDue, &r.failure, &content,
 	}, more...)...)
 	r.Total.Currency = c.Currency
 	if err == nil && progress != nil {
@@ -79,6 +79,7 @@ func (b *book) Store(writes *pgx.Batch) {
 		b.insertOrders(writes)
 		b.updateOrders(writes)
 		b.updateProgress(writes)
+		b.updateAllocations(writes)
 		b.insertHistory(writes)
 	}
 	b.updateFailed(writes)

@@ -27,6 +27,8 @@ type cardCall struct {
 	Deadline time.Time `json:"deadline,omitzero"`
 	// Deployment tells this shop's calls from another's on the same account. Calls stored by version 1 have none.
 	Deployment string `json:"deployment,omitempty"`
+	// Allocation is passed on with the capture.
+	Allocation events.Allocation `json:"allocation,omitempty"`
 }
 
 func (cardCall) Kind() events.Kind { return events.Kind{Type: "rondo.payment.card"} }
@@ -126,7 +128,7 @@ func (s State) hearCharge(r cardReply) Change {
 	case r.decline != "":
 		return s.decline(r.Charge, r.decline)
 	case r.charged:
-		return s.capture(r.Charge, 0)
+		return s.capture(r.Charge, 0).passOn(r.Allocation)
 	case r.Step == open && !p.Undoing:
 		p.Card = r.Card
 		next := r.cardCall

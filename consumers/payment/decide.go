@@ -100,7 +100,7 @@ func Decide(s State, message events.Payload) (Change, error) {
 		if m.Next == "" {
 			bill := events.Bill{CustomerID: m.CustomerID, Total: m.Total, Card: m.Card, Deadline: m.Deadline}
 			bill.Breakdown = m.Breakdown
-			return s.charge(m.ForOrder, bill), nil
+			return s.charge(m.ForOrder, bill).passOn(m.Allocation), nil
 		}
 	case events.StepSucceeded:
 		if m.Bill != nil {

@@ -18,6 +18,7 @@ func Decide(s State, message events.Payload) (Change, error) {
 	case events.OrderPlaced:
 		return s.place(m), nil
 	case events.StockReserved:
+		s.Allocation = m.Allocation
 		return s.hear(order, events.Inventory, nil), nil
 	case events.PaymentCaptured:
 		return s.hear(order, events.Payment, nil), nil
@@ -171,7 +172,7 @@ func (s State) conclude(order events.ForOrder, outcome Outcome) Change {
 	change := Change{EndLimit: s.inTurn()}
 	if outcome.Verdict == Succeeded {
 		s.Status, s.Results = Done, withResult(s.Results, s.Step, outcome.Result)
-		change.Out = s.Placed.Success(s.Step, outcome.Result)
+		change.Out = s.Success(*s.Placed)
 	} else {
 		s.Status, s.Cause = Refused, outcome.Cause
 		change.Out = events.StepRefused{ForStep: s.about(order), Cause: outcome.Cause}
@@ -284,6 +285,6 @@ func (s State) forget() Change {
 	if s.Status == Joining {
 		s.Status = Skipped
 	}
-	s.Placed = nil
+	s.Placed, s.Allocation = nil, nil
 	return Change{Record: s.Record}
 }

@@ -132,11 +132,12 @@ func (e endpoint) bodyOf(what action, turn Turn) ([]byte, error) {
 		return nil, err
 	}
 	return json.Marshal(struct {
-		Action  action          `json:"action"`
-		Step    events.StepName `json:"step"`
-		Order   jsontext.Value  `json:"order"`
-		Results events.Results  `json:"results"`
-	}{what, e.settings.Name, encoded, turn.Results}, json.Deterministic(true))
+		Action     action            `json:"action"`
+		Step       events.StepName   `json:"step"`
+		Order      jsontext.Value    `json:"order"`
+		Results    events.Results    `json:"results"`
+		Allocation events.Allocation `json:"allocation,omitempty"`
+	}{what, e.settings.Name, encoded, turn.Results, turn.Allocation}, json.Deterministic(true))
 }
 
 // passTrace lets the endpoint join the order's trace. The context came from outside, so

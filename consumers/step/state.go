@@ -32,6 +32,8 @@ type Record struct {
 	// Succeeded lists the others whose success has arrived. Results has theirs, and the step's own.
 	Succeeded []events.StepName `json:"succeeded,omitempty"`
 	Results   events.Results    `json:"results,omitempty"`
+	// Allocation came with inventory's success.
+	Allocation events.Allocation `json:"allocation,omitempty"`
 	// LateResult is that of a do which succeeded after the turn had ended. Only the undo gets it.
 	LateResult json.RawMessage `json:"late_result,omitzero"`
 	// Early is an answer that arrived before the join was complete.
@@ -94,6 +96,13 @@ func (s State) Missing() []events.StepName {
 	return slices.DeleteFunc(s.Placed.Route.Before(s.Step), arrived)
 }
 
+// Success returns the message of a step that is done with an order.
+func (s State) Success(placed events.OrderPlaced) events.StepSucceeded {
+	success := placed.Success(s.Step, s.Results[s.Step])
+	success.Allocation = s.Allocation
+	return success
+}
+
 // Wants reports whether a request that was asked for should still be made.
 func (s State) Wants(request events.Payload) bool {
 	if _, isDo := request.(DoRequest); isDo {
@@ -114,10 +123,12 @@ type Turn struct {
 	Order events.Order
 	// Results has those of the steps before this one and, for an undo, its own.
 	Results events.Results
+	// Allocation says what leaves from where. It is nil in a shop with one site.
+	Allocation events.Allocation
 }
 
 func (s State) turn(order events.OrderID, undo bool) Turn {
-	turn := Turn{Order: events.Order{OrderID: order}, Results: events.Results{}}
+	turn := Turn{Order: events.Order{OrderID: order}, Results: events.Results{}, Allocation: s.Allocation}
 	var names []events.StepName
 	if s.Placed != nil {
 		turn.Order = s.Placed.Order

@@ -132,7 +132,7 @@ BEGIN ATOMIC
     ), forgotten AS (
         DELETE FROM history WHERE order_id = ANY(ARRAY(TABLE unchanged))
     ), emptied AS (
-        UPDATE orders SET content = NULL, adjustments = adjustments_in(content)
+        UPDATE orders SET content = NULL, allocation = NULL, adjustments = adjustments_in(content)
         WHERE order_id = ANY(ARRAY(TABLE unchanged)) RETURNING order_id
     )
     SELECT count(*) FROM emptied;

@@ -51,10 +51,10 @@ RETURNS TABLE (order_id text, updated_at timestamptz, record json) LANGUAGE sql 
 BEGIN ATOMIC
     SELECT order_id, updated_at, json_build_object(
         'order_id', order_id, 'status', status, 'reason', reason, 'placed_at', placed_at, 'updated_at', updated_at,
-        'order', content, 'returns', returns, 'progress', progress,
+        'order', content, 'returns', returns, 'progress', progress, 'allocation', allocation,
         'history', (SELECT json_agg(h) FROM order_history(page.order_id) AS h))
     FROM (
-        SELECT order_id, status, reason, placed_at, updated_at, content, returns, progress,
+        SELECT order_id, status, reason, placed_at, updated_at, content, returns, progress, allocation,
             sum(length(content::text)) OVER (ORDER BY order_id) AS bytes
         FROM orders
         WHERE status IN ('CONFIRMED', 'CANCELLED') AND content IS NOT NULL AND updated_at < changed_before

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/rondo/rondo/consumers"
-	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/consumers/step"
@@ -296,7 +295,7 @@ func (x *explorer) run() error {
 	x.consumers = x.participants()
 	x.orders.id(order.State{})
 	x.stepStates.id(stepBooks{})
-	x.stocks.id(stockBooks{Level: inventory.Level{Available: x.units}})
+	x.stocks.id(x.openingStock())
 	x.moneys.id(moneyBooks{Ledger: map[payment.Account]int64{payment.Customer: opening}})
 	var start world
 	for who := range 2 {
@@ -313,6 +312,9 @@ func (x *explorer) run() error {
 		buyers, first = 1, append(first, x.returnSlots()...)
 	} else {
 		start.mail[1] = start.mail[1].with(x.slot(1, orders, events.PlaceOrder{Order: x.orderOf(1)}), onItsWay)
+	}
+	if x.located {
+		first = append(first, x.slot(0, stockroom, van))
 	}
 	for _, slot := range first {
 		start.mail[0] = start.mail[0].with(slot, onItsWay)

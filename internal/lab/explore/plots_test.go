@@ -16,13 +16,15 @@ type plot struct {
 	units int64
 	// returns are for order A, which then buys two units for the price of B's one. They are sent once it is confirmed.
 	returns []events.Return
+	// located spreads the units over two locations, and sends a van between them. Order A then buys two.
+	located bool
 	// alone leaves out order B, which makes room for returns that come at any moment.
 	alone bool
 	// steps has the ways of fraud and dispatch, if order A has a route. It is then alone.
 	steps [2]way
 	// unaware are the workers that know nothing of routes.
 	unaware []service
-	// deadLetters names those on the route whose undo, or its reply, may be dead-lettered. All at once make too many states.
+	// deadLetters names those whose undo, or its reply, may be dead-lettered, if all at once make too many states.
 	deadLetters []service
 	// reaches are outcomes that some story must have, or the plot shows less than it claims.
 	reaches []string
@@ -31,7 +33,7 @@ type plot struct {
 func (p plot) routed() bool { return p.steps[0] != 0 }
 
 func (p plot) mayDie(l letter) bool {
-	return !p.routed() || slices.Contains(p.deadLetters, undoer(l.Data))
+	return p.deadLetters == nil || slices.Contains(p.deadLetters, undoer(l.Data))
 }
 
 // undoer returns whose compensation a message is part of.
@@ -47,7 +49,7 @@ func undoer(data events.Payload) service {
 
 func (p plot) orderOf(who int) events.Order {
 	line := events.Line{SKU: "s", Quantity: 1, UnitPrice: "80"}
-	if who == 0 && p.returns != nil {
+	if who == 0 && (p.returns != nil || p.located) {
 		line.Quantity, line.UnitPrice = 2, "40"
 	}
 	return events.Order{OrderID: ids[who].OrderID, CustomerID: "c", Currency: "GBP", Lines: []events.Line{line}}
@@ -65,6 +67,13 @@ func moneyBack(reference events.Reference, amount events.Decimal) events.Return 
 var plots = map[string]plot{
 	"the last unit": {units: 1, reaches: []string{"CANCELLED out_of_stock"}},
 	"one balance":   {units: 2, reaches: []string{"CANCELLED payment_declined"}},
+	"two locations and a van": {
+		units: 2, located: true, deadLetters: []service{stockroom},
+		reaches: []string{
+			"A SOLD [{default [{s 1}]} {leeds [{s 1}]}]", "A RELEASED [{default [{s 1}]} {leeds [{s 1}]}]", "A SOLD [{leeds [{s 2}]}]",
+			"B SOLD [{default [{s 1}]}]", "B SOLD [{leeds [{s 1}]}]", "default has 0 available", "CANCELLED out_of_stock",
+		},
+	},
 	"returns that race": {
 		units: 2, alone: true, returns: []events.Return{unitsBack("one", 1), unitsBack("other", 1),
 			unitsBack("both", 2), moneyBack("one", "50")},
@@ -134,6 +143,7 @@ func (x *explorer) outcomes() map[string]bool {
 		}
 	}
 	for _, s := range x.stocks.values {
+		s.noteLocations(reached)
 		reached[fmt.Sprint(restocked(s.Reservations[0]), " restocked")] = true
 		if s.Reservations[0].Status == inventory.Sold && s.Reservations[1].Status == inventory.Sold {
 			reached["both sold"] = true

@@ -65,6 +65,8 @@ func (x *explorer) safe(b books) error {
 	case money.Ledger[payment.Customer] != balance || money.Ledger[payment.Sales] != sales || sum != opening:
 		return fmt.Errorf("the ledger is %v, but the payments give a balance of %d and sales of %d",
 			money.Ledger, balance, sales)
+	case x.located:
+		return x.locationsAreSafe(b)
 	case x.routed():
 		return x.stepsAreSafe(b)
 	}

@@ -79,6 +79,8 @@ type stockBooks struct {
 	Reservations [2]inventory.Reservation
 	Tokens       [2]bool
 	Level        inventory.Level
+	Located      inventory.Levels
+	Transfer     events.StockTransferred
 }
 
 type moneyBooks struct {
@@ -146,12 +148,16 @@ func (x *explorer) decide(to service, state uint16, who int, data events.Payload
 		}
 		change, err := inventory.Decide(inventory.State{
 			Reservation: b.Reservations[who], Compensated: b.Tokens[who], Stock: stock,
+			Located: map[events.SKU]inventory.Levels{"s": b.Located}, Sites: x.sites(), Transferred: b.Transfer.TransferStock,
 		}, data)
 		if change.Reservation.Status != "" {
 			b.Reservations[who] = change.Reservation
 		}
 		if level, moved := change.Stock["s"]; moved {
-			b.Level = level
+			b.Level, b.Located = level, change.Located["s"]
+		}
+		if change.Transfer != nil {
+			b.Transfer = *change.Transfer
 		}
 		b.Tokens[who] = b.Tokens[who] || change.ClaimToken
 		return decision{next: x.stocks.id(b), out: change.Out, err: unlessRepeat(err)}

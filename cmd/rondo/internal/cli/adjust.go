@@ -17,6 +17,7 @@ func (a *app) stockAdjust() *cobra.Command {
 	cmd.Example = `  rondo stock adjust --sku 85123A --quantity -2 --ref damage-17 --reason "broken on the shelf"`
 	cmd.Flags().StringVar((*string)(&c.entry.SKU), "sku", "", "the SKU")
 	cmd.Flags().Int64Var(&c.entry.Quantity, "quantity", 0, "the signed change")
+	cmd.Flags().StringVar((*string)(&c.entry.Location), "location", "", "where (default: the default location)")
 	return required(cmd, "sku", "quantity")
 }
 

@@ -20,13 +20,23 @@ var stockListing = listing[shop.Stock]{
 func (a *app) stockList() *cobra.Command {
 	var f format
 	var sku events.SKU
+	var location events.Location
+	var byLocation bool
 	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+		if byLocation || location != "" {
+			located := withLocation(stockListing, 1, func(s shop.Stock) events.Location { return s.Location })
+			return located.stream(a, f, func(visit func(shop.Stock) error) error {
+				return t.Books.StockByLocation(ctx, sku, location, f.fetch(), visit)
+			})
+		}
 		return stockListing.stream(a, f, func(visit func(shop.Stock) error) error {
 			return t.Books.Stock(ctx, sku, f.fetch(), visit)
 		})
 	}
 	cmd := a.command("list", "List each SKU's available, reserved and sold units", run)
 	cmd.Flags().StringVar((*string)(&sku), "sku", "", "only this SKU")
+	cmd.Flags().BoolVar(&byLocation, "by-location", false, "a row for each location of a SKU, instead of its totals")
+	cmd.Flags().StringVar((*string)(&location), "location", "", "only this location")
 	return f.flags(cmd, 100)
 }
 
@@ -61,13 +71,29 @@ var stockChangeListing = listing[shop.StockChange]{
 
 func (a *app) stockHistory() *cobra.Command {
 	var f format
+	var location events.Location
 	run := func(ctx context.Context, t *shop.Tools, sku string) error {
-		return stockChangeListing.stream(a, f, func(visit func(shop.StockChange) error) error {
-			return t.Books.StockHistory(ctx, events.SKU(sku), f.fetch(), visit)
+		sites, err := t.Books.Locations.List(ctx)
+		if err != nil {
+			return err
+		}
+		changes := stockChangeListing
+		if len(sites) > 1 {
+			changes = withLocation(changes, 3, func(c shop.StockChange) events.Location { return c.Location })
+		}
+		return changes.stream(a, f, func(visit func(shop.StockChange) error) error {
+			return t.Books.StockHistory(ctx, events.SKU(sku), location, f.fetch(), func(c shop.StockChange) error {
+				if len(sites) == 1 {
+					c.Location = ""
+				}
+				return visit(c)
+			})
 		})
 	}
 	const short = "List every change to a SKU with its cause, newest first; they sum to its counters"
-	return f.flags(a.commandWithArgument("history SKU", short, run), 100)
+	cmd := a.commandWithArgument("history SKU", short, run)
+	cmd.Flags().StringVar((*string)(&location), "location", "", "only the changes at this location")
+	return f.flags(cmd, 100)
 }
 
 var balanceChangeListing = listing[shop.BalanceChange]{

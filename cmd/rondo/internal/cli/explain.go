@@ -38,6 +38,9 @@ func (a *app) explain() *cobra.Command {
 
 func (a *app) printReport(r explain.Report) error {
 	err := stepListing.print(a, format{quiet: true}, r.Timeline, nil)
+	if r.Order != nil {
+		a.printAllocation(r.Order.Allocation)
+	}
 	for _, note := range r.Notes() {
 		a.sayf("%s", note)
 	}

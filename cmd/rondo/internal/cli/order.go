@@ -109,6 +109,7 @@ func (a *app) orderExplain() *cobra.Command {
 func (a *app) printStory(story shop.Story) error {
 	err := stepListing.print(a, format{quiet: true}, story.Timeline, nil)
 	a.printRoute(story.Route)
+	a.printAllocation(story.Allocation)
 	for _, unseen := range story.Unseen {
 		a.sayf("Could not see %s", unseen)
 	}

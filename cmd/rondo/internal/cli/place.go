@@ -19,6 +19,7 @@ import (
 type orderFlags struct {
 	events.Order
 	lines, adjustments []string
+	locations          []string
 	card               events.Card
 }
 
@@ -46,6 +47,7 @@ func (a *app) orderPlace() *cobra.Command {
 	flags.StringArrayVar(&given.lines, "line", nil, "SKU=QUANTITY@PRICE; repeat it for more lines")
 	flags.StringArrayVar(&given.adjustments, "adjustment", nil,
 		"KIND=AMOUNT, signed, as in shipping=4.00; repeat it for more")
+	flags.StringArrayVar(&given.locations, "location", nil, "a location to prefer; repeat it for more, best first")
 	flags.StringVar(&given.card.Customer, "card-customer", "", "pay by a saved card: Stripe's id of the customer")
 	flags.StringVar(&given.card.PaymentMethod, "card-payment-method", "", "and of the payment method")
 	flags.StringVar(&given.card.PaymentIntent, "card-payment-intent", "",
@@ -60,7 +62,7 @@ func (f orderFlags) read(a *app, files []string) (events.PlaceOrder, error) {
 	if len(files) == 0 {
 		return f.parse()
 	}
-	if f.OrderID != "" || f.card != (events.Card{}) || f.adjustments != nil {
+	if f.OrderID != "" || f.card != (events.Card{}) || f.adjustments != nil || f.locations != nil {
 		return events.PlaceOrder{}, admin.Usagef("give a file or flags, not both")
 	}
 	data, err := a.readSmall(files[0])
@@ -91,6 +93,9 @@ func (f orderFlags) parse() (events.PlaceOrder, error) {
 		kind, amount, _ := strings.Cut(given, "=")
 		place.Adjustments = append(place.Adjustments, events.Adjustment{Kind: kind, Amount: events.Decimal(amount)})
 	}
+	for _, given := range f.locations {
+		place.Locations = append(place.Locations, events.Location(given))
+	}
 	if f.card != (events.Card{}) {
 		place.Card = &f.card
 	}
@@ -107,6 +112,9 @@ func quantity(digits string) int64 {
 }
 
 func (a *app) place(ctx context.Context, t *shop.Tools, place events.PlaceOrder) error {
+	if err := t.Books.Locations.Check(ctx, place.Locations...); err != nil {
+		return err
+	}
 	novelty, err := t.Intake.Compare(ctx, place.Order)
 	switch {
 	case err != nil:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -18,8 +19,12 @@ import (
 func (a *app) stockImport() *cobra.Command {
 	r := receiptImport[events.Delivery]{noun: "SKU", read: importer.Stock}
 	var count bool
+	var location events.Location
 	run := func(ctx context.Context, t *shop.Tools, path string) error {
 		r.kind = t.Books.Deliveries()
+		if location != "" {
+			r.amend = func(entries []events.Delivery) error { return locate(entries, location) }
+		}
 		if count {
 			r.kind = t.Books.StockCounts()
 			r.preview = func(entries []events.Delivery) error { return a.printDifferences(ctx, t.Books, entries) }
@@ -29,7 +34,22 @@ func (a *app) stockImport() *cobra.Command {
 	cmd := a.commandWithArgument("import FILE", "Add a delivery to the stock, or take a warehouse count", run)
 	cmd.Flags().BoolVar(&count, "count", false, "the quantities are what is on the shelf, "+
 		"which is the available and the reserved units; --dry-run previews the differences")
-	return r.flags(cmd, "sku and quantity")
+	cmd.Flags().StringVar((*string)(&location), "location", "", "where, for a file without a location column")
+	return r.flags(cmd, "sku, quantity and optionally location")
+}
+
+// locate puts all of a file at one location.
+func locate(entries []events.Delivery, location events.Location) error {
+	if err := location.Validate(); err != nil {
+		return admin.Usagef("--%w", err)
+	}
+	for i, entry := range entries {
+		if entry.Location != "" {
+			return admin.Usagef("give a location column or --location, not both")
+		}
+		entries[i].Location = location
+	}
+	return nil
 }
 
 var differenceListing = listing[shop.Difference]{
@@ -45,7 +65,11 @@ var differenceListing = listing[shop.Difference]{
 
 func (a *app) printDifferences(ctx context.Context, books shop.Books, count []events.Delivery) error {
 	differences, err := books.Differences(ctx, count)
-	if err := differenceListing.print(a, format{quiet: true}, differences, err); err != nil {
+	shown := differenceListing
+	if slices.ContainsFunc(count, func(d events.Delivery) bool { return d.Location != "" }) {
+		shown = withLocation(shown, 1, func(d shop.Difference) events.Location { return d.Location })
+	}
+	if err := shown.print(a, format{quiet: true}, differences, err); err != nil {
 		return err
 	}
 	a.sayf("The count differs from the books for %s of %s.", text.Number(len(differences)), text.Count(len(count), "SKU"))
@@ -73,6 +97,8 @@ type receiptImport[Entry keyed] struct {
 	kind     shop.Receipts[Entry]
 	// preview, if set, shows what entries would change. A dry run then prints that, and not the commands.
 	preview func([]Entry) error
+	// amend, if set, changes the entries as they were read.
+	amend func([]Entry) error
 }
 
 func (r *receiptImport[Entry]) flags(cmd *cobra.Command, columns string) *cobra.Command {
@@ -87,6 +113,9 @@ func (r *receiptImport[Entry]) commands(entries []Entry, ref events.Reference) [
 
 func (r *receiptImport[Entry]) run(ctx context.Context, a *app, sender admin.Sender, path string) error {
 	result, err := readFile(a, r.importFlags, path, r.read)
+	if err == nil && r.amend != nil {
+		err = r.amend(result.Entries)
+	}
 	if err != nil {
 		return err
 	}

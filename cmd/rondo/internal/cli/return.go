@@ -61,6 +61,7 @@ func (a *app) orderReturn() *cobra.Command {
 	cmd.Flags().BoolVar(&r.WithTax, "with-tax", false, "also refund the lines' share of tax; or, the --amount includes tax")
 	cmd.Flags().BoolVar(&r.WithShipping, "with-shipping", false, "also refund the shipping; or, the --amount includes it")
 	cmd.Flags().BoolVar(&r.Restock, "restock", false, "make the lines' units available again")
+	cmd.Flags().StringVar((*string)(&r.Location), "location", "", "where to restock them (default: where they came from)")
 	cmd.Flags().BoolVar(&wait, "wait", false, "return when it is refunded and restocked")
 	return required(cmd, "ref")
 }

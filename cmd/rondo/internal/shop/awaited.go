@@ -27,7 +27,12 @@ func (f *facts) answerOf(name events.StepName, asked events.Payload) (sent event
 	case events.Inventory:
 		return f.stock.Answer(asked)
 	case events.Payment:
-		return f.money.Answer(asked)
+		sent, done = f.money.Answer(asked)
+		if captured, ok := sent.(events.PaymentCaptured); ok && f.stock.Reservation.Allocation != nil {
+			captured.Allocation = &f.stock.Reservation.Allocation // which payment passed on, and did not keep
+			sent = captured
+		}
+		return sent, done
 	}
 	return answerOfStep(f.steps[name], asked)
 }

@@ -14,24 +14,43 @@ import (
 )
 
 // Books lists the stock and the balances, and how they came to be. A limit of 0 means all.
-type Books struct{ tools *admin.Tools }
+type Books struct {
+	tools     *admin.Tools
+	Locations Locations
+}
 
-// Stock is a row of the stock list.
+// Stock is a row of the stock list. Without a location it is the total of all.
 type Stock struct {
-	SKU       events.SKU `json:"sku"`
-	Available int64      `json:"available"`
-	Reserved  int64      `json:"reserved"`
-	Sold      int64      `json:"sold"`
-	Removed   int64      `json:"removed"`
+	SKU       events.SKU      `json:"sku"`
+	Location  events.Location `json:"location,omitempty"`
+	Available int64           `json:"available"`
+	Reserved  int64           `json:"reserved"`
+	Sold      int64           `json:"sold"`
+	Removed   int64           `json:"removed"`
 }
 
 var stockLevels = report[Stock]{
-	service: inventory.Name, doing: "list the stock", sql: `SELECT * FROM stock_levels(@sku, @limit)`,
+	service: inventory.Name, doing: "list the stock",
+	sql: `SELECT sku, '', available, reserved, sold, removed FROM stock_levels(@sku, @limit)`,
 }
 
 // Stock visits one SKU, or all in order.
 func (b Books) Stock(ctx context.Context, sku events.SKU, limit int, visit func(Stock) error) error {
 	return stockLevels.each(ctx, b.tools, pgx.NamedArgs{"sku": sku, "limit": limit}, visit)
+}
+
+var stockByLocation = report[Stock]{
+	service: inventory.Name, doing: "list the stock", sql: `SELECT * FROM stock_by_location(@sku, @location, @limit)`,
+}
+
+// StockByLocation visits one SKU or all, at one location or at each.
+func (b Books) StockByLocation(
+	ctx context.Context, sku events.SKU, location events.Location, limit int, visit func(Stock) error,
+) error {
+	if err := b.Locations.Check(ctx, location); err != nil {
+		return err
+	}
+	return stockByLocation.each(ctx, b.tools, pgx.NamedArgs{"sku": sku, "location": location, "limit": limit}, visit)
 }
 
 // StockChange is one change to a SKU's counters. Its reference is an order's id, or that of a delivery or correction.
@@ -45,15 +64,21 @@ type StockChange struct {
 	Sold           int64            `json:"sold"`
 	Removed        int64            `json:"removed"`
 	AvailableAfter int64            `json:"available_after"`
+	Location       events.Location  `json:"location,omitempty"`
 }
 
 var stockHistory = report[StockChange]{
-	service: inventory.Name, doing: "read a SKU's history", sql: `SELECT * FROM stock_history(@sku, @limit)`,
+	service: inventory.Name, doing: "read a SKU's history", sql: `SELECT * FROM stock_history(@sku, @location, @limit)`,
 }
 
-// StockHistory visits a SKU's changes, newest first.
-func (b Books) StockHistory(ctx context.Context, sku events.SKU, limit int, visit func(StockChange) error) error {
-	return stockHistory.each(ctx, b.tools, pgx.NamedArgs{"sku": sku, "limit": limit}, visit)
+// StockHistory visits a SKU's changes at one location or at all, newest first.
+func (b Books) StockHistory(
+	ctx context.Context, sku events.SKU, location events.Location, limit int, visit func(StockChange) error,
+) error {
+	if err := b.Locations.Check(ctx, location); err != nil {
+		return err
+	}
+	return stockHistory.each(ctx, b.tools, pgx.NamedArgs{"sku": sku, "location": location, "limit": limit}, visit)
 }
 
 // Difference is a counted SKU beside its counters.
@@ -63,13 +88,15 @@ type Difference struct {
 }
 
 var countDifferences = report[Difference]{
-	service: inventory.Name, doing: "compare a count", sql: `SELECT * FROM count_differences(@skus, @quantities)`,
+	service: inventory.Name, doing: "compare a count",
+	sql: `SELECT * FROM count_differences(@skus, @locations, @quantities)`,
 }
 
 // Differences returns the SKUs that a count would change if it were applied now.
 func (b Books) Differences(ctx context.Context, count []events.Delivery) ([]Difference, error) {
 	return countDifferences.all(ctx, b.tools, pgx.NamedArgs{
 		"skus":       pg.Column(count, events.Delivery.Key),
+		"locations":  pg.Column(count, func(d events.Delivery) string { return string(d.Location.OrDefault()) }),
 		"quantities": pg.Column(count, func(d events.Delivery) int64 { return d.Quantity }),
 	})
 }

@@ -133,16 +133,18 @@ func (f *facts) readOrder(ctx context.Context, tx pgx.Tx) (err error) {
 		return err
 	}
 	o := &f.order
-	const query = `SELECT state.*, progress, turn_due FROM order_state(@id) AS state, order_progress(@id)`
+	const query = `SELECT state.*, progress, turn_due, allocation
+		FROM order_state(@id) AS state, order_progress(@id), order_allocation(@id)`
 	return tx.QueryRow(ctx, query, f.args()).Scan(
 		&o.Status, &o.Awaiting, &o.Reason, &o.Content, &o.Total.Minor, &o.Total.Currency, &o.Digest,
-		&o.Deadline, &o.Returns, &f.archived, &o.Progress, &f.turnDue)
+		&o.Deadline, &o.Returns, &f.archived, &o.Progress, &f.turnDue, &o.Allocation)
 }
 
 func (f *facts) readStock(ctx context.Context, tx pgx.Tx) (err error) {
 	r := &f.stock.Reservation
 	err = tx.QueryRow(ctx, `SELECT * FROM reservation_state(@id)`, f.args()).Scan(
-		&r.Status, &r.Items, &r.Short, &r.Resolution, &r.Restocks, &f.stockTimes.created, &f.stockTimes.updated)
+		&r.Status, &r.Items, &r.Short, &r.Resolution, &r.Restocks, &f.stockTimes.created, &f.stockTimes.updated,
+		&r.Allocation, &r.Refusal)
 	if err != nil {
 		return err
 	}

@@ -27,13 +27,23 @@ type Receipts[Entry any] struct {
 	kind string
 	// figure returns what the entry is for and its number, as its consumer stores them.
 	figure func(Entry) (key string, amount int64)
+	// location, if set, returns where the entry is for.
+	location func(Entry) events.Location
 }
 
 const countKind = "count"
 
 func (b Books) stockReceipts(kind string) Receipts[events.Delivery] {
-	figure := func(d events.Delivery) (string, int64) { return string(d.SKU), d.Quantity }
-	return Receipts[events.Delivery]{Consumer: inventory.Name, tools: b.tools, kind: kind, figure: figure}
+	figure := func(d events.Delivery) (string, int64) {
+		if isDefault(d.Location) {
+			return string(d.SKU), d.Quantity
+		}
+		return string(d.SKU) + "\n" + string(d.Location), d.Quantity
+	}
+	return Receipts[events.Delivery]{
+		Consumer: inventory.Name, tools: b.tools, kind: kind, figure: figure,
+		location: func(d events.Delivery) events.Location { return d.Location },
+	}
 }
 
 func (b Books) moneyReceipts(kind string) Receipts[events.Funds] {
@@ -67,7 +77,9 @@ func (b Books) stockAdjustments(kind, reason string) Receipts[events.Delivery] {
 	r := b.stockReceipts(kind)
 	r.Command = func(d events.Delivery, ref events.Reference) events.Payload {
 		why := events.Correction{Reference: ref, Reason: reason, By: b.tools.Actor}
-		return events.AdjustStock{Correction: why, SKU: d.SKU, Quantity: d.Quantity, Count: kind == countKind}
+		return events.AdjustStock{
+			Correction: why, SKU: d.SKU, Location: d.Location, Quantity: d.Quantity, Count: kind == countKind,
+		}
 	}
 	return r
 }
@@ -134,13 +146,18 @@ func (r Receipts[Entry]) indexByKey(entries []Entry) map[string]int {
 	return index
 }
 
-// Compare returns the novelty of each entry under a reference.
+// Compare returns the novelty of each entry under a reference. It fails for a location that the shop lacks.
 //
 // A derived reference changes when a partly imported file is corrected, which would add its good
 // rows again. So if it is derived, and the entries hold all of a partial import, that is an error.
 func (r Receipts[Entry]) Compare(
 	ctx context.Context, entries []Entry, ref events.Reference, derived bool,
 ) ([]Novelty, error) {
+	if r.location != nil {
+		if err := (Locations{tools: r.tools}).Check(ctx, pg.Column(entries, r.location)...); err != nil {
+			return nil, err
+		}
+	}
 	var partialImports string
 	if derived && r.kind != countKind {
 		partialImports = partialPrefix + "%"
@@ -196,7 +213,8 @@ func (r Receipts[Entry]) Refusals(ctx context.Context, entries []Entry, ref even
 	var refusals []error
 	for _, row := range rows {
 		if _, asked := index[row.Key]; asked && row.Refusal != "" {
-			refusal := fmt.Errorf("%s was refused, as %s; to try again, use a new reference", row.Key, row.Refusal)
+			what := strings.Replace(row.Key, "\n", " at ", 1)
+			refusal := fmt.Errorf("%s was refused, as %s; to try again, use a new reference", what, row.Refusal)
 			refusals = append(refusals, refusal)
 		}
 	}

@@ -23,6 +23,9 @@ func (rs Returns) Send(ctx context.Context, r events.Return) (fresh bool, _ erro
 	if err := r.Validate(); err != nil {
 		return false, admin.Usagef("%w", err)
 	}
+	if err := (Locations{tools: rs.tools}).Check(ctx, r.Location); err != nil {
+		return false, err
+	}
 	if err := rs.requireFinishedUpgrade(ctx, r.NewFeature()); err != nil {
 		return false, err
 	}

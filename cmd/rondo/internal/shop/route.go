@@ -101,7 +101,7 @@ func answerOfStep(s step.State, asked events.Payload) (sent events.Payload, done
 		case step.Doing, step.Waiting:
 			return step.DoRequest{ForStep: about}, true
 		case step.Done:
-			return m.Success(s.Step, s.Results[s.Step]), true
+			return s.Success(m), true
 		case step.Refused:
 			return events.StepRefused{ForStep: about, Cause: s.Cause}, true
 		case step.TimedOut:

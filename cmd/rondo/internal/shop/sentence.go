@@ -116,6 +116,9 @@ func (f *facts) state() string {
 	if f.order.Reason != "" {
 		state += " (" + Why(f.order.Reason, f.order.CausedBy, f.order.Cause) + ")"
 	}
+	if refusal := f.stock.Reservation.Refusal; refusal != "" && f.order.Reason == events.OutOfStock {
+		state += ", as " + refusal
+	}
 	if f.archived {
 		state += " and archived"
 	}

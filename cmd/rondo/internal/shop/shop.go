@@ -60,7 +60,7 @@ func Open(cfg admin.Config) *Tools {
 		Stakes:     Stakes{tools: general},
 		Returns:    returns,
 		Resolver:   Resolver{tools: general, orders: orders, stories: stories, returns: returns},
-		Books:      Books{tools: general},
+		Books:      Books{tools: general, Locations: Locations{tools: general}},
 		Reports:    Reports{tools: general},
 		Reconciler: Reconciler{tools: general},
 		Repairer:   Repairer{tools: general, stories: stories, reconciler: Reconciler{tools: general}},

@@ -26,6 +26,8 @@ type Story struct {
 	Step  events.StepName `json:"step,omitempty"`
 	Cause string          `json:"cause,omitempty"`
 	Route []Stage         `json:"route,omitempty"`
+	// Allocation is where inventory reserved its stock, in a shop with several locations.
+	Allocation events.Allocation `json:"allocation,omitempty"`
 	// Archived says that the order service's steps are in the archive, and not in the timeline.
 	Archived bool         `json:"archived,omitempty"`
 	Timeline []admin.Step `json:"timeline"`
@@ -79,6 +81,7 @@ func (s Stories) Explain(ctx context.Context, id events.OrderID) (Story, error) 
 	story := Story{
 		OrderID: id, Status: t.order.Status, Reason: t.order.Reason, Step: t.order.CausedBy, Cause: t.order.Cause,
 		Route: t.stages(), Archived: t.archived, Timeline: t.timeline(), Options: t.options(),
+		Allocation: t.stock.Reservation.Allocation,
 	}
 	if story.Waits, story.Unseen, err = s.elsewhere(ctx, t); err != nil {
 		return Story{}, err

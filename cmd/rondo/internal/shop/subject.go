@@ -14,6 +14,7 @@ type Subject string
 const (
 	AboutOrder    Subject = "order"
 	AboutSKU      Subject = "SKU"
+	AboutLocation Subject = "location"
 	AboutCustomer Subject = "customer"
 	AboutKey      Subject = "key"
 )
@@ -21,8 +22,10 @@ const (
 var (
 	stockMessages = []events.Payload{
 		events.ReceiveStock{}, events.StockReceived{}, events.AdjustStock{}, events.StockAdjusted{},
+		events.TransferStock{}, events.StockTransferred{},
 	}
-	accountMessages = []events.Payload{
+	locationMessages = []events.Payload{events.SetLocation{}, events.LocationSet{}}
+	accountMessages  = []events.Payload{
 		events.Deposit{}, events.Deposited{}, events.AdjustBalance{}, events.BalanceAdjusted{},
 	}
 	shopsTypes = []string{"rondo.order.", "rondo.inventory.", "rondo.payment.", "rondo.step.", "rondo.notify."}
@@ -33,6 +36,8 @@ func SubjectOf(t events.Type) Subject {
 	switch {
 	case isAmong(t, stockMessages):
 		return AboutSKU
+	case isAmong(t, locationMessages):
+		return AboutLocation
 	case isAmong(t, accountMessages):
 		return AboutCustomer
 	case slices.ContainsFunc(shopsTypes, func(prefix string) bool { return strings.HasPrefix(string(t), prefix) }):

@@ -110,9 +110,11 @@ func (f *facts) stockSteps() []admin.Step {
 	l := lane{service: inventory.Name}
 	r, at := f.stock.Reservation, f.stockTimes
 	if r.Items != nil {
-		l.addf(at.created, events.OrderPlaced{}, "reserved %s", units(r.Items))
+		l.addf(at.created, events.OrderPlaced{}, "reserved %s%s", units(r.Items), where(r.Allocation))
 	}
 	switch {
+	case r.Refusal != "":
+		l.addf(at.created, events.OrderPlaced{}, "rejected: %s", r.Refusal)
 	case r.Status == inventory.Rejected:
 		// One to a line: in a list, a right-to-left SKU is shown beside another's figures.
 		for _, s := range r.Short {
@@ -124,10 +126,11 @@ func (f *facts) stockSteps() []admin.Step {
 	case r.Resolution.As != "":
 		l.addf(at.updated, events.ResolveStock{}, "%s %s", units(r.Items), resolved(r.Resolution))
 	case r.Status == inventory.Released:
-		l.addf(at.updated, events.ReleaseStock{}, "released %s", units(r.Items))
+		l.addf(at.updated, events.ReleaseStock{}, "released %s%s", units(r.Items), where(r.Allocation))
 	}
 	for _, back := range r.Restocks {
-		l.addf(back.At, events.OrderReturned{}, "restocked %s of return %s", units(back.Items), back.Reference)
+		l.addf(back.At, events.OrderReturned{}, "restocked %s of return %s%s",
+			units(back.Items), back.Reference, whereRestocked(back))
 	}
 	return l.steps
 }

@@ -26,7 +26,8 @@ type Request struct {
 		ID       string `json:"order_id"`
 		Customer string `json:"customer_id"`
 	}
-	Results map[string]json.RawMessage
+	Results    map[string]json.RawMessage
+	Allocation json.RawMessage
 }
 
 // Answer is a status and a body.
