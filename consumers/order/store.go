@@ -81,6 +81,7 @@ func (b *book) Store(writes *pgx.Batch) {
 		b.updateProgress(writes)
 		b.updateAllocations(writes)
 		b.insertHistory(writes)
+		b.upgrade.Store(writes)
 	}
 	b.updateFailed(writes)
 }

@@ -9,10 +9,19 @@ import (
 )
 
 // LookAtOldCopies queues a query that fills in what RequireFinishedUpgrade needs.
+// A living worker of format 1 counts even on a schema that a later version made.
 func LookAtOldCopies(batch *pgx.Batch, s *State) {
-	batch.Queue(`SELECT name, old_copies FROM consumer`).QueryRow(func(row pgx.Row) error {
+	batch.Queue(`SELECT name, CASE
+			WHEN old_copies = 'unlikely' AND EXISTS (SELECT FROM workers WHERE format < $1 AND `+alive+`) THEN 'possible'
+			ELSE old_copies END
+		FROM consumer`, format).QueryRow(func(row pgx.Row) error {
 		return row.Scan(&s.Name, &s.OldCopies)
 	})
+}
+
+// StopOldCopies queues the end of the upgrade of a schema that never had one to make.
+func StopOldCopies(batch *pgx.Batch) {
+	batch.Queue(`UPDATE consumer SET old_copies = $1 WHERE old_copies = $2`, string(OldCopiesStopped), string(OldCopiesUnlikely))
 }
 
 // RequireFinishedUpgrade refuses a feature while workers of format 1 may use the schema.

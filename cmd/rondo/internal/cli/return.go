@@ -42,13 +42,7 @@ func (a *app) orderReturn() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		a.sayf("Return %s is %s, for %s.", r.Reference, made.Status, made.Refund)
-		if made.Tax.Minor > 0 {
-			a.sayf("Of that, %s is tax.", made.Tax)
-		}
-		if made.Shipping.Minor > 0 {
-			a.sayf("Of that, %s is shipping.", made.Shipping)
-		}
+		a.sayf("Return %s is %s, for %s%s.", r.Reference, made.Status, made.Refund, shop.Including(made.Credit))
 		return nil
 	}
 	cmd := a.commandWithArgument("return ID", "Take back part or all of a confirmed order, and refund it", run)

@@ -249,19 +249,23 @@ func TestBooksKeepTaxAndShippingApart(t *testing.T) {
 	s := newShop(t, withFee)
 	s.start()
 	s.soldWithTax()
-	contains(t, s.rondo("order return A --ref 1 --line B-201=1 --with-tax --wait"), "for GBP 54.00", "GBP 9.00 is tax")
+	s.want(`SELECT old_copies FROM rondo_order.consumer`, "unlikely")
+	contains(t, s.rondo("order return A --ref 1 --line B-201=1 --with-tax --wait"), "for GBP 54.00, with GBP 9.00 of tax.")
+	s.want(`SELECT old_copies FROM rondo_order.consumer`, "stopped")
+	contains(t, s.rondo("order explain A"), "refunded GBP 54.00 for return 1, with GBP 9.00 of tax")
+	contains(t, s.console().page("/order?id=A"), "GBP 9.00 is tax")
 	contains(t, s.rondoFails(1, "order return A --ref 1 --line B-201=1"), "other content")
 	s.sql(`UPDATE ledger SET at = '2026-06-30 23:30Z'; UPDATE orders SET placed_at = '2026-06-30 23:30Z';
 		INSERT INTO ledger (at, amount, account, kind, reference, detail, customer_id, currency)
 		SELECT '2026-06-30 23:40Z', amount, account, kind, 'A', 'id', 'rich', 'GBP' FROM (VALUES
-			(-300, 'SUSPENSE', 'DISPUTE'), (-200, 'SUSPENSE', 'OUTSIDE_REFUND'), (500, 'CARD', 'DISPUTE')) AS v (amount, account, kind)`)
+			(-300, 'DISPUTES', 'DISPUTE'), (-200, 'OUTSIDE_REFUNDS', 'OUTSIDE_REFUND'), (500, 'CARD', 'DISPUTE')) AS v (amount, account, kind)`)
 
 	const july = " --month 2026-07 --time-zone Europe/London"
 	equal(t, "sales", s.rondo("report sales --json"+july), `{"day":"2026-07-01","currency":"GBP","orders":1,"goods":"100.00",`+
 		`"discount":"10.00","tax":"18.00","shipping":"5.00","fees":"1.00","unsplit":"0.00","refunds":"54.00","write_offs":"0.00",`+
 		`"net":"60.00","tax_refunded":"9.00","outside_refunds":"2.00","disputes":"3.00"}`+"\n")
 	contains(t, s.rondo("report trial-balance --csv"+july), "GBP,SALES,0.00,0.00,100.00,-100.00", "GBP,TAX,0.00,9.00,18.00,-9.00",
-		"GBP,SHIPPING,0.00,0.00,5.00,-5.00", "GBP,REFUNDS,0.00,45.00,0.00,45.00", "GBP,SUSPENSE,0.00,5.00,0.00,5.00")
+		"GBP,SHIPPING,0.00,0.00,5.00,-5.00", "GBP,REFUNDS,0.00,45.00,0.00,45.00", "GBP,DISPUTES,0.00,3.00,0.00,3.00")
 	contains(t, s.rondo("report ledger --json"+july), `{"at":"2026-07-01T00:30:00+01:00","kind":"RETURN","reference":"A","detail":"1",`+
 		`"customer_id":"rich","paid_by":"balance","account":"TAX","currency":"GBP","debit":"9.00","credit":"0.00"}`)
 	contains(t, s.rondo("report sales"), "2026-06-30", "total", "not over")

@@ -86,7 +86,7 @@ func (p posting) entries() []payment.Entry {
 type ledger struct {
 	tools *admin.Tools
 	tx    pgx.Tx
-	// Unsplit counts the postings that were visited without their parts.
+	// unsplit counts the postings that were visited without their parts.
 	unsplit *Unsplit
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
@@ -58,6 +59,21 @@ func (rs Returns) requireFinishedUpgrade(ctx context.Context, feature string) er
 		}
 	}
 	return nil
+}
+
+// Including returns a clause that names the tax and shipping in a refund. It is empty if there are none.
+func Including(c events.Credit) string {
+	var parts []string
+	if c.Tax.Minor > 0 {
+		parts = append(parts, c.Tax.String()+" of tax")
+	}
+	if c.Shipping.Minor > 0 {
+		parts = append(parts, c.Shipping.String()+" of shipping")
+	}
+	if parts == nil {
+		return ""
+	}
+	return ", with " + strings.Join(parts, " and ")
 }
 
 func refusal(r order.Return) error {

@@ -76,7 +76,7 @@ func (r Reports) Sales(ctx context.Context, period Period, byTender bool) (Sales
 }
 
 func (t trade) plus(p posting) trade {
-	const suspense, writtenOff = payment.Account("SUSPENSE"), payment.Account(events.WrittenOff)
+	const writtenOff = payment.Account(events.WrittenOff)
 	switch {
 	case p.Role == sale:
 		return t.plusSale(p)
@@ -89,9 +89,9 @@ func (t trade) plus(p posting) trade {
 		t.givenBack -= p.Amount
 	case p.Account == writtenOff && (p.Kind == "RETURN" || p.Kind == EntryKind(events.WrittenOff)):
 		t.writeOffs += p.Amount
-	case p.Account == suspense && p.Kind == "OUTSIDE_REFUND":
+	case p.Account == "OUTSIDE_REFUNDS":
 		t.outside -= p.Amount
-	case p.Account == suspense && p.Kind == "DISPUTE":
+	case p.Account == "DISPUTES":
 		t.disputed -= p.Amount
 	}
 	return t

@@ -176,7 +176,7 @@ func (f *facts) moneySteps() []admin.Step {
 			l.addf(refund.At, events.RefundReturn{}, "%s of return %s %s",
 				amount, r.Reference, resolved(refund.Resolution))
 		case refund.Done:
-			l.addf(refund.At, events.RefundReturn{}, "refunded %s for return %s", amount, r.Reference)
+			l.addf(refund.At, events.RefundReturn{}, "refunded %s for return %s%s", amount, r.Reference, Including(r.Credit))
 		}
 	}
 	return l.steps
