@@ -31,6 +31,7 @@ func (s *survey) commands() {
 		"dlq list --status all", "dlq list --status all --group", "dlq tail --from-beginning",
 		"replay list", "replay --consumer order --from-beginning",
 		"offsets show", "offsets reset --consumer order --to-earliest",
+		"report sales --by-tender", "report trial-balance", "report ledger",
 	} {
 		s.command(line + " --json")
 	}
