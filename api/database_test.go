@@ -41,7 +41,7 @@ func takeOver(t *testing.T, r rig.Release, bin string) (seen *survey, outcome []
 	workers := []*rig.Process{v.start("order")}
 	s.await(`SELECT reason FROM rondo_order.orders WHERE order_id = 'overdue'`, "timed_out")
 	for _, service := range services[1:] {
-		workers = append(workers, v.start(service))
+		workers = append(workers, v.start(service, "RONDO_API_TOKEN="+apiToken))
 	}
 	seen.command("dlq redrive --order stuck --execute --wait --json")
 	seen.command("replay --consumer order --from-beginning --execute --wait --json")
@@ -53,6 +53,7 @@ func takeOver(t *testing.T, r rig.Release, bin string) (seen *survey, outcome []
 
 	seen.commands()
 	seen.orderAPI(workers[0])
+	seen.booksAPI(workers[1], workers[2])
 	for _, w := range workers {
 		seen.probes(w)
 	}

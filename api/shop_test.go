@@ -209,6 +209,7 @@ type response struct {
 func send(ctx context.Context, to *rig.Process, route, body string) (response, error) {
 	method, path, _ := strings.Cut(route, " ")
 	request := must(http.NewRequestWithContext(ctx, method, "http://"+to.Addr+path, strings.NewReader(body)))
+	request.Header.Set("Authorization", "Bearer "+apiToken)
 	if !json.Valid([]byte(body)) {
 		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	}

@@ -122,7 +122,27 @@ func (s *survey) orderAPI(worker *rig.Process) {
 	for _, id := range []string{"returned", "archived", "card", "declined", "unknown"} {
 		s.request(worker, "GET /v1/orders/"+id, "")
 	}
+	for _, query := range []string{"limit=1", "customer_id=rich", "status=CANCELLED", "status=none"} {
+		s.request(worker, "GET /v1/orders?"+query, "")
+	}
 	s.request(worker, "GET /openapi.yaml", "")
+}
+
+// apiToken goes with every request. Inventory and payment serve their routes only if they are given it.
+const apiToken = "survey"
+
+func (s *survey) booksAPI(stock, accounts *rig.Process) {
+	s.request(stock, "POST /v1/stock/jug/deliveries", `{"reference": "D", "quantity": 2}`)
+	s.request(stock, "POST /v1/stock/jug/corrections", `{"reference": "C", "quantity": -1, "reason": "r", "by": "ann"}`)
+	for _, path := range []string{"?limit=1", "?sku=mug&sku=none", "/mug", "/none", "/mug/history?limit=1"} {
+		s.request(stock, "GET /v1/stock"+path, "")
+	}
+	s.request(accounts, "POST /v1/accounts/ann/deposits", `{"reference": "D", "currency": "GBP", "amount": "2"}`)
+	s.request(accounts, "POST /v1/accounts/ann/corrections",
+		`{"reference": "C", "currency": "GBP", "amount": "-1", "reason": "r", "by": "ann"}`)
+	for _, path := range []string{"rich", "none", "rich/history?limit=1"} {
+		s.request(accounts, "GET /v1/accounts/"+path, "")
+	}
 }
 
 func (s *survey) probes(worker *rig.Process) {

@@ -51,6 +51,7 @@ func (l *lab) million(record recorder) {
 	s.timeCommand(record, "order list")
 	s.timeCommand(record, "reconcile")
 	s.orderPages(record, id)
+	s.storefront(record)
 	s.monthsReports(record)
 }
 

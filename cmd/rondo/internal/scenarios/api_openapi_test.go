@@ -1,0 +1,83 @@
+//go:build deploy
+
+package scenarios
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rondo/rondo/internal/lab/rig"
+)
+
+// These need openapi-python-client and schemathesis on the PATH, from a Python environment of their own.
+
+func (a api) url() string { return "http://" + a.addr }
+
+func TestDeployGeneratedClientRunsAStorefrontsDay(t *testing.T) {
+	s := newShop(t)
+	a := s.startAPIs("storefront=" + storefrontToken)
+	dir := t.TempDir()
+	check(t, os.WriteFile(filepath.Join(dir, "openapi.yaml"), []byte(a.stock.get("/openapi.yaml")), 0o600))
+	check(t, os.WriteFile(filepath.Join(dir, "config.yaml"), []byte("post_hooks: []"), 0o600))
+	generate := exec.CommandContext(t.Context(), "openapi-python-client", "generate", "--path", "openapi.yaml",
+		"--config", "config.yaml", "--meta", "none", "--output-path", "rondo", "--fail-on-warning")
+	generate.Dir = dir
+	_, err := rig.Output(generate)
+	check(t, err)
+
+	day := exec.CommandContext(t.Context(), filepath.Join(filepath.Dir(generate.Path), "python"), "testdata/storefront.py",
+		a.orders.url(), a.stock.url(), a.accounts.url(), storefrontToken, masterToken)
+	day.Env = append(os.Environ(), "PYTHONPATH="+dir)
+	var complaints strings.Builder
+	day.Stderr = &complaints
+	answers, requests := must(day.StdinPipe()), bufio.NewScanner(must(day.StdoutPipe()))
+	check(t, day.Start())
+	for requests.Scan() {
+		switch requests.Text() {
+		case "stop payment":
+			a.accounts.stop()
+		case "start payment":
+			s.settings.HTTPAddr = a.accounts.addr
+			s.start("payment")
+		}
+		must(fmt.Fprintln(answers))
+	}
+	if err := day.Wait(); err != nil {
+		t.Fatalf("%v:\n%s", err, &complaints)
+	}
+}
+
+func TestDeploySchemathesisFindsNoReplyOutsideTheDocument(t *testing.T) {
+	s := newShop(t)
+	a := s.startAPIs("")
+	// What the document's examples name exists, so that not every look-up ends in 404.
+	a.post(200, "/v1/stock/85123A/deliveries", `{"reference": "opening", "quantity": 100}`)
+	a.post(200, "/v1/accounts/c-17/deposits", `{"reference": "opening", "currency": "GBP", "amount": "100"}`)
+	a.buy("A-1001", `{"order_id": "A-1001", "customer_id": "c-17", "currency": "GBP",
+		"lines": [{"sku": "85123A", "quantity": 6, "unit_price": "2.55"}]}`)
+
+	for tag, server := range map[string]api{"orders": a.orders, "stock": a.stock, "accounts": a.accounts} {
+		t.Run(tag, func(t *testing.T) {
+			t.Parallel()
+			run := exec.CommandContext(t.Context(), "schemathesis", "run", server.url()+"/openapi.yaml", "--include-tag", tag,
+				"--header", "Authorization: Bearer "+masterToken, "--seed", "1", "--max-examples", "30",
+				"--phases", "examples,coverage,fuzzing", "--generation-database", "none", "--no-shrink", "--no-color",
+				"--suppress-health-check", "all", "--request-timeout", "90", "--checks",
+				"not_a_server_error,status_code_conformance,content_type_conformance,response_headers_conformance,"+
+					"response_schema_conformance,unsupported_method,ignored_auth")
+			run.Dir, run.Env = t.TempDir(), append(os.Environ(), "NO_PROXY=*", "no_proxy=*")
+			said, err := run.CombinedOutput()
+			if err != nil {
+				t.Fatalf("%v:\n%.20000s", err, said)
+			}
+			_, summary, _ := strings.Cut(string(said), "Test cases:")
+			contains(t, summary, "passed")
+			t.Log(strings.Join(strings.Fields(summary), " "))
+		})
+	}
+}
