@@ -134,6 +134,7 @@ const apiToken = "survey"
 func (s *survey) booksAPI(stock, accounts *rig.Process) {
 	s.request(stock, "POST /v1/stock/jug/deliveries", `{"reference": "D", "quantity": 2}`)
 	s.request(stock, "POST /v1/stock/jug/corrections", `{"reference": "C", "quantity": -1, "reason": "r", "by": "ann"}`)
+	s.request(stock, "POST /v1/stock/jug/transfers", `{"reference": "T", "quantity": 1, "from": "default", "to": "none"}`)
 	for _, path := range []string{"?limit=1", "?sku=mug&sku=none", "/mug", "/none", "/mug/history?limit=1"} {
 		s.request(stock, "GET /v1/stock"+path, "")
 	}

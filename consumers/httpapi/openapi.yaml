@@ -293,6 +293,35 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Refused"}
         "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/stock/{sku}/transfers:
+    post:
+      operationId: transferStock
+      tags: [stock]
+      x-scope: stock:write
+      summary: Move available units between two locations
+      parameters:
+        - $ref: "#/components/parameters/sku"
+        - $ref: "#/components/parameters/prefer"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewTransfer"}
+            example: {reference: VAN-3, quantity: 10, from: default, to: leeds}
+      responses:
+        "200":
+          description: The same request again gets the same answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TransferReceipt"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/UsedReference"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Refused"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/accounts/{customer_id}:
     get:
       operationId: getAccounts
@@ -630,6 +659,20 @@ components:
         reserved: {type: integer, format: int64}
         sold: {type: integer, format: int64}
         removed: {type: integer, format: int64}
+        locations:
+          type: array
+          description: Where it has been, by priority. It is absent in a shop with one site, if that is open.
+          items: {$ref: "#/components/schemas/LocatedStock"}
+    LocatedStock:
+      type: object
+      required: [location, closed, available, reserved, sold, removed]
+      properties:
+        location: {$ref: "#/components/schemas/Location"}
+        closed: {type: boolean, description: New orders take nothing from it.}
+        available: {type: integer, format: int64}
+        reserved: {type: integer, format: int64}
+        sold: {type: integer, format: int64}
+        removed: {type: integer, format: int64}
     StockList:
       type: object
       required: [stock, next_cursor]
@@ -639,7 +682,7 @@ components:
         next_cursor: {$ref: "#/components/schemas/Cursor"}
     StockChange:
       type: object
-      required: [at, cause, reference, note, change, available_after]
+      required: [at, cause, reference, note, change, available_after, locations]
       properties:
         at: {type: string, format: date-time}
         cause: {type: string, description: "One of reserved, released, return, delivery, adjustment, count, transfer and refused."}
@@ -647,6 +690,13 @@ components:
         note: {type: string}
         change: {type: integer, format: int64}
         available_after: {type: integer, format: int64}
+        locations: {type: array, items: {$ref: "#/components/schemas/LocatedChange"}}
+    LocatedChange:
+      type: object
+      required: [location, change]
+      properties:
+        location: {$ref: "#/components/schemas/Location"}
+        change: {type: integer, format: int64}
     StockHistory:
       type: object
       required: [changes, next_cursor]
@@ -674,7 +724,7 @@ components:
         location: {$ref: "#/components/schemas/Location"}
     StockReceipt:
       type: object
-      required: [reference, sku, kind, quantity, change, at]
+      required: [reference, sku, kind, location, quantity, change, at]
       properties:
         reference: {$ref: "#/components/schemas/Name"}
         sku: {$ref: "#/components/schemas/Name"}
@@ -682,6 +732,30 @@ components:
         location: {$ref: "#/components/schemas/Location"}
         quantity: {type: integer, format: int64}
         change: {type: integer, format: int64, description: By how much the available units changed.}
+        reason: {$ref: "#/components/schemas/Reason"}
+        by: {$ref: "#/components/schemas/Name"}
+        at: {type: string, format: date-time}
+        ignored_fields: {$ref: "#/components/schemas/IgnoredFields"}
+    NewTransfer:
+      type: object
+      description: A reference counts once for each SKU.
+      required: [reference, quantity, from, to]
+      properties:
+        reference: {$ref: "#/components/schemas/Name"}
+        quantity: {type: integer, minimum: 1, maximum: 1000000000}
+        from: {$ref: "#/components/schemas/Location"}
+        to: {$ref: "#/components/schemas/Location"}
+        reason: {$ref: "#/components/schemas/Reason"}
+        by: {$ref: "#/components/schemas/Name"}
+    TransferReceipt:
+      type: object
+      required: [reference, sku, quantity, from, to, at]
+      properties:
+        reference: {$ref: "#/components/schemas/Name"}
+        sku: {$ref: "#/components/schemas/Name"}
+        quantity: {type: integer, minimum: 1, maximum: 1000000000}
+        from: {$ref: "#/components/schemas/Location"}
+        to: {$ref: "#/components/schemas/Location"}
         reason: {$ref: "#/components/schemas/Reason"}
         by: {$ref: "#/components/schemas/Name"}
         at: {type: string, format: date-time}

@@ -170,10 +170,10 @@ func (s *Server) Query(ctx context.Context, queue func(queries *pgx.Batch)) erro
 	return inTurn(ctx, s.reads, func(ctx context.Context) error { return s.worker.Query(ctx, queue) })
 }
 
-// Submit is [consumers.Worker.Submit] for one request's command. Requests take turns.
-func (s *Server) Submit(r *Request, command events.Payload, handle consumers.HandleFunc) error {
-	return inTurn(r.Context(), s.writes, func(ctx context.Context) error {
-		return s.worker.Submit(ctx, []*events.Message{r.Message(command)}, handle)[0]
+// Submit is [consumers.Worker.Submit] for one request's message. Requests take turns.
+func (s *Server) Submit(ctx context.Context, m *events.Message, handle consumers.HandleFunc) error {
+	return inTurn(ctx, s.writes, func(ctx context.Context) error {
+		return s.worker.Submit(ctx, []*events.Message{m}, handle)[0]
 	})
 }
 

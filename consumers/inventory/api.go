@@ -44,18 +44,31 @@ func serveAPI(w *consumers.Worker, settings httpapi.Settings, decide consumers.H
 		httpapi.Route{Method: http.MethodGet, Path: path + "/history", Scope: httpapi.ReadStock, Serve: a.history},
 		httpapi.Route{Method: http.MethodPost, Path: path + "/deliveries", Scope: httpapi.WriteStock, Serve: a.deliver},
 		httpapi.Route{Method: http.MethodPost, Path: path + "/corrections", Scope: httpapi.WriteStock, Serve: a.correct},
+		httpapi.Route{Method: http.MethodPost, Path: path + "/transfers", Scope: httpapi.WriteStock, Serve: a.transfer},
 	)
 	return nil
 }
 
 func skuIn(r *httpapi.Request) (events.SKU, error) { return httpapi.Named[events.SKU](r, "sku") }
 
+type levelView struct {
+	Available int64 `json:"available"`
+	Reserved  int64 `json:"reserved"`
+	Sold      int64 `json:"sold"`
+	Removed   int64 `json:"removed"`
+}
+
 type stockView struct {
-	SKU       events.SKU `json:"sku"`
-	Available int64      `json:"available"`
-	Reserved  int64      `json:"reserved"`
-	Sold      int64      `json:"sold"`
-	Removed   int64      `json:"removed"`
+	SKU events.SKU `json:"sku"`
+	levelView
+	// Locations are those where it has been, by priority. They are left out in a shop with one site, if that is open.
+	Locations []siteView `json:"locations,omitempty"`
+}
+
+type siteView struct {
+	Location events.Location `json:"location"`
+	Closed   bool            `json:"closed"`
+	levelView
 }
 
 type stockList struct {
@@ -134,7 +147,10 @@ func (a api) lookUp(ctx context.Context, skus []string) (httpapi.Reply, error) {
 // readStock returns the SKUs that a clause selects, in order.
 func (a api) readStock(ctx context.Context, where string, args ...any) (found []stockView, _ error) {
 	err := a.server.Query(ctx, func(queries *pgx.Batch) {
-		queries.Queue(`SELECT sku, available, reserved, sold, removed
+		queries.Queue(`SELECT sku, available, reserved, sold, removed, (
+				SELECT json_agg(site ORDER BY priority, location) FROM (
+					SELECT * FROM located_stock JOIN locations USING (location) WHERE sku = chosen.sku) AS site
+				WHERE EXISTS (SELECT FROM locations WHERE location <> 'default' OR closed))
 			FROM (SELECT * FROM stock WHERE `+where+`) AS chosen ORDER BY sku`, args...).Query(func(rows pgx.Rows) (err error) {
 			found, err = pgx.CollectRows(rows, pgx.RowToStructByPos[stockView])
 			return err

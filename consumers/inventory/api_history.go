@@ -29,6 +29,13 @@ type changeView struct {
 	Note           string           `json:"note"`
 	Change         int64            `json:"change"`
 	AvailableAfter int64            `json:"available_after"`
+	Locations      []locatedChange  `json:"locations"`
+}
+
+// locatedChange is one location's part in a change.
+type locatedChange struct {
+	Location events.Location `json:"location"`
+	Change   int64           `json:"change"`
 }
 
 type storedChange struct {
@@ -75,12 +82,19 @@ func (a api) history(r *httpapi.Request) (httpapi.Reply, error) {
 
 // historyQuery reads the available units and the changes before a position in one statement, so that they agree.
 const historyQuery = `SELECT (SELECT available FROM stock WHERE sku = $1), (
-	SELECT json_agg(page ORDER BY i.entry DESC, i.reference DESC) FROM (
-		SELECT id AS entry, at, cause, reference FROM stock_index, unnest(refs) AS reference
+	SELECT json_agg(page ORDER BY i.id DESC, i.reference DESC) FROM (
+		SELECT id, at, cause, location, reference FROM stock_index, unnest(refs) AS reference
 		WHERE sku = $1 AND id <= $2 AND (id, reference) < ($2, $3) ORDER BY id DESC, reference DESC LIMIT $4
 	) AS i, LATERAL (
-		SELECT i.*, coalesce(sum(c.available), 0) AS change, string_agg(DISTINCT c.note, '; ') AS note
-		FROM stock_changes() AS c WHERE (c.sku, c.reference, c.at, c.cause) = ($1, i.reference, i.at, i.cause)
+		SELECT i.id AS entry, i.at, i.cause, i.reference, sum(change) AS change, min(note) AS note,
+			json_agg(json_build_object('location', location, 'change', change) ORDER BY change, location) AS locations
+		FROM (
+			SELECT c.location, sum(c.available) AS change, string_agg(DISTINCT c.note, '; ') AS note
+			FROM stock_changes() AS c
+			WHERE (c.sku, c.reference, c.at, c.cause) = ($1, i.reference, i.at, i.cause)
+				AND c.location = coalesce(i.location, c.location)
+			GROUP BY c.location
+		) AS parts
 	) AS page)`
 
 func (a api) readChanges(

@@ -1,6 +1,8 @@
 package inventory
 
 import (
+	"errors"
+	"net/http"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -14,6 +16,7 @@ type receipt struct {
 	Reference     events.Reference `json:"reference"`
 	SKU           events.SKU       `json:"sku"`
 	Kind          movementKind     `json:"kind"`
+	Location      events.Location  `json:"location"`
 	Quantity      int64            `json:"quantity"`
 	Change        int64            `json:"change"`
 	Reason        string           `json:"reason,omitempty"`
@@ -48,15 +51,18 @@ func (a api) correct(r *httpapi.Request) (httpapi.Reply, error) {
 
 // move applies a command as if it had come on the topic, and answers from what is stored under its reference.
 func (a api) move(r *httpapi.Request, command events.Payload) (httpapi.Reply, error) {
-	if err := a.server.Submit(r, command, a.decide); err != nil {
+	if err := a.submit(r, command); err != nil {
 		return httpapi.Reply{}, err
 	}
 	asked, _ := movementIn(command)
-	stored := receipt{Reference: asked.Reference, SKU: asked.sku, Kind: asked.kind, Quantity: asked.asked, IgnoredFields: r.Ignored}
+	stored := receipt{
+		Reference: asked.Reference, SKU: asked.sku, Kind: asked.kind, Location: asked.location,
+		Quantity: asked.asked, IgnoredFields: r.Ignored,
+	}
 	var refusal string
 	err := a.server.Query(r.Context(), func(queries *pgx.Batch) {
-		queries.Queue(`SELECT change, reason, actor, at, refusal FROM stock_movements WHERE (reference, sku) = ($1, $2)`,
-			stored.Reference, stored.SKU).QueryRow(func(found pgx.Row) error {
+		queries.Queue(`SELECT change, reason, actor, at, refusal FROM movements WHERE (reference, sku, location) = ($1, $2, $3)`,
+			stored.Reference, stored.SKU, stored.Location).QueryRow(func(found pgx.Row) error {
 			return found.Scan(&stored.Change, &stored.Reason, &stored.By, &stored.At, &refusal)
 		})
 	})
@@ -66,4 +72,44 @@ func (a api) move(r *httpapi.Request, command events.Payload) (httpapi.Reply, er
 	stored.At = stored.At.UTC()
 	why := events.Correction{Reference: stored.Reference, Reason: stored.Reason, By: stored.By}
 	return httpapi.OK(stored), httpapi.CheckStored(asked.Correction, why, refusal)
+}
+
+type transferReceipt struct {
+	events.TransferStock
+	At            time.Time `json:"at"`
+	IgnoredFields []string  `json:"ignored_fields,omitempty"`
+}
+
+func (a api) transfer(r *httpapi.Request) (httpapi.Reply, error) {
+	sku, err := skuIn(r)
+	if err != nil {
+		return httpapi.Reply{}, err
+	}
+	command, err := httpapi.Decode(r, events.TransferStock{SKU: sku})
+	if err != nil {
+		return httpapi.Reply{}, err
+	}
+	if err := a.submit(r, command); err != nil {
+		return httpapi.Reply{}, err
+	}
+	why := events.Correction{Reference: command.Reference}
+	var at time.Time
+	var refusal string
+	err = a.server.Query(r.Context(), func(queries *pgx.Batch) {
+		queries.Queue(`SELECT reason, actor, at, refusal FROM stock_transfers WHERE (reference, sku) = ($1, $2)`, command.Reference, sku).
+			QueryRow(func(found pgx.Row) error { return found.Scan(&why.Reason, &why.By, &at, &refusal) })
+	})
+	if err != nil {
+		return httpapi.Reply{}, err
+	}
+	asked := events.Correction{Reference: command.Reference, Reason: command.Reason, By: command.By}
+	return httpapi.OK(transferReceipt{command, at.UTC(), r.Ignored}), httpapi.CheckStored(asked, why, refusal)
+}
+
+func (a api) submit(r *httpapi.Request, command events.Payload) error {
+	err := a.server.Submit(r.Context(), r.Message(command), a.decide)
+	if errors.Is(err, ErrUnknownLocation) {
+		return httpapi.Errorf(http.StatusUnprocessableEntity, "%v; the reference is still free", err)
+	}
+	return err
 }

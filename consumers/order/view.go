@@ -37,6 +37,7 @@ type view struct {
 	Metadata    json.RawMessage     `json:"metadata,omitempty"`
 	Card        *events.Card        `json:"card,omitempty"`
 	Locations   []events.Location   `json:"locations,omitempty"`
+	Allocation  events.Allocation   `json:"allocation,omitempty"`
 	Returns     []returnView        `json:"returns,omitempty"`
 	Archived    bool                `json:"archived,omitempty"`
 	PlacedAt    time.Time           `json:"placed_at"`
@@ -65,7 +66,8 @@ func (r *row) view(history []historyEntry) view {
 		OrderID: o.OrderID, Status: r.Status, Reason: r.Reason, Awaiting: r.Awaiting,
 		Step: r.CausedBy, Cause: r.Cause, Route: r.Route, Turn: r.Turn(), Results: r.Results,
 		CustomerID: o.CustomerID, Currency: o.Currency, Total: r.Total.Decimal(),
-		Lines: o.Lines, Adjustments: o.Adjustments, Metadata: o.Metadata, Card: o.Card, Locations: o.Locations,
+		Lines: o.Lines, Adjustments: o.Adjustments, Metadata: o.Metadata, Card: o.Card,
+		Locations: o.Locations, Allocation: r.Allocation,
 		Archived: o.Lines == nil && r.Digest != uuid.Nil,
 		PlacedAt: r.placedAt.UTC(), UpdatedAt: r.updatedAt.UTC(), History: history,
 	}

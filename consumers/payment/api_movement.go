@@ -49,7 +49,8 @@ func (a api) correct(r *httpapi.Request) (httpapi.Reply, error) {
 
 // move applies a command as if it had come on the topic, and answers from what is stored under its reference.
 func (a api) move(r *httpapi.Request, command events.Payload) (httpapi.Reply, error) {
-	if err := a.server.Submit(r, command, a.decide); err != nil {
+	m := r.Message(command)
+	if err := a.server.Submit(r.Context(), m, a.decide); err != nil {
 		return httpapi.Reply{}, err
 	}
 	asked, _ := movementIn(command)
@@ -58,9 +59,10 @@ func (a api) move(r *httpapi.Request, command events.Payload) (httpapi.Reply, er
 		Currency: asked.amount.Currency, Amount: asked.amount.Decimal(), IgnoredFields: r.Ignored,
 	}
 	var refusal string
+	// The message's key, since an erased customer's movements are stored under another id.
 	err := a.server.Query(r.Context(), func(queries *pgx.Batch) {
 		queries.Queue(`SELECT reason, actor, at, refusal FROM account_movements
-			WHERE (reference, customer_id, currency) = ($1, $2, $3)`, stored.Reference, stored.CustomerID, stored.Currency).
+			WHERE (reference, customer_id, currency) = ($1, $2, $3)`, stored.Reference, m.Data.Key(), stored.Currency).
 			QueryRow(func(found pgx.Row) error { return found.Scan(&stored.Reason, &stored.By, &stored.At, &refusal) })
 	})
 	if err != nil {

@@ -95,18 +95,6 @@ BEGIN ATOMIC
     WHERE restocks IS NOT NULL AND side.happened;
 END;
 
--- A SKU's changes at one location, or at all. The rows of one change share their available_after.
-CREATE FUNCTION stock_history(with_sku text, with_location text, most bigint) RETURNS TABLE (
-    at timestamptz, cause text, reference text, note text,
-    available bigint, reserved bigint, sold bigint, removed bigint, available_after bigint, location text
-) LANGUAGE sql STABLE
-BEGIN ATOMIC
-    SELECT at, cause, reference, note, available, reserved, sold, removed,
-        (sum(available) OVER (ORDER BY at, reference COLLATE "C", sign(reserved) DESC, note))::bigint, location
-    FROM stock_changes() WHERE sku = with_sku AND with_location IN ('', location)
-    ORDER BY at DESC, reference COLLATE "C" DESC, sign(reserved), note DESC, location COLLATE "C" LIMIT nullif(most, 0);
-END;
-
 -- The SKUs whose counters, in all or at a location, are not the sum of their changes.
 CREATE FUNCTION audit_stock() RETURNS TABLE (subject text, detail text) LANGUAGE sql STABLE
 BEGIN ATOMIC

@@ -2,11 +2,12 @@
 -- Triggers fill it, so that it misses nothing that a released worker writes. They run under the SKU's lock,
 -- so its ids follow its commits. A sale leaves the available units as they are, and costs no row here.
 CREATE TABLE stock_index (
-    id    bigint GENERATED ALWAYS AS IDENTITY,
-    at    timestamptz NOT NULL,
-    sku   text COLLATE "C" NOT NULL,
-    cause text NOT NULL,
-    refs  text[] COLLATE "C" NOT NULL -- a batch's orders share a row
+    id       bigint GENERATED ALWAYS AS IDENTITY,
+    at       timestamptz NOT NULL,
+    sku      text COLLATE "C" NOT NULL,
+    cause    text NOT NULL,
+    refs     text[] COLLATE "C" NOT NULL, -- a batch's orders share a row
+    location text COLLATE "C" -- only of a movement, whose reference may be used at others too
 );
 
 -- A reservation can be released in the batch that makes it.
@@ -40,8 +41,17 @@ END $$;
 
 CREATE FUNCTION index_movements() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
 BEGIN
+    INSERT INTO stock_index (at, sku, cause, refs, location)
+    SELECT at, sku, CASE refusal WHEN '' THEN kind ELSE 'refused' END, ARRAY[reference],
+        coalesce(to_json(added)->>'location', 'default') -- stock_movements has no such column
+    FROM added;
+    RETURN NULL;
+END $$;
+
+CREATE FUNCTION index_transfers() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+BEGIN
     INSERT INTO stock_index (at, sku, cause, refs)
-    SELECT at, sku, CASE refusal WHEN '' THEN kind ELSE 'refused' END, ARRAY[reference] FROM added;
+    SELECT at, sku, CASE refusal WHEN '' THEN 'transfer' ELSE 'refused' END, ARRAY[reference] FROM added;
     RETURN NULL;
 END $$;
 
@@ -53,10 +63,29 @@ CREATE TRIGGER index_restocks AFTER UPDATE ON reservations
     FOR EACH ROW WHEN (new.restocks IS NOT NULL) EXECUTE FUNCTION index_restocks();
 CREATE TRIGGER index_movements AFTER INSERT ON stock_movements REFERENCING NEW TABLE AS added
     FOR EACH STATEMENT EXECUTE FUNCTION index_movements();
+CREATE TRIGGER index_movements AFTER INSERT ON located_movements REFERENCING NEW TABLE AS added
+    FOR EACH STATEMENT EXECUTE FUNCTION index_movements();
+CREATE TRIGGER index_transfers AFTER INSERT ON stock_transfers REFERENCING NEW TABLE AS added
+    FOR EACH STATEMENT EXECUTE FUNCTION index_transfers();
 
-INSERT INTO stock_index (at, sku, cause, refs)
-SELECT at, sku, cause, array_agg(DISTINCT reference) FROM stock_changes()
-WHERE cause NOT IN ('sold', 'settled_outside', 'written_off')
-GROUP BY at, sku, cause ORDER BY at, cause DESC;
+-- Index what is stored already. At one time, a reservation comes before its release.
+INSERT INTO stock_index (at, sku, cause, location, refs)
+SELECT at, sku, cause, CASE WHEN cause IN ('delivery', 'adjustment', 'count', 'refused') THEN location END AS only_at,
+    array_agg(DISTINCT reference)
+FROM stock_changes() WHERE cause NOT IN ('sold', 'settled_outside', 'written_off')
+GROUP BY at, sku, cause, only_at ORDER BY at, cause <> 'reserved';
 
 ALTER TABLE stock_index ADD PRIMARY KEY (sku, id);
+
+-- A SKU's changes at one location, or at all. The rows of one change share their available_after.
+CREATE FUNCTION stock_history(with_sku text, with_location text, most bigint) RETURNS TABLE (
+    at timestamptz, cause text, reference text, note text,
+    available bigint, reserved bigint, sold bigint, removed bigint, available_after bigint, location text
+) LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT at, cause, reference, note, available, reserved, sold, removed,
+        (sum(available) OVER (ORDER BY at, reference COLLATE "C", sign(reserved) DESC, note))::bigint, location
+    FROM stock_changes() WHERE sku = with_sku AND with_location IN ('', location)
+        AND reference = ANY(ARRAY(SELECT unnest(refs) FROM stock_index i WHERE i.sku = with_sku))
+    ORDER BY at DESC, reference COLLATE "C" DESC, sign(reserved), note DESC, location COLLATE "C" LIMIT nullif(most, 0);
+END;

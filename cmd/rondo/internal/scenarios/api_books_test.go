@@ -130,7 +130,8 @@ func TestAPIHistoriesAddUpWhileTheyGrow(t *testing.T) {
 	wantAllChanges()
 
 	// The migration indexes what was stored before it.
-	s.sql(`DROP TABLE stock_index; DROP FUNCTION index_reservations, index_release, index_restocks, index_movements CASCADE;
+	s.sql(`DROP TABLE stock_index CASCADE;
+		DROP FUNCTION index_reservations, index_release, index_restocks, index_movements, index_transfers CASCADE;
 		DELETE FROM rondo_inventory.migrations WHERE name LIKE '%010_storefront.sql'`)
 	s.rondo("migrate")
 	wantAllChanges()

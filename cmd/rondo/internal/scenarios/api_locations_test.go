@@ -1,0 +1,45 @@
+package scenarios
+
+import (
+	"testing"
+
+	"github.com/rondo/rondo/events"
+)
+
+func TestAPITakesAndShowsLocations(t *testing.T) {
+	s := newShop(t)
+	a := s.startAPIs("")
+	const sku = "/v1/stock/B-201"
+	const toLeeds = `{"reference": "D", "quantity": 2, "location": "leeds"}`
+	contains(t, a.post(422, sku+"/deliveries", toLeeds), `there is no location \"leeds\"`)
+	s.send(events.SetLocation{Reference: "new", Location: "leeds", Add: true})
+	s.await(`SELECT count(*) FROM locations`, "2")
+	a.post(200, "/v1/accounts/rich/deposits", `{"reference": "D", "currency": "GBP", "amount": "1000"}`)
+
+	// Equal deliveries to two locations both count, and a transfer counts once.
+	contains(t, a.post(200, sku+"/deliveries", toLeeds), `"location":"leeds"`)
+	contains(t, a.post(200, sku+"/deliveries", `{"reference": "D", "quantity": 2}`), `"location":"default"`)
+	const van = `{"reference": "T", "quantity": 1, "from": "default", "to": "leeds"}`
+	moved := a.post(200, sku+"/transfers", van)
+	equal(t, "the transfer", a.post(200, sku+"/transfers", van), moved)
+	a.post(409, sku+"/transfers", `{"reference": "T", "quantity": 1, "from": "leeds", "to": "default"}`)
+	contains(t, a.post(422, sku+"/transfers", `{"reference": "U", "quantity": 9, "from": "default", "to": "leeds"}`), "has 1 available")
+
+	o := purchase("split", "rich")
+	o.Lines[0].Quantity, o.Locations = 4, []events.Location{"leeds"}
+	contains(t, a.buy("split", body(o)), `"locations":["leeds"]`,
+		`"allocation":[{"location":"leeds","items":[{"sku":"B-201","quantity":3}]},{"location":"default",`)
+	o.OrderID, o.Locations = "mistyped", []events.Location{"leds"}
+	contains(t, a.buy("mistyped", body(o)), `"reason":"out_of_stock"`, `"cause":"there is no location \"leds\""`)
+	const back = `{"reference": "R", "lines": [{"sku": "B-201", "quantity": 1}], "restock": true, "location": "leeds"}`
+	contains(t, a.post(202, "/v1/orders/split/returns", back), `"restock":true,"location":"leeds"`)
+	s.send(events.SetLocation{Reference: "shut", Location: "leeds", Closed: new(true)})
+	s.drain()
+
+	contains(t, a.get(200, sku), `"available":1,"reserved":0,"sold":3`,
+		`"locations":[{"location":"default","closed":false,"available":0,`, `{"location":"leeds","closed":true,"available":1,`)
+	equal(t, "the history", a.walk(sku+"/history?limit=2", "cause", "change", "available_after"),
+		"return 1 1, reserved -4 0, refused 0 4, transfer 0 4, delivery 2 4, delivery 2 2")
+	contains(t, a.get(200, sku+"/history"), `"locations":[{"location":"default","change":-1},{"location":"leeds","change":1}]`)
+	s.rondo("reconcile")
+}
