@@ -96,9 +96,13 @@ func causeListing(f format) listing[admin.Cause] {
 	return listing[admin.Cause]{
 		header: "CAUSE\tLETTERS\tOLDEST\tCONSUMER\tTYPE\tHOLDS UP\tCLASS\tERROR\tEXAMPLE",
 		cells: func(c admin.Cause) []string {
+			example := f.brief(c.Example)
+			if example == f.brief(c.Error) && !f.csv {
+				example = "(the same)"
+			}
 			return []string{
 				c.ID, itoa(c.Letters), text.Age(time.Since(c.Oldest)), c.Consumer, admin.ShortType(c.Type),
-				held(c.HeldUnits, c.Held...), string(c.Class), f.brief(c.Error), f.brief(c.Example),
+				held(c.HeldUnits, c.Held...), string(c.Class), f.brief(c.Error), example,
 			}
 		},
 	}

@@ -110,7 +110,7 @@ func (r Report) sumUp() string {
 // Notes say what the timeline leaves out.
 func (r Report) Notes() (all []string) {
 	if len(r.Unjournaled) > 0 {
-		all = append(all, "Without a journal, so with steps that may be missing here: "+text.Join(r.Unjournaled)+".")
+		all = append(all, "These consumers keep no journal, so what they did may be missing here: "+text.Join(r.Unjournaled)+".")
 	}
 	if len(r.Abridged) > 0 {
 		all = append(all, "With only their newest steps here: "+text.Join(r.Abridged)+".")
