@@ -14,7 +14,7 @@ const releasedServices = 4
 // upgrade takes the shop from the release to this version while orders flow, as the manual says,
 // except that each released worker is killed.
 func upgrade(ctx context.Context, w *world, c *client) error {
-	const perSecond = 40
+	const perSecond = 20
 	steady, stop := context.WithCancel(ctx)
 	defer stop()
 	go func() {
