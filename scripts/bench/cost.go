@@ -87,6 +87,20 @@ func (l *lab) lightLoadCosts(record recorder) {
 	s.costs(count, record, func() { s.run(load{orders: count, rate: 100}) })
 }
 
+func (l *lab) bytesOfBothVersions(record recorder) {
+	count := l.scaled(backlog)
+	wal := meter{"WAL", "bytes/saga"}
+	for _, v := range []version{today, released} {
+		s := l.open(setup{version: v})
+		storedBefore := s.compactedBytes("")
+		walBefore := s.meters()[wal]
+		s.run(load{orders: count})
+		record(string(v), "WAL bytes/saga", (s.meters()[wal]-walBefore)/float64(count))
+		record(string(v), "stored bytes/saga", (s.compactedBytes("")-storedBefore)/float64(count))
+		s.close()
+	}
+}
+
 func (l *lab) idle(record recorder) {
 	const settling, period = 2 * time.Second, 30 * time.Second
 	s := l.open(setup{version: today})

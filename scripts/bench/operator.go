@@ -62,19 +62,23 @@ func firstCell(listing string) string {
 	return cell
 }
 
-// storage compacts the tables before each look, since PostgreSQL keeps freed space for new rows.
+// compactedBytes compacts the tables before it weighs them, since PostgreSQL keeps freed space for new rows.
+func (s *shop) compactedBytes(exceptTable string) (bytes float64) {
+	for service, db := range s.db {
+		must(db.Exec(s.ctx, `VACUUM FULL`))
+		bytes += s.number(service, `SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables
+			WHERE relname <> '`+exceptTable+`'`)
+	}
+	s.checkpoint()
+	return bytes
+}
+
 func (l *lab) storage(record recorder) {
 	count := l.scaled(100_000)
 	s := l.open(setup{version: today})
 	defer s.close()
 	look := func(when, exceptTable string) {
-		var bytes float64
-		for service, db := range s.db {
-			must(db.Exec(l.ctx, `VACUUM FULL`))
-			bytes += s.number(service, `SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables
-				WHERE relname <> '`+exceptTable+`'`)
-		}
-		record(when, "bytes/order", bytes/float64(count))
+		record(when, "bytes/order", s.compactedBytes(exceptTable)/float64(count))
 	}
 	s.run(load{orders: count})
 	look("before archiving", "")

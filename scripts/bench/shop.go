@@ -24,7 +24,8 @@ type setup struct {
 	version version
 	copies  int // of each worker; 0 means one
 	// env changes settings from their defaults.
-	env []string
+	env      []string
+	withStep bool
 }
 
 // shop is a fresh deployment of the shipped binaries, with a database for each service.
@@ -42,6 +43,10 @@ func (l *lab) open(how setup) *shop {
 	s := &shop{lab: l, prefix: fmt.Sprint("bench", time.Now().UnixNano()), db: map[string]*pgx.Conn{}}
 	s.Bin, s.Logs = l.path(string(how.version)), l.dir
 	s.Env = append([]string{"RONDO_KAFKA_BROKERS=" + l.kafka.Brokers[0], "RONDO_TOPIC_PREFIX=" + s.prefix}, how.env...)
+	if how.withStep {
+		url := must(rig.NewDatabase(l.ctx, l.postgres.URL, "rondo_approval"))
+		s.Env = append(s.Env, "RONDO_ORDER_ROUTE=inventory,approval,payment", "RONDO_APPROVAL_DATABASE_URL="+url)
+	}
 	for _, service := range services {
 		url := must(rig.NewDatabase(l.ctx, l.postgres.URL, "rondo_"+service))
 		s.Env = append(s.Env, "RONDO_"+strings.ToUpper(service)+"_DATABASE_URL="+url)
@@ -54,12 +59,22 @@ func (l *lab) open(how setup) *shop {
 			s.workers = append(s.workers, must(s.Start(l.ctx, service)))
 		}
 	}
+	if how.withStep {
+		s.startStep()
+	}
 	s.supply()
 	for _, w := range s.workers {
 		workload.Must(w.Ready(l.ctx))
 	}
 	l.checkpoint()
 	return s
+}
+
+func (s *shop) startStep() {
+	step := s.Deployment
+	step.Bin = s.path("peers")
+	must(rig.Output(step.Command(s.ctx, "approval-worker", "migrate")))
+	s.workers = append(s.workers, must(step.Start(s.ctx, "approval")))
 }
 
 // supply gives the stock and the balances that the peers start with. Every fifth customer has no money.

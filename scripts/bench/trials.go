@@ -24,7 +24,9 @@ var trials = []trial{
 	{name: "parked", run: (*lab).parkedKey},
 	{name: "waiting", run: (*lab).waitingClients},
 	{name: "rate1000", run: (*lab).heavyLoad},
-	{name: "http", run: alone(1, load{orders: 20_000, clients: 64})},
+	{name: "http", run: func(l *lab, record recorder) { l.bothVersions(load{orders: l.scaled(20_000), clients: 64}, record) }},
+	{name: "route", run: (*lab).route},
+	{name: "bytes", run: (*lab).bytesOfBothVersions, once: true},
 	{name: "poison", run: alone(1, load{orders: backlog, poisonEvery: 16})},
 	{name: "copies2", run: alone(2, load{orders: backlog})},
 	{name: "copies4", run: alone(4, load{orders: backlog})},
@@ -79,6 +81,14 @@ func (l *lab) heavyLoad(record recorder) {
 	work := load{orders: l.scaled(10_000), rate: 1000}
 	l.measure(setup{version: today}, work, record)
 	l.peer("bare", work, record)
+}
+
+// route drains a backlog with one step in Go before payment, and without.
+func (l *lab) route(record recorder) {
+	work := load{orders: l.scaled(backlog)}
+	as := func(who string) recorder { return func(_, unit string, value float64) { record(who, unit, value) } }
+	l.measure(setup{version: today}, work, as("no step"))
+	l.measure(setup{version: today, withStep: true}, work, as("one step in Go"))
 }
 
 // alone is a trial of today's code with no other contender.
