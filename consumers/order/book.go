@@ -34,7 +34,7 @@ type historyEntry struct {
 
 type decider func(State, events.Payload, time.Time) (State, events.Payload, error)
 
-// book is the orders of one batch. Its SQL is in store.go.
+// book is the orders of one batch. Its SQL is in load.go and store.go.
 type book struct {
 	service  *service
 	messages []*events.Message
@@ -45,8 +45,6 @@ type book struct {
 	changed []*row
 	history []historyEntry
 	upgrade consumers.Upgrade
-	// failed have just learnt their failure, and are stored with it.
-	failed []*row
 }
 
 func (s *service) handler(decide decider) consumers.HandleFunc {
@@ -112,19 +110,25 @@ func (b *book) set(r *row, next State, cause *events.Message) {
 	if r.Status == "" {
 		r.placedAt = at
 	}
-	if !r.changed {
-		b.changed = append(b.changed, r)
-	}
+	b.touch(r)
 	if turn := next.Turn(); !turn.IsStep() {
 		r.turnDue = nil
 	} else if turn != r.Turn() {
 		r.turnDue = new(at.Add(next.Route.Limit(turn)))
 	}
-	r.State, r.updatedAt, r.changed = next, at, true
+	r.State, r.updatedAt = next, at
 	b.history = append(b.history, historyEntry{
 		order: next.Content.OrderID, At: at, Status: next.Status, Awaiting: next.Awaiting,
 		Note: note, Cause: cause.Type, CauseID: fmt.Sprintf("%.200s", cause.ID),
 	})
+}
+
+// touch has a row stored.
+func (b *book) touch(r *row) {
+	if !r.changed {
+		r.changed = true
+		b.changed = append(b.changed, r)
+	}
 }
 
 // returnNote describes the return that has changed, if one has.

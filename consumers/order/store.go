@@ -1,7 +1,6 @@
 package order
 
 import (
-	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -10,97 +9,89 @@ import (
 	"github.com/rondo/rondo/events"
 )
 
-// isOpen matches the index orders_open.
-const isOpen = `status IN ('PENDING', 'CANCELLING', 'MANUAL_PENDING')`
-
-const rowColumns = `order_id, status, awaiting, reason, customer_id, currency, total, digest, returns, allocation,
-	deadline, placed_at, updated_at, progress, turn_due, failure`
-
-// scanRow reads rowColumns, then the content, then any more.
-func scanRow(from pgx.Row, more ...any) (*row, error) {
-	r := &row{stored: true}
-	c := &r.Content // all that an archived order has of it is in the columns
-	var progress, content []byte
-	err := from.Scan(append([]any{
-		(*string)(&c.OrderID), (*string)(&r.Status), (*string)(&r.Awaiting), (*string)(&r.Reason),
-		(*string)(&c.CustomerID), (*string)(&c.Currency), &r.Total.Minor, (*[16]byte)(&r.Digest),
-		&r.Returns, &r.Allocation, &r.Deadline, &r.placedAt, &r.updatedAt, &progress, &r.turnDue, &r.failure, &content,
-	}, more...)...)
-	r.Total.Currency = c.Currency
-	if err == nil && progress != nil {
-		err = json.Unmarshal(progress, &r.Progress)
-	}
-	if err == nil && content != nil {
-		err = json.Unmarshal(content, c)
-	}
-	return r, err
-}
-
-// Load implements consumers.Book. A third of all messages are reservations, which send nothing and so need no content.
-func (b *book) Load(queries *pgx.Batch) {
-	needsContent := make(map[string]bool, len(b.messages))
-	for _, m := range b.messages {
-		_, reservation := m.Data.(events.StockReserved)
-		needsContent[m.Data.Key()] = needsContent[m.Data.Key()] || !reservation
-	}
-	if slices.ContainsFunc(b.messages, func(m *events.Message) bool { return newFeatureOf(m.Data) != "" }) {
-		b.upgrade.Load(queries)
-	}
-	var whole, bare []string
-	for id, needed := range needsContent {
-		if needed {
-			whole = append(whole, id)
-		} else {
-			bare = append(bare, id)
-		}
-	}
-	if len(whole) > 0 {
-		queries.Queue(`SELECT `+rowColumns+`, content FROM orders WHERE order_id = ANY($1)`, whole).Query(b.readRows)
-	}
-	if len(bare) > 0 {
-		queries.Queue(`SELECT `+rowColumns+`, NULL FROM orders WHERE order_id = ANY($1)`, bare).Query(b.readRows)
-	}
-}
-
-func (b *book) readRows(rows pgx.Rows) error {
-	for rows.Next() {
-		r, err := scanRow(rows)
-		if err != nil {
-			return err
-		}
-		b.orders[r.Content.OrderID] = r
-	}
-	return rows.Err()
-}
-
-// Store implements consumers.Book.
+// Store implements consumers.Book. It writes each order's row once, unless it has returns.
 func (b *book) Store(writes *pgx.Batch) {
-	if len(b.changed) > 0 {
-		b.insertOrders(writes)
-		b.updateOrders(writes)
-		b.updateProgress(writes)
-		b.updateAllocations(writes)
+	var added, plain, detailed []*row
+	for _, r := range b.changed {
+		switch {
+		case !r.stored:
+			added = append(added, r)
+		case r.routed() || r.Allocation != nil || r.failure != nil:
+			detailed = append(detailed, r)
+		default:
+			plain = append(plain, r)
+		}
+	}
+	insertOrders(writes, added)
+	updatePlain(writes, plain)
+	updateDetailed(writes, detailed)
+	for _, r := range b.changed {
+		if r.Returns != nil {
+			writes.Queue(`UPDATE orders SET returns = $2, refunding = $3 WHERE order_id = $1`, r.Content.Key(), r.Returns, r.refunding())
+		}
+	}
+	if len(b.history) > 0 {
 		b.insertHistory(writes)
 		b.upgrade.Store(writes)
 	}
-	b.updateFailed(writes)
 }
 
-func (b *book) insertOrders(writes *pgx.Batch) {
-	var ids, statuses, awaiting, reasons, customers, currencies []string
+// changing has the columns that change in an order's life, as arrays for unnest.
+type changing struct {
+	ids, statuses, awaiting, reasons []string
+	updatedAt                        []time.Time
+	progress, allocations, failures  [][]byte
+	turns                            []*string
+	turnsDue                         []*time.Time
+}
+
+const (
+	changingColumns = `order_id, status, awaiting, reason, updated_at, progress, turn, turn_due, allocation, failure`
+	changingArrays  = `$1::text[], $2::text[], $3::text[], $4::text[], $5::timestamptz[],
+		$6::json[], $7::text[], $8::timestamptz[], $9::json[], $10::json[]`
+)
+
+func changingOf(rows []*row) []any {
+	var c changing
+	for _, r := range rows {
+		var turn *string
+		if name := r.Turn(); r.routed() && name != "" {
+			turn = new(string(name))
+		}
+		c.ids = append(c.ids, r.Content.Key())
+		c.statuses = append(c.statuses, string(r.Status))
+		c.awaiting = append(c.awaiting, string(r.Awaiting))
+		c.reasons = append(c.reasons, string(r.Reason))
+		c.updatedAt = append(c.updatedAt, r.updatedAt)
+		c.progress = append(c.progress, encodeIf(r.routed(), &r.Progress))
+		c.turns = append(c.turns, turn)
+		c.turnsDue = append(c.turnsDue, r.turnDue)
+		c.allocations = append(c.allocations, encodeIf(r.Allocation != nil, &r.Allocation))
+		c.failures = append(c.failures, encodeIf(r.failure != nil, r.failure))
+	}
+	return []any{c.ids, c.statuses, c.awaiting, c.reasons, c.updatedAt, c.progress, c.turns, c.turnsDue, c.allocations, c.failures}
+}
+
+// encodeIf returns nil, which is stored as null, for a part that the order lacks.
+func encodeIf[Part any](present bool, part *Part) []byte {
+	if !present {
+		return nil
+	}
+	encoded, _ := json.Marshal(part, json.Deterministic(true)) // it is plain data, and steps' results were checked on arrival
+	return encoded
+}
+
+func insertOrders(writes *pgx.Batch, rows []*row) {
+	if len(rows) == 0 {
+		return
+	}
+	var customers, currencies []string
 	var totals []int64
 	var digests [][16]byte
 	var contents [][]byte
-	var deadlines, placedAt, updatedAt []time.Time
-	for _, r := range b.changed {
-		if r.stored {
-			continue
-		}
+	var deadlines, placedAt []time.Time
+	for _, r := range rows {
 		content, _ := json.Marshal(r.Content) // plain data always encodes
-		ids = append(ids, r.Content.Key())
-		statuses = append(statuses, string(r.Status))
-		awaiting = append(awaiting, string(r.Awaiting))
-		reasons = append(reasons, string(r.Reason))
 		customers = append(customers, string(r.Content.CustomerID))
 		currencies = append(currencies, string(r.Content.Currency))
 		totals = append(totals, r.Total.Minor)
@@ -108,20 +99,15 @@ func (b *book) insertOrders(writes *pgx.Batch) {
 		contents = append(contents, content)
 		deadlines = append(deadlines, r.Deadline)
 		placedAt = append(placedAt, r.placedAt)
-		updatedAt = append(updatedAt, r.updatedAt)
 	}
-	if len(ids) == 0 {
-		return
-	}
-	writes.Queue(`INSERT INTO orders (order_id, status, awaiting, reason, customer_id, currency,
-			total, digest, content, deadline, placed_at, updated_at)
-		SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[],
-			$7::bigint[], $8::uuid[], $9::json[], $10::timestamptz[], $11::timestamptz[], $12::timestamptz[])`,
-		ids, statuses, awaiting, reasons, customers, currencies, totals, digests, contents, deadlines, placedAt, updatedAt)
+	writes.Queue(`INSERT INTO orders (`+changingColumns+`, customer_id, currency, total, digest, content, deadline, placed_at)
+		SELECT * FROM unnest(`+changingArrays+`,
+			$11::text[], $12::text[], $13::bigint[], $14::uuid[], $15::json[], $16::timestamptz[], $17::timestamptz[])`,
+		append(changingOf(rows), customers, currencies, totals, digests, contents, deadlines, placedAt)...)
 }
 
-// updateOrders makes one statement for each state that the batch's orders come to, which needs no join.
-func (b *book) updateOrders(writes *pgx.Batch) {
+// updatePlain makes one statement for each state that the orders come to, which needs no join.
+func updatePlain(writes *pgx.Batch, rows []*row) {
 	type end struct {
 		status   Status
 		awaiting Step
@@ -129,13 +115,9 @@ func (b *book) updateOrders(writes *pgx.Batch) {
 		at       time.Time
 	}
 	byEnd := map[end][]string{}
-	for _, r := range b.changed {
-		if to := (end{r.Status, r.Awaiting, r.Reason, r.updatedAt}); r.stored && !r.failure.isNew() {
-			byEnd[to] = append(byEnd[to], r.Content.Key())
-		}
-		if r.Returns != nil {
-			writes.Queue(`UPDATE orders SET returns = $2, refunding = $3 WHERE order_id = $1`, r.Content.Key(), r.Returns, r.refunding())
-		}
+	for _, r := range rows {
+		to := end{r.Status, r.Awaiting, r.Reason, r.updatedAt}
+		byEnd[to] = append(byEnd[to], r.Content.Key())
 	}
 	for to, ids := range byEnd {
 		writes.Queue(`UPDATE orders SET status = $2, awaiting = $3, reason = $4, updated_at = $5 WHERE order_id = ANY($1)`,
@@ -143,24 +125,14 @@ func (b *book) updateOrders(writes *pgx.Batch) {
 	}
 }
 
-func (b *book) updateProgress(writes *pgx.Batch) {
-	var ids, turns []string
-	var progress [][]byte
-	var due []*time.Time
-	for _, r := range b.changed {
-		if r.routed() {
-			encoded, _ := json.Marshal(r.Progress, json.Deterministic(true)) // its results were checked on arrival
-			ids = append(ids, r.Content.Key())
-			progress = append(progress, encoded)
-			turns = append(turns, string(r.Turn()))
-			due = append(due, r.turnDue)
-		}
+func updateDetailed(writes *pgx.Batch, rows []*row) {
+	if len(rows) == 0 {
+		return
 	}
-	if len(ids) > 0 {
-		writes.Queue(`UPDATE orders o SET progress = u.progress, turn = nullif(u.turn, ''), turn_due = u.turn_due
-			FROM unnest($1::text[], $2::json[], $3::text[], $4::timestamptz[]) AS u (order_id, progress, turn, turn_due)
-			WHERE o.order_id = ANY($1) AND o.order_id = u.order_id`, ids, progress, turns, due)
-	}
+	writes.Queue(`UPDATE orders o SET status = u.status, awaiting = u.awaiting, reason = u.reason, updated_at = u.updated_at,
+			progress = u.progress, turn = u.turn, turn_due = u.turn_due, allocation = u.allocation, failure = u.failure
+		FROM unnest(`+changingArrays+`) AS u (`+changingColumns+`)
+		WHERE o.order_id = ANY($1) AND o.order_id = u.order_id`, changingOf(rows)...)
 }
 
 func (b *book) insertHistory(writes *pgx.Batch) {
