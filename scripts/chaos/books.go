@@ -14,11 +14,15 @@ type books struct {
 	debits, cardDebits             map[string]int64
 	routed                         map[string]bool // false for an order from before the step
 
-	levels     map[string][]int64 // available, reserved, sold and removed, by SKU
-	balances   map[string]int64   // by customer
-	unbalanced map[string]int64   // the references whose ledger entries do not sum to zero
-	letters    map[string]string  // each dead letter's error, by key
+	located    map[string]stockLevel // by SKU and location
+	split      map[string]int64      // how many locations an order left from, if several
+	levels     map[string][]int64    // available, reserved, sold and removed, by SKU
+	balances   map[string]int64      // by customer
+	unbalanced map[string]int64      // the references whose ledger entries do not sum to zero
+	letters    map[string]string     // each dead letter's error, by key
 }
+
+type stockLevel struct{ Available, Reserved, Sold int64 }
 
 func readBooks(ctx context.Context, w *world) (b books, err error) {
 	texts := func(sql string) map[string]string { return table[string](ctx, w, &err, sql) }
@@ -33,6 +37,8 @@ func readBooks(ctx context.Context, w *world) (b books, err error) {
 	b.cardDebits = amounts(debits + `WHERE account = 'CARD' GROUP BY 1`)
 	b.levels = table[[]int64](ctx, w, &err,
 		`SELECT sku, ARRAY[available, reserved, sold, removed] FROM rondo_inventory.stock`)
+	b.located = table[stockLevel](ctx, w, &err, `SELECT sku || ' ' || location, to_json(s) FROM rondo_inventory.located_stock AS s`)
+	b.split = amounts(`SELECT order_id, json_array_length(allocation) FROM rondo_inventory.reservations WHERE json_array_length(allocation) > 1`)
 	b.balances = amounts(`SELECT customer_id, balance FROM rondo_payment.accounts`)
 	b.unbalanced = amounts(debits + `GROUP BY 1 HAVING sum(amount) <> 0`)
 	b.letters = texts(w.inEverySchema("key, last_error", "dead_letters"))

@@ -36,10 +36,11 @@ type client struct {
 	unanswered atomic.Int64
 	sending    sync.WaitGroup
 
-	mu       sync.Mutex
-	accepted map[string]*purchase
-	poison   map[string]bool
-	failure  error
+	mu        sync.Mutex
+	accepted  map[string]*purchase
+	poison    map[string]bool
+	transfers []transfer
+	failure   error
 }
 
 // startClient supplies the shop, and sends orders as they are allowed.

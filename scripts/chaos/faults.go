@@ -58,6 +58,7 @@ func (d dealer) deck() (all []fault) {
 	add(1, d.quota)
 	add(1, d.failRefunds)
 	add(1, d.largestOrder)
+	add(2, d.moveStock)
 	for _, side := range []string{"database", "broker"} {
 		add(3, func() fault { return d.harmConnections(side, "cut", (*rig.Proxy).Cut) })
 		add(1, func() fault { return d.harmConnections(side, "half-open", (*rig.Proxy).HalfOpen) })

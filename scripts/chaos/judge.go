@@ -86,6 +86,7 @@ func judge(ctx context.Context, w *world, c *client) error {
 	v.require(len(a.orders) == len(c.accepted), "none invented",
 		"%d orders stored, %d accepted", len(a.orders), len(c.accepted))
 	a.judgeStock(c.stock)
+	a.judgeLocations(c.stock, c.transfers)
 	a.judgeMoney()
 	a.judgeLetters(c.poison)
 

@@ -78,6 +78,9 @@ func drill(ctx context.Context, o options, dir string) error {
 			return fmt.Errorf("upgrading: %w", err)
 		}
 	}
+	if err := w.addLocations(ctx); err != nil {
+		return err
+	}
 	tools := watchTools(ctx, w, c)
 	defer tools.stop()
 	if o.strikes() {

@@ -20,7 +20,9 @@ type topics struct {
 	made map[string]time.Time
 	// returned lists the references of each order's finished returns, which firsts leaves out.
 	returned map[string][]string
-	dead     map[string]bool
+	// transferred has the answers to transfers, by reference.
+	transferred map[string]transfer
+	dead        map[string]bool
 	// checksums has that of each first copy, by message id.
 	checksums map[string]uint32
 	repeats   int
@@ -36,7 +38,7 @@ const deadLetterTopic = "rondo.dead-letters"
 func readTopics(ctx context.Context, w *world, v *verdict) (*topics, error) {
 	t := &topics{
 		firsts: map[string]string{}, made: map[string]time.Time{}, returned: map[string][]string{},
-		dead: map[string]bool{}, checksums: map[string]uint32{},
+		transferred: map[string]transfer{}, dead: map[string]bool{}, checksums: map[string]uint32{},
 	}
 	names := []string{
 		"rondo.order.events", "rondo.inventory.events", "rondo.payment.events", "rondo.inventory.commands", deadLetterTopic,
@@ -90,6 +92,12 @@ func (t *topics) add(v *verdict, r *kgo.Record) {
 		var content struct{ Reference string }
 		v.require(json.Unmarshal(r.Value, &content) == nil, "a message is readable", "%s of %s", kind, key)
 		t.returned[key] = append(t.returned[key], content.Reference)
+	case kind == "rondo.inventory.transferred":
+		var answer transfer
+		v.require(json.Unmarshal(r.Value, &answer) == nil, "a message is readable", "%s of %s", kind, key)
+		first, again := t.transferred[answer.Reference]
+		v.require(!again || first == answer, "a transfer has one answer", "%+v, then %+v", first, answer)
+		t.transferred[answer.Reference] = answer
 	case kind == "rondo.payment.refund_failed": // Stripe may fail any refund, which is then redriven
 	case !strings.Contains(kind, ".return"):
 		verb := kind[strings.LastIndex(kind, ".")+1:]
