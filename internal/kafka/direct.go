@@ -124,6 +124,17 @@ type standingConns struct {
 	slots map[string]chan *directConn
 }
 
+// askAt makes one request of the broker at an address. It must be safe to repeat.
+func askAt[Response kmsg.Response](ctx context.Context, c *Client, address string, request kmsg.Request) (response Response, _ error) {
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
+	defer cancel()
+	err := c.standing.with(ctx, address, func(conn *directConn) (err error) {
+		response, err = ask[Response](ctx, conn, request)
+		return err
+	})
+	return response, err
+}
+
 // with lends the connection to a broker. The work must be safe to repeat.
 func (s *standingConns) with(ctx context.Context, address string, work func(*directConn) error) error {
 	slot := s.slot(address)

@@ -3,7 +3,6 @@ package pg
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -31,10 +30,8 @@ func abandonedWait(conn *pgx.Conn) bool {
 
 // Risks describes the server's settings that can lose what it has committed.
 func Risks(ctx context.Context, tx pgx.Tx) ([]string, error) {
-	risks, err := Values[string](ctx, tx, `SELECT 'PostgreSQL has ' || name || '=off, so a crash can lose committed effects'
-		FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit', 'full_page_writes') AND setting = 'off'`)
-	if err != nil {
-		return nil, fmt.Errorf("read the server's settings: %w", err)
-	}
-	return risks, nil
+	server, err := InspectServer(ctx, tx)
+	return Column(server.Unsafe, func(setting string) string {
+		return "PostgreSQL has " + setting + "=off, so a crash can lose committed effects"
+	}), err
 }

@@ -73,7 +73,7 @@ func Run(ctx context.Context, args []string, streams Streams, settings func() (c
 
 func (a *app) root() *cobra.Command {
 	root := group("rondo", "Run and look after Rondo's order saga",
-		a.demo(), a.dev(), a.console(), a.migrate(), a.relay(), a.status(), a.reconcile(), a.recover(),
+		a.demo(), a.dev(), a.console(), a.migrate(), a.doctor(), a.relay(), a.status(), a.reconcile(), a.recover(),
 		a.explain(), a.retry(), a.pause(), a.resume(), a.replay(), a.archive(),
 		group("order", "Place, follow and end orders",
 			a.orderPlace(), a.orderImport(), a.orderCancel(), a.orderStep(), a.orderReturn(),

@@ -24,6 +24,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kadm"
 
+	"github.com/rondo/rondo/cmd/rondo/internal/doctor"
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
@@ -155,7 +156,7 @@ func (s *shop) grant(admin *kadm.Client, principal, worker string) {
 
 // Someone else makes the topics, on three brokers. Each worker has only its documented rights, and its own way to log in.
 func TestDeployOnASecuredCluster(t *testing.T) {
-	s := bareShop(t)
+	s := bareShop(t, onDurablePostgres)
 	cluster := &rig.Kafka{Dir: filepath.Join(t.TempDir(), "kafka"), Port: 19592, Env: []string{"KAFKA_SECURE=1", rig.QuickStart}}
 	t.Cleanup(func() { cluster.Down(t.Context()) })
 	check(t, cluster.Up(t.Context(), 3))
@@ -189,15 +190,25 @@ func TestDeployOnASecuredCluster(t *testing.T) {
 	warnings := s.rondo("migrate")
 	contains(t, warnings, "order.events: min.insync.replicas=1", "cleanup.policy=compact")
 	equal(t, "warnings about the topic that migrate made", strings.Count(warnings, "dead-letters"), 0)
+	s.diagnoses(doctor.Topics, "order.events: min.insync.replicas=1…cleanup.policy=compact")
 	s.settings.Kafka = open
 	equal(t, "its replicas", must(s.admin().ListTopics(t.Context()))[s.topic(events.DeadLetters)].Partitions.NumReplicas(), 3)
+	for topic := range must(admin.ListTopics(t.Context())) {
+		safe := []kadm.AlterConfig{{Name: "min.insync.replicas", Value: new("2")}, {Name: "cleanup.policy", Value: new("delete")}}
+		must(admin.AlterTopicConfigs(t.Context(), safe, topic))
+	}
 
 	for _, w := range [][3]string{{"order", "SCRAM-SHA-512", "order"}, {"inventory", "PLAIN", "plain"}, {"payment", "", "CN=client"}} {
 		login(w[1], w[2])
 		running := s.start(w[0])[w[0]]
 		running.awaitReadiness("Authorization Failed")
+		s.diagnoses(doctor.ACL, "User:"+w[2]+" --operation Read --group…--operation Write --topic "+s.topic(events.DeadLetters), w[0])
 		s.grant(admin, w[2], w[0])
 		running.awaitReadiness("ok")
+		until(t, "the doctor to find only that it may not see the topics' settings", func() (bool, string) {
+			_, said := s.try("", "doctor", w[0])
+			return strings.Contains(said, "0 problems and 0 warnings; 1 check could not be made"), said
+		})
 	}
 	login("SCRAM-SHA-512", "notify")
 	s.grant(admin, "notify", "notify")
@@ -207,6 +218,15 @@ func TestDeployOnASecuredCluster(t *testing.T) {
 	login("SCRAM-SHA-256", "operator")
 	s.runsASaga()
 	s.await(`SELECT count(sent_at) FROM rondo_notify.notices`, "2")
+
+	s.isSound()
+	s.isSound("--operator")
+	s.diagnosesSignIns()
+	onPort := func(offset int) []string { return []string{fmt.Sprint("127.0.0.1:", cluster.Port+offset)} }
+	s.diagnosesWith(func(c *config.Settings) { c.CAFile = "" }, doctor.TLS, "expects TLS…RONDO_KAFKA_TLS=true")
+	s.diagnosesWith(func(c *config.Settings) { c.Brokers = onPort(0) }, doctor.TLS, "use the port of a listener with TLS")
+	s.diagnosesWith(func(c *config.Settings) { c.Brokers, c.CAFile = onPort(0), "" }, doctor.SignIn, "this listener takes no SASL")
+	s.diagnosesWith(func(c *config.Settings) { c.Brokers, c.SASLMechanism = onPort(3), "" }, doctor.TLS, "RONDO_KAFKA_TLS_CERT_FILE")
 
 	s.settings.SASLPassword = "wrong"
 	contains(t, s.rondoFails(1, "dlq tail"), "SASL Authentication Failed")
