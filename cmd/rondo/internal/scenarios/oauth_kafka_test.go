@@ -173,4 +173,11 @@ func TestDeployWithShortTokensAndAReplacedCertificate(t *testing.T) {
 	}
 	s.trade("sku,quantity\na,200\n", "customer_id,amount,currency\nrich,100,GBP\n", files)
 	s.want(`SELECT status, count(*) FROM orders GROUP BY 1 ORDER BY 1`, "CANCELLED 20, CONFIRMED 100")
+
+	// The broker does look at certificates, so the first ones would no longer have done.
+	expired := s.deployment(s.login("order", -time.Minute)...)
+	said, _ := expired.Rondo(t.Context(), "doctor", "order")
+	contains(t, said, fmt.Sprint("problem (tls): 127.0.0.1:", s.port+2))
+	said, _ = s.deployment(s.login("order", time.Hour)...).Rondo(t.Context(), "doctor", "order")
+	contains(t, said, "Examined 1 broker, 7 topics, 1 group")
 }
