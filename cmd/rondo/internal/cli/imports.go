@@ -88,6 +88,9 @@ func readFile[Entry any](
 	if result.IgnoredColumns != nil {
 		a.notef("%s: ignoring the columns %s", path, text.Join(result.IgnoredColumns))
 	}
+	if result.Warning != "" {
+		a.notef("%s: warning: %s", path, result.Warning)
+	}
 	return result, nil
 }
 

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -110,6 +112,9 @@ func (j *jsonLines) fillField(r *row, f field, value json.RawMessage) error {
 	if trimmed := strings.TrimSpace(cell); trimmed != cell && r.whole == nil && !j.asVersion1 {
 		cell = trimmed
 		j.readsOtherwise = true
+	}
+	if j.warning == "" && isID(name) && !norm.NFC.IsNormalString(cell) {
+		j.warning = fmt.Sprintf("line %d: %s", r.line, decomposed(name, cell))
 	}
 	r.put(f, cell)
 	return err

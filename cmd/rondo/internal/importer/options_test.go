@@ -144,6 +144,13 @@ func TestEncodingsAreToldAndNotGuessed(t *testing.T) {
 	})
 }
 
+func TestADecomposedIDInJSONLinesIsKeptWithAWarning(t *testing.T) {
+	result, err := Stock(strings.NewReader(`{"sku":"cafe\u0301","quantity":3}`), Options{})
+	if err != nil || len(result.Entries) != 1 || !strings.Contains(result.Warning, `line 1: sku "cafe\u0301" has decomposed`) {
+		t.Errorf("%+v, %v", result, err)
+	}
+}
+
 func TestWhatVersion1ReadOtherwise(t *testing.T) {
 	for _, c := range [][3]string{
 		{`{"sku":"WS ","quantity":3}`, "[{import WS 3 }]", "[{import WS  3 }]"},

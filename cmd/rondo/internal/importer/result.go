@@ -24,6 +24,7 @@ type Result[Entry any] struct {
 	// Skipped counts the entries that the problems spoil.
 	Skipped        int
 	IgnoredColumns []string
+	Warning        string
 	// Doubt, if set, says why the entries may be misread. They are good only for recognising a file
 	// that the first release imported.
 	Doubt error
@@ -88,5 +89,6 @@ func (ds *drafts[Entry]) result(t *table) Result[Entry] {
 		Problems:       ds.Problems,
 		Skipped:        len(ds.spoiled),
 		IgnoredColumns: t.ignored,
+		Warning:        t.warning,
 	}
 }

@@ -155,12 +155,15 @@ func (s *sheet) checkWidth(record, used []string) error {
 func (s *sheet) checkAccents(r row) error {
 	for i, cell := range r.cells[:s.required] {
 		if !norm.NFC.IsNormalString(cell) && isID(s.columns[i]) {
-			return fmt.Errorf("%s %+.60q has decomposed characters, and is another id than %.60q. "+
-				"Save the file as Unicode NFC; if the id really is so, use JSON Lines",
-				s.columns[i], cell, norm.NFC.String(cell))
+			return fmt.Errorf("%s. Save the file as Unicode NFC; if the id really is so, use JSON Lines",
+				decomposed(s.columns[i], cell))
 		}
 	}
 	return nil
+}
+
+func decomposed(column, id string) string {
+	return fmt.Sprintf("%s %+.60q has decomposed characters, and is another id than %.60q", column, id, norm.NFC.String(id))
 }
 
 // spilled tells harmless spare separators from a number that has run into a column which may be empty.

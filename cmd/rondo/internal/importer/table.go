@@ -60,6 +60,8 @@ type table struct {
 	// headers has the file's own name for each column of the layout. It and ignored are complete after a pass.
 	headers map[int]string
 	ignored []string
+	// warning is about the first value that is read as it stands, and may not be what was meant.
+	warning string
 	// separator is 0 for JSON Lines.
 	separator rune
 	// readsOtherwise says that the first release read the file in another way, and asVersion1 has it read so.
