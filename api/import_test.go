@@ -12,6 +12,8 @@ import (
 // Each file is imported by the command that names it.
 var importedFiles = []struct{ command, content string }{
 	{"stock import", "sku,quantity\nmug,100\nlamp,50\nmug,20\n"},
+	{"stock import", "sku,quantity,location\nrug,5,A-12\nrug,5,B-3\n"},
+	{"stock import", `{"sku": "WS ", "quantity": 3}`},
 	{"stock import --count", "sku,quantity\nlamp,40\n"},
 	{"account import", "customer_id,amount,currency\nrich,1000.50,GBP\nrich,9000,JPY\n"},
 	{"order import", `order_id,customer_id,sku,quantity,unit_price,currency,line_discount,line_tax,line_shipping
@@ -28,6 +30,8 @@ W-1,rich,lamp,1,20.00,GBP,4.00,3.06,5.00,web
 W-2,rich,kettle,1,30.00,GBP,4.00,,,
 W-3,rich,mug,1,2.55,GBP,,,,shop
 `},
+	{"order import", "order_id,customer_id,sku,quantity,unit_price,currency,discount\nR-1,rich,mug,1,2.55,GBP,0.15\n"},
+	{"order import", "order_id,customer_id,sku,quantity,unit_price,currency,locations\nS-1,rich,mug,1,2.55,GBP,york\n"},
 	{"order import", `{"order_id": "J-1", "customer_id": "rich", "currency": "GBP", ` +
 		`"lines": [{"sku": "mug", "quantity": 2, "unit_price": "2.55"}], ` +
 		`"adjustments": [{"kind": "discount", "amount": "-1"}], "metadata": {"gift": true}}`},
@@ -39,7 +43,7 @@ func importAgain(s *shop, released string) {
 	then.rondo("migrate")
 	workers := then.startAll()
 	then.importFiles()
-	s.want(`SELECT count(*), count(*) FILTER (WHERE status = 'CONFIRMED') FROM rondo_order.orders`, "8 6")
+	s.want(`SELECT count(*), count(*) FILTER (WHERE status = 'CONFIRMED') FROM rondo_order.orders`, "10 8")
 	before := s.books()
 	for _, w := range workers {
 		w.End(syscall.SIGTERM)

@@ -126,7 +126,7 @@ func schemaOfCustomJSON(t reflect.Type) *jsonschema.Schema {
 	case reflect.TypeFor[Money]():
 		return objectOf(field{"amount", amount}, field{"currency", currency})
 	case reflect.TypeFor[Settlement]():
-		return &jsonschema.Schema{Type: "string", Enum: []any{SettledOutside, WrittenOff}}
+		return &jsonschema.Schema{Type: "string", Enum: []any{SettledOutside, WrittenOff, Accepted}}
 	case reflect.TypeFor[json.RawMessage]():
 		return &jsonschema.Schema{Description: "JSON of the shop's own."}
 	}

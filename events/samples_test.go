@@ -20,6 +20,7 @@ func samples() []Payload {
 	answer := Answer{ForStep: fraud, Done: true, Result: score, By: "ann"}
 	move := TransferStock{"T-1", "mug", 3, "default", "leeds", "rebalancing", "ann"}
 	erasure := Erasure{"c-17", "erased-0123456789abcdef0123456789abcdef", []OrderID{"A-1"}, []Reference{"F-1"}, deadline}
+	end := CaseEnd{id, "dp_1", "lost", Resolution{Accepted, "ann", "no proof of delivery"}}
 	return []Payload{
 		PlaceOrder{order}, CancelOrder{id}, ReturnOrder{back},
 		OrderPlaced{Order: order, Deadline: deadline}, OrderConfirmed{Order: order, Paid: total},
@@ -36,6 +37,7 @@ func samples() []Payload {
 		Deposit{funds}, adjust, RefundPayment{undo, "c-17", saved}, ResolvePayment{resolve}, RefundReturn{credit},
 		Deposited{funds}, BalanceAdjusted{adjust, "it would leave KWD -1.000"}, PaymentCaptured{charge, Money{30, "GBP"}, "pi_1", nil},
 		PaymentDeclined{charge, InsufficientFunds}, PaymentRefunded{id, total, resolution, "c-17", "pi_1"}, RefundFailed{id}, ReturnRefunded{credit},
+		CloseCase{end}, CaseUpdated{CardCase{id, "dp_1", Dispute, "lost", total, "fraudulent"}}, CaseClosed{end},
 
 		AnswerStep{answer}, StepAnswered{answer}, UndoStep{undo, "fraud", 600_000}, ResolveStep{resolve, "fraud"},
 		StepSucceeded{fraud, score, &Bill{"c-17", total, saved, deadline, order.Breakdown()}, Allocation{{"leeds", items}}}, StepRefused{fraud, "stolen card"},

@@ -26,6 +26,10 @@ func adopt(s State, message events.Payload) (change Change, err error) {
 			withFee := m.Amount.Minor > s.Payment.Total.Minor
 			change, err = s.undo(m, withFee, m.Resolution)
 		}
+	case events.CaseUpdated:
+		change, err = s.updateCase(m.CardCase)
+	case events.CaseClosed:
+		change, err = s.closeCase(events.CloseCase(m))
 	case events.ReturnRefunded:
 		if s.Payment.Status == Captured {
 			change, err = s.credited(m.Credit)

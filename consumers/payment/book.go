@@ -44,6 +44,7 @@ type book struct {
 	earlier  map[movementID]movement
 	balances map[accountID]*int64
 	tokens   inbox.Tokens
+	cases    caseBook
 
 	changedOrders   map[events.OrderID]bool
 	changedAccounts map[accountID]bool // true if it may be below zero
@@ -144,6 +145,7 @@ func (b *book) state(message events.Payload) State {
 	}
 	order := events.OrderID(message.Key())
 	s.Payment = b.payments[order]
+	s.cases = b.cases.byOrder[order]
 	s.Compensated = b.tokens.Claimed(events.RefundToken(order))
 	if fee, charged := b.fees[account.currency]; charged {
 		s.Fee, _ = account.currency.Parse(fee) // checked at the start
@@ -154,6 +156,9 @@ func (b *book) state(message events.Payload) State {
 func (b *book) apply(message events.Payload, c Change) {
 	account, order := b.accountOf(message), events.OrderID(message.Key())
 	row := b.postingFor(order, account, c)
+	if c.cardCase.ID != "" {
+		row = b.applyCase(c.cardCase)
+	}
 	if c.Payment.Status != "" {
 		b.payments[order] = c.Payment
 		b.changedOrders[order] = true

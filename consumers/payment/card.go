@@ -1,6 +1,7 @@
 package payment
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/rondo/rondo/events"
@@ -52,6 +53,7 @@ type cardReply struct {
 	cardCall
 	charged bool
 	decline events.Decline
+	refund  events.CaseID
 }
 
 // ask stores a payment, and has a call made for it.
@@ -107,6 +109,8 @@ func (s State) review(c cardCall) error {
 // hear takes a reply.
 func (s State) hear(r cardReply) (Change, error) {
 	switch {
+	case s.cases[r.refund].ID != "": // its webhook has overtaken the reply
+		return Change{}, fmt.Errorf("refund %s has failed: %s", r.refund, s.cases[r.refund].Cause)
 	case r.charges():
 		return s.hearCharge(r), nil
 	case r.Step == credit:

@@ -76,6 +76,7 @@ type State struct {
 	Now time.Time
 
 	earlier movement // under the message's reference
+	cases   map[events.CaseID]Case
 }
 
 // Change is what to store and send. Its zero value does nothing.
@@ -87,6 +88,7 @@ type Change struct {
 
 	movement movement
 	call     cardCall
+	cardCase Case
 }
 
 // Decide returns what a message does to the money.
@@ -111,7 +113,11 @@ func Decide(s State, message events.Payload) (Change, error) {
 	case events.ResolvePayment:
 		return s.undo(m, false, m.Resolution)
 	case events.RefundReturn:
-		return s.refundReturn(m)
+		return s.refundReturnOnce(m)
+	case events.CloseCase:
+		return s.closeCase(m)
+	case cardNews:
+		return s.hearNews(m)
 	case cardCall:
 		return Change{}, s.review(m)
 	case cardReply:

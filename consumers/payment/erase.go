@@ -24,6 +24,8 @@ func erase(ctx context.Context, tx *consumers.Tx, _ *events.Message, e events.Er
 	if err := queuePaymentErasures(ctx, tx, &writes, e); err != nil {
 		return fmt.Errorf("read the payments to erase: %w", err)
 	}
+	writes.Queue(`UPDATE card_cases SET resolution = jsonb_set(resolution::jsonb, '{note}', to_jsonb(@erased::text))::json
+		WHERE order_id = ANY(@orders) AND resolution IS NOT NULL`, args)
 	writes.Queue(`SET LOCAL enable_seqscan = on`) // an index by customer would slow every sale
 	writes.Queue(`SELECT FROM accounts WHERE customer_id IN (@id, @pseudonym) ORDER BY customer_id, currency FOR UPDATE`, args)
 	writes.Queue(`

@@ -32,6 +32,8 @@ type Settings struct {
 	StripeURL string                             `envconfig:"RONDO_STRIPE_URL" default:"https://api.stripe.com" desc:"Where Stripe's API is."`
 
 	StripeRatePercent int `envconfig:"RONDO_STRIPE_RATE_PERCENT" default:"80" min:"1" desc:"Percent of Stripe's rate limits (100 requests a second, 25 for one endpoint) that one copy may use. Divide it among the copies."`
+
+	StripeWebhookSecret string `envconfig:"RONDO_STRIPE_WEBHOOK_SECRET" secret:"true" desc:"Signing secret of Stripe's webhooks, or several separated by commas. With it, the worker takes them at /v1/stripe/webhook."`
 }
 
 // Validate refuses a bad route or list of tokens, a fee that its currency cannot hold, and a URL that is none.
@@ -46,6 +48,9 @@ func (s *Settings) Validate() error {
 			problems = append(problems, fmt.Errorf("RONDO_PAYMENT_FEES: the fee for %s is negative", currency))
 		}
 	}
+	if s.StripeWebhookSecret != "" && s.StripeKey == "" {
+		problems = append(problems, errors.New("RONDO_STRIPE_WEBHOOK_SECRET: needs RONDO_STRIPE_KEY, to find each event's order"))
+	}
 	if !consumers.IsWebURL(s.StripeURL) {
 		problems = append(problems, errors.New("RONDO_STRIPE_URL: not an http or https URL"))
 	}
@@ -53,7 +58,7 @@ func (s *Settings) Validate() error {
 }
 
 // cardProvider returns the provider that the settings choose.
-func (s *Settings) cardProvider() (cardProvider, error) {
+func (s *Settings) cardProvider() (*stripeProvider, error) {
 	if s.StripeKey == "" {
 		return nil, errors.New("the order is paid by card, and RONDO_STRIPE_KEY is not set")
 	}
@@ -81,6 +86,7 @@ func New(settings *Settings) consumers.Consumer {
 		Handlers: []consumers.Handler{{Handle: decide, Of: []events.Payload{
 			events.Deposit{}, events.AdjustBalance{},
 			events.StockReserved{}, events.RefundPayment{}, events.ResolvePayment{}, events.RefundReturn{},
+			events.CloseCase{},
 		}}, consumers.OnErasure[events.EraseAccounts](erase)},
 		Caller: consumers.Caller{Of: []events.Payload{cardCall{}}, Call: call, Reply: decide, Review: decide},
 		Configure: func(c *consumers.Consumer) {
@@ -89,6 +95,9 @@ func New(settings *Settings) consumers.Consumer {
 			}
 		},
 		Setup: func(w *consumers.Worker) error {
+			if provider, err := cards(); err == nil {
+				settings.serveWebhooks(w, provider, decide)
+			}
 			if settings.Routed() { // a released copy would charge before the steps
 				w.RequireFinishedUpgrade(events.RouteVariable)
 			}
@@ -98,6 +107,7 @@ func New(settings *Settings) consumers.Consumer {
 		Adopt: consumers.Handler{Handle: settings.handler(adopt, true), Of: []events.Payload{
 			events.Deposited{}, events.BalanceAdjusted{},
 			events.PaymentCaptured{}, events.PaymentDeclined{}, events.PaymentRefunded{}, events.ReturnRefunded{},
+			events.CaseUpdated{}, events.CaseClosed{},
 		}},
 	}
 }

@@ -23,7 +23,7 @@ type cardProvider interface {
 	// Reverse makes sure that the order costs the card nothing, now or later. The outcome says if it had been charged.
 	Reverse(context.Context, cardRequest) (cardOutcome, error)
 	// Refund gives the request's total back, once for each request id.
-	Refund(context.Context, cardRequest) error
+	Refund(context.Context, cardRequest) (cardOutcome, error)
 }
 
 // cardRequest is a stored call, as a provider gets it.
@@ -43,6 +43,8 @@ type cardOutcome struct {
 	intent  string
 	charged bool
 	decline events.Decline
+	// refund is the provider's id of the one that was made.
+	refund events.CaseID
 }
 
 // callProvider makes one attempt at a stored call, and returns its cardReply.
@@ -62,7 +64,7 @@ func callProvider(ctx context.Context, p cardProvider, m *events.Message, since 
 	case reverse:
 		outcome, err = p.Reverse(ctx, request)
 	case credit:
-		err = p.Refund(ctx, request)
+		outcome, err = p.Refund(ctx, request)
 	default:
 		err = consumers.Permanent(fmt.Errorf("a card has no step %q", call.Step))
 	}
@@ -72,5 +74,5 @@ func callProvider(ctx context.Context, p cardProvider, m *events.Message, since 
 	if outcome.intent != "" {
 		call.Card.PaymentIntent = outcome.intent
 	}
-	return cardReply{cardCall: call, charged: outcome.charged, decline: outcome.decline}, nil
+	return cardReply{cardCall: call, charged: outcome.charged, decline: outcome.decline, refund: outcome.refund}, nil
 }

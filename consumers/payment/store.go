@@ -16,6 +16,7 @@ func (b *book) Load(queries *pgx.Batch) {
 		b.loadPayments(queries, n.orders)
 	}
 	b.tokens.Load(queries, n.tokens)
+	b.cases.load(queries, b.messages)
 	if len(n.movements) > 0 {
 		b.loadMovements(queries, n.movements)
 	}
@@ -84,6 +85,7 @@ func (b *book) Store(writes *pgx.Batch) {
 	b.insertPostings(writes)
 	b.insertMovements(writes)
 	b.tokens.Store(writes)
+	b.cases.store(writes)
 }
 
 func (b *book) storePayments(writes *pgx.Batch) {

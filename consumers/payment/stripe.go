@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"net/http"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -37,6 +38,10 @@ type stripeProvider struct {
 func newStripeProvider(s *Settings) *stripeProvider {
 	client := consumers.NewHTTPClient()
 	client.Transport = newThrottle(client.Transport, s.StripeRatePercent)
+	return &stripeProvider{api: newStripeClient(s, client)}
+}
+
+func newStripeClient(s *Settings, client *http.Client) *stripe.Client {
 	backends := stripe.NewBackendsWithConfig(&stripe.BackendConfig{
 		URL:               new(strings.TrimSuffix(s.StripeURL, "/")),
 		HTTPClient:        client,
@@ -44,7 +49,7 @@ func newStripeProvider(s *Settings) *stripeProvider {
 		EnableTelemetry:   new(false),
 		LeveledLogger:     &stripe.LeveledLogger{Level: stripe.LevelNull},
 	})
-	return &stripeProvider{api: stripe.NewClient(s.StripeKey, stripe.WithBackends(backends))}
+	return stripe.NewClient(s.StripeKey, stripe.WithBackends(backends))
 }
 
 // The currencies that Stripe does not count in hundredths. It does so count ISK and UGX, which have no fractions.
@@ -55,15 +60,30 @@ var (
 	stripeThousandths = []events.Currency{"BHD", "JOD", "KWD", "OMR", "TND"}
 )
 
+func stripeDigits(currency events.Currency) int {
+	switch {
+	case slices.Contains(stripeWholeUnits, currency):
+		return 0
+	case slices.Contains(stripeThousandths, currency):
+		return 3
+	}
+	return 2
+}
+
+// moneyOf converts from Stripe's unit. Where that is finer than the currency's, Stripe moves only whole ones.
+func moneyOf(amount int64, code stripe.Currency) events.Money {
+	currency := events.Currency(strings.ToUpper(string(code)))
+	own, _ := currency.Digits()
+	theirs := stripeDigits(currency)
+	if own >= theirs {
+		return events.Money{Minor: amount * int64(math.Pow10(own-theirs)), Currency: currency}
+	}
+	return events.Money{Minor: amount / int64(math.Pow10(theirs-own)), Currency: currency}
+}
+
 // stripeAmount converts money to Stripe's unit, which is not always the currency's own. It never rounds.
 func stripeAmount(m events.Money) (amount int64, exact bool) {
-	theirs := 2
-	switch {
-	case slices.Contains(stripeWholeUnits, m.Currency):
-		theirs = 0
-	case slices.Contains(stripeThousandths, m.Currency):
-		theirs = 3
-	}
+	theirs := stripeDigits(m.Currency)
 	own, _ := m.Currency.Digits()
 	if theirs >= own {
 		return m.Minor * int64(math.Pow10(theirs-own)), true

@@ -9,6 +9,7 @@ import (
 	"github.com/stripe/stripe-go/v85"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/events"
 )
 
 var (
@@ -25,7 +26,7 @@ func (p *stripeProvider) Reverse(ctx context.Context, r cardRequest) (cardOutcom
 	for _, intent := range found {
 		if paidFor(intent, r) {
 			outcome = cardOutcome{intent: intent.ID, charged: true}
-			err = p.refund(ctx, r, intent.ID)
+			outcome.refund, err = p.refund(ctx, r, intent.ID)
 		} else {
 			err = p.cancel(ctx, intent)
 		}
@@ -80,27 +81,28 @@ func (p *stripeProvider) endSession(
 	return nil
 }
 
-func (p *stripeProvider) Refund(ctx context.Context, r cardRequest) error {
-	return p.refund(ctx, r, r.Card.PaymentIntent)
+func (p *stripeProvider) Refund(ctx context.Context, r cardRequest) (cardOutcome, error) {
+	refund, err := p.refund(ctx, r, r.Card.PaymentIntent)
+	return cardOutcome{refund: refund}, err
 }
 
 // refund succeeds only once Stripe says that the refund has. Its request is that of version 1 to the letter,
 // so that copies of both versions can take turns at one call.
-func (p *stripeProvider) refund(ctx context.Context, r cardRequest, intent string) error {
+func (p *stripeProvider) refund(ctx context.Context, r cardRequest, intent string) (events.CaseID, error) {
 	amount, exact := stripeAmount(r.Total)
 	if !exact {
-		return consumers.Permanent(fmt.Errorf("%s is finer than Stripe can refund", r.Total))
+		return "", consumers.Permanent(fmt.Errorf("%s is finer than Stripe can refund", r.Total))
 	}
 	round := strconv.FormatInt(r.since.UnixMicro(), 10)
 	params := &stripe.RefundListParams{PaymentIntent: &intent}
 	params.Limit = new(int64(pageSize))
 	for earlier, err := range p.api.V1Refunds.List(ctx, params).All(ctx) { // the newest first
 		if err != nil {
-			return describe(err)
+			return "", describe(err)
 		}
 		redriven := hasFailed(earlier) && earlier.Metadata[roundTag] != round
 		if earlier.Metadata[refundTag] == r.id && !redriven {
-			return refundError(earlier)
+			return events.CaseID(earlier.ID), refundError(earlier)
 		}
 	}
 	refund, err := write(r, "refund-"+round, func(key stripe.Params) (*stripe.Refund, error) {
@@ -112,9 +114,9 @@ func (p *stripeProvider) refund(ctx context.Context, r cardRequest, intent strin
 		})
 	})
 	if err != nil {
-		return finalIfRefused(err)
+		return "", finalIfRefused(err)
 	}
-	return refundError(refund)
+	return events.CaseID(refund.ID), refundError(refund)
 }
 
 func hasFailed(refund *stripe.Refund) bool {

@@ -85,6 +85,7 @@ func (a *app) root() *cobra.Command {
 			a.accountImport(), a.accountAdjust(), a.accountList(), a.accountHistory()),
 		group("report", "Print the books for a period", a.reportSales(), a.reportTrialBalance(), a.reportLedger()),
 		group("customer", "Erase a customer", a.customerErase()),
+		a.cases(),
 		group("dlq", "Inspect and redrive dead letters",
 			a.dlqTail(), a.dlqList(), a.dlqShow(), a.dlqAssign(), a.dlqRedrive(), a.dlqAbandon()),
 		group("offsets", "Show and move consumers' positions", a.offsetsShow(), a.offsetsReset()),

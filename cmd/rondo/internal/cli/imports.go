@@ -190,6 +190,13 @@ func allPlaced(ctx context.Context, t *shop.Tools, orders []events.Order) bool {
 	return err == nil && len(novelty) > 0 && !slices.ContainsFunc(novelty, isNews)
 }
 
+func locationsIn(orders []events.Order) (all []events.Location) {
+	for _, entry := range orders {
+		all = append(all, entry.Locations...)
+	}
+	return all
+}
+
 // placing is an events.PlaceOrder that points to its order.
 type placing struct{ *events.Order }
 
@@ -208,6 +215,9 @@ func (a *app) placeOrders(
 	}
 	novelty, err := compare(result)
 	if err != nil {
+		return err
+	}
+	if err := t.Books.Locations.Check(ctx, locationsIn(result.Entries)...); err != nil {
 		return err
 	}
 	// A large import has no room for copies of its orders, so they are sorted out in place and sent by reference.

@@ -115,6 +115,11 @@ func (r *receiptImport[Entry]) run(ctx context.Context, a *app, sender admin.Sen
 	result, err := readFile(a, r.importFlags, path, r.read)
 	if err == nil && r.amend != nil {
 		err = r.amend(result.Entries)
+	} else if err == nil && !r.dryRun {
+		result, err = asImported(result, func(former importer.Result[Entry]) ([]shop.Novelty, error) {
+			ref := cmp.Or(r.givenRef, r.kind.Reference(former.Entries, len(former.Problems) > 0))
+			return r.kind.CompareWithRelease1(ctx, former.Entries, ref)
+		})
 	}
 	if err != nil {
 		return err

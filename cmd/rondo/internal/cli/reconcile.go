@@ -21,12 +21,17 @@ type reconciling struct {
 	format
 	repair, execute bool
 	every           time.Duration
+	stripe          stripeFlags
+	withStripe      *shop.StripeComparison
 }
 
 func (a *app) reconcile() *cobra.Command {
 	var r reconciling
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *shop.Tools, _ []string) (err error) {
+		r.withStripe, err = r.stripe.comparison(t, r.Reconciliation)
 		switch {
+		case err != nil:
+			return err
 		case r.execute && !r.repair:
 			return admin.Usagef("--execute goes with --repair")
 		case r.every < 0:
@@ -49,6 +54,7 @@ func (a *app) reconcile() *cobra.Command {
 	flags.BoolVar(&r.execute, "execute", false, "with --repair, send those messages")
 	flags.DurationVar(&r.every, "every", 0,
 		"run again after so long, and serve /metrics on RONDO_HTTP_ADDR (default "+reconcileAddr+")")
+	r.stripe.add(cmd)
 	return r.flags(cmd, 1000)
 }
 
@@ -59,6 +65,8 @@ type reconciled struct {
 	// withChecks names the consumers whose own checks ran, and external those that could not be compared.
 	withChecks, external []string
 	comparedOrders       bool
+	// atStripe is nil without --stripe.
+	atStripe *shop.StripeCompared
 	// unmended counts the findings that had no repair sent.
 	unmended map[shop.Mismatch]int
 }
@@ -70,6 +78,10 @@ func (r *reconciled) count(f shop.Finding) {
 	} else {
 		r.unmended[f.Kind]++
 	}
+}
+
+func (r *reconciled) isPartial() bool {
+	return len(r.external)+len(r.Unfound) > 0 || r.atStripe != nil && r.atStripe.Skipped > 0
 }
 
 func (r reconciling) listing() listing[shop.Finding] {
@@ -90,7 +102,7 @@ func (r reconciling) once(ctx context.Context, a *app, t *shop.Tools) (reconcile
 	how := shop.RepairOptions{SingledOut: r.Order != "", Execute: r.execute}
 	r.quiet = true
 	err := r.listing().stream(a, r.format, func(visit func(shop.Finding) error) (err error) {
-		shopErr := r.checkOrders(ctx, t, &result, func(f shop.Finding) (err error) {
+		found := func(f shop.Finding) (err error) {
 			if r.repair {
 				if f, err = t.Repairer.Repair(ctx, f, how); err != nil {
 					return err
@@ -98,13 +110,15 @@ func (r reconciling) once(ctx context.Context, a *app, t *shop.Tools) (reconcile
 			}
 			result.count(f)
 			return visit(f)
-		})
+		}
+		shopErr := r.checkOrders(ctx, t, &result, found)
+		stripeErr := r.checkStripe(ctx, &result, found)
 		result.withChecks, err = t.Checks.Run(ctx, string(r.Order), func(own admin.Finding) error {
 			f := r.ownFinding(own)
 			result.count(f)
 			return visit(f)
 		})
-		return cmp.Or(shopErr, err)
+		return cmp.Or(shopErr, stripeErr, err)
 	})
 	if err != nil {
 		return result, err
@@ -156,6 +170,10 @@ func (r reconciling) sumUp(sayf func(format string, args ...any), result reconci
 	if result.comparedOrders {
 		checked = append(checked, text.Count(result.Orders, "order"))
 	}
+	if result.atStripe != nil {
+		sayUncompared(sayf, *result.atStripe)
+		checked = append(checked, text.Count(result.atStripe.Orders, "card payment")+" against Stripe")
+	}
 	if len(result.withChecks) > 0 {
 		checked = append(checked, "the findings of "+text.Join(result.withChecks))
 	}
@@ -171,7 +189,7 @@ func (r reconciling) verdict(result reconciled) string {
 	switch {
 	case result.found == 0 && !result.comparedOrders:
 		return "there are none."
-	case result.found == 0 && len(result.external)+len(result.Unfound) > 0:
+	case result.found == 0 && result.isPartial():
 		return "the books that can be seen agree."
 	case result.found == 0:
 		return "the books agree."

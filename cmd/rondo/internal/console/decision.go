@@ -26,10 +26,12 @@ func decisionOf(f *form) (d decision, _ error) {
 		d = cancelling{}
 	case "resolve":
 		d = resolvingOf(f)
+	case "close-case":
+		d = closingCaseOf(f)
 	case "approve", "refuse":
 		d = answeringOf(f, f.Get("action") == "approve")
 	default:
-		return nil, badRequest("action must be one of cancel, resolve, approve, refuse.")
+		return nil, badRequest("action must be one of cancel, resolve, approve, refuse, close-case.")
 	}
 	return d, f.err
 }

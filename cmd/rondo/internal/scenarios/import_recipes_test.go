@@ -33,7 +33,24 @@ func TestImportsOfTheManualsRecipes(t *testing.T) {
 	contains(t, s.exit(2, orderHeader, "order", "import", "-", "--set", "colour=red"), `there is no field "colour"`)
 }
 
-func TestImportsOfVersion1AreRecognised(t *testing.T) {
+func TestImportsOfEqualDeliveriesToTwoLocationsBothCount(t *testing.T) {
+	s := newShop(t)
+	s.start("order", "inventory")
+	s.exit(0, "sku,quantity\na,5\n", "stock", "import", "-", "--ref", "truck", "--wait")
+	s.rondo("location add leeds")
+	s.rondo("location add york")
+	const leeds = "sku,quantity,location\na,5,leeds\n"
+	s.exit(0, leeds, "stock", "import", "-", "--ref", "truck", "--wait")
+	contains(t, s.exit(0, leeds+"a,5,york\n", "stock", "import", "-", "--ref", "truck", "--wait"), "1 already imported")
+	s.want(`SELECT location, available FROM located_stock ORDER BY 1`, "default 5, leeds 5, york 5")
+
+	const order = "order_id,customer_id,sku,quantity,unit_price,currency,locations\nA,c,a,6,1,GBP,york;"
+	contains(t, s.exit(1, order+"leds\n", "order", "import", "-"), `"leds"`)
+	s.exit(0, order+"leeds\n", "order", "import", "-")
+	s.await(`SELECT location, reserved FROM located_stock ORDER BY 1`, "default 0, leeds 1, york 5")
+}
+
+func TestImportsOfRelease1AreRecognised(t *testing.T) {
 	s := newShop(t)
 	s.start("order")
 	const rated = "order_id,customer_id,sku,quantity,unit_price,currency,discount\nR,c,a,1,10,GBP,0.15\n"

@@ -35,6 +35,7 @@ type facts struct {
 	stockTimes rowTimes
 	money      payment.State
 	moneyTimes rowTimes
+	cases      []Case
 	steps      map[events.StepName]step.State
 	notices    []notice
 }
@@ -158,6 +159,9 @@ func (f *facts) readMoney(ctx context.Context, tx pgx.Tx) (err error) {
 		&p.Status, &p.Customer, &p.Total.Currency, &p.Total.Minor, &p.Fee, &p.Refunded, &p.Decline,
 		&p.Resolution, &p.Card, &p.Undoing, &p.Returns, &f.moneyTimes.created, &f.moneyTimes.updated)
 	if err != nil {
+		return err
+	}
+	if f.cases, err = readCases(ctx, tx, CaseFilter{Order: f.id}); err != nil {
 		return err
 	}
 	f.money.Compensated, err = inbox.IsClaimed(ctx, tx, events.RefundToken(f.id))

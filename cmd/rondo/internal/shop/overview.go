@@ -80,6 +80,7 @@ func (o Overview) Status(ctx context.Context) (Status, error) {
 		status.Add(admin.Problem{Kind: admin.DatabaseUnreachable, Consumer: order.Name, Cause: err.Error()})
 		return status, nil //nolint:nilerr // it is one of the problems
 	}
+	o.addCases(ctx, &status)
 	status.Amend(func(p *admin.Problem) { o.Annotate(ctx, p) })
 	return status, nil
 }

@@ -58,6 +58,9 @@ func (r Reconciler) Check(ctx context.Context, what Reconciliation, found func(F
 	if err != nil || !sight[order.Name] {
 		return compared, cmp.Or(err, ErrAbsent)
 	}
+	if err := r.checkCases(ctx, sight, what.Order, found); err != nil {
+		return compared, err
+	}
 	if what.Order != "" {
 		s, err := r.checkPage(ctx, sight, page{ids: []string{string(what.Order)}}, 0, found)
 		compared.add(s)

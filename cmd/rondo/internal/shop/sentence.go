@@ -41,6 +41,8 @@ func (t trace) tell(story *Story) {
 		story.close(fmt.Sprintf("%s and waits for %s.", is, t.at.Words), lead(t.at.Problem))
 	case t.at.Place != "":
 		story.waitsFor(is+" and", t.awaited.Type, t.at, story.leadOf(t.at.Problem))
+	case t.unendedCase() != nil:
+		story.tellCase(is, *t.unendedCase())
 	case len(story.Unseen) > 0:
 		story.Words = is + ". Nothing that can be seen is left to do, but not everything could be seen."
 	default:

@@ -34,6 +34,7 @@ type Tools struct {
 	Stakes     Stakes
 	Returns    Returns
 	Resolver   Resolver
+	Cases      Cases
 	Books      Books
 	Reports    Reports
 	Reconciler Reconciler
@@ -60,6 +61,7 @@ func Open(cfg admin.Config) *Tools {
 		Stakes:     Stakes{tools: general},
 		Returns:    returns,
 		Resolver:   Resolver{tools: general, orders: orders, stories: stories, returns: returns},
+		Cases:      Cases{tools: general},
 		Books:      Books{tools: general, Locations: Locations{tools: general}},
 		Reports:    Reports{tools: general},
 		Reconciler: Reconciler{tools: general},

@@ -37,6 +37,8 @@ type Story struct {
 	Place    admin.Place `json:"place,omitempty"`
 	// Waits is what else any consumer has left to do for the order.
 	Waits []admin.Wait `json:"waits,omitempty"`
+	// Cases are the refunds and disputes that Stripe told of.
+	Cases []Case `json:"cases,omitempty"`
 	// Settled says that every consumer is known to have finished with it.
 	Settled bool `json:"settled"`
 	// Problem is what keeps the order from moving, and Command is its remedy. Both
@@ -81,7 +83,7 @@ func (s Stories) Explain(ctx context.Context, id events.OrderID) (Story, error) 
 	story := Story{
 		OrderID: id, Status: t.order.Status, Reason: t.order.Reason, Step: t.order.CausedBy, Cause: t.order.Cause,
 		Route: t.stages(), Archived: t.archived, Timeline: t.timeline(), Options: t.options(),
-		Allocation: t.stock.Reservation.Allocation,
+		Allocation: t.stock.Reservation.Allocation, Cases: t.cases,
 	}
 	if story.Waits, story.Unseen, err = s.elsewhere(ctx, t); err != nil {
 		return Story{}, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 )
 
 // Payment methods and customers that do not simply pay.
@@ -28,9 +29,13 @@ const (
 	Failed      Status = "failed"
 )
 
-// object is a refund, and what a PaymentIntent has in common with one.
+// object is a refund or a dispute, and what a PaymentIntent has in common with one.
 type object struct {
+	Object   string            `json:"object"`
 	ID       string            `json:"id"`
+	Created  int64             `json:"created"`
+	Intent   string            `json:"payment_intent,omitempty"`
+	Currency string            `json:"currency"`
 	Amount   int64             `json:"amount"`
 	Status   Status            `json:"status"`
 	Metadata map[string]string `json:"metadata"`
@@ -39,12 +44,13 @@ type object struct {
 // Intent is a PaymentIntent.
 type Intent struct {
 	object
-	Currency  string   `json:"currency"`
+	Received  int64    `json:"amount_received"`
 	LastError *problem `json:"last_payment_error"`
 
 	method       string
 	fromCheckout bool
 	refunds      []object
+	disputes     []object
 }
 
 // Refunded sums the refunds that have one of some statuses.
@@ -75,7 +81,10 @@ func (a *account) add(i *Intent) {
 }
 
 func newIntent(id string, amount int64, currency string, status Status) *Intent {
-	return &Intent{object: object{id, amount, status, map[string]string{}}, Currency: currency}
+	return &Intent{object: object{
+		Object: "payment_intent", ID: id, Created: time.Now().Unix(), Currency: currency, Amount: amount, Status: status,
+		Metadata: map[string]string{},
+	}}
 }
 
 // Authorise puts a hold on a card, as a checkout does.

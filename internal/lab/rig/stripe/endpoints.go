@@ -88,6 +88,7 @@ func listIntents(r request) answer {
 		}
 		listed = r.byCustomer[customer]
 	}
+	listed = slices.DeleteFunc(slices.Clone(listed), func(i *Intent) bool { return !r.covers(i.object) })
 	return page(r, listed, func(i *Intent) string { return i.ID })
 }
 
@@ -128,6 +129,7 @@ func confirm(r request, i *Intent) answer {
 		return fail(http.StatusPaymentRequired, *i.LastError)
 	}
 	i.Status = Succeeded
+	i.Received = i.Amount
 	return retrieve(r, i)
 }
 
@@ -137,6 +139,7 @@ func capture(r request, i *Intent) answer {
 	}
 	i.Status = Succeeded
 	i.Amount = cmp.Or(r.number("amount_to_capture"), i.Amount)
+	i.Received = i.Amount
 	maps.Copy(i.Metadata, r.metadata())
 	return retrieve(r, i)
 }
@@ -190,17 +193,9 @@ func expire(_ request, i *Intent) answer {
 	return encode(http.StatusOK, i.session())
 }
 
-func listRefunds(r request, i *Intent) answer {
-	return page(r, i.refunds, func(refund object) string { return refund.ID })
-}
-
 func refund(r request, i *Intent) answer {
-	made := object{
-		ID:       fmt.Sprintf("re_%s_%d", i.ID, len(i.refunds)),
-		Amount:   r.number("amount"),
-		Status:   cmp.Or(r.Refund, Succeeded),
-		Metadata: r.metadata(),
-	}
+	made := i.newRefund(r.number("amount"), cmp.Or(r.Refund, Succeeded))
+	made.Metadata = r.metadata()
 	switch {
 	case i.Status != Succeeded:
 		return badRequest("the PaymentIntent has no charge")

@@ -1,0 +1,265 @@
+package shop
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/events"
+)
+
+const (
+	// CardCaseOpen is the problem of a refund or dispute at Stripe that a person has yet to close.
+	CardCaseOpen admin.ProblemKind = "card_case_open"
+	// CaseOpen is the same as a finding.
+	CaseOpen = Mismatch(CardCaseOpen)
+	// InCardCase is the place of an order that only such a case keeps from being settled.
+	InCardCase admin.Place = "card_case"
+)
+
+// Cases lists and closes what Stripe's webhooks told of.
+type Cases struct{ tools *admin.Tools }
+
+// Case is a refund or a dispute, with what has become of it.
+type Case struct {
+	events.CardCase
+	Open       bool              `json:"open"`
+	AwaitsBank bool              `json:"awaits_bank"`
+	Resolution events.Resolution `json:"resolution,omitzero"`
+	UpdatedAt  time.Time         `json:"updated_at"`
+	ClosedAt   *time.Time        `json:"closed_at,omitempty"`
+}
+
+// CaseFilter chooses cases. Its zero value takes all.
+type CaseFilter struct {
+	Order    events.OrderID
+	Case     events.CaseID
+	OnlyOpen bool
+	Limit    int
+}
+
+func readCases(ctx context.Context, tx pgx.Tx, f CaseFilter) ([]Case, error) {
+	var all []Case
+	var c payment.Case
+	var updated time.Time
+	var closed *time.Time
+	rows, _ := tx.Query(ctx, `SELECT * FROM card_case_list($1, $2, $3, $4)`, f.Order, f.Case, f.OnlyOpen, f.Limit)
+	columns := []any{
+		&c.OrderID, &c.ID, &c.What, &c.Status, &c.Amount.Currency, &c.Amount.Minor, &c.Cause, &c.Settled, &c.Resolution,
+		&updated, &closed,
+	}
+	_, err := pgx.ForEachRow(rows, columns, func() error {
+		all = append(all, Case{
+			CardCase: c.CardCase, Open: c.NeedsPerson(), AwaitsBank: c.AwaitsBank(), Resolution: c.Resolution,
+			UpdatedAt: updated.UTC(), ClosedAt: closed,
+		})
+		c, closed = payment.Case{}, nil
+		return nil
+	})
+	return all, err
+}
+
+// List returns the oldest first.
+func (cs Cases) List(ctx context.Context, f CaseFilter) ([]Case, error) {
+	read := func(ctx context.Context, tx pgx.Tx) ([]Case, error) { return readCases(ctx, tx, f) }
+	return admin.Fetch(ctx, cs.tools.Schema(payment.Name), "list the card cases", read)
+}
+
+func (cs Cases) find(ctx context.Context, id events.CaseID) (Case, error) {
+	found, err := cs.List(ctx, CaseFilter{Case: id})
+	switch {
+	case err != nil:
+		return Case{}, err
+	case len(found) != 1 || id == "":
+		return Case{}, fmt.Errorf("there is no case %.80q; `rondo case list` shows them", id)
+	}
+	return found[0], nil
+}
+
+// CaseDecision is how a person ends a case.
+type CaseDecision struct {
+	Case events.CaseID
+	// Seen, if set, is the status that they decided on.
+	Seen events.CaseStatus
+	As   events.Settlement
+	Note string
+	Wait bool
+}
+
+// Close sends a decision, and returns the case as it stood.
+func (cs Cases) Close(ctx context.Context, d CaseDecision) (Case, error) {
+	c, err := cs.find(ctx, d.Case)
+	switch {
+	case err != nil:
+		return c, err
+	case !c.Open:
+		return c, fmt.Errorf("case %s needs no person: %s", c.ID, c.State())
+	case d.Seen != "" && d.Seen != c.Status:
+		return c, fmt.Errorf("nothing was changed, as the case has moved on: %s", c.Words())
+	}
+	by := events.Resolution{As: d.As, By: cs.tools.Actor, Note: d.Note}
+	command := events.CloseCase{CaseEnd: events.CaseEnd{ForOrder: c.ForOrder, ID: c.ID, Status: c.Status, Resolution: by}}
+	if err := command.Validate(); err != nil {
+		return c, admin.Usagef("%w", err)
+	}
+	if err := (payment.Case{CardCase: c.CardCase}).CheckEnd(d.As); err != nil {
+		return c, err
+	}
+	if err := cs.tools.Sender.Send(ctx, payment.Name, command); err != nil {
+		return c, err
+	}
+	note := fmt.Sprintf("%s as %s: %s", c.ID, d.As, d.Note)
+	if err := cs.tools.Deeds.Note(ctx, payment.Name, "closed a case", c.Key(), note); err != nil || !d.Wait {
+		return c, err
+	}
+	if err := cs.tools.Sender.AwaitApplied(ctx, payment.Name, command); err != nil {
+		return c, err
+	}
+	now, err := cs.find(ctx, d.Case)
+	if err == nil && now.Resolution != by {
+		return c, fmt.Errorf("the case moved on meanwhile: %s (%s)", now.Words(), now.State())
+	}
+	return c, err
+}
+
+// Words says what happened at Stripe.
+func (c Case) Words() string {
+	var words string
+	switch c.What {
+	case events.Dispute:
+		words = fmt.Sprintf("dispute %s of %s is %s", c.ID, c.Amount, c.Status)
+	case events.OutsideRefund:
+		words = fmt.Sprintf("refund %s of %s, made outside Rondo, is %s", c.ID, c.Amount, c.Status)
+	case events.FailedRefund:
+		words = fmt.Sprintf("refund %s of %s failed after it was booked", c.ID, c.Amount)
+	case events.FailedAttempt:
+		words = fmt.Sprintf("refund %s of %s failed, and was never booked", c.ID, c.Amount)
+	}
+	if c.Cause != "" {
+		words += " (" + c.Cause + ")"
+	}
+	return words
+}
+
+// State says who has to act, if anyone.
+func (c Case) State() string {
+	switch {
+	case c.Open:
+		return "needs a person"
+	case c.Resolution.As != "":
+		return resolved(c.Resolution)
+	case c.AwaitsBank:
+		return "awaits the bank"
+	}
+	return "ended"
+}
+
+// Ends lists how the case can be closed, the usual way first.
+func (c Case) Ends() []events.Settlement {
+	all := []events.Settlement{events.Accepted, events.SettledOutside, events.WrittenOff}
+	return slices.DeleteFunc(all, func(as events.Settlement) bool {
+		return payment.Case{CardCase: c.CardCase}.CheckEnd(as) != nil
+	})
+}
+
+// Advice says what to do before closing an open case in the usual way.
+func (c Case) Advice() string {
+	switch {
+	case c.What == events.FailedRefund, c.Status == "failed", c.Status == "canceled":
+		return "The customer has not had this money. Once they have been paid in another way"
+	case strings.HasSuffix(string(c.Status), "needs_response"):
+		return "Answer it in Stripe's dashboard before its deadline. Or, to give it up"
+	case c.Status == "lost":
+		return "The books have it as lost. To confirm that"
+	case c.What == events.Dispute:
+		return "Its money is back, though it was closed as gone. To leave the books so"
+	}
+	return "The books have it as a refund, and no stock came back. To confirm that"
+}
+
+func (c Case) problem() admin.Problem {
+	as := strings.ToLower(strings.ReplaceAll(string(c.Ends()[0]), "_", "-"))
+	command := fmt.Sprintf("rondo case close --as %s --reason seen-at-Stripe --wait %s", as, admin.LastArgument(c.ID))
+	return admin.Problem{
+		Kind: CardCaseOpen, Consumer: payment.Name, Subject: c.Key(), Cause: c.Words(), Remedy: admin.Run(command),
+	}
+}
+
+// addCases names the oldest few that are open.
+func (o Overview) addCases(ctx context.Context, status *Status) {
+	const mostNamed = 5
+	isReadable := func(c admin.ConsumerStatus) bool {
+		return c.Name == payment.Name && c.State != admin.Unreachable && c.Group == ""
+	}
+	if !slices.ContainsFunc(status.Consumers, isReadable) {
+		return
+	}
+	open, err := Cases(o).List(ctx, CaseFilter{OnlyOpen: true, Limit: mostNamed + 1})
+	if err != nil {
+		status.Add(admin.Problem{Kind: admin.DatabaseUnreachable, Consumer: payment.Name, Cause: err.Error()})
+	}
+	for i, c := range open {
+		p := c.problem()
+		p.Cause = fmt.Sprintf("order %s: %s", admin.ShellWord(c.OrderID), p.Cause)
+		p.Remedy = admin.Run(explainCommand(c.OrderID))
+		if i == mostNamed {
+			p.Subject, p.Cause, p.Remedy = "", "more refunds and disputes are open", admin.Run("rondo case list")
+		}
+		status.Add(p)
+	}
+}
+
+// checkCases reports those that are open, of one order or of all.
+func (r Reconciler) checkCases(ctx context.Context, sight sight, id events.OrderID, found func(Finding) error) error {
+	if !sight[payment.Name] {
+		return nil
+	}
+	open, err := Cases(r).List(ctx, CaseFilter{Order: id, OnlyOpen: true})
+	for _, c := range open {
+		if err := found(Finding{Kind: CaseOpen, OrderID: c.OrderID, Subject: c.Key(), Detail: c.Words()}); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func (f *facts) caseSteps() []admin.Step {
+	l := lane{service: payment.Name}
+	for _, c := range f.cases {
+		l.addf(c.UpdatedAt, events.CaseUpdated{}, "%s", c.Words())
+		if c.ClosedAt != nil {
+			l.addf(*c.ClosedAt, events.CloseCase{}, "%s %s", c.ID, resolved(c.Resolution))
+		}
+	}
+	return l.steps
+}
+
+// unendedCase returns one that needs a person, or else one that awaits the bank, or nil.
+func (f *facts) unendedCase() (found *Case) {
+	for i, c := range f.cases {
+		if c.Open {
+			return &f.cases[i]
+		}
+		if c.AwaitsBank {
+			found = &f.cases[i]
+		}
+	}
+	return found
+}
+
+func (s *Story) tellCase(is string, c Case) {
+	s.Place = InCardCase
+	words := fmt.Sprintf("%s, and %s.", is, c.Words())
+	if !c.Open {
+		s.close(words, "That is for the bank to decide.")
+		return
+	}
+	s.Problem = c.problem()
+	s.close(words, c.Advice()+", run:")
+}

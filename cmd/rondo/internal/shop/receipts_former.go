@@ -1,0 +1,26 @@
+package shop
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/consumers/inventory"
+	"github.com/rondo/rondo/events"
+)
+
+var predatesLocations = report[struct{ Predates bool }]{
+	service: inventory.Name, doing: "date an earlier import", sql: `SELECT predates_locations(@reference)`,
+}
+
+// CompareWithRelease1 is Compare for entries as release 1 read them, which was without their locations. It returns
+// nothing for stock that came later: that was an equal delivery to the default location, and not the same file.
+func (r Receipts[Entry]) CompareWithRelease1(ctx context.Context, entries []Entry, ref events.Reference) ([]Novelty, error) {
+	if r.location != nil {
+		stored, err := predatesLocations.one(ctx, r.tools, pgx.NamedArgs{"reference": ref})
+		if err != nil || !stored.Predates {
+			return nil, err
+		}
+	}
+	return r.Compare(ctx, entries, ref, false)
+}
