@@ -215,6 +215,8 @@ env:
 	at("reconcile").await("/metrics", `rondo_reconcile_last_success_timestamp_seconds 1`)
 
 	order := r.pods["order"]
+	examined, _ := rig.Output(order.image.command(order.env, "rondo", "doctor", "--consumer", "order")) // these servers are not durable
+	contains(t, examined, "Examined 1 broker")
 	equal(t, "image", order.spec.Containers[0].Image, "registry.example.com/rondo:1.2.0")
 	equal(t, "grace period", order.spec.TerminationGracePeriodSeconds, 30)
 	contains(t, strings.Join(order.env, " "), "RONDO_SHUTDOWN_TIMEOUT=20s", "RONDO_ORDER_MAX_BACKLOG=1000000")
