@@ -81,6 +81,7 @@ func (a api) history(r *httpapi.Request) (httpapi.Reply, error) {
 }
 
 // historyQuery reads the available units and the changes before a position in one statement, so that they agree.
+// Without the tables' collation, it would read every SKU's movement under a reference.
 const historyQuery = `SELECT (SELECT available FROM stock WHERE sku = $1), (
 	SELECT json_agg(page ORDER BY i.id DESC, i.reference DESC) FROM (
 		SELECT id, at, cause, location, reference FROM stock_index, unnest(refs) AS reference
@@ -91,7 +92,7 @@ const historyQuery = `SELECT (SELECT available FROM stock WHERE sku = $1), (
 		FROM (
 			SELECT c.location, sum(c.available) AS change, string_agg(DISTINCT c.note, '; ') AS note
 			FROM stock_changes() AS c
-			WHERE (c.sku, c.reference, c.at, c.cause) = ($1, i.reference, i.at, i.cause)
+			WHERE (c.sku, c.reference, c.at, c.cause) = ($1 COLLATE "C", i.reference, i.at, i.cause)
 				AND c.location = coalesce(i.location, c.location)
 			GROUP BY c.location
 		) AS parts

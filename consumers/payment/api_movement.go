@@ -54,21 +54,21 @@ func (a api) move(r *httpapi.Request, command events.Payload) (httpapi.Reply, er
 		return httpapi.Reply{}, err
 	}
 	asked, _ := movementIn(command)
+	handled, _ := movementIn(m.Data) // it has an erased customer's pseudonym, as the stored one does
 	stored := receipt{
 		Reference: asked.Reference, CustomerID: asked.customer, Kind: strings.ToLower(string(asked.kind)),
 		Currency: asked.amount.Currency, Amount: asked.amount.Decimal(), IgnoredFields: r.Ignored,
 	}
 	var refusal string
-	// The message's key, since an erased customer's movements are stored under another id.
 	err := a.server.Query(r.Context(), func(queries *pgx.Batch) {
 		queries.Queue(`SELECT reason, actor, at, refusal FROM account_movements
-			WHERE (reference, customer_id, currency) = ($1, $2, $3)`, stored.Reference, m.Data.Key(), stored.Currency).
+			WHERE (reference, customer_id, currency) = ($1, $2, $3)`, handled.Reference, handled.customer, stored.Currency).
 			QueryRow(func(found pgx.Row) error { return found.Scan(&stored.Reason, &stored.By, &stored.At, &refusal) })
 	})
 	if err != nil {
 		return httpapi.Reply{}, err
 	}
 	stored.At = stored.At.UTC()
-	why := events.Correction{Reference: stored.Reference, Reason: stored.Reason, By: stored.By}
-	return httpapi.OK(stored), httpapi.CheckStored(asked.Correction, why, refusal)
+	why := events.Correction{Reference: handled.Reference, Reason: stored.Reason, By: stored.By}
+	return httpapi.OK(stored), httpapi.CheckStored(handled.Correction, why, refusal)
 }

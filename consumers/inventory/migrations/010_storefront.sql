@@ -35,7 +35,8 @@ BEGIN
     SELECT DISTINCT (restock->>'at')::timestamptz, sku, 'return', ARRAY[new.order_id]
     FROM json_array_elements(new.restocks) WITH ORDINALITY AS r (restock, number),
         json_to_recordset(restock->'items') AS item (sku text)
-    WHERE number > coalesce(json_array_length(old.restocks), 0);
+    WHERE number > coalesce(json_array_length(old.restocks), 0)
+        AND restock->>'at' IS NOT NULL; -- a damaged row is for reconcile to find, and must not stop the writes
     RETURN NULL;
 END $$;
 
@@ -72,7 +73,7 @@ CREATE TRIGGER index_transfers AFTER INSERT ON stock_transfers REFERENCING NEW T
 INSERT INTO stock_index (at, sku, cause, location, refs)
 SELECT at, sku, cause, CASE WHEN cause IN ('delivery', 'adjustment', 'count', 'refused') THEN location END AS only_at,
     array_agg(DISTINCT reference)
-FROM stock_changes() WHERE cause NOT IN ('sold', 'settled_outside', 'written_off')
+FROM stock_changes() WHERE cause NOT IN ('sold', 'settled_outside', 'written_off') AND at IS NOT NULL
 GROUP BY at, sku, cause, only_at ORDER BY at, cause <> 'reserved';
 
 ALTER TABLE stock_index ADD PRIMARY KEY (sku, id);

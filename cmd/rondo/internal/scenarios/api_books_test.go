@@ -91,6 +91,22 @@ func TestAPIMovesMoneyOnceForAReference(t *testing.T) {
 	a.get(200, ann)
 }
 
+func TestAPIDepositSentAgainAfterAnErasureCountsOnce(t *testing.T) {
+	s := newShop(t)
+	a := s.startAPIs("")
+	const deposit = `{"reference": "D", "currency": "GBP", "amount": "10"}`
+	const payOut = `{"reference": "C", "currency": "GBP", "amount": "-10", "reason": "paid out to Ann"}`
+	first := a.post(200, "/v1/accounts/ann/deposits", deposit)
+	a.post(200, "/v1/accounts/ann/corrections", payOut)
+	s.drain()
+	s.rondo("customer erase ann --execute")
+	s.await(`SELECT count(*) FROM accounts WHERE customer_id = 'ann'`, "0")
+	equal(t, "the deposit", a.post(200, "/v1/accounts/ann/deposits", deposit), first)
+	a.post(200, "/v1/accounts/ann/corrections", payOut)
+	a.get(404, "/v1/accounts/ann")
+	s.want(`SELECT sum(balance) FROM accounts`, "0")
+}
+
 func TestAPIHistoriesAddUpWhileTheyGrow(t *testing.T) {
 	s := newShop(t)
 	a := s.startAPIs("")

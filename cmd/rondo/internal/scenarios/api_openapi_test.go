@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/lab/rig"
 )
 
@@ -56,6 +57,8 @@ func TestDeploySchemathesisFindsNoReplyOutsideTheDocument(t *testing.T) {
 	s := newShop(t)
 	a := s.startAPIs("")
 	// What the document's examples name exists, so that not every look-up ends in 404.
+	s.send(events.SetLocation{Reference: "new", Location: "leeds", Add: true})
+	s.await(`SELECT count(*) FROM locations`, "2")
 	a.post(200, "/v1/stock/85123A/deliveries", `{"reference": "opening", "quantity": 100}`)
 	a.post(200, "/v1/accounts/c-17/deposits", `{"reference": "opening", "currency": "GBP", "amount": "100"}`)
 	a.buy("A-1001", `{"order_id": "A-1001", "customer_id": "c-17", "currency": "GBP",
