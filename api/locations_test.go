@@ -1,0 +1,28 @@
+package api
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/rondo/rondo/internal/lab/rig"
+)
+
+func TestFirstReleasesStockIsAtTheDefaultLocation(t *testing.T) {
+	s := newShop(t)
+	s.restore(must(rig.Releases())[0])
+	const counters = `SELECT string_agg(concat_ws(' ', sku, available, reserved, sold, removed), ', ' ORDER BY sku) FROM rondo_inventory.`
+	stored := s.sql(counters + `stock`)
+	v := s.version(today())
+	v.rondo("migrate")
+	s.await(counters+`stock_by_location('', 'default', 0)`, stored)
+	if _, err := v.Rondo(t.Context(), "location", "add", "leeds"); err == nil || !strings.Contains(err.Error(), "upgrade finish") {
+		t.Fatalf("want a second location refused until the upgrade is finished, got %v", err)
+	}
+
+	v.rondo("upgrade finish --execute")
+	v.start("inventory")
+	v.rondo("location add leeds")
+	v.rondo("stock transfer --sku mug --quantity 100 --from default --to leeds --ref van")
+	s.await(counters+`stock_by_location('', 'leeds', 0)`, "mug 100 0 0 0")
+	s.await(`SELECT count(*) FROM rondo_inventory.audit_stock()`, "0")
+}
