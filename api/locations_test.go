@@ -8,6 +8,7 @@ import (
 )
 
 func TestFirstReleasesStockIsAtTheDefaultLocation(t *testing.T) {
+	t.Parallel()
 	s := newShop(t)
 	s.restore(must(rig.Releases())[0])
 	const counters = `SELECT string_agg(concat_ws(' ', sku, available, reserved, sold, removed), ', ' ORDER BY sku) FROM rondo_inventory.`

@@ -4,8 +4,8 @@ import "github.com/rondo/rondo/events"
 
 // adopt takes one of inventory's own messages as a fact, after a restore. What the backup
 // already knew does nothing. A reservation is adopted even before the delivery that covered it,
-// and a delivery before its location.
-// Sales and restocks need no adopting: they follow from the order's events, which are read again.
+// and a delivery before its location. Sales and restocks need no adopting: they follow
+// from the order's events, which are read again.
 func adopt(s State, message events.Payload) (change Change, _ error) {
 	switch m := message.(type) {
 	case events.StockReceived, events.StockAdjusted:

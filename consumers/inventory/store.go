@@ -101,6 +101,7 @@ func (b *book) Store(writes *pgx.Batch) {
 	b.insertMovements(writes)
 	b.insertTransfers(writes)
 	b.storeLocations(writes)
+	b.upgrade.Store(writes)
 	b.tokens.Store(writes)
 }
 

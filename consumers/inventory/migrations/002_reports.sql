@@ -51,9 +51,12 @@ END;
 CREATE FUNCTION located_items(items json, allocation json)
 RETURNS TABLE (location text, sku text, quantity bigint) LANGUAGE sql STABLE
 BEGIN ATOMIC
-    SELECT coalesce(shipment.location, 'default'), item.sku, item.quantity
-    FROM json_to_recordset(coalesce(allocation, '[{}]')) AS shipment (location text, items json),
-        json_to_recordset(coalesce(shipment.items, located_items.items)) AS item (sku text, quantity bigint);
+    SELECT 'default'::text, item.sku, item.quantity
+    FROM json_to_recordset(items) AS item (sku text, quantity bigint) WHERE allocation IS NULL
+    UNION ALL
+    SELECT shipment.location, item.sku, item.quantity
+    FROM json_to_recordset(allocation) AS shipment (location text, items json),
+        json_to_recordset(shipment.items) AS item (sku text, quantity bigint) WHERE allocation IS NOT NULL;
 END;
 
 -- Every change to every SKU at every location, worked out from the rows that caused it.
@@ -74,12 +77,11 @@ BEGIN ATOMIC
     WHERE refusal = '' OR side.location = source
     UNION ALL
     SELECT item.sku COLLATE "C", step.at, step.cause, order_id, step.note,
-        step.available * item.quantity, step.reserved * item.quantity, step.sold * item.quantity,
-        -(step.available + step.reserved + step.sold) * item.quantity, item.location COLLATE "C"
+        step.available, step.reserved, step.sold, -(step.available + step.reserved + step.sold), item.location COLLATE "C"
     FROM reservations, located_items(items, allocation) AS item, LATERAL (VALUES
-        (true, created_at, 'reserved', '', -1, 1, 0),
+        (true, created_at, 'reserved', '', -item.quantity, item.quantity, 0),
         (status <> 'RESERVED', updated_at, lower(status), concat_ws(': ', resolution->>'by', resolution->>'note'),
-            (status = 'RELEASED')::int, -1, (status = 'SOLD')::int)
+            (status = 'RELEASED')::int * item.quantity, -item.quantity, (status = 'SOLD')::int * item.quantity)
     ) AS step (happened, at, cause, note, available, reserved, sold)
     WHERE step.happened
     UNION ALL

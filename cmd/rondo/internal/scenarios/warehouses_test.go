@@ -170,6 +170,14 @@ func TestLocationWaitsForTheUpgradeToBeFinished(t *testing.T) {
 	s.want(`SELECT old_copies FROM rondo_order.consumer`, "stopped")
 }
 
+func TestLocationByKafkaShutsReleasedWorkersOutOfANewSchema(t *testing.T) {
+	s := newShop(t)
+	s.start("inventory")
+	s.send(events.SetLocation{Reference: "by Kafka", Location: "leeds", Add: true})
+	s.await(`SELECT location FROM locations ORDER BY priority`, "default, leeds")
+	s.want(`SELECT old_copies FROM rondo_inventory.consumer`, "stopped")
+}
+
 func TestDispatchStepLearnsWhatLeavesFromWhere(t *testing.T) {
 	s := newShop(t, onRoute("inventory,payment,dispatch"))
 	s.start()

@@ -100,9 +100,8 @@ func (l Locations) shutOutReleasedWorkers(ctx context.Context) error {
 		if c.Err != nil {
 			return c.Err
 		}
-		if c.OldCopies == control.OldCopiesPossible {
-			return fmt.Errorf("older workers of %s would get locations wrong: "+
-				"stop them all, then run `rondo upgrade finish --execute`", c.Name)
+		if err := c.RequireFinishedUpgrade("a location"); err != nil && !c.IsExternal() {
+			return err
 		}
 	}
 	for _, c := range all {
