@@ -3,14 +3,19 @@ package scenarios
 import (
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
+	"strings"
 	"sync"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/rondo/rondo/internal/lab/rig"
 	"github.com/rondo/rondo/internal/lab/rig/identity"
+	"github.com/rondo/rondo/internal/pg"
 )
 
 func TestReplacedDatabasePasswordNeedsNoRestart(t *testing.T) {
@@ -41,6 +46,35 @@ func TestReplacedDatabasePasswordNeedsNoRestart(t *testing.T) {
 	identity.Replace(file, as(s, "third", "postgres")) // another database is not followed
 	deliversOnNewConnections("2")
 	check(t, p.Ready(t.Context()))
+}
+
+func TestReplacedDatabaseCertificateIsRead(t *testing.T) {
+	s := bareShop(t, onDurablePostgres)
+	ca := identity.NewAuthority(t.TempDir())
+	certFile, keyFile := ca.Issue("server", time.Now().Add(time.Hour))
+	data := s.sql(`SHOW data_directory`)
+	owner := must(os.Stat(data)).Sys().(*syscall.Stat_t)
+	for name, file := range map[string]string{"server.crt": certFile, "server.key": keyFile, "ca.crt": ca.File} {
+		identity.Replace(filepath.Join(data, name), string(must(os.ReadFile(file))))
+		check(t, os.Chown(filepath.Join(data, name), int(owner.Uid), int(owner.Gid)))
+	}
+	s.sql(`ALTER SYSTEM SET ssl_ca_file = 'ca.crt'`)
+	s.sql(`ALTER SYSTEM SET ssl = on`)
+	s.sql(`SELECT pg_reload_conf()`)
+
+	certFile, keyFile = ca.Issue("shop", time.Now().Add(-time.Minute))
+	db := must(pg.Open(rig.Rewrite(s.settings.URL, func(u *url.URL) {
+		u.RawQuery = url.Values{"sslmode": {"verify-full"}, "sslrootcert": {ca.File}, "sslcert": {certFile}, "sslkey": {keyFile}}.Encode()
+	}), "shop", pg.Limits{}))
+	defer db.Close()
+	until(t, "the server to refuse the old certificate", func() (bool, string) {
+		_, err := db.Exec(t.Context(), `SELECT`)
+		return strings.Contains(fmt.Sprint(err), "expired certificate"), fmt.Sprint(err)
+	})
+	ca.Issue("shop", time.Now().Add(time.Hour))
+	names, err := pg.SelectValues[string](t.Context(), db, `SELECT client_dn FROM pg_stat_ssl WHERE pid = pg_backend_pid()`)
+	check(t, err)
+	equal(t, "the certificate in use", names[0], "/CN=shop")
 }
 
 func TestWorkerHasItsOwnClientIDAndScrapesOpenNoConnection(t *testing.T) {
