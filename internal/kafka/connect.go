@@ -39,7 +39,12 @@ type ConnectError struct {
 	Err     error
 }
 
-func (e *ConnectError) Error() string { return fmt.Sprintf("%s %s: %v", e.Stage, e.Address, e.Err) }
+func (e *ConnectError) Error() string {
+	if e.Stage == Dialing { // its error says as much
+		return e.Err.Error()
+	}
+	return fmt.Sprintf("%s %s: %v", e.Stage, e.Address, e.Err)
+}
 
 func (e *ConnectError) Unwrap() error { return e.Err }
 

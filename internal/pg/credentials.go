@@ -10,30 +10,29 @@ import (
 )
 
 // credentials gives new connections the user, password and certificates that are current.
-// pgx reads the files that a URL names only when it parses it.
+// pgx reads sslrootcert and passfile only when it parses a URL.
 type credentials struct {
 	currentURL func() string
-	last       atomic.Pointer[pgconn.Config]
+	service    string
+	last       atomic.Pointer[pgx.ConnConfig]
 }
 
-func newCredentials(currentURL func() string, first *pgx.ConnConfig) *credentials {
-	c := &credentials{currentURL: currentURL}
-	c.last.Store(first.Config.Copy())
+func newCredentials(currentURL func() string, service string, first *pgx.ConnConfig) *credentials {
+	c := &credentials{currentURL: currentURL, service: service}
+	c.last.Store(first.Copy())
 	return c
 }
 
-// apply keeps to the last good ones while the files make no sense, as between a new certificate and its key.
-// It also does if the URL has come to name another database: the pool would work in two at once.
-func (c *credentials) apply(conn *pgx.ConnConfig) {
-	fresh, err := pgconn.ParseConfig(c.currentURL())
-	if err == nil && sameDatabase(fresh, c.last.Load()) {
-		c.last.Store(fresh)
+// current returns a whole configuration, since pgx keeps the client certificate in a private field.
+//
+// It keeps to the last good one while the URL or its files make no sense. It also
+// does if the URL has come to name another database: the pool would work in two at once.
+func (c *credentials) current() *pgx.ConnConfig {
+	fresh, err := parse(c.currentURL(), c.service)
+	if err == nil && sameDatabase(&fresh.ConnConfig.Config, &c.last.Load().Config) {
+		c.last.Store(fresh.ConnConfig)
 	}
-	current := c.last.Load().Copy()
-	conn.User = current.User
-	conn.Password = current.Password
-	conn.TLSConfig = current.TLSConfig
-	conn.Fallbacks = current.Fallbacks
+	return c.last.Load().Copy()
 }
 
 func sameDatabase(a, b *pgconn.Config) bool {
