@@ -26,7 +26,7 @@ func erase(ctx context.Context, tx *consumers.Tx, _ *events.Message, e events.Er
 	}
 	writes.Queue(`UPDATE card_cases SET resolution = jsonb_set(resolution::jsonb, '{note}', to_jsonb(@erased::text))::json
 		WHERE order_id = ANY(@orders) AND resolution IS NOT NULL`, args)
-	writes.Queue(`SET LOCAL enable_seqscan = on`) // an index by customer would slow every sale
+	writes.Queue(`SET LOCAL enable_seqscan = on`) // an index of all a customer's entries would slow every sale
 	writes.Queue(`SELECT FROM accounts WHERE customer_id IN (@id, @pseudonym) ORDER BY customer_id, currency FOR UPDATE`, args)
 	writes.Queue(`
 		WITH movements AS (

@@ -205,6 +205,8 @@ func TestNothingBringsAnErasedCustomerBack(t *testing.T) {
 	s.exit(0, "", "dlq", "abandon", "--all", "--execute", "--reason", "Ms Lovelace withdrew it")
 	backups := append(beforeTrading, s.dump("order"), s.dump("payment"))
 	balances, atStripe := s.sql(allBalances), s.atStripe()
+	sales := s.rondo("report sales --json")
+	contains(t, sales, `"goods":"210.00"`)
 	ledger := s.sql(`SELECT id, at, account, amount FROM ledger ORDER BY id`)
 
 	preview := s.rondo("customer erase " + ada + " --archive " + dir)
@@ -229,10 +231,14 @@ func TestNothingBringsAnErasedCustomerBack(t *testing.T) {
 		equal(t, "balances "+when, s.sql(allBalances), balances)
 		equal(t, "ledger "+when, s.sql(`SELECT id, at, account, amount FROM ledger ORDER BY id`), ledger)
 		equal(t, "books "+when, s.books(), books)
+		equal(t, "sales "+when, s.rondo("report sales --json"), sales)
 		s.wantAtStripe(atStripe)
 		s.rondo("reconcile --older-than 0s")
 	}
 	unchanged("after the erasure")
+	s.rondo("status")
+	contains(t, s.rondo("order explain held"), "CONFIRMED", "waits for nothing")
+	contains(t, s.console().page("/order?id=refused"), pseudonym)
 
 	s.rondo("replay --from-beginning --rebuild --execute --wait --consumer buyers")
 	for _, name := range s.names {
@@ -302,6 +308,24 @@ func TestErasedCustomerComesBackAsANewOne(t *testing.T) {
 	contains(t, s.rondo(eraseAda), pseudonym, "erased before")
 	s.want(accounts, pseudonym+" 14500 f")
 	s.wantNoTraceOfAda("after the second erasure")
+}
+
+func TestAPIAnswersAnErasedCustomersRepeatsUnderThePseudonym(t *testing.T) {
+	s := newShop(t)
+	a := s.startAPIs("")
+	const account = "/v1/accounts/" + ada
+	const deposit = `{"reference": "D", "currency": "GBP", "amount": "10"}`
+	const correction = `{"reference": "C", "currency": "GBP", "amount": "-1", "reason": "Ms Lovelace asked"}`
+	a.post(200, account+"/deposits", deposit)
+	a.post(200, account+"/corrections", correction)
+	pseudonym := pseudonymPattern.FindString(s.rondo(eraseAda))
+
+	contains(t, a.post(200, account+"/deposits", deposit), pseudonym)
+	contains(t, a.post(200, account+"/corrections", correction), pseudonym)
+	a.post(409, account+"/deposits", strings.Replace(deposit, "10", "11", 1))
+	a.get(404, account)
+	contains(t, a.get(200, "/v1/accounts/"+pseudonym), `"balance":"9.00"`)
+	s.wantNoTraceOfAda("after the repeats")
 }
 
 func TestErasureWaitsForOpenOrdersAndTheUpgradeAndGoesOnWhenInterrupted(t *testing.T) {
