@@ -34,3 +34,10 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 		}
 	}
 }
+
+func TestTheReadmeListsEveryPage(t *testing.T) {
+	_, index, _ := strings.Cut(projectFile("README.md"), "\n## Manual\n")
+	for _, page := range must(filepath.Glob(filepath.Join(rig.Root(), "docs", "*.md"))) {
+		contains(t, index, "(docs/"+filepath.Base(page)+")")
+	}
+}
