@@ -41,7 +41,7 @@ func (e databaseExam) run(ctx context.Context, patients []patient) {
 		}
 		variable := config.DatabaseVariable(e.Settings.Databases, p.Name)
 		if _, seen := servers[variable]; !seen {
-			servers[variable] = e.checkServer(ctx, variable, p.Consumer.Schema)
+			servers[variable] = e.checkServer(ctx, variable, p.Schema)
 		}
 		if servers[variable] == nil {
 			e.add(Unchecked, Rights, p.Name, "its schema is in a database that cannot be used", runAgain)
@@ -128,7 +128,7 @@ func (e databaseExam) checkClock(variable string, ahead, behind time.Duration) {
 func (e databaseExam) checkSchema(ctx context.Context, p patient, server pg.Server) error {
 	ctx, cancel := context.WithTimeout(ctx, databasePatience)
 	defer cancel()
-	access, err := admin.Fetch(ctx, p.Consumer.Schema, "read its rights", func(ctx context.Context, tx pgx.Tx) (pg.Access, error) {
+	access, err := admin.Fetch(ctx, p.Schema, "read its rights", func(ctx context.Context, tx pgx.Tx) (pg.Access, error) {
 		return pg.InspectAccess(ctx, tx, p.Name)
 	})
 	if err != nil {
@@ -199,7 +199,7 @@ func (e databaseExam) checkState(ctx context.Context, p patient) error {
 	}
 	if p.Err != nil {
 		e.add(Problem, Version, p.Name, p.Err.Error(), p.howToMigrate())
-		return nil
+		return nil //nolint:nilerr // it has become a finding
 	}
 	if err := p.CheckHome(control.Home{Prefix: e.Settings.TopicPrefix, Cluster: e.cluster}); errors.Is(err, control.ErrOtherHome) {
 		cause, fix, _ := strings.Cut(err.Error(), ". Correct ")
@@ -208,7 +208,7 @@ func (e databaseExam) checkState(ctx context.Context, p patient) error {
 	if p.program == nil { // its workers' version is that of their own module
 		return nil
 	}
-	queues, err := admin.Fetch(ctx, p.Consumer.Schema, "look for its workers", control.ReadQueues)
+	queues, err := admin.Fetch(ctx, p.Schema, "look for its workers", control.ReadQueues)
 	for _, worker := range queues.Workers {
 		if _, version, _ := strings.Cut(worker, " "); version != config.Version() {
 			e.add(Warning, Version, p.Name, fmt.Sprintf("a worker runs version %s, and this command is %s", version, config.Version()),
