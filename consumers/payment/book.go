@@ -45,6 +45,7 @@ type book struct {
 	balances map[accountID]*int64
 	tokens   inbox.Tokens
 	cases    caseBook
+	upgrade  consumers.Upgrade
 
 	changedOrders   map[events.OrderID]bool
 	changedAccounts map[accountID]bool // true if it may be below zero
@@ -121,6 +122,11 @@ func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 	if err != nil {
 		return err
 	}
+	if refundsParts(m) {
+		if err := b.upgrade.Require("a return with tax or shipping"); err != nil {
+			return err
+		}
+	}
 	booked := len(b.postings)
 	b.apply(m.Data, change)
 	if b.adopting && !m.Time.IsZero() { // a recovery leaves each entry in its own day's books
@@ -134,6 +140,12 @@ func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 		tx.Call(m, call)
 	}
 	return nil
+}
+
+// refundsParts is true of a return with tax or shipping, which a released worker would drop from the payment's row.
+func refundsParts(m *events.Message) bool {
+	back, _ := m.Data.(events.RefundReturn)
+	return back.Tax.Minor != 0 || back.Shipping.Minor != 0
 }
 
 func (b *book) state(message events.Payload) State {

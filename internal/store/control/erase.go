@@ -2,7 +2,6 @@ package control
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
@@ -12,26 +11,23 @@ import (
 	"github.com/rondo/rondo/internal/store/erased"
 )
 
-// ErrOldCopies refuses an erasure while workers of format 1 may run. They map no message, and would store the id again.
-var ErrOldCopies = errors.New("older workers would bring an erased customer back: stop them all, then run `rondo upgrade finish --execute`")
+// Erasing is the feature's name. Workers of format 1 scrub no message, and would store the id again.
+const Erasing = "an erasure"
 
 // BeginErasing has every later transaction look for erased customers, and shuts out the workers that would not.
 func BeginErasing(ctx context.Context, tx pgx.Tx) error {
-	state, err := Read(ctx, tx)
-	switch {
-	case err != nil:
+	var state State
+	var queries, writes pgx.Batch
+	LookAtOldCopies(&queries, &state)
+	if err := pg.Send(ctx, tx, &queries); err != nil {
 		return err
-	case state.OldCopies == OldCopiesPossible:
-		return ErrOldCopies
-	case state.OldCopies == OldCopiesUnlikely:
-		if err := FinishUpgrade(ctx, tx); err != nil {
-			return err
-		}
 	}
-	if _, err := tx.Exec(ctx, `UPDATE consumer SET has_erased = true WHERE NOT has_erased`); err != nil {
-		return fmt.Errorf("note the first erasure: %w", err)
+	if err := state.RequireFinishedUpgrade(Erasing); err != nil {
+		return err
 	}
-	return nil
+	StopOldCopies(&writes)
+	writes.Queue(`UPDATE consumer SET has_erased = true WHERE NOT has_erased`)
+	return pg.Send(ctx, tx, &writes)
 }
 
 // Erase takes a customer out of the deeds and the replays.

@@ -19,9 +19,9 @@ func LookAtOldCopies(batch *pgx.Batch, s *State) {
 	})
 }
 
-// StopOldCopies queues the end of the upgrade of a schema that never had one to make.
+// StopOldCopies queues the end of the upgrade, for a caller who knows that no worker of format 1 is alive.
 func StopOldCopies(batch *pgx.Batch) {
-	batch.Queue(`UPDATE consumer SET old_copies = $1 WHERE old_copies = $2`, string(OldCopiesStopped), string(OldCopiesUnlikely))
+	batch.Queue(`UPDATE consumer SET old_copies = $1, bundles = true WHERE old_copies <> $1`, string(OldCopiesStopped))
 }
 
 // RequireFinishedUpgrade refuses a feature while workers of format 1 may use the schema.

@@ -54,7 +54,9 @@ func FinishUpgrade(ctx context.Context, tx pgx.Tx) error {
 	if len(old) > 0 {
 		return fmt.Errorf("workers of an older version are running, and must be stopped first: %s", strings.Join(old, ", "))
 	}
-	if _, err := tx.Exec(ctx, `UPDATE consumer SET old_copies = $1, bundles = true`, OldCopiesStopped); err != nil {
+	var writes pgx.Batch
+	StopOldCopies(&writes)
+	if err := pg.Send(ctx, tx, &writes); err != nil {
 		return fmt.Errorf("finish the upgrade: %w", err)
 	}
 	return nil

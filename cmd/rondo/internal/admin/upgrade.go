@@ -73,3 +73,25 @@ func (u Upgrades) Finish(ctx context.Context, consumer string) error {
 		return control.FinishUpgrade(ctx, tx)
 	})
 }
+
+// ShutOut keeps old workers away from some consumers, before a feature that they would get wrong is used.
+// On a schema that they made, a person must decide that. On a newer one there is nothing to decide.
+func (u Upgrades) ShutOut(ctx context.Context, feature string, all []Consumer) error {
+	for _, c := range all {
+		if c.Err != nil {
+			return c.Err
+		}
+		if err := c.RequireFinishedUpgrade(feature); err != nil && !c.IsExternal() {
+			return err
+		}
+	}
+	for _, c := range all {
+		if c.OldCopies != control.OldCopiesUnlikely {
+			continue
+		}
+		if err := u.Finish(ctx, c.Name); err != nil {
+			return err
+		}
+	}
+	return nil
+}

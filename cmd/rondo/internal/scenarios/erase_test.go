@@ -101,7 +101,7 @@ func TestErasureWaitsForOpenOrdersAndTheUpgradeAndGoesOnWhenInterrupted(t *testi
 	payment.webhook(s.stripe.Dispute("pi_held", "warning_closed"), "taken")
 
 	s.sql(`UPDATE rondo_payment.consumer SET old_copies = 'possible'`)
-	contains(t, s.rondoFails(1, eraseAda), "payment: older workers", "rondo upgrade finish")
+	contains(t, s.rondoFails(1, eraseAda), "older payment workers", "rondo upgrade finish")
 	s.rondo("upgrade finish --execute")
 
 	s.rondo("pause inventory")

@@ -102,7 +102,6 @@ func (er Eraser) addConsumers(ctx context.Context, p *ErasurePlan) error {
 	if err != nil {
 		return err
 	}
-	var unfinished []string
 	for _, c := range all {
 		if c.Err != nil {
 			return c.Err
@@ -113,19 +112,17 @@ func (er Eraser) addConsumers(ctx context.Context, p *ErasurePlan) error {
 		p.Consumers = append(p.Consumers, c)
 		ours := slices.Contains(Participants(), c.Name) || c.Name == notify.Name
 		takesPart := c.Handles(erasureFor(c.Name, p.Erasure).Data)
+		unfinished := c.RequireFinishedUpgrade(control.Erasing)
 		switch {
 		case c.IsExternal() && c.Name == order.Name:
 			return errors.New("the order service is not built on Rondo, so an erasure is up to it")
 		case c.IsExternal() || !ours && !takesPart:
 			p.Unreached = append(p.Unreached, c.Name)
-		case c.OldCopies == control.OldCopiesPossible:
-			unfinished = append(unfinished, c.Name)
+		case unfinished != nil:
+			p.Obstacles = append(p.Obstacles, unfinished.Error())
 		case !takesPart:
 			p.Obstacles = append(p.Obstacles, c.Name+" has not been started on this version")
 		}
-	}
-	if unfinished != nil {
-		p.Obstacles = append(p.Obstacles, fmt.Sprintf("%s: %s", text.Join(unfinished), control.ErrOldCopies))
 	}
 	return nil
 }
@@ -228,13 +225,8 @@ func (er Eraser) CatchUp(ctx context.Context) error {
 // Erase carries out a plan that has no obstacles. One command starts it, and the workers finish it even if this is interrupted.
 func (er Eraser) Erase(ctx context.Context, p ErasurePlan) error {
 	reached := slices.DeleteFunc(slices.Clone(p.Consumers), func(c admin.Consumer) bool { return slices.Contains(p.Unreached, c.Name) })
-	for _, c := range reached {
-		if c.OldCopies != control.OldCopiesUnlikely {
-			continue
-		}
-		if err := er.tools.Upgrades.Finish(ctx, c.Name); err != nil {
-			return err
-		}
+	if err := er.tools.Upgrades.ShutOut(ctx, control.Erasing, reached); err != nil {
+		return err
 	}
 	parts := partsOf(p.Erasure)
 	commands := pg.Column(parts, func(part events.Erasure) events.Payload { return events.EraseCustomer{Erasure: part} })

@@ -13,7 +13,6 @@ import (
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -70,7 +69,8 @@ func (l Locations) Set(ctx context.Context, set events.SetLocation) (_ Site, cha
 	case !exists && !set.Add:
 		return site, false, l.Check(ctx, set.Location)
 	}
-	if err := l.shutOutReleasedWorkers(ctx); err != nil {
+	// Released workers would sell from the totals, or drop an order's allocation.
+	if err := l.tools.Upgrades.ShutOut(ctx, "a location", l.tools.Describe(ctx, order.Name, inventory.Name)); err != nil {
 		return site, false, err
 	}
 	if err := l.tools.Sender.Send(ctx, inventory.Name, set); err != nil {
@@ -90,29 +90,6 @@ func (l Locations) find(ctx context.Context, location events.Location) (Site, er
 		return sites[at], err
 	}
 	return Site{}, err
-}
-
-// shutOutReleasedWorkers keeps away those that would sell from the totals, or drop an order's allocation.
-// On a schema that they made, a person must decide that. On a newer one there is nothing to decide.
-func (l Locations) shutOutReleasedWorkers(ctx context.Context) error {
-	all := l.tools.Describe(ctx, order.Name, inventory.Name)
-	for _, c := range all {
-		if c.Err != nil {
-			return c.Err
-		}
-		if err := c.RequireFinishedUpgrade("a location"); err != nil && !c.IsExternal() {
-			return err
-		}
-	}
-	for _, c := range all {
-		if c.OldCopies != control.OldCopiesUnlikely {
-			continue
-		}
-		if err := l.tools.Upgrades.Finish(ctx, c.Name); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 type storedTransfer struct {
