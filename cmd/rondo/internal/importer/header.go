@@ -13,6 +13,7 @@ import (
 const (
 	maxTitleLines   = 50
 	maxHeadersNamed = 100
+	maxColumns      = 16_384 // as in a spreadsheet
 )
 
 // header is the first row of a sheet that names every required column.
@@ -30,6 +31,7 @@ type headerSearch struct {
 }
 
 func (s *headerSearch) accepts(h header) bool {
+	h.names = h.names[:min(len(h.names), maxColumns)]
 	lacked := s.lackedBy(h.names)
 	nearer := lacked.count() < s.lacked.count()
 	wider := lacked.count() == s.lacked.count() && len(trimBlankCells(h.names)) > len(s.nearest.names)

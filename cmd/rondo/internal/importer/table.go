@@ -3,6 +3,7 @@
 package importer
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -139,26 +140,26 @@ func readTable(in io.Reader, l layout, o Options) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(in, maxFileBytes+1))
+	file := bufio.NewReader(in)
+	magic, _ := file.Peek(4) // a shorter file has none
 	switch {
-	case err != nil:
-		return nil, err
-	case len(data) > maxFileBytes:
-		return nil, errors.New("the file is over the limit of 1 GiB; split it")
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		return readWorkbook(data, m, o.Sheet)
-	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+	case string(magic) == "PK\x03\x04":
+		return readWorkbook(file, m, o.Sheet)
+	case string(magic) == "\xd0\xcf\x11\xe0":
 		return nil, errors.New("this is an .xls workbook, or one with a password; save it as .xlsx without one, or as CSV")
-	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
+	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
 		return nil, errors.New("the file is compressed; unpack it with gunzip")
 	case o.Sheet != "":
 		return nil, errors.New("--sheet is for .xlsx, and this file is no workbook")
 	}
-	if data, err = decode(data, o.Encoding); err != nil {
+	data, err := decode(file, o.Encoding)
+	if err != nil {
 		return nil, err
 	}
 	start := bytes.TrimSpace(data)
 	switch {
+	case len(data) > maxFileBytes:
+		return nil, errors.New("the file is over the limit of 1 GiB; split it")
 	case len(start) == 0:
 		return nil, errors.New("the file is empty")
 	case start[0] == '[' && json.Valid(start):
@@ -170,7 +171,7 @@ func readTable(in io.Reader, l layout, o Options) (*table, error) {
 }
 
 // decode leaves what is not UTF-8 as it is, since it does no harm in a column that is not read.
-func decode(data []byte, encoding string) ([]byte, error) {
+func decode(in io.Reader, encoding string) ([]byte, error) {
 	var decoder transform.Transformer = transform.Nop
 	if encoding != "" {
 		named, err := htmlindex.Get(encoding)
@@ -180,8 +181,7 @@ func decode(data []byte, encoding string) ([]byte, error) {
 		}
 		decoder = named.NewDecoder()
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(decoder), data)
-	return decoded, err
+	return io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(decoder)), maxFileBytes+1))
 }
 
 const adviseEncoding = "name the file's encoding, as in --encoding windows-1252"

@@ -1,10 +1,10 @@
 package importer
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strconv"
@@ -26,9 +26,9 @@ type worksheet struct {
 	shown [][]string
 }
 
-func readWorkbook(data []byte, m *mapping, chosen string) (*table, error) {
+func readWorkbook(in io.Reader, m *mapping, chosen string) (*table, error) {
 	limits := excelize.Options{UnzipSizeLimit: maxWorkbookBytes, UnzipXMLSizeLimit: maxWorkbookBytes}
-	book, err := excelize.OpenReader(bytes.NewReader(data), limits)
+	book, err := excelize.OpenReader(io.LimitReader(in, maxWorkbookBytes), limits)
 	if err != nil {
 		return nil, fmt.Errorf("this is no .xlsx workbook of up to 64 MiB unpacked (%w); save the sheet as CSV", err)
 	}
@@ -165,6 +165,10 @@ func (w worksheet) value(address, shown string, numeric bool) (string, error) {
 	switch {
 	case !isNumber:
 		return shown, nil
+	case shown == "" && number == 0:
+		return shown, nil
+	case shown == "": // each of several merged cells has the first one's value, which may be meant once
+		return shown, errors.New("is merged with another, or hidden by its format")
 	case dateOrTime.MatchString(shown):
 		return shown, fmt.Errorf("has been turned into the date or time %.40q", shown)
 	case numeric:

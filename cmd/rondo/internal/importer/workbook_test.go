@@ -52,6 +52,11 @@ func TestWorkbooks(t *testing.T) {
 	}
 	formula := func(book *excelize.File) error { return book.SetCellFormula(firstSheet, "G3", "E3/2") }
 
+	merged := func(book *excelize.File) error {
+		next := []any{7, "c", "b", 1, 10, "KWD"}
+		return errors.Join(book.SetSheetRow(firstSheet, "A4", &next), book.MergeCell(firstSheet, "D3", "D4"))
+	}
+
 	var bomb bytes.Buffer
 	archive := zip.NewWriter(&bomb)
 	_, err := archive.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", UncompressedSize64: maxWorkbookBytes + 1})
@@ -72,6 +77,7 @@ func TestWorkbooks(t *testing.T) {
 		{order("a", 10, 0.15, format("G3", "0%")), Options{}, "but a rate; add --discounts percent"},
 		{order("a", 10, 0.15, format("G3", "0%")), Options{Discounts: Percent}, "KWD 17.000"},
 		{order("a", 10, nil, formula), Options{}, "discount in cell G3 is a formula that was never calculated"},
+		{order("a", 1, nil, merged), Options{}, "quantity in cell D4 is merged"},
 		{order("a", 1, nil, notes), Options{}, "KWD 2.000"},
 		{order("a", 1, nil, copied), Options{}, `the sheets "Sheet1" and "June" both have the columns; choose one with --sheet`},
 		{order("a", 1, nil, copied), Options{Sheet: "June"}, "KWD 5.000"},

@@ -66,6 +66,8 @@ func TestSerialReconcileWithStripeFindsWhatWasPlanted(t *testing.T) {
 	equal(t, "requests over the limit", s.stripe.RateLimited(), 0)
 
 	contains(t, s.rondoFails(1, "reconcile --stripe --order b"), "stripe_charge_differs", ": 1 finding")
+	s.stripe.RefundInDashboard("pi_old", 100)
+	contains(t, s.rondoFails(1, command), "GBP 11.00 at Stripe, for pi_old, and GBP 10.00 in the books")
 	contains(t, s.rondo("reconcile --stripe --month 2020-01"), "0 card payments against Stripe")
 	t.Setenv("RONDO_STRIPE_KEY", stripe.OtherModeKey)
 	contains(t, s.rondoFails(1, command), "check RONDO_STRIPE_KEY")

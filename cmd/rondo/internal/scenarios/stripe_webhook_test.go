@@ -80,6 +80,9 @@ func TestStripeWebhooksReachTheBooksAndAPerson(t *testing.T) {
 	s.want(caseAccounts, "CARD -23500, DISPUTES -8000, OUTSIDE_REFUNDS -500, REFUNDS_OWED 1000")
 	s.drain()
 
+	contains(t, s.rondo("report sales --json"), `"outside_refunds":"5.00"`, `"disputes":"80.00"`)
+	contains(t, s.rondo("report trial-balance"), "REFUNDS_OWED")
+
 	told := []string{
 		"refund re_pi_failed_0 of GBP 10.00 failed after it was booked",
 		"refund re_pi_hand_0 of GBP 5.00, made outside Rondo, is succeeded",
@@ -105,12 +108,11 @@ func TestStripeWebhooksReachTheBooksAndAPerson(t *testing.T) {
 	s.await(`SELECT count(*) FROM rondo_payment.dead_letters WHERE last_error LIKE '%re_pi_hand_0, whose case is open%'`, "1")
 	s.rondo("order resolve hand --ref r --as settled-outside --reason dashboard --wait")
 	s.rondo("case close re_pi_hand_0 --as settled-outside --reason return-r --wait")
-	const booksAtLast, refundedAtLast = "CARD -23500, SETTLED_OUTSIDE 1000, WRITTEN_OFF -8000", "succeeded 8000 0, succeeded 8000 0, succeeded 8000 0, succeeded 8000 500"
 	unchanged := func() {
 		t.Helper()
 		s.settled("CONFIRMED, CONFIRMED, CONFIRMED, CONFIRMED")
-		s.want(caseAccounts, booksAtLast)
-		s.wantAtStripe(refundedAtLast)
+		s.want(caseAccounts, "CARD -23500, SETTLED_OUTSIDE 1000, WRITTEN_OFF -8000")
+		s.wantAtStripe(strings.Repeat("succeeded 8000 0, ", 3) + "succeeded 8000 500")
 		s.want(`SELECT count(*), count(resolution), bool_or(needs_person) FROM card_cases`, "4 3 f")
 	}
 	unchanged()

@@ -89,9 +89,9 @@ func (t trade) plus(p posting) trade {
 		t.givenBack -= p.Amount
 	case p.Account == writtenOff && (p.Kind == "RETURN" || p.Kind == EntryKind(events.WrittenOff)):
 		t.writeOffs += p.Amount
-	case p.Account == "OUTSIDE_REFUNDS":
+	case p.Account == payment.OutsideRefunds:
 		t.outside -= p.Amount
-	case p.Account == "DISPUTES":
+	case p.Account == payment.Disputes:
 		t.disputed -= p.Amount
 	}
 	return t
