@@ -36,6 +36,8 @@ type CardCase struct {
 	Amount Money      `json:"amount"`
 	// Cause is Stripe's code for why a refund was made or has failed, or why the customer disputes.
 	Cause string `json:"cause,omitempty"`
+	// Unbooked says that the books never had the charge that it is about, so it moves nothing in them.
+	Unbooked bool `json:"unbooked,omitzero"`
 }
 
 // Identity makes each status of a case one message.

@@ -37,7 +37,7 @@ func samples() []Payload {
 		Deposit{funds}, adjust, RefundPayment{undo, "c-17", saved}, ResolvePayment{resolve}, RefundReturn{credit},
 		Deposited{funds}, BalanceAdjusted{adjust, "it would leave KWD -1.000"}, PaymentCaptured{charge, Money{30, "GBP"}, "pi_1", nil},
 		PaymentDeclined{charge, InsufficientFunds}, PaymentRefunded{id, total, resolution, "c-17", "pi_1"}, RefundFailed{id}, ReturnRefunded{credit},
-		CloseCase{end}, CaseUpdated{CardCase{id, "dp_1", Dispute, "lost", total, "fraudulent"}}, CaseClosed{end},
+		CloseCase{end}, CaseUpdated{CardCase{id, "dp_1", Dispute, "lost", total, "fraudulent", false}}, CaseClosed{end},
 
 		AnswerStep{answer}, StepAnswered{answer}, UndoStep{undo, "fraud", 600_000}, ResolveStep{resolve, "fraud"},
 		StepSucceeded{fraud, score, &Bill{"c-17", total, saved, deadline, order.Breakdown()}, Allocation{{"leeds", items}}}, StepRefused{fraud, "stolen card"},

@@ -103,6 +103,9 @@ func (s State) review(c cardCall) error {
 	if !wanted {
 		return events.ErrRepeat
 	}
+	if c.Step == credit {
+		return s.checkNotPaidBack()
+	}
 	return nil
 }
 

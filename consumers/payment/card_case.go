@@ -34,9 +34,11 @@ type Case struct {
 	Resolution events.Resolution
 }
 
-// Outflow is what the case has taken from the shop's balance at Stripe, in minor units.
+// Outflow is what the case has taken from the account CARD, in minor units.
 func (c Case) Outflow() int64 {
 	switch {
+	case c.Unbooked:
+		return 0
 	case c.What == events.FailedRefund:
 		return -c.Amount.Minor
 	case c.What == events.OutsideRefund && !c.is("canceled", "failed"):
@@ -127,11 +129,13 @@ func (s State) hearNews(n cardNews) (Change, error) {
 	case p.Status == "" || p.Status == Charging:
 		return Change{}, errChargeUnheard
 	}
+	if known, isKnown := s.cases[n.ID]; isKnown {
+		n.What, n.Unbooked = known.What, known.Unbooked
+		return s.updateCase(n.CardCase)
+	}
+	n.Unbooked = !p.hasCharged(n.intent)
 	if n.What == events.FailedRefund {
-		known, isKnown := s.cases[n.ID]
 		switch {
-		case isKnown:
-			n.What = known.What
 		case !p.hasBooked(n.ForOrder, n.call), n.successor == hasSuccessor:
 			n.What = events.FailedAttempt
 		case n.successor == successorUnknown:
@@ -139,6 +143,12 @@ func (s State) hearNews(n cardNews) (Change, error) {
 		}
 	}
 	return s.updateCase(n.CardCase)
+}
+
+// hasCharged reports whether the charge of a PaymentIntent is in the books.
+func (p Payment) hasCharged(intent string) bool {
+	isOwn := p.Card.PaymentIntent == intent || p.Card.PaymentIntent == events.ErasedIntent
+	return isOwn && p.Status != Void && p.Status != Declined
 }
 
 // hasBooked reports whether the refund that a call asked for is in the books as paid to the card.
@@ -189,7 +199,8 @@ func (s State) closeCase(m events.CloseCase) (Change, error) {
 	}
 	change := Change{Out: events.CaseClosed(m)}
 	c.Resolution = m.Resolution
-	if m.Resolution.As != events.Accepted {
+	// To write off a refund or a dispute is to bear it, and its own account already says so.
+	if m.Resolution.As == events.SettledOutside || c.What == events.FailedRefund {
 		change.Entries = transfer(Account(m.Resolution.As), c.account(), c.Outflow()-c.Settled)
 		c.Settled = c.Outflow()
 	}
@@ -197,15 +208,22 @@ func (s State) closeCase(m events.CloseCase) (Change, error) {
 	return change, nil
 }
 
-// refundReturnOnce leaves a return to a person while the card may already have had that money in another way.
 func (s State) refundReturnOnce(m events.RefundReturn) (Change, error) {
 	change, err := s.refundReturn(m)
+	if doubt := s.checkNotPaidBack(); doubt != nil && change.call.Step == credit {
+		return Change{}, doubt
+	}
+	return change, err
+}
+
+// checkNotPaidBack leaves a return to a person while the card may already have had that money in another way.
+func (s State) checkNotPaidBack() error {
 	for _, c := range s.cases {
-		if change.call.Step == credit && c.NeedsPerson() && c.Outflow() > 0 {
-			return Change{}, fmt.Errorf("the card has had %s back by %s, whose case is open: "+
+		if c.NeedsPerson() && c.Outflow() > 0 {
+			return fmt.Errorf("the card has had %s back by %s, whose case is open: "+
 				"close it and redrive this to refund the return as well, or resolve the return if that was its money",
 				c.Amount, c.ID)
 		}
 	}
-	return change, err
+	return nil
 }

@@ -94,7 +94,7 @@ func TestCasesEndAlikeInAnyOrder(t *testing.T) {
 
 func TestACaseOpensAgainWhenItsMoneyMovesAfterItWasClosed(t *testing.T) {
 	closing := func(status events.CaseStatus) events.Payload {
-		by := events.Resolution{As: events.WrittenOff, By: "ann", Note: "gone"}
+		by := events.Resolution{As: events.SettledOutside, By: "ann", Note: "gone"}
 		return events.CloseCase{CaseEnd: events.CaseEnd{ForOrder: disputedOrder, ID: "x", Status: status, Resolution: by}}
 	}
 	w := newCaseWorld()
@@ -105,9 +105,9 @@ func TestACaseOpensAgainWhenItsMoneyMovesAfterItWasClosed(t *testing.T) {
 		open    bool
 	}{
 		{newsOf(events.Dispute, "lost"), nil, map[Account]int64{Card: 500, Disputes: -500}, true},
-		{closing("lost"), nil, map[Account]int64{Card: 500, "WRITTEN_OFF": -500}, false},
-		{newsOf(events.Dispute, "won"), nil, map[Account]int64{Disputes: 500, "WRITTEN_OFF": -500}, true},
-		{closing("lost"), events.ErrRepeat, map[Account]int64{Disputes: 500, "WRITTEN_OFF": -500}, true},
+		{closing("lost"), nil, map[Account]int64{Card: 500, "SETTLED_OUTSIDE": -500}, false},
+		{newsOf(events.Dispute, "won"), nil, map[Account]int64{Disputes: 500, "SETTLED_OUTSIDE": -500}, true},
+		{closing("lost"), events.ErrRepeat, map[Account]int64{Disputes: 500, "SETTLED_OUTSIDE": -500}, true},
 		{closing("won"), nil, nil, false},
 	} {
 		err := w.take(Decide, step.message)
@@ -138,6 +138,32 @@ func TestARefundThatFailsBeforeItsReplyIsStoredIsNotBooked(t *testing.T) {
 	}
 	if change, err := Decide(w.State, cardReply{cardCall: call, refund: "x"}); err == nil {
 		t.Errorf("it is booked as %v", change.Entries)
+	}
+}
+
+func TestARedrivenReturnWaitsForAnOpenCase(t *testing.T) {
+	w := newCaseWorld()
+	call := cardCall{Charge: events.Charge{ForOrder: disputedOrder}, Step: credit}
+	if _, err := Decide(w.State, call); err != nil || !dependsOnCases(call) {
+		t.Fatal(err)
+	}
+	if err := w.take(Decide, newsOf(events.OutsideRefund, "succeeded")); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Decide(w.State, call); err == nil || errors.Is(err, events.ErrRepeat) {
+		t.Errorf("the redrive gives %v", err)
+	}
+}
+
+func TestACaseOfAChargeThatWasNeverBookedMovesNothing(t *testing.T) {
+	for status, intent := range map[Status]string{Void: "pi_a", Declined: "pi_a", Captured: "pi_second"} {
+		w := newCaseWorld()
+		w.Payment.Status = status
+		news := newsOf(events.OutsideRefund, "succeeded")
+		news.intent, news.deployment, news.receiver = intent, "live", "live"
+		if err := w.take(Decide, news); err != nil || len(w.accounts) > 0 || !w.cases["x"].NeedsPerson() {
+			t.Errorf("%s: %v, %v, %+v", status, err, w.accounts, w.cases["x"])
+		}
 	}
 }
 

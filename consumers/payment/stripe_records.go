@@ -78,11 +78,16 @@ type repayment struct {
 	intent             string
 	created            time.Time
 	refunded, disputed int64
+	failed             bool
 }
 
 func (p *StripePayment) add(r repayment) {
 	p.Refunded += r.refunded
 	p.Disputed += r.disputed
+}
+
+func outflowOf(kind events.CaseKind, status events.CaseStatus, amount events.Money) int64 {
+	return Case{CardCase: events.CardCase{What: kind, Status: status, Amount: amount}}.Outflow()
 }
 
 // repayments visits those of one PaymentIntent, or without one all since a time.
@@ -96,10 +101,10 @@ func (s StripeRecords) repayments(ctx context.Context, intent *string, since *st
 		if refund.PaymentIntent == nil {
 			continue
 		}
-		r := repayment{intent: refund.PaymentIntent.ID, created: time.Unix(refund.Created, 0)}
+		r := repayment{intent: refund.PaymentIntent.ID, created: time.Unix(refund.Created, 0), failed: hasFailed(refund)}
 		isOwn := refund.Metadata[refundTag] != "" // and so not booked while it is pending
-		if refund.Status == stripe.RefundStatusSucceeded || !isOwn && !hasFailed(refund) {
-			r.refunded = moneyOf(refund.Amount, refund.Currency).Minor
+		if !isOwn || refund.Status == stripe.RefundStatusSucceeded {
+			r.refunded = outflowOf(events.OutsideRefund, events.CaseStatus(refund.Status), moneyOf(refund.Amount, refund.Currency))
 		}
 		visit(r)
 	}
@@ -111,20 +116,20 @@ func (s StripeRecords) repayments(ctx context.Context, intent *string, since *st
 		if dispute.PaymentIntent == nil {
 			continue
 		}
-		c := Case{CardCase: events.CardCase{
-			What: events.Dispute, Status: events.CaseStatus(dispute.Status), Amount: moneyOf(dispute.Amount, dispute.Currency),
-		}}
-		visit(repayment{intent: dispute.PaymentIntent.ID, created: time.Unix(dispute.Created, 0), disputed: c.Outflow()})
+		taken := outflowOf(events.Dispute, events.CaseStatus(dispute.Status), moneyOf(dispute.Amount, dispute.Currency))
+		visit(repayment{intent: dispute.PaymentIntent.ID, created: time.Unix(dispute.Created, 0), disputed: taken})
 	}
 	return nil
 }
 
-// Period returns, by PaymentIntent, the payments that were made, refunded or disputed in a period,
+// refundsFailWithin is how late Stripe may learn that a refund has failed.
+const refundsFailWithin = 30 * 24 * time.Hour
+
+// Period returns, by PaymentIntent, the payments that were made, refunded or disputed in a period, or whose refund may have failed in it,
 // each with all that has happened to it so far.
 func (s StripeRecords) Period(ctx context.Context, from, before time.Time) (map[string]StripePayment, error) {
-	since := &stripe.RangeQueryParams{GreaterThanOrEqual: max(1, from.Unix())}
 	params := &stripe.PaymentIntentListParams{}
-	params.CreatedRange = &stripe.RangeQueryParams{GreaterThanOrEqual: since.GreaterThanOrEqual, LesserThan: before.Unix()}
+	params.CreatedRange = &stripe.RangeQueryParams{GreaterThanOrEqual: max(1, from.Unix()), LesserThan: before.Unix()}
 	params.Limit = new(int64(pageSize))
 	all := map[string]StripePayment{}
 	for intent, err := range s.api.V1PaymentIntents.List(ctx, params).All(ctx) {
@@ -134,11 +139,12 @@ func (s StripeRecords) Period(ctx context.Context, from, before time.Time) (map[
 		all[intent.ID] = paymentOf(intent)
 	}
 	older := map[string]bool{}
+	since := &stripe.RangeQueryParams{GreaterThanOrEqual: max(1, from.Add(-refundsFailWithin).Unix())}
 	err := s.repayments(ctx, nil, since, func(r repayment) {
 		if p, listed := all[r.intent]; listed {
 			p.add(r)
 			all[r.intent] = p
-		} else if r.created.Before(before) {
+		} else if r.created.Before(before) && (r.failed || !r.created.Before(from)) {
 			older[r.intent] = true
 		}
 	})

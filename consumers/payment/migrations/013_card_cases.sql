@@ -7,7 +7,8 @@ CREATE TABLE card_cases (
     currency     text COLLATE "C" NOT NULL,
     amount       bigint NOT NULL,
     cause        text NOT NULL,
-    outflow      bigint NOT NULL, -- what it has taken from the balance at Stripe
+    unbooked     boolean NOT NULL, -- the books never had its charge
+    outflow      bigint NOT NULL, -- what it has taken from the account CARD
     settled      bigint NOT NULL, -- the part of that which a person moved to a settlement's account
     needs_person boolean NOT NULL,
     resolution   json,
@@ -20,11 +21,12 @@ CREATE INDEX card_cases_open ON card_cases (updated_at) WHERE needs_person;
 
 -- The oldest first.
 CREATE FUNCTION card_case_list(with_order text, with_case text, only_open boolean, most bigint) RETURNS TABLE (
-    order_id text, case_id text, kind text, status text, currency text, amount bigint, cause text, settled bigint,
-    resolution json, updated_at timestamptz, closed_at timestamptz
+    order_id text, case_id text, kind text, status text, currency text, amount bigint, cause text, unbooked boolean,
+    settled bigint, resolution json, updated_at timestamptz, closed_at timestamptz
 ) LANGUAGE sql STABLE
 BEGIN ATOMIC
-    SELECT order_id, case_id, kind, status, currency, amount, cause, settled, coalesce(resolution, '{}'), updated_at, closed_at
+    SELECT order_id, case_id, kind, status, currency, amount, cause, unbooked, settled, coalesce(resolution, '{}'),
+        updated_at, closed_at
     FROM card_cases WHERE with_order IN ('', order_id) AND with_case IN ('', case_id) AND (needs_person OR NOT only_open)
     ORDER BY updated_at, case_id LIMIT nullif(most, 0);
 END;
@@ -39,7 +41,8 @@ BEGIN ATOMIC
         CASE WHEN status IN ('CHARGING', 'DECLINED', 'VOID') THEN 0 ELSE total END,
         (refunded + back.paid + cases.refunds)::bigint,
         cases.disputes::bigint,
-        (CASE status WHEN 'SETTLED_OUTSIDE' THEN total ELSE 0 END + back.outside)::bigint,
+        -- A refund that a case has booked may be that settlement, which then covers no second one.
+        greatest(0, CASE status WHEN 'SETTLED_OUTSIDE' THEN total ELSE 0 END + back.outside - cases.outside)::bigint,
         status = 'CHARGING' OR undoing AND status = 'CAPTURED' OR back.unpaid,
         p.updated_at
     FROM payments AS p, LATERAL (
@@ -50,6 +53,7 @@ BEGIN ATOMIC
         FROM json_each(returns), json_to_record(value) AS r (amount bigint, done boolean, resolution json, at timestamptz)
     ) AS back, LATERAL (
         SELECT coalesce(sum(outflow) FILTER (WHERE kind <> 'DISPUTE'), 0) AS refunds,
+            coalesce(sum(outflow) FILTER (WHERE kind = 'OUTSIDE_REFUND'), 0) AS outside,
             coalesce(sum(outflow) FILTER (WHERE kind = 'DISPUTE'), 0) AS disputes
         FROM card_cases WHERE card_cases.order_id = p.order_id
     ) AS cases

@@ -69,6 +69,19 @@ func TestSerialReconcileWithStripeFindsWhatWasPlanted(t *testing.T) {
 	s.stripe.RefundInDashboard("pi_old", 100)
 	contains(t, s.rondoFails(1, command), "GBP 11.00 at Stripe, for pi_old, and GBP 10.00 in the books")
 	contains(t, s.rondo("reconcile --stripe --month 2020-01"), "0 card payments against Stripe")
+	later := "reconcile --stripe --stripe-rate 80 --from " + time.Now().UTC().AddDate(0, 0, 5).Format(time.DateOnly)
+	contains(t, s.rondoFails(1, later+" --to 2999-01-01"), "stripe_refund_missing", ": 1 finding") // it may have failed then
+
+	// A settlement covers one refund at Stripe, and not a second.
+	w.webhook(s.stripe.RefundInDashboard("pi_f", 300), "taken")
+	s.send(moneyBack("f", "r", "3"))
+	s.await(`SELECT count(*) FROM rondo_payment.dead_letters`, "1")
+	s.rondo("order resolve f --ref r --as settled-outside --reason dashboard --wait")
+	s.rondo("case close re_pi_f_0 --as settled-outside --reason return-r --wait")
+	s.rondo("reconcile --stripe --order f")
+	s.stripe.RefundInDashboard("pi_f", 200)
+	contains(t, s.rondoFails(1, "reconcile --stripe --order f"), "stripe_refund_differs")
+
 	t.Setenv("RONDO_STRIPE_KEY", stripe.OtherModeKey)
 	contains(t, s.rondoFails(1, command), "check RONDO_STRIPE_KEY")
 }

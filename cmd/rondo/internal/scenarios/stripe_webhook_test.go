@@ -111,12 +111,13 @@ func TestStripeWebhooksReachTheBooksAndAPerson(t *testing.T) {
 	unchanged := func() {
 		t.Helper()
 		s.settled("CONFIRMED, CONFIRMED, CONFIRMED, CONFIRMED")
-		s.want(caseAccounts, "CARD -23500, SETTLED_OUTSIDE 1000, WRITTEN_OFF -8000")
+		s.want(caseAccounts, "CARD -23500, DISPUTES -8000, SETTLED_OUTSIDE 1000")
 		s.wantAtStripe(strings.Repeat("succeeded 8000 0, ", 3) + "succeeded 8000 500")
 		s.want(`SELECT count(*), count(resolution), bool_or(needs_person) FROM card_cases`, "4 3 f")
 	}
 	unchanged()
 	s.rondo("status")
+	contains(t, s.rondo("report sales --json"), `"outside_refunds":"0.00"`, `"disputes":"80.00"`)
 
 	w.stop()
 	restore()
@@ -144,6 +145,7 @@ func TestStripeWebhooksOutliveAnErasure(t *testing.T) {
 	w.webhook(s.stripe.Dispute("pi_a", "lost"), "taken")
 	s.want(caseAccounts, "CARD 500, DISPUTES -8000, OUTSIDE_REFUNDS -500")
 	s.want(`SELECT count(*) FROM ledger WHERE customer_id = 'guest'`, "0")
+	s.rondo("case close dp_pi_a --as accepted --reason gone --wait")
 }
 
 func TestStripeWebhookOfARefundThatWasNeverBooked(t *testing.T) {
@@ -155,12 +157,17 @@ func TestStripeWebhookOfARefundThatWasNeverBooked(t *testing.T) {
 	s.send(moneyBack("a", "r", "10"))
 	s.await(`SELECT count(*) FROM rondo_payment.dead_letters`, "1")
 	s.heal()
-	s.rondo("dlq redrive --wait " + s.sql(`SELECT id FROM rondo_payment.dead_letters`))
+	redrive := "dlq redrive --wait " + s.sql(`SELECT id FROM rondo_payment.dead_letters`)
+	w.webhook(s.stripe.RefundInDashboard("pi_a", 1000), "taken")
+	s.rondoFails(1, redrive)
+	s.wantAtStripe("succeeded 8000 1000")
+	w.webhook(s.stripe.UpdateRefund("pi_a", 1, stripe.Failed), "taken")
+	s.rondo(redrive)
 	s.await(cardNet, "7000")
 
 	w.webhook(s.stripe.UpdateRefund("pi_a", 0, stripe.Failed), "taken")
-	s.want(`SELECT kind, needs_person FROM card_cases`, "FAILED_ATTEMPT f")
+	s.want(`SELECT kind, needs_person FROM card_cases WHERE case_id = 're_pi_a_0'`, "FAILED_ATTEMPT f")
 	s.want(cardNet, "7000")
-	w.webhook(s.stripe.UpdateRefund("pi_a", 1, stripe.Failed), "taken")
+	w.webhook(s.stripe.UpdateRefund("pi_a", 2, stripe.Failed), "taken")
 	s.want(caseAccounts, "CARD -8000, REFUNDS_OWED 1000")
 }

@@ -51,8 +51,8 @@ func readCases(ctx context.Context, tx pgx.Tx, f CaseFilter) ([]Case, error) {
 	var closed *time.Time
 	rows, _ := tx.Query(ctx, `SELECT * FROM card_case_list($1, $2, $3, $4)`, f.Order, f.Case, f.OnlyOpen, f.Limit)
 	columns := []any{
-		&c.OrderID, &c.ID, &c.What, &c.Status, &c.Amount.Currency, &c.Amount.Minor, &c.Cause, &c.Settled, &c.Resolution,
-		&updated, &closed,
+		&c.OrderID, &c.ID, &c.What, &c.Status, &c.Amount.Currency, &c.Amount.Minor, &c.Cause, &c.Unbooked,
+		&c.Settled, &c.Resolution, &updated, &closed,
 	}
 	_, err := pgx.ForEachRow(rows, columns, func() error {
 		all = append(all, Case{
@@ -122,7 +122,7 @@ func (cs Cases) Close(ctx context.Context, d CaseDecision) (Case, error) {
 		return c, err
 	}
 	now, err := cs.find(ctx, d.Case)
-	if err == nil && now.Resolution != by {
+	if err == nil && (now.Resolution.As != by.As || now.Resolution.By != by.By) { // an erasure changes the note
 		return c, fmt.Errorf("the case moved on meanwhile: %s (%s)", now.Words(), now.State())
 	}
 	return c, err
@@ -143,6 +143,9 @@ func (c Case) Words() string {
 	}
 	if c.Cause != "" {
 		words += " (" + c.Cause + ")"
+	}
+	if c.Unbooked {
+		words += ", for a charge that the books never had"
 	}
 	return words
 }
@@ -175,6 +178,8 @@ func (c Case) Advice() string {
 		return "The customer has not had this money. Once they have been paid in another way"
 	case strings.HasSuffix(string(c.Status), "needs_response"):
 		return "Answer it in Stripe's dashboard before its deadline. Or, to give it up"
+	case c.Unbooked:
+		return "The books stay as they are. To confirm that"
 	case c.Status == "lost":
 		return "The books have it as lost. To confirm that"
 	case c.What == events.Dispute:

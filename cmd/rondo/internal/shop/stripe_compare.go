@@ -95,7 +95,7 @@ func (c StripeComparison) gather(ctx context.Context) (orders map[events.OrderID
 		return nil, 0, errors.New("payment is not built on Rondo, so there are no books to compare with Stripe's")
 	}
 	orders = map[events.OrderID]cardSides{}
-	keep := func(t takings) error {
+	keep := func(t takings) error { //nolint:unparam // as each wants it
 		orders[t.Order] = cardSides{here: t, there: orders[t.Order].there}
 		return nil
 	}
