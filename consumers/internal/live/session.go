@@ -19,14 +19,6 @@ import (
 	"github.com/rondo/rondo/internal/store/control"
 )
 
-const (
-	// An unhurried message waits for a batch to share for at most so long, since deadlines wait for the checkpoint.
-	longestRide = 200 * time.Millisecond
-	// So many messages, or bytes, are a batch of their own.
-	mostRiders     = 200
-	mostRiderBytes = 1 << 20
-)
-
 // session is a member's work between two rebalances. It is also the engine.Way of live delivery.
 type session struct {
 	reader *Reader
@@ -112,31 +104,29 @@ func (s *session) decode(ctx context.Context, fetched <-chan []kafka.Chunk, deco
 	}
 }
 
-// handle takes whatever has arrived, and never waits to fill a batch for a message that is in a hurry.
+// handle takes whatever has arrived, as soon as its gathering is due.
 func (s *session) handle(ctx context.Context, decoded <-chan []*engine.Delivery) error {
-	var waiting []*engine.Delivery
-	var rideEnds <-chan time.Time
+	next := gathering{unhurried: s.reader.Unhurried}
+	var due <-chan time.Time
 	for {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-rideEnds:
+		case <-due:
 		case opened := <-decoded:
-			waiting = append(waiting, opened...)
+			next.add(opened, time.Now())
 			for range len(decoded) {
-				waiting = append(waiting, <-decoded...)
+				next.add(<-decoded, time.Now())
 			}
-			if s.canWait(waiting) {
-				if rideEnds == nil {
-					rideEnds = time.After(longestRide)
-				}
+			if wait := time.Until(next.due()); wait > 0 {
+				due = time.After(wait)
 				continue
 			}
 		}
-		if err := s.process(ctx, commandsFirst(waiting)); err != nil {
+		due = nil
+		if err := s.process(ctx, next.take(time.Now())); err != nil {
 			return err
 		}
-		waiting, rideEnds = nil, nil
 	}
 }
 
@@ -153,30 +143,6 @@ func (s *session) open(ctx context.Context, chunks []kafka.Chunk) (all []*engine
 		all = append(all, opened...)
 	}
 	return all, nil
-}
-
-// commandsFirst lets a delivery or a deposit count for the orders that arrived with it.
-func commandsFirst(all []*engine.Delivery) []*engine.Delivery {
-	var commands, others []*engine.Delivery
-	for _, d := range all {
-		if d.Offsets.Topic.IsCommands() {
-			commands = append(commands, d)
-		} else {
-			others = append(others, d)
-		}
-	}
-	return append(commands, others...)
-}
-
-func (s *session) canWait(all []*engine.Delivery) bool {
-	bytes := 0
-	for _, d := range all {
-		if d.ForConsumer() && !s.reader.Unhurried[d.Message.Type] {
-			return false
-		}
-		bytes += len(d.Record.Value)
-	}
-	return len(all) < mostRiders && bytes < mostRiderBytes
 }
 
 func (s *session) process(ctx context.Context, rest []*engine.Delivery) error {
