@@ -423,7 +423,7 @@ components:
     token:
       type: http
       scheme: bearer
-      description: RONDO_API_TOKEN, or one of RONDO_API_TOKENS with the operation's x-scope. On loopback the order worker can do without.
+      description: RONDO_API_TOKEN, or one of RONDO_API_TOKENS with the operation's x-scope. On loopback the order worker can do without, and so can the reads of the others.
   parameters:
     id:
       name: id

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/netip"
 	"strings"
 	"time"
 
@@ -102,13 +103,25 @@ func (s *Server) Handle(routes ...Route) {
 	s.refuseTheRest("no such route on the " + s.service + " worker; see /openapi.yaml")
 }
 
-// HandleIfGuarded is Handle for a port that may be open for its probes. If no token is set, it adds no route.
+// HandleIfGuarded is Handle for a port that may be open for its probes. If no token is set, it serves
+// only those routes that read, and only on loopback.
 func (s *Server) HandleIfGuarded(routes ...Route) {
-	if s.guard.open() {
-		s.refuseTheRest("the " + s.service + " worker serves its API only with RONDO_API_TOKEN or RONDO_API_TOKENS set")
+	if !s.guard.open() {
+		s.Handle(routes...)
 		return
 	}
-	s.Handle(routes...)
+	for _, route := range routes {
+		if route.Method == http.MethodGet && s.OnLoopback() {
+			s.worker.Handle(route.Method+" "+route.Path, s.handler(route))
+		}
+	}
+	s.refuseTheRest("the " + s.service + " worker serves this only with RONDO_API_TOKEN or RONDO_API_TOKENS set")
+}
+
+// OnLoopback reports whether only this machine can reach the worker's port.
+func (s *Server) OnLoopback() bool {
+	addr, err := netip.ParseAddrPort(s.worker.Addr())
+	return err == nil && addr.Addr().IsLoopback()
 }
 
 func (s *Server) refuseTheRest(why string) {

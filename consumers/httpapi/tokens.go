@@ -13,7 +13,7 @@ import (
 // Settings are the API's variables.
 type Settings struct {
 	APIToken  string `envconfig:"RONDO_API_TOKEN" secret:"true" desc:"Bearer token with all rights, for the API and the console. Beyond loopback both need a token."`
-	APITokens string `envconfig:"RONDO_API_TOKENS" secret:"true" desc:"More API tokens, each as SCOPE,SCOPE=TOKEN, separated by white space. Inventory and payment serve their API only if given a token."`
+	APITokens string `envconfig:"RONDO_API_TOKENS" secret:"true" desc:"More API tokens, each as SCOPE,SCOPE=TOKEN, separated by white space. Without a token, inventory and payment serve only reads, and only on loopback."`
 	Strict    bool   `envconfig:"RONDO_API_STRICT" default:"false" desc:"Refuse a request with a field that the API does not know, instead of naming it in the reply."`
 }
 

@@ -3,7 +3,6 @@ package order
 import (
 	"errors"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"time"
 
@@ -28,13 +27,12 @@ func (s *Settings) api() httpapi.Settings {
 }
 
 func (s *service) serveAPI(w *consumers.Worker) error {
-	addr, err := netip.ParseAddrPort(w.Addr())
-	if onLoopback := err == nil && addr.Addr().IsLoopback(); !onLoopback && !s.settings.api().HasToken() {
-		return errors.New("RONDO_API_TOKEN: required, or RONDO_API_TOKENS, because RONDO_HTTP_ADDR reaches beyond loopback")
-	}
 	server, err := httpapi.NewServer(w, Name, s.settings.api())
 	if err != nil {
 		return err
+	}
+	if !server.OnLoopback() && !s.settings.api().HasToken() {
+		return errors.New("RONDO_API_TOKEN: required, or RONDO_API_TOKENS, because RONDO_HTTP_ADDR reaches beyond loopback")
 	}
 	a := &api{settings: s.settings, worker: w, server: server, intake: s.newIntake(w), reader: &reader{s, server}}
 	server.Handle(

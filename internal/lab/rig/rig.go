@@ -144,6 +144,11 @@ func Until(ctx context.Context, limit time.Duration, what string, holds func() (
 
 // NewDatabase makes an empty database on a server, in place of any of that name, and returns its URL.
 func NewDatabase(ctx context.Context, serverURL, name string) (string, error) {
+	return CopyDatabase(ctx, serverURL, name, "template1")
+}
+
+// CopyDatabase is NewDatabase from a template, which no one may be connected to.
+func CopyDatabase(ctx context.Context, serverURL, name, template string) (string, error) {
 	conn, err := pgx.Connect(ctx, serverURL)
 	if err != nil {
 		return "", err
@@ -153,7 +158,7 @@ func NewDatabase(ctx context.Context, serverURL, name string) (string, error) {
 	if _, err := conn.Exec(ctx, `DROP DATABASE IF EXISTS `+quoted+` WITH (FORCE)`); err != nil {
 		return "", fmt.Errorf("dropping the database %s: %w", name, err)
 	}
-	if _, err := conn.Exec(ctx, `CREATE DATABASE `+quoted); err != nil {
+	if _, err := conn.Exec(ctx, `CREATE DATABASE `+quoted+` TEMPLATE `+pgx.Identifier{template}.Sanitize()); err != nil {
 		return "", fmt.Errorf("creating the database %s: %w", name, err)
 	}
 	return Rewrite(serverURL, func(u *url.URL) { u.Path = name }), nil

@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"fmt"
+	"net"
 	"net/http"
 	"regexp"
 	"slices"
@@ -60,9 +61,27 @@ func TestEachRouteAsksForItsDocumentedScope(t *testing.T) {
 	}
 }
 
-func TestWithoutATokenInventoryAndPaymentAnswerOnlyProbes(t *testing.T) {
+func TestWithoutATokenInventoryAndPaymentServeOnlyReadsOnLoopback(t *testing.T) {
 	s := newShop(t)
+	workers := s.start("inventory", "payment")
+	s.supply(10, "1000")
+	contains(t, workers["inventory"].get("/v1/stock/B-201"), `"available":10`)
+	contains(t, workers["payment"].get("/v1/accounts/rich"), `"balance"`)
+	for _, w := range workers {
+		for _, op := range documentedOperations() {
+			if op.method != http.MethodGet {
+				response, _ := w.request(op.method, op.path, `{}`)
+				equal(t, fmt.Sprint(op), response.StatusCode, http.StatusNotFound)
+			}
+		}
+	}
+}
+
+func TestWithoutATokenInventoryAndPaymentAnswerOnlyProbesBeyondLoopback(t *testing.T) {
+	s := newShop(t, func(s *shop) { s.settings.HTTPAddr = "0.0.0.0:0" })
 	for _, w := range s.start("inventory", "payment") {
+		_, port, _ := net.SplitHostPort(w.addr)
+		w.addr = "127.0.0.1:" + port
 		w.awaitReadiness("ok")
 		contains(t, w.get("/metrics"), "rondo_database_up")
 		for _, op := range documentedOperations() {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/lab/rig"
 	"github.com/rondo/rondo/internal/lab/rig/endpoint"
@@ -77,8 +78,8 @@ func TestRouteWaitsUntilTheUpgradeIsFinished(t *testing.T) {
 	var workers []*worker
 	for _, name := range participants {
 		c := s.consumer(name)
-		if setting, isInventory := c.Settings.(*events.RouteSetting); isInventory {
-			*setting = s.order.RouteSetting
+		if settings, isInventory := c.Settings.(*inventory.Settings); isInventory {
+			settings.RouteSetting = s.order.RouteSetting
 		}
 		must(consumers.Migrate(t.Context(), s.settings, io.Discard, c))
 		w := s.run(c)

@@ -38,28 +38,56 @@ type shop struct {
 
 // newShop returns a migrated deployment with no worker running. Changes come before the migration.
 func newShop(t *testing.T, changes ...func(*shop)) *shop {
-	s := bareShop(t, changes...)
-	all := []consumers.Consumer{s.consumer("order"), s.consumer("inventory"), s.consumer("payment"), tally(nil)}
-	must(consumers.Migrate(t.Context(), s.settings, io.Discard, all...))
+	s := shopFrom(t, migratedTemplate, changes)
+	s.migrate(t.Context())
 	return s
 }
 
-func bareShop(t *testing.T, changes ...func(*shop)) *shop {
+func (s *shop) migrate(ctx context.Context) {
+	all := []consumers.Consumer{s.consumer("order"), s.consumer("inventory"), s.consumer("payment"), tally(nil)}
+	must(consumers.Migrate(ctx, s.settings, io.Discard, all...))
+}
+
+// migratedTemplate names a database with the tables, and no consumer's row yet. A copy of it is far quicker than the migrations.
+var migratedTemplate = sync.OnceValue(func() string {
+	ctx := context.Background()
+	s := unusedShop(ctx, emptyTemplate())
+	s.migrate(ctx)
+	conn := must(pgx.Connect(ctx, s.url))
+	defer conn.Close(ctx)
+	for _, name := range append([]string{"tally"}, participants...) {
+		must(conn.Exec(ctx, `DELETE FROM rondo_`+name+`.consumer`))
+	}
+	must(conn.Exec(ctx, `VACUUM FREEZE`))
+	return conn.Config().Database
+})
+
+func emptyTemplate() string { return "template1" }
+
+func bareShop(t *testing.T, changes ...func(*shop)) *shop { return shopFrom(t, emptyTemplate, changes) }
+
+func shopFrom(t *testing.T, template func() string, changes []func(*shop)) *shop {
 	if !strings.HasPrefix(t.Name(), "TestSerial") {
 		t.Parallel()
 	}
+	s := unusedShop(t.Context(), template())
+	s.T = t
+	for _, change := range changes {
+		change(s)
+	}
+	return s
+}
+
+func unusedShop(ctx context.Context, template string) *shop {
 	name := "t" + strings.ToLower(rand.Text()[:10])
-	s := &shop{T: t, settings: must(config.Load()), url: must(rig.NewDatabase(t.Context(), serverURL, name))}
-	check(t, config.Fill(&s.order))
+	s := &shop{settings: must(config.Load()), url: must(rig.CopyDatabase(ctx, serverURL, name, template))}
+	must(s, config.Fill(&s.order))
 	s.settings.Brokers = brokers
 	s.settings.TopicPrefix = name
 	s.settings.Partitions = 2
 	s.settings.URL = s.url
 	s.settings.HTTPAddr = "127.0.0.1:0"
 	s.settings.Backoff = 20 * time.Millisecond
-	for _, change := range changes {
-		change(s)
-	}
 	return s
 }
 
