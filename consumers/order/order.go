@@ -31,7 +31,7 @@ type Settings struct {
 	Timeout    time.Duration `envconfig:"RONDO_ORDER_TIMEOUT" default:"5m" min:"1ms" desc:"How long an order may stay PENDING before it is cancelled as timed_out."`
 	MaxBacklog int           `envconfig:"RONDO_ORDER_MAX_BACKLOG" default:"100000" min:"1" desc:"Open orders beyond which the API answers 503. Those that await a step within its limit do not count."`
 	APIToken   string        `envconfig:"RONDO_API_TOKEN" secret:"true" desc:"Bearer token with all rights, for the API and the console. Beyond loopback both need a token."`
-	APITokens  string        `envconfig:"RONDO_API_TOKENS" secret:"true" desc:"More API tokens, each as SCOPE,SCOPE=TOKEN, separated by white space. Inventory and payment serve their API only if given a token."`
+	APITokens  string        `envconfig:"RONDO_API_TOKENS" secret:"true" desc:"More API tokens, each as SCOPE,SCOPE=TOKEN, separated by white space. Without a token, inventory and payment serve only reads, and only on loopback."`
 	MaxWaiting int           `envconfig:"RONDO_API_MAX_WAITING" default:"10000" min:"1" desc:"Requests that may wait for an outcome, and as many for their commit, before the API answers 503."`
 	Strict     bool          `envconfig:"RONDO_API_STRICT" default:"false" desc:"Refuse a request with a field that the API does not know, instead of naming it in the reply."`
 }
