@@ -1,6 +1,6 @@
 // Command chaos runs the shipped binaries, two copies of each, on three Apache Kafka brokers and
-// PostgreSQL. While orders flow, it upgrades them from the release, and strikes them with waves of seeded faults. Then it heals everything,
-// waits, and judges the books, a fake of Stripe, a webhook and a step's endpoint.
+// PostgreSQL. While orders flow, it upgrades them from the release, and strikes them with waves of seeded faults.
+// Then it waits, and judges the books, a fake of Stripe, a webhook and a step's endpoint.
 // Meanwhile `rondo status` must report every stall of over 45 seconds, and with -faults 0 nothing at all.
 // It stays on loopback, stops by itself, and keeps the logs of a failed run.
 //
@@ -22,7 +22,7 @@ import (
 type options struct {
 	seed                        uint64
 	orders, faults, wave, port  int
-	gap                         time.Duration
+	gap, recoverWithin          time.Duration
 	rolling, noRoute, noUpgrade bool
 }
 
@@ -35,6 +35,8 @@ func main() {
 	flag.IntVar(&o.orders, "orders", 100_000, "orders to place")
 	flag.IntVar(&o.faults, "faults", 200, "faults that must strike")
 	flag.DurationVar(&o.gap, "gap", 500*time.Millisecond, "time between faults")
+	flag.DurationVar(&o.recoverWithin, "recover-within", 30*time.Second,
+		"how soon after a wave's last fault has ended a new order on every partition must finish")
 	flag.IntVar(&o.wave, "wave", 10, "faults that overlap; with 1, each recovery's time is that fault's own")
 	flag.BoolVar(&o.noUpgrade, "no-upgrade", false, "start on this version, and not on the release, which needs the git history")
 	flag.BoolVar(&o.rolling, "rolling", false, "instead of faults, restart each worker and then each broker in turn")

@@ -16,9 +16,6 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// recoverWithin is how soon after a wave's last fault has ended a new order on every partition must finish.
-const recoverWithin = 30 * time.Second
-
 // storm deals out faults in waves. Those of one wave overlap, and the next begins once orders flow again.
 type storm struct {
 	dealer
@@ -41,8 +38,8 @@ func strike(ctx context.Context, w *world, c *client) (missed, err error) {
 			return nil, err
 		}
 	}
-	if longest := slices.Max(s.waves); longest > recoverWithin {
-		missed = fmt.Errorf("a recovery took %.1fs, over %s", longest.Seconds(), recoverWithin)
+	if longest := slices.Max(s.waves); longest > w.recoverWithin {
+		missed = fmt.Errorf("a recovery took %.1fs, over %s", longest.Seconds(), w.recoverWithin)
 	}
 	return missed, s.print()
 }
