@@ -63,56 +63,15 @@ BEGIN ATOMIC
     SELECT at, status, awaiting, note, cause, cause_id FROM history WHERE order_id = id ORDER BY seq;
 END;
 
-CREATE FUNCTION open_orders(stuck_after interval)
-RETURNS TABLE (status text, orders bigint, oldest_seconds float8, stuck bigint) LANGUAGE sql STABLE
-BEGIN ATOMIC
-    SELECT status, count(*), extract(epoch FROM now() - min(placed_at))::float8,
-        count(*) FILTER (WHERE placed_at < now() - stuck_after)
-    FROM orders WHERE status IN ('PENDING', 'CANCELLING', 'MANUAL_PENDING')
-    GROUP BY status ORDER BY status DESC;
-END;
-
 CREATE FUNCTION refunding_orders(stuck_after interval) RETURNS TABLE (orders bigint, stuck bigint) LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT count(*), count(*) FILTER (WHERE updated_at < now() - stuck_after) FROM orders WHERE refunding;
-END;
-
-CREATE FUNCTION order_deadlines() RETURNS TABLE (pending bigint, earliest timestamptz) LANGUAGE sql STABLE
-BEGIN ATOMIC
-    SELECT count(*), min(deadline) FROM orders WHERE status = 'PENDING';
-END;
-
--- What reconcile compares, for a page of orders. With ids, only those.
-CREATE FUNCTION order_standings(after_id text, ids text[], most bigint)
-RETURNS TABLE (order_id text, status text, total bigint, since timestamptz, returns json) LANGUAGE sql STABLE
-BEGIN ATOMIC
-    SELECT order_id, status, total, CASE status WHEN 'CONFIRMED' THEN updated_at ELSE placed_at END, returns
-    FROM orders WHERE (after_id = '' OR order_id > after_id) AND (ids IS NULL OR order_id = ANY(ids))
-    ORDER BY order_id LIMIT most;
 END;
 
 CREATE FUNCTION count_archivable(changed_before timestamptz) RETURNS TABLE (orders bigint) LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT count(*) FROM orders
     WHERE status IN ('CONFIRMED', 'CANCELLED') AND content IS NOT NULL AND updated_at < changed_before;
-END;
-
--- A page of finished orders, each as the archive keeps it.
-CREATE FUNCTION archivable_orders(changed_before timestamptz, after_id text, most bigint, most_bytes bigint)
-RETURNS TABLE (order_id text, updated_at timestamptz, record json) LANGUAGE sql STABLE
-BEGIN ATOMIC
-    SELECT order_id, updated_at, json_build_object(
-        'order_id', order_id, 'status', status, 'reason', reason, 'placed_at', placed_at, 'updated_at', updated_at,
-        'order', content, 'returns', returns, 'history', (SELECT json_agg(h) FROM order_history(page.order_id) AS h))
-    FROM (
-        SELECT order_id, status, reason, placed_at, updated_at, content, returns,
-            sum(length(content::text)) OVER (ORDER BY order_id) AS bytes
-        FROM orders
-        WHERE status IN ('CONFIRMED', 'CANCELLED') AND content IS NOT NULL AND updated_at < changed_before
-            AND order_id > after_id
-        ORDER BY order_id LIMIT most
-    ) AS page
-    WHERE bytes <= most_bytes ORDER BY order_id;
 END;
 
 -- What an archived order keeps of its content, for the books. It is null if the first release archived it.

@@ -34,7 +34,7 @@ BEGIN ATOMIC
 END;
 
 -- An order that awaits a step is stuck only past that step's limit. Between steps, its last change counts.
-CREATE OR REPLACE FUNCTION open_orders(stuck_after interval)
+CREATE FUNCTION open_orders(stuck_after interval)
 RETURNS TABLE (status text, orders bigint, oldest_seconds float8, stuck bigint) LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT status, count(*), extract(epoch FROM now() - min(placed_at))::float8,

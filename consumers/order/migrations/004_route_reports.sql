@@ -1,7 +1,5 @@
 -- What the operator's tools ask about routes.
 
-DROP FUNCTION order_standings, order_deadlines;
-
 -- What reconcile compares, for a page of orders. With ids, only those.
 -- Time spent in a step's turn does not count against an order, so one with steps is as old as its last change.
 CREATE FUNCTION order_standings(after_id text, ids text[], most bigint) RETURNS TABLE (
@@ -46,7 +44,7 @@ BEGIN ATOMIC
 END;
 
 -- A page of finished orders, each as the archive keeps it.
-CREATE OR REPLACE FUNCTION archivable_orders(changed_before timestamptz, after_id text, most bigint, most_bytes bigint)
+CREATE FUNCTION archivable_orders(changed_before timestamptz, after_id text, most bigint, most_bytes bigint)
 RETURNS TABLE (order_id text, updated_at timestamptz, record json) LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT order_id, updated_at, json_build_object(

@@ -31,36 +31,6 @@ BEGIN ATOMIC
     WHERE reference = with_reference OR pattern <> '' AND reference LIKE pattern;
 END;
 
--- The balances that are not the sum of their entries.
-CREATE FUNCTION audit_balances() RETURNS TABLE (subject text, detail text) LANGUAGE sql STABLE
-BEGIN ATOMIC
-    SELECT customer_id, format('the %s balance is %s minor units, but the ledger gives %s',
-        currency, coalesce(balance, 0), coalesce(total, 0))
-    FROM accounts FULL JOIN (
-        SELECT customer_id, currency, sum(amount) AS total FROM ledger
-        WHERE account = 'CUSTOMER' GROUP BY customer_id, currency
-    ) AS entries USING (customer_id, currency)
-    WHERE balance < 0 OR coalesce(balance, 0) <> coalesce(total, 0) ORDER BY customer_id;
-END;
-
--- The currencies whose entries do not sum to zero, or whose sales are not the captured payments less their returns.
-CREATE FUNCTION audit_ledger() RETURNS TABLE (subject text, detail text) LANGUAGE sql STABLE
-BEGIN ATOMIC
-    SELECT currency, format(
-        'the entries sum to %s minor units, and should to 0; sales are %s, and captured payments less returns %s',
-        coalesce(total, 0), coalesce(sales, 0), coalesce(kept, 0))
-    FROM (
-        SELECT currency, sum(amount) AS total, sum(amount) FILTER (WHERE account = 'SALES') AS sales
-        FROM ledger GROUP BY currency
-    ) AS entries FULL JOIN (
-        SELECT currency, sum(total - (
-            SELECT coalesce(sum((value->>'amount')::bigint), 0) FROM json_each(returns) WHERE (value->>'done')::boolean
-        )) AS kept
-        FROM payments WHERE status = 'CAPTURED' GROUP BY currency
-    ) AS captured USING (currency)
-    WHERE coalesce(total, 0) <> 0 OR coalesce(sales, 0) <> coalesce(kept, 0) ORDER BY currency;
-END;
-
 CREATE FUNCTION payment_state(id text) RETURNS TABLE (
     status text, customer_id text, currency text, total bigint, fee bigint, refunded bigint, decline text,
     resolution json, card json, undoing boolean, returns json, created_at timestamptz, updated_at timestamptz

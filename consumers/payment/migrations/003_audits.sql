@@ -1,7 +1,5 @@
 -- The audits give figures in minor units, since only the tools know a currency's decimal places.
 
-DROP FUNCTION audit_balances, audit_ledger;
-
 -- The balances that are not the sum of their entries.
 CREATE FUNCTION audit_balances()
 RETURNS TABLE (customer_id text, currency text, balance bigint, entries bigint) LANGUAGE sql STABLE
