@@ -23,11 +23,12 @@ func TestReplacedDatabasePasswordNeedsNoRestart(t *testing.T) {
 	as := func(s *shop, password, database string) string {
 		return rig.Rewrite(s.url, func(u *url.URL) { u.User, u.Path = url.UserPassword(role, password), database })
 	}
-	s := newShop(t, func(s *shop) {
+	s := bareShop(t, func(s *shop) {
 		role = s.settings.TopicPrefix
 		s.sql(`CREATE ROLE ` + role + ` LOGIN PASSWORD 'first'; GRANT CREATE ON DATABASE ` + role + ` TO ` + role)
 		s.settings.URL = as(s, "first", role)
 	})
+	s.migrate(t.Context()) // as that role, which then owns the tables
 	file := filepath.Join(t.TempDir(), "url")
 	identity.Replace(file, s.settings.URL)
 	p := s.spawn("inventory", "RONDO_DATABASE_URL=", "RONDO_DATABASE_URL_FILE="+file)
