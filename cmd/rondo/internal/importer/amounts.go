@@ -29,6 +29,8 @@ type figures struct {
 	byColumn [orderTotal - orderShipping + 1]figure
 	// rated counts the rows with a rate under discount.
 	rated int
+	// A rate above zero stands under discount, or under line_discount.
+	hasOrderRate, hasLineRate bool
 }
 
 func (f *figures) in(column int) *figure { return &f.byColumn[column-orderShipping] }
@@ -197,11 +199,12 @@ func (a *amounts) finish(entry int, order *events.Order) error {
 		name := orderLayout.columns[kind.whole]
 		whole, perLine := found.in(kind.whole), found.in(kind.perLine)
 		sum := events.Money{Minor: whole.minor + perLine.minor, Currency: order.Currency}
+		hasBothRates := kind.whole == orderDiscount && found.hasOrderRate && found.hasLineRate
 		switch {
 		case whole.rows > 1 && whole.rows < rows:
 			return ambiguousColumn{fmt.Errorf("%s is on %d of the %d rows of order %q. %s",
 				name, whole.rows, rows, order.OrderID, a.adviseOn(name))}
-		case whole.rows > 0 && perLine.rows > 0:
+		case whole.rows > 0 && perLine.rows > 0, hasBothRates:
 			return ambiguousColumn{fmt.Errorf("order %q has both %s and line_%[2]s, and one may include the other. "+
 				"Leave one out, as with --column %[2]s=", order.OrderID, name)}
 		case sum.Minor != 0:

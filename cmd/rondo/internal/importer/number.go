@@ -60,7 +60,7 @@ func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") =
 // numbersOf takes the mark from the option, or else from the cells of some columns, if all that tell agree.
 func numbersOf(t *table, option Mark, columns ...int) numbers {
 	n := numbers{option, t.separator}
-	if n.mark != 0 || t.separator == 0 {
+	if n.mark != 0 || t.separator == 0 || t.storesNumbers {
 		return n
 	}
 	var toldPoint, toldComma bool

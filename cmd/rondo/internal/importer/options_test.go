@@ -115,6 +115,8 @@ func TestRatesAreNeverTakenForAmounts(t *testing.T) {
 		{withColumns("discount", "0.1", "0"), rates, "GBP 19.00"},
 		{withColumns("discount", "0.1", ""), rates, "is on 1 of the 2 rows"},
 		{withColumns("line_discount", "0.1", ""), rates, "GBP 19.00"},
+		{withColumns("discount,line_discount", "10,10"), percent, "has both discount and line_discount"},
+		{withColumns("discount,line_discount", "0,10"), percent, "GBP 9.00"},
 	})
 }
 

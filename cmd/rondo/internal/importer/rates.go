@@ -35,8 +35,11 @@ func (a *amounts) addRate(r rowOfOrder, column int, cell string) error {
 	if rate.Sign() < 0 || rate.Cmp(big.NewRat(1, 1)) > 0 {
 		return fmt.Errorf("%s %.40q is not between 0 and 100%%, as --discounts %s reads it", name, cell, a.unit)
 	}
-	if column == orderDiscount {
-		a.of(r.entry).rated++
+	if found := a.of(r.entry); column == orderDiscount {
+		found.rated++
+		found.hasOrderRate = found.hasOrderRate || rate.Sign() > 0
+	} else {
+		found.hasLineRate = found.hasLineRate || rate.Sign() > 0
 	}
 	goods := events.Order{Currency: r.order.Currency, Lines: r.lines}.Total().Minor
 	off := rate.Mul(rate, big.NewRat(goods, 1))

@@ -65,6 +65,8 @@ type table struct {
 	warning string
 	// separator is 0 for JSON Lines.
 	separator rune
+	// storesNumbers says that some cells were numbers and not text, so that none tells how the others are written.
+	storesNumbers bool
 	// readsOtherwise says that the first release read the file in another way, and asVersion1 has it read so.
 	readsOtherwise, asVersion1 bool
 }
@@ -144,7 +146,7 @@ func readTable(in io.Reader, l layout, o Options) (*table, error) {
 	magic, _ := file.Peek(4) // a shorter file has none
 	switch {
 	case string(magic) == "PK\x03\x04":
-		return readWorkbook(file, m, o.Sheet)
+		return readWorkbook(file, m, o)
 	case string(magic) == "\xd0\xcf\x11\xe0":
 		return nil, errors.New("this is an .xls workbook, or one with a password; save it as .xlsx without one, or as CSV")
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):

@@ -5,10 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -24,19 +21,24 @@ type worksheet struct {
 	name string
 	// shown has the rows as a spreadsheet shows them.
 	shown [][]string
+	// dateStyles remembers which styles show a date, as they are slow to look up.
+	dateStyles map[int]bool
+	// mark is the decimal mark that the user named, for numbers that are text.
+	mark Mark
 }
 
-func readWorkbook(in io.Reader, m *mapping, chosen string) (*table, error) {
+func readWorkbook(in io.Reader, m *mapping, o Options) (*table, error) {
 	limits := excelize.Options{UnzipSizeLimit: maxWorkbookBytes, UnzipXMLSizeLimit: maxWorkbookBytes}
 	book, err := excelize.OpenReader(io.LimitReader(in, maxWorkbookBytes), limits)
 	if err != nil {
 		return nil, fmt.Errorf("this is no .xlsx workbook of up to 64 MiB unpacked (%w); save the sheet as CSV", err)
 	}
 	defer book.Close()
-	w, h, err := chooseSheet(book, m, chosen)
+	w, h, err := chooseSheet(book, m, o.Sheet)
 	if err != nil {
 		return nil, err
 	}
+	w.mark = o.Mark
 	s, err := newSheet(h, m)
 	if err != nil {
 		return nil, err
@@ -49,7 +51,12 @@ func readWorkbook(in io.Reader, m *mapping, chosen string) (*table, error) {
 		slices.Values(records)(yield)
 		return nil
 	}
-	return s.table(len(records))
+	t, err := s.table(len(records))
+	if err != nil {
+		return nil, err
+	}
+	t.storesNumbers = true
+	return t, nil
 }
 
 // chooseSheet returns the only sheet with a header, among all or of a chosen name.
@@ -65,7 +72,7 @@ func chooseSheet(book *excelize.File, m *mapping, chosen string) (found workshee
 	}
 	search := headerSearch{mapping: m}
 	for _, name := range names {
-		w := worksheet{book: book, name: name}
+		w := worksheet{book: book, name: name, dateStyles: map[int]bool{}}
 		if err := w.load(); err != nil {
 			return found, h, fmt.Errorf("sheet %.40q: %w", name, err)
 		}
@@ -142,83 +149,4 @@ func (w worksheet) record(s *sheet, line int) record {
 func isNumeric(column string) bool {
 	return slices.Contains(orderLayout.columns[orderShipping:orderTotal+1], column) ||
 		column == "quantity" || column == "unit_price" || column == "amount"
-}
-
-// value returns a cell for a column of numbers, or for one of text.
-func (w worksheet) value(address, shown string, numeric bool) (string, error) {
-	kind, err := w.book.GetCellType(w.name, address)
-	if err != nil {
-		return shown, err
-	}
-	if kind == excelize.CellTypeError {
-		return shown, fmt.Errorf("is the error %.20s", shown)
-	}
-	if shown == "" && w.awaitsCalculation(address, kind) {
-		return shown, errors.New("is a formula that was never calculated; open the workbook and save it again")
-	}
-	if kind != excelize.CellTypeNumber && kind != excelize.CellTypeUnset {
-		return shown, nil
-	}
-	stored, _ := w.book.GetCellValue(w.name, address, excelize.Options{RawCellValue: true}) // it was just found
-	number, err := strconv.ParseFloat(stored, 64)
-	isNumber := err == nil
-	switch {
-	case !isNumber:
-		return shown, nil
-	case shown == "" && number == 0:
-		return shown, nil
-	case shown == "": // each of several merged cells has the first one's value, which may be meant once
-		return shown, errors.New("is merged with another, or hidden by its format")
-	case dateOrTime.MatchString(shown):
-		return shown, fmt.Errorf("has been turned into the date or time %.40q", shown)
-	case numeric:
-		return unambiguous(number, shown), nil
-	}
-	return numberAsText(number, shown)
-}
-
-// awaitsCalculation tells an empty cell's formula that a program wrote without its result, from one whose result is "".
-func (w worksheet) awaitsCalculation(address string, kind excelize.CellType) bool {
-	if formula, _ := w.book.GetCellFormula(w.name, address); formula == "" {
-		return false
-	}
-	if kind != excelize.CellTypeFormula { // which a result of text has
-		stored, _ := w.book.GetCellValue(w.name, address, excelize.Options{RawCellValue: true})
-		return stored == ""
-	}
-	result, err := w.book.CalcCellValue(w.name, address)
-	return err == nil && result != ""
-}
-
-var dateOrTime = regexp.MustCompile(`\d[-/:][\d\pL]|\pL{3}[-/]\d|^\d\d?\.? \pL{3,}\.? \d|^\d\d?\.\d\d?\.(\d|$)`)
-
-// precise writes a number with the 15 digits that a spreadsheet has, which drops the noise of binary fractions.
-func precise(number float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'g', 15, 64), 64)
-	return strconv.FormatFloat(rounded, 'f', -1, 64)
-}
-
-// unambiguous writes a number as it is stored, since its format may round it.
-func unambiguous(number float64, shown string) string {
-	if strings.HasSuffix(shown, "%") {
-		return precise(number*100) + "%"
-	}
-	plain := precise(number)
-	if _, fraction, _ := strings.Cut(plain, "."); len(fraction) == 3 {
-		return plain + "0" // or the point could be taken for one between thousands
-	}
-	return plain
-}
-
-// numberAsText takes a whole number for an id, with any zeros that its format puts in front.
-func numberAsText(number float64, shown string) (string, error) {
-	plain := precise(number)
-	switch {
-	case !isDigits(plain) || len(plain) > 15:
-		return shown, fmt.Errorf("has been turned into the number %.40s, which may have changed it; "+
-			"format its column as text", shown)
-	case strings.TrimLeft(shown, "0") == plain:
-		return shown, nil
-	}
-	return plain, nil
 }

@@ -42,6 +42,10 @@ func TestWorkbooks(t *testing.T) {
 			return errors.Join(err, book.SetCellStyle(firstSheet, cell, cell, style))
 		}
 	}
+	shortDate := func(book *excelize.File) error {
+		style, err := book.NewStyle(&excelize.Style{NumFmt: 14})
+		return errors.Join(err, book.SetCellStyle(firstSheet, "E3", "E3", style))
+	}
 	copied := func(book *excelize.File) error {
 		second, err := book.NewSheet("June")
 		return errors.Join(err, book.CopySheet(0, second), book.SetCellValue("June", "D3", 5))
@@ -69,6 +73,13 @@ func TestWorkbooks(t *testing.T) {
 		{order("a", 0.30000000000000004, nil, nil), Options{}, "KWD 0.600"},
 		{order("a", 1234.56, nil, format("E3", "#,##0")), Options{}, "KWD 2469.120"},
 		{order("a", "1.125", nil, nil), Options{}, "is ambiguous"},
+		{order("a", "1.000", 2.5, nil), Options{}, `unit_price "1.000" is ambiguous`},
+		{order("a", "1.000", 2.5, nil), Options{Mark: ','}, "KWD 1997.500"},
+		{order(42, 1, nil, format("C3", `"C"0000`)), Options{}, `is the number 42, but its format shows it as "C0042"`},
+		{order(4200, 1, nil, format("C3", "#,##0")), Options{}, "[{4200 2 "},
+		{order("a", 45352, nil, format("E3", "mmm d, yyyy")), Options{}, "unit_price in cell E3 has been turned into the date"},
+		{order("a", 45352, nil, shortDate), Options{}, "unit_price in cell E3 has been turned into the date"},
+		{order("a", 3, nil, format("E3", `[Red]0.00 "KWD";[$$-409]0.00`)), Options{}, "KWD 6.000"},
 		{order(7, 1, nil, format("C3", "0000")), Options{}, "[{0007 2 "},
 		{order(5012345678900, 1, nil, nil), Options{}, "[{5012345678900 2 "},
 		{order(5.0123456789e18, 1, nil, nil), Options{}, "sku in cell C3 has been turned into the number"},
