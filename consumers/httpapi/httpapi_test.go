@@ -29,6 +29,21 @@ func TestBadTokensAreRefusedWithoutBeingQuoted(t *testing.T) {
 	}
 }
 
+func TestWithoutATokenOnlyLoopbackNamesAreAnswered(t *testing.T) {
+	open := guard{origins: http.NewCrossOriginProtection()}
+	for host, isLocal := range map[string]bool{
+		"localhost:8080": true, "127.0.0.1:8080": true, "[::1]:8080": true, "shop.example:8080": false, "localhost.example": false,
+	} {
+		request := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+host+"/v1/orders", nil)
+		if refusal := open.check(request, Route{}); (refusal == nil) != isLocal {
+			t.Errorf("%s: got %v", host, refusal)
+		}
+		if refusal := open.check(request, Route{AnyHost: true}); refusal != nil {
+			t.Errorf("%s, on a route for any host: got %v", host, refusal)
+		}
+	}
+}
+
 func FuzzTokens(f *testing.F) {
 	f.Add("storefront=" + secret + "==\nstock:read,stock:write=" + secret)
 	f.Add("all=")

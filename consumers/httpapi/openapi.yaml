@@ -448,7 +448,7 @@ components:
       content: *order
     Invalid: {description: The request is malformed; detail says where., content: *problem}
     Unauthorized: {description: The token is missing or wrong., content: *problem}
-    Forbidden: {description: "The token lacks the scope, or none is set and a browser sent the request from another site.", content: *problem}
+    Forbidden: {description: "The token lacks the scope, or none is set and the request came from another site or names a host beyond loopback.", content: *problem}
     NotFound: {description: "There is no such order, SKU or account.", content: *problem}
     UsedReference: {description: The reference was used with other content. Nothing was changed., content: *problem}
     TooLarge: {description: The body is over 2 MiB., content: *problem}

@@ -50,6 +50,8 @@ type Route struct {
 	Method, Path string
 	// Scope is what a token needs for it.
 	Scope Scope
+	// AnyHost serves it under any host name even without a token, as the first release did.
+	AnyHost bool
 	// Serve returns the reply, or an error. Any but a [Problem] or a contradiction is answered with 503.
 	Serve func(*Request) (Reply, error)
 }
@@ -132,7 +134,7 @@ func (s *Server) refuseTheRest(why string) {
 
 func (s *Server) handler(route Route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if refusal := s.guard.check(r, route.Scope); refusal != nil {
+		if refusal := s.guard.check(r, route); refusal != nil {
 			refusal.send(w)
 			return
 		}

@@ -5,7 +5,9 @@ import (
 	"crypto/subtle"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 )
@@ -111,19 +113,29 @@ type guard struct {
 
 func (g guard) open() bool { return len(g.grants) == 0 }
 
-// check asks for a token with a scope. If none is set, it still keeps a web page from posting to loopback.
-func (g guard) check(r *http.Request, needed Scope) *Problem {
+// check asks for a token with the route's scope.
+func (g guard) check(r *http.Request, route Route) *Problem {
 	if g.open() {
-		if g.origins.Check(r) != nil {
-			return Errorf(http.StatusForbidden, "a browser may not send this from another site")
-		}
-		return nil
+		return g.checkSite(r, route)
 	}
 	switch scopes := g.scopesOf(r); {
 	case scopes == nil:
 		return Errorf(http.StatusUnauthorized, "send the API token as Authorization: Bearer")
-	case !slices.Contains(scopes, needed):
-		return Errorf(http.StatusForbidden, "this needs a token with the scope %s", needed)
+	case !slices.Contains(scopes, route.Scope):
+		return Errorf(http.StatusForbidden, "this needs a token with the scope %s", route.Scope)
+	}
+	return nil
+}
+
+// checkSite keeps a web page from posting to loopback, and from reading it by pointing its own name there.
+func (g guard) checkSite(r *http.Request, route Route) *Problem {
+	host := (&url.URL{Host: r.Host}).Hostname()
+	isLocal := strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
+	switch {
+	case g.origins.Check(r) != nil:
+		return Errorf(http.StatusForbidden, "a browser may not send this from another site")
+	case !isLocal && !route.AnyHost:
+		return Errorf(http.StatusForbidden, "without a token, this answers only to localhost and loopback addresses")
 	}
 	return nil
 }

@@ -37,10 +37,10 @@ func (s *service) serveAPI(w *consumers.Worker) error {
 	a := &api{settings: s.settings, worker: w, server: server, intake: s.newIntake(w), reader: &reader{s, server}}
 	server.Handle(
 		httpapi.Route{Method: http.MethodGet, Path: "/v1/orders", Scope: httpapi.ReadOrders, Serve: a.list},
-		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders", Scope: httpapi.WriteOrders, Serve: a.place},
-		httpapi.Route{Method: http.MethodGet, Path: "/v1/orders/{id}", Scope: httpapi.ReadOrders, Serve: a.get},
-		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders/{id}/cancel", Scope: httpapi.WriteOrders, Serve: a.cancel},
-		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders/{id}/returns", Scope: httpapi.WriteReturns, Serve: a.takeBack},
+		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders", Scope: httpapi.WriteOrders, AnyHost: true, Serve: a.place},
+		httpapi.Route{Method: http.MethodGet, Path: "/v1/orders/{id}", Scope: httpapi.ReadOrders, AnyHost: true, Serve: a.get},
+		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders/{id}/cancel", Scope: httpapi.WriteOrders, AnyHost: true, Serve: a.cancel},
+		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders/{id}/returns", Scope: httpapi.WriteReturns, AnyHost: true, Serve: a.takeBack},
 		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders/{id}/steps/{name}", Scope: httpapi.WriteSteps, Serve: a.answer},
 	)
 	return nil
