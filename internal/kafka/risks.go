@@ -90,6 +90,9 @@ func safetyOf(topic events.Topic, replicas int, described kafka.DescribeConfigRe
 		if name == minInSync {
 			s.MinInSync, _ = strconv.Atoi(value) // 0 says that it is not known
 		}
+		if name == retentionTime && strings.HasSuffix(string(topic), "."+string(events.DeadLetters)) {
+			continue // the tables keep every letter
+		}
 		if harm, safe := harmOf(name, value, replicas); harm != "" {
 			s.Risks = append(s.Risks, Risk{Setting: name, Value: value, Harm: harm, Safe: safe})
 		}

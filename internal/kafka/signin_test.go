@@ -18,6 +18,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/segmentio/kafka-go"
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kmsg"
@@ -317,4 +318,12 @@ func TestCreateTopicsUnderAPolicy(t *testing.T) {
 	risks := errors.New(strings.Join(must(c.client.Risks(c.ctx, []events.Topic{"orders", "payments"})), "\n"))
 	failsWith(t, risks, "orders: could not see its settings: [29] Topic Authorization Failed")
 	failsWith(t, risks, "payments: could not see unclean.leader.election.enable, cleanup.policy")
+}
+
+func TestAShortRetentionIsNoRiskToDeadLetters(t *testing.T) {
+	anHour := kafka.DescribeConfigResponseResource{
+		ConfigEntries: []kafka.DescribeConfigResponseConfigEntry{{ConfigName: retentionTime, ConfigValue: "3600000"}},
+	}
+	equal(t, "risks to dead letters", len(safetyOf("shop.dead-letters", 3, anHour).Risks), 0)
+	equal(t, "risks to events", len(safetyOf("shop.order.events", 3, anHour).Risks), 1)
 }

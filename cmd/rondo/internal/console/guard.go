@@ -2,10 +2,11 @@ package console
 
 import (
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rondo/rondo/internal/config"
 )
 
 const (
@@ -24,10 +25,11 @@ func (c *console) guard(next http.Handler) http.Handler {
 		w.Header().Set("Cache-Control", "no-store")
 		r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
 		malformed := r.ParseForm()
+		asked := url.URL{Host: r.Host}
 		switch {
 		// A site can point its own name at loopback. With sign-in that gains it nothing,
 		// as the cookie is bound to our name.
-		case !c.needsSignIn() && !isLoopback(r.Host):
+		case !c.needsSignIn() && !config.IsLoopback(asked.Hostname()):
 			http.Error(w, "Without RONDO_API_TOKEN, the console answers only to localhost and loopback addresses.",
 				http.StatusForbidden)
 		case origins.Check(r) != nil:
@@ -38,12 +40,6 @@ func (c *console) guard(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 		}
 	})
-}
-
-func isLoopback(host string) bool {
-	name := (&url.URL{Host: host}).Hostname()
-	addr, _ := netip.ParseAddr(name) // a name gives the zero address, which is not loopback
-	return addr.IsLoopback() || strings.EqualFold(name, "localhost")
 }
 
 // isText reports whether PostgreSQL would take s.

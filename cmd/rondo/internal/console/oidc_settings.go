@@ -52,7 +52,7 @@ func (o *OIDC) Validate() error {
 
 func isSecureURL(setting string) bool {
 	parsed, _ := url.Parse(setting)
-	return config.IsWebURL(setting) && (parsed.Scheme == "https" || isLoopback(parsed.Host))
+	return config.IsWebURL(setting) && (parsed.Scheme == "https" || config.IsLoopback(parsed.Hostname()))
 }
 
 func isOrigin(setting string) bool {

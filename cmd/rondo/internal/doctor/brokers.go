@@ -118,17 +118,15 @@ func (e brokerExam) checkSettings() {
 	sendsSecret := e.settings.SASLMechanism == config.Plain || e.settings.SASLMechanism == config.OAuthBearer
 	for _, address := range e.settings.Brokers {
 		host, _, _ := net.SplitHostPort(address) // the settings are valid
-		if sendsSecret && security == nil && !isLoopback(host) {
+		if sendsSecret && security == nil && !config.IsLoopback(host) {
 			e.add(Warning, TLS, address, e.settings.SASLMechanism+" sends its secret unencrypted",
 				"use a listener with TLS, and set RONDO_KAFKA_TLS=true")
 		}
 	}
-	if at, err := url.Parse(e.settings.OAuthTokenURL); err == nil && at.Scheme == "http" && !isLoopback(at.Hostname()) {
+	if at, err := url.Parse(e.settings.OAuthTokenURL); err == nil && at.Scheme == "http" && !config.IsLoopback(at.Hostname()) {
 		e.add(Warning, TLS, "RONDO_KAFKA_OAUTH_TOKEN_URL", "the client secret is sent unencrypted", "use an https URL")
 	}
 }
-
-func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 // checkExpiry warns only late in a certificate's life, as a short-lived one is always near its end.
 func (e brokerExam) checkExpiry(subject string, certificate *x509.Certificate, fix string) {

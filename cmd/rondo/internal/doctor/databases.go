@@ -206,6 +206,7 @@ func (e databaseExam) checkState(ctx context.Context, p patient) error {
 		e.add(Problem, Deployment, p.Name, cause, "correct "+fix)
 	}
 	if p.program == nil { // its workers' version is that of their own module
+		e.add(Unchecked, Version, p.Name, "only its own program knows whether its schema lacks a migration", p.howToMigrate())
 		return nil
 	}
 	queues, err := admin.Fetch(ctx, p.Schema, "look for its workers", control.ReadQueues)

@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/url"
 	"os"
 	"strings"
@@ -19,6 +20,8 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/doctor"
+	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/lab/rig"
@@ -170,6 +173,13 @@ func TestDoctorNamesMistakesAtTheBrokers(t *testing.T) {
 	c.diagnoses(doctor.Advertised, fmt.Sprint("broker 7 at 127.0.0.1:", unreachable, "…advertised.listeners"))
 	misadvertised.Store(false)
 	c.isSound()
+}
+
+func TestDoctorDoesNotVouchForMigrationsThatItDoesNotKnow(t *testing.T) {
+	c := newClinic(t)
+	c.rondo("migrate")
+	must(consumers.Migrate(t.Context(), c.settings, io.Discard, step.New(&step.Settings{Name: "review"})))
+	contains(t, c.rondo("doctor"), "unchecked (version): review\n  only its own program knows", "1 check could not be made")
 }
 
 func TestDoctorNamesMistakesInTheDatabase(t *testing.T) {
