@@ -247,15 +247,19 @@ func TestDeployChartRefusesBadValues(t *testing.T) {
 	for _, example := range must(filepath.Glob(chartFile("ci/*.yaml"))) {
 		k.run("", "helm", "lint", "--strict", chartFile(""), "-f", example)
 	}
+	url := func(part string) string {
+		return part + ".env.RONDO_DATABASE_URL_FILE.secret=s," + part + ".env.RONDO_DATABASE_URL_FILE.key=k"
+	}
 	for value, complaint := range map[string]string{
-		"image.name=":                           "Set image.name",
-		"workers.ordr.replicas=1":               "ordr",
-		"workers.order.replica=1":               "replica",
-		"steps.Fraud.replicas=1":                "Fraud",
-		"reconcile.every=soon":                  "/reconcile/every",
-		"env.RONDO_KAFKA_SASL_PASSWORD=hunter2": "/env/RONDO_KAFKA_SASL_PASSWORD",
-		"env.RONDO_SHUTDOWN_TIMEOUT=1m":         "set drainSeconds",
-		"console.env.RONDO_API_TOKEN_FILE.key=": "/console/env/RONDO_API_TOKEN_FILE",
+		"image.name=":                             "Set image.name",
+		"workers.ordr.replicas=1":                 "ordr",
+		"workers.order.replica=1":                 "replica",
+		"steps.Fraud.replicas=1":                  "Fraud",
+		"reconcile.every=soon":                    "/reconcile/every",
+		"env.RONDO_KAFKA_SASL_PASSWORD=hunter2":   "/env/RONDO_KAFKA_SASL_PASSWORD",
+		url("steps.fraud") + "," + url("migrate"): "as RONDO_FRAUD_DATABASE_URL_FILE",
+		"env.RONDO_SHUTDOWN_TIMEOUT=1m":           "set drainSeconds",
+		"console.env.RONDO_API_TOKEN_FILE.key=":   "/console/env/RONDO_API_TOKEN_FILE",
 	} {
 		_, err := rig.Output(k.command("", "helm", "template", chartFile(""), "-f", chartFile("ci/minimal-values.yaml"), "--set", value))
 		_, said, _ := strings.Cut(fmt.Sprint(err), "exit status 1")

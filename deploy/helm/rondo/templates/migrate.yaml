@@ -1,6 +1,10 @@
 {{- $command := list "rondo" "migrate" }}
 {{- $parts := list (include "rondo.part" (dict "root" . "name" "migrate" "command" $command "own" .Values.migrate) | fromJson) }}
-{{- range $name, $_ := .Values.steps }}
+{{- range $name, $values := .Values.steps }}
+  {{- $ownURL := pick ($values.env | default dict) "RONDO_DATABASE_URL" "RONDO_DATABASE_URL_FILE" }}
+  {{- if and $ownURL (pick ($.Values.migrate.env | default dict) "RONDO_DATABASE_URL" "RONDO_DATABASE_URL_FILE") }}
+    {{- fail (printf "The Job would migrate the step %s in migrate.env's database. Give the step's as RONDO_%s_DATABASE_URL_FILE." $name (upper $name)) }}
+  {{- end }}
   {{- /* A step migrates with its own program and settings, and with the rights that migrate.env gives. */}}
   {{- $step := include "rondo.step" (dict "root" $ "name" $name) | fromJson }}
   {{- $own := merge (dict "image" $step.image) $.Values.migrate }}
