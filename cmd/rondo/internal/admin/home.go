@@ -12,6 +12,7 @@ import (
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/store/control"
+	"github.com/rondo/rondo/internal/text"
 )
 
 // here returns the deployment that the settings name.
@@ -52,9 +53,14 @@ type HomeMove struct {
 	Copy bool `json:"copy"`
 	// Running says that a worker is alive, which keeps it from moving.
 	Running bool `json:"running"`
+	// Unread counts the records that it would leave behind on its old topics. It is nil if they cannot be seen.
+	Unread *int64 `json:"unread"`
 	// ByPosition are the topics on which the move makes new messages of the records that have no id of their own.
 	ByPosition []events.Topic `json:"by_position,omitempty"`
 }
+
+// LeavesUnread reports whether it is known to leave records behind.
+func (m HomeMove) LeavesUnread() bool { return m.Unread != nil && *m.Unread > 0 }
 
 // Changes is false for a consumer that is already where it would go.
 func (m HomeMove) Changes() bool { return m.Copy || m.From != m.To }
@@ -72,12 +78,44 @@ func (h Homes) Plan(ctx context.Context, consumer string, isCopy bool) ([]HomeMo
 				c.Name)
 		}
 		running, err := Fetch(ctx, c.Schema, "look for its workers", control.HasWorker)
-		moves = append(moves, HomeMove{
+		move := HomeMove{
 			Consumer: c.Name, From: c.Home, To: here, Copy: isCopy, Running: running, ByPosition: c.displacedBy(here),
-		})
+		}
+		if isCopy || c.Home == here || c.Unused() { // a copy's old topics are the original's to read
+			move.Unread = new(int64(0))
+		} else if unread, err := h.leftBehind(ctx, c, here); err == nil {
+			move.Unread = &unread
+		}
+		moves = append(moves, move)
 		return err
 	})
 	return moves, err
+}
+
+// leftBehind counts the unread records of the topics that a consumer would read no more in another home.
+func (h Homes) leftBehind(ctx context.Context, c Consumer, to control.Home) (unread int64, _ error) {
+	if c.Home.Cluster != to.Cluster {
+		return 0, errors.New("its topics are on another cluster")
+	}
+	client, err := h.d.kafka()
+	if err != nil {
+		return 0, err
+	}
+	checkpoints, err := Fetch(ctx, c.Schema, "read its checkpoints", control.Checkpoints)
+	if err != nil {
+		return 0, err
+	}
+	for _, topic := range c.Topics() {
+		if !strings.HasPrefix(string(topic), c.Home.Prefix+".") {
+			continue
+		}
+		logs, err := client.Logs(ctx, topic)
+		if err != nil {
+			return 0, err
+		}
+		unread += control.Lag(logs, checkpoints)
+	}
+	return unread, nil
 }
 
 // displacedBy returns the raw topics whose records have other positions in another home.
@@ -96,7 +134,7 @@ func (c Consumer) displacedBy(to control.Home) (topics []events.Topic) {
 var errWorkerAlive = errors.New("a worker is alive; stop all its workers, and wait 10 seconds")
 
 // Check fails if any of the moves would be refused.
-func (Homes) Check(moves []HomeMove) (problems error) {
+func (Homes) Check(moves []HomeMove, leaveUnread bool) (problems error) {
 	for _, m := range moves {
 		switch {
 		case m.Copy && m.From == m.To:
@@ -104,6 +142,9 @@ func (Homes) Check(moves []HomeMove) (problems error) {
 				"%s: a copy needs a prefix or a cluster of its own, or it would take the original's messages", m.Consumer))
 		case m.Changes() && m.Running:
 			problems = errors.Join(problems, fmt.Errorf("%s: %w", m.Consumer, errWorkerAlive))
+		case m.LeavesUnread() && !leaveUnread:
+			problems = errors.Join(problems, fmt.Errorf("%s: %s would stay unread under %q; let its workers catch up "+
+				"with the old settings, or add --leave-unread", m.Consumer, text.Count(*m.Unread, "record"), m.From.Prefix))
 		}
 	}
 	return problems

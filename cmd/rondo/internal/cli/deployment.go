@@ -20,6 +20,10 @@ var homeMoveListing = listing[admin.HomeMove]{
 			note = "already there"
 		case m.Running:
 			note = "a worker is alive"
+		case m.LeavesUnread():
+			note = "leaves " + text.Count(*m.Unread, "record") + " unread"
+		case m.Unread == nil:
+			note = "cannot see what it leaves unread"
 		case m.Copy:
 			note = "takes a new deployment name"
 		}
@@ -30,8 +34,8 @@ var homeMoveListing = listing[admin.HomeMove]{
 // moving is the flags of `deployment move`.
 type moving struct {
 	format
-	consumer        string
-	isCopy, execute bool
+	consumer                     string
+	isCopy, leaveUnread, execute bool
 }
 
 func (a *app) deploymentMove() *cobra.Command {
@@ -39,11 +43,12 @@ func (a *app) deploymentMove() *cobra.Command {
 	cmd := a.command("move", "Give schemas the topic prefix and the Kafka cluster of the present settings",
 		func(ctx context.Context, t *shop.Tools, _ []string) error { return m.run(ctx, a, t.Homes) })
 	describe(cmd,
-		"Stop the workers first, and for a new cluster let them catch up before that: "+
+		"Let the workers catch up, and then stop them: "+
 			"what is unread on the old topics stays there.",
 		"A moved consumer reads its new topics from the beginning, and its inbox drops what it has seen.")
 	cmd.Flags().BoolVar(&m.isCopy, "copy", false,
 		"the database is a copy, such as one for staging, so it also takes a new deployment name")
+	cmd.Flags().BoolVar(&m.leaveUnread, "leave-unread", false, "move although records are unread, as when the new topics mirror them")
 	cmd.Flags().BoolVar(&m.execute, "execute", false, "act, instead of previewing")
 	return named(m.flags(cmd, 0), &m.consumer, "only this consumer (default: all)")
 }
@@ -65,7 +70,7 @@ func (m moving) run(ctx context.Context, a *app, homes admin.Homes) error {
 		a.notef("Preview; nothing was changed. Add --execute to move.")
 		return nil
 	}
-	if err := homes.Check(moves); err != nil {
+	if err := homes.Check(moves, m.leaveUnread); err != nil {
 		return fmt.Errorf("nothing was changed:\n%w", err)
 	}
 	for _, move := range moves {

@@ -59,7 +59,7 @@ func TestShopMovesToANewClusterOnlyOnPurpose(t *testing.T) {
 	s.settings.Brokers = newCluster.ListenAddrs()
 	s.wantToolsToRefuse(oldCluster, "the-new-one", "rondo deployment move")
 
-	contains(t, s.rondo("deployment move"), oldCluster, "the-new-one", "a worker is alive", "nothing was changed")
+	contains(t, s.rondo("deployment move"), oldCluster, "the-new-one", "a worker is alive", "cannot see what it leaves", "nothing was changed")
 	contains(t, s.rondoFails(1, "deployment move --execute"), "tally: a worker is alive")
 	s.want(`SELECT cluster FROM rondo_order.consumer`, oldCluster)
 
@@ -74,6 +74,16 @@ func TestShopMovesToANewClusterOnlyOnPurpose(t *testing.T) {
 	s.want(`SELECT sold, balance FROM stock, accounts`, "2 84000")
 	s.want(deploymentNames, name)
 	s.rondo("reconcile")
+}
+
+func TestMoveToANewPrefixLeavesNothingUnreadUnasked(t *testing.T) {
+	s := newShop(t)
+	s.afterOneSale()
+	s.send(place("B", "rich"))
+	s.settings.TopicPrefix += "x"
+	contains(t, s.rondo("deployment move"), "leaves 1 record unread")
+	contains(t, s.rondoFails(1, "deployment move --execute"), "order: 1 record would stay unread", "--leave-unread")
+	contains(t, s.rondo("deployment move --execute --leave-unread"), "Moved order")
 }
 
 func TestCopyForStagingKeepsOutOfTheOriginalsTopics(t *testing.T) {
