@@ -13,7 +13,7 @@ func (s State) transfer(m events.TransferStock) (Change, error) {
 	}
 	out := events.StockTransferred{TransferStock: m}
 	if available := s.At(m.SKU, m.From).Available; available < m.Quantity {
-		out.Refusal = fmt.Sprintf("%s has %d available", m.From, available)
+		out.Refusal = fmt.Sprintf("%s had %d available", m.From, available)
 	}
 	return s.recordTransfer(m, out)
 }

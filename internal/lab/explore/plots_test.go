@@ -71,7 +71,7 @@ var plots = map[string]plot{
 		units: 2, located: true, deadLetters: []service{stockroom},
 		reaches: []string{
 			"A SOLD [{default [{s 1}]} {leeds [{s 1}]}]", "A RELEASED [{default [{s 1}]} {leeds [{s 1}]}]", "A SOLD [{leeds [{s 2}]}]",
-			"B SOLD [{default [{s 1}]}]", "B SOLD [{leeds [{s 1}]}]", "default has 0 available", "CANCELLED out_of_stock",
+			"B SOLD [{default [{s 1}]}]", "B SOLD [{leeds [{s 1}]}]", "default had 0 available", "CANCELLED out_of_stock",
 		},
 	},
 	"returns that race": {

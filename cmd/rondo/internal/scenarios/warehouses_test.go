@@ -97,7 +97,7 @@ func TestTransferMovesOnlyWhatItsLocationHas(t *testing.T) {
 	contains(t, s.rondo(transfer+"2 --ref van"), "Nothing changed")
 	contains(t, s.rondoFails(1, transfer+"1 --ref van"), "already used")
 	for range 2 {
-		contains(t, s.rondoFails(1, transfer+"2 --ref lorry"), "refused, as default has 1 available")
+		contains(t, s.rondoFails(1, transfer+"2 --ref lorry"), "refused, as default had 1 available")
 	}
 	s.write(underNewID(events.TransferStock{Reference: "van", SKU: "B-201", Quantity: 2, From: "default", To: "leeds"}))
 	contains(t, s.rondoFails(1, "stock adjust --sku B-201 --quantity -6 --location leeds --ref a --reason test"),
