@@ -26,6 +26,9 @@ func upgrade(ctx context.Context, w *world, c *client) error {
 
 	log.Print("upgrading from the release")
 	w.use(w.todaysBin())
+	if !w.noRoute { // every worker must know of routes before the first step is added
+		w.set("RONDO_ORDER_ROUTE=inventory,payment")
+	}
 	if err := w.insist(ctx, "migrate"); err != nil {
 		return err
 	}

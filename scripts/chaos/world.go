@@ -121,11 +121,15 @@ func (w *world) build(ctx context.Context) (bin string, _ error) {
 // use has commands and new workers come from a folder.
 func (w *world) use(bin string) { w.operator.Bin, w.proxied.Bin = bin, bin }
 
+// set gives variables to every program that starts from now on.
+func (w *world) set(variables ...string) {
+	w.operator.Env = append(w.operator.Env, variables...)
+	w.proxied.Env = append(w.proxied.Env, variables...)
+}
+
 // addStep starts the step's workers, and gives the route to every worker that starts from now on.
 func (w *world) addStep(ctx context.Context) error {
-	settings := w.serveStep(!w.strikes())
-	w.operator.Env = append(w.operator.Env, settings...)
-	w.proxied.Env = append(w.proxied.Env, settings...)
+	w.set(w.serveStep(!w.strikes())...)
 	if err := w.insist(ctx, "migrate"); err != nil {
 		return err
 	}
