@@ -23,7 +23,7 @@ func TestAPITakesAndShowsLocations(t *testing.T) {
 	moved := a.post(200, sku+"/transfers", van)
 	equal(t, "the transfer", a.post(200, sku+"/transfers", van), moved)
 	a.post(409, sku+"/transfers", `{"reference": "T", "quantity": 1, "from": "leeds", "to": "default"}`)
-	contains(t, a.post(422, sku+"/transfers", `{"reference": "U", "quantity": 9, "from": "default", "to": "leeds"}`), "has 1 available")
+	contains(t, a.post(422, sku+"/transfers", `{"reference": "U", "quantity": 9, "from": "default", "to": "leeds"}`), "had 1 available")
 
 	o := purchase("split", "rich")
 	o.Lines[0].Quantity, o.Locations = 4, []events.Location{"leeds"}
