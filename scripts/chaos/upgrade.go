@@ -26,9 +26,6 @@ func upgrade(ctx context.Context, w *world, c *client) error {
 
 	log.Print("upgrading from the release")
 	w.use(w.todaysBin())
-	if !w.noRoute { // every worker must know of routes before the first step is added
-		w.set("RONDO_ORDER_ROUTE=inventory,payment")
-	}
 	if err := w.insist(ctx, "migrate"); err != nil {
 		return err
 	}
@@ -42,6 +39,10 @@ func upgrade(ctx context.Context, w *world, c *client) error {
 		return nil
 	}
 	log.Print("adding the step to the route")
+	w.set("RONDO_ORDER_ROUTE=inventory,payment") // every worker must know of routes before the first step
+	if err := errors.Join(w.insist(ctx, "migrate"), w.replaceWorkers(ctx, syscall.SIGTERM)); err != nil {
+		return err
+	}
 	return errors.Join(w.addStep(ctx), w.replaceWorkers(ctx, syscall.SIGTERM))
 }
 
