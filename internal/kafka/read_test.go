@@ -52,6 +52,13 @@ func TestThrottledFetchIsNotTheEndOfTheLog(t *testing.T) {
 	}
 }
 
+func TestReadingGoesOnSoonAfterAQuotaIsLifted(t *testing.T) {
+	c := newCluster(t, 1)
+	c.write(records("orders", 5, 10))
+	c.throttle(1, time.Hour)
+	equal(t, "records", len(c.follow(Offsets{orders(0): 0}).take(5)), 5)
+}
+
 // countingListener tells of each connection that its client closes.
 type countingListener struct {
 	net.Listener

@@ -21,7 +21,14 @@ type throttles struct {
 	until map[quota]time.Time
 }
 
+// longestReadPause cuts short a throttle of minutes, which would outlast a quota that is lifted.
+// Asking early takes nothing from the broker: over the quota, a fetch comes back empty. A write would be taken.
+const longestReadPause = 3 * time.Second
+
 func (t *throttles) impose(q quota, pause time.Duration) {
+	if q.api == protocol.Fetch {
+		pause = min(pause, longestReadPause)
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.until == nil {
