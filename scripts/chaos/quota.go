@@ -15,7 +15,8 @@ const drillClientID = "kgo"
 
 // quota holds every worker to a trickle, in and out, on every broker.
 func (d dealer) quota() fault {
-	const trickle, plenty = 50_000, 1e9 // bytes a second
+	// In bytes a second. Under less, one large write earns a throttle that outlasts the quota by a minute.
+	const trickle, plenty = 250_000, 1e9
 	length := d.seconds(3, 8)
 	return fault{kind: "broker quota", target: "quota", strike: func(ctx context.Context) error {
 		err := errors.Join(d.client.setQuota(ctx, new(drillClientID), plenty), d.client.setQuota(ctx, nil, trickle))

@@ -99,10 +99,11 @@ func (s *storm) allowOrders(faults int) {
 
 // draw takes the first fault in hand whose target is free.
 func (s *storm) draw(taken map[string]bool) (_ fault, found bool) {
-	if len(s.hand) < s.wave && s.struck+len(taken)+len(s.hand) < s.faults {
+	isFree := func(f fault) bool { return !taken[f.target] }
+	if !slices.ContainsFunc(s.hand, isFree) && s.struck+len(taken) < s.faults {
 		s.hand = append(s.hand, s.deck()...)
 	}
-	at := slices.IndexFunc(s.hand, func(f fault) bool { return !taken[f.target] })
+	at := slices.IndexFunc(s.hand, isFree)
 	if at < 0 {
 		return fault{}, false
 	}
