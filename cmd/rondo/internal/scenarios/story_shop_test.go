@@ -1,0 +1,37 @@
+package scenarios
+
+import (
+	"fmt"
+	"os/exec"
+	"strings"
+
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/lab/rig"
+)
+
+// obey has a shell split a command that the tools have shown, and runs it.
+func (s *shop) obey(command string) string {
+	s.Helper()
+	script := `rondo() { printf '%s\0' "$@"; }; ` + command
+	words := must(rig.Output(exec.CommandContext(s.Context(), "bash", "-c", script)))
+	return s.exit(0, "", strings.Split(strings.TrimSuffix(words, "\x00"), "\x00")...)
+}
+
+func (s *shop) awaitOrderAt(id string, place admin.Place) (story ordering.Story) {
+	s.Helper()
+	tools := ordering.Open(admin.Config{Settings: s.settings})
+	defer tools.Close()
+	until(s.T, fmt.Sprint(id, " to be at ", place), func() (bool, string) {
+		var err error
+		story, err = tools.Stories.Explain(s.Context(), events.OrderID(id))
+		return err == nil && story.Place == place && (place != "" || story.Settled), fmt.Sprint(story.Sentence, err)
+	})
+	return story
+}
+
+func (s *shop) awaitSettled(id string) ordering.Story {
+	s.Helper()
+	return s.awaitOrderAt(id, "")
+}
