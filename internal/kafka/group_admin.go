@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/segmentio/kafka-go"
@@ -15,19 +16,31 @@ import (
 
 // GroupIsEmpty goes by the group's state, as the library cannot count Java members.
 func (c *Client) GroupIsEmpty(ctx context.Context, group string) (bool, error) {
+	described, err := c.describeGroup(ctx, group)
+	return described.GroupState == "Empty" || described.GroupState == "Dead", err
+}
+
+// HasExpelled is true only if the brokers say that a session's member is no longer in its group.
+func (c *Client) HasExpelled(ctx context.Context, s Session) bool {
+	described, err := c.describeGroup(ctx, s.generation.GroupID)
+	isOurs := func(m describegroups.ResponseGroupMember) bool { return m.MemberID == s.generation.MemberID }
+	return err == nil && !slices.ContainsFunc(described.Members, isOurs)
+}
+
+func (c *Client) describeGroup(ctx context.Context, group string) (none describegroups.ResponseGroup, _ error) {
 	request := &describegroups.Request{Groups: []string{group}}
 	response, err := roundTrip[*describegroups.Response](ctx, c, request)
 	if err != nil {
-		return false, err
+		return none, err
 	}
 	described := response.Groups[0]
 	switch code := kafka.Error(described.ErrorCode); code {
 	case 0:
-		return described.GroupState == "Empty" || described.GroupState == "Dead", nil
+		return described, nil
 	case kafka.GroupIdNotFound:
-		return true, nil
+		return describegroups.ResponseGroup{GroupState: "Dead"}, nil
 	default:
-		return false, fmt.Errorf("group %s: %w", group, code)
+		return none, fmt.Errorf("group %s: %w", group, code)
 	}
 }
 

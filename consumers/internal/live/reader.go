@@ -70,10 +70,14 @@ func (r *Reader) follow(ctx context.Context, member kafka.Session) error {
 	r.Engine.Health.Report(Part, nil)
 
 	err = newSession(r, member, position).run(ctx)
-	if errors.Is(err, control.ErrWentBack) {
-		return r.Positions.Halt(ctx, err.Error()+". "+r.Positions.remedies())
+	if !errors.Is(err, control.ErrWentBack) {
+		return err
 	}
-	return err
+	// A copy that froze may have slept through a reset. When it joins again, it compares the checkpoints with the group.
+	if r.Kafka.HasExpelled(context.WithoutCancel(ctx), member) {
+		return nil
+	}
+	return r.Positions.Halt(ctx, err.Error()+". "+r.Positions.remedies())
 }
 
 // check fails if the consumer may not run, or if its checkpoints lie before a position that it has committed.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -88,6 +89,21 @@ func TestDatabaseThatGoesBackHaltsEveryCopy(t *testing.T) {
 	contains(t, s.rondoFails(1, "resume tally"), "stays halted")
 	check(t, consumers.Recover(t.Context(), s.settings, io.Discard, tally(nil), false))
 	s.await(effectCount, "20")
+}
+
+func TestCopyThatWasFrozenThroughARewindHaltsNothing(t *testing.T) {
+	s := newShop(t)
+	frozen := s.spawn("inventory")
+	s.send(delivery(5))
+	s.drain("inventory")
+	check(t, frozen.Process.Signal(syscall.SIGSTOP))
+	until(t, "the group to expel it", func() (bool, string) {
+		code, said := s.try("", strings.Fields("offsets reset --consumer inventory --to-earliest --execute")...)
+		return code == 0, said
+	})
+	check(t, frozen.Process.Signal(syscall.SIGCONT))
+	s.drain("inventory")
+	s.want(`SELECT halt FROM rondo_inventory.consumer`, "")
 }
 
 func TestGroupMovedAheadHaltsUntilThatIsConfirmed(t *testing.T) {
