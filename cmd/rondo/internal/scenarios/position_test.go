@@ -6,9 +6,10 @@ import (
 	"io"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
+
+	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
@@ -91,19 +92,28 @@ func TestDatabaseThatGoesBackHaltsEveryCopy(t *testing.T) {
 	s.await(effectCount, "20")
 }
 
-func TestCopyThatWasFrozenThroughARewindHaltsNothing(t *testing.T) {
-	s := newShop(t)
-	frozen := s.spawn("inventory")
-	s.send(delivery(5))
-	s.drain("inventory")
-	check(t, frozen.Process.Signal(syscall.SIGSTOP))
-	until(t, "the group to expel it", func() (bool, string) {
-		code, said := s.try("", strings.Fields("offsets reset --consumer inventory --to-earliest --execute")...)
+// expel takes a consumer's copies out of its group, as freezing does. They learn of it by their next heartbeat.
+func (s *shop) expel(consumer string) {
+	group := s.settings.Group(consumer)
+	leave := &kmsg.LeaveGroupRequest{Group: group}
+	for _, member := range must(s.admin().DescribeGroups(s.Context(), group))[group].Members {
+		leave.Members = append(leave.Members, kmsg.LeaveGroupRequestMember{MemberID: member.MemberID})
+	}
+	must(leave.RequestWith(s.Context(), s.foreign()))
+}
+
+func TestExpelledCopyThatMissedARewindHaltsNothing(t *testing.T) {
+	s := newShop(t, onePartition)
+	s.run(tally(nil))
+	s.send(note{"a", "before"})
+	s.drain("tally")
+	until(t, "a rewind between two heartbeats", func() (bool, string) {
+		s.expel("tally")
+		code, said := s.try("", strings.Fields("offsets reset --consumer tally --to-earliest --execute")...)
 		return code == 0, said
 	})
-	check(t, frozen.Process.Signal(syscall.SIGCONT))
-	s.drain("inventory")
-	s.want(`SELECT halt FROM rondo_inventory.consumer`, "")
+	s.send(note{"b", "later"})
+	s.await(effects, "before, later")
 }
 
 func TestGroupMovedAheadHaltsUntilThatIsConfirmed(t *testing.T) {
