@@ -47,13 +47,21 @@ const timersSet = `SELECT count(*) FROM rondo_timers`
 
 func TestEachTimerFiresOnceAmongCopies(t *testing.T) {
 	s := newShop(t)
-	for range 3 {
-		s.run(alarmClock(noFault))
+	copies := []*worker{s.run(alarmClock(noFault)), s.run(alarmClock(noFault)), s.run(alarmClock(noFault))}
+	for _, w := range copies {
+		w.awaitReadiness("ok")
 	}
 	s.send(notes(300, "set 1h rang")...)
 	s.await(timersSet, "300")
+	s.obstruct("INSERT ON effects", waitAtBarrier)
+	openBarrier := s.holdLock(closeBarrier)
 	s.sql(`UPDATE rondo_timers SET due_at = now()`) // every copy finds them all at its next poll
+	s.await(`SELECT count(*) >= 3 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`, "t")
+	openBarrier()
 	s.await(timersSet, "0")
+	for _, w := range copies {
+		w.stop() // which waits for a late firing
+	}
 	s.want(`SELECT count(*), count(DISTINCT about) FROM effects`, "300 300")
 }
 
