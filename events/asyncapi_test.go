@@ -30,7 +30,7 @@ func TestAsyncAPIDocumentIsWhatTheTypesGive(t *testing.T) {
 
 func TestRecordedAndNewMessagesFitTheAsyncAPIDocument(t *testing.T) {
 	var records []recorded
-	for _, file := range must(filepath.Glob("../api/releases/*/messages.jsonl")) {
+	for _, file := range must(filepath.Glob("../internal/e2e/migrate/testdata/releases/*/messages.jsonl")) {
 		for line := range bytes.Lines(must(os.ReadFile(file))) {
 			var r recorded
 			check(t, json.Unmarshal(line, &r))

@@ -32,7 +32,7 @@ func sampleMessage(data Payload) *Message {
 
 // Topics, parked messages and dead letters outlive a version. So do inbox rows, which is why the ids must match too.
 func TestReleasedMessagesReadTheSame(t *testing.T) {
-	files := must(filepath.Glob("../api/releases/*/messages.jsonl"))
+	files := must(filepath.Glob("../internal/e2e/migrate/testdata/releases/*/messages.jsonl"))
 	if len(files) == 0 {
 		t.Fatal("no release is recorded")
 	}

@@ -42,7 +42,7 @@ func Releases() (all []Release, err error) {
 
 // Path returns where one of its records is kept.
 func (r Release) Path(file string) string {
-	return filepath.Join(Root(), "api", "releases", strconv.Itoa(r.Number), file)
+	return filepath.Join(Root(), "internal", "e2e", "migrate", "testdata", "releases", strconv.Itoa(r.Number), file)
 }
 
 // Build unpacks the released commit into the folder source, and compiles its commands into bin.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -306,33 +305,6 @@ func TestReportWaitsForABatchThatBeganInItsPeriod(t *testing.T) {
 	contains(t, s.rondoFails(1, "report sales --timeout 100ms"), "still waiting for 1 open transaction of payment")
 	s.sqlOn(batch, `COMMIT`)
 	s.rondo("report sales")
-}
-
-func TestReportsOfAReleasedShop(t *testing.T) {
-	s := bareShop(t)
-	s.sql(strings.ReplaceAll(string(must(os.ReadFile(dumpFile))), dumpPrefix, s.settings.TopicPrefix+"."))
-	s.rondo("migrate")
-	contains(t, s.rondo("report sales --json"), `"goods":"160.00"`, `"shipping":"5.00"`, `"refunds":"80.00"`, `"net":"85.00"`)
-
-	// A released worker would refund no tax, so all three ways in refuse until none can run.
-	api := newAPI(s.start("order")["order"])
-	const finish = "rondo upgrade finish"
-	contains(t, s.rondoFails(1, "order return returned --ref 2 --amount 5 --with-shipping"), finish)
-	contains(t, api.call(409, "POST", "/v1/orders/returned/returns", `{"reference":"2","amount":"5","with_tax":true}`), finish)
-	back := moneyBack("returned", "2", "5")
-	back.WithShipping = true
-	s.send(back)
-	s.await(`SELECT count(*) FROM rondo_order.dead_letters WHERE last_error LIKE '%upgrade finish%'`, "1")
-	s.sql(`DELETE FROM rondo_inventory.workers; DELETE FROM rondo_payment.workers; DELETE FROM rondo_notify.workers`)
-	s.rondo("upgrade finish --execute")
-	s.start("payment")
-	s.rondo("dlq redrive --consumer order --all --execute --wait")
-	contains(t, api.call(200, "GET", "/v1/orders/returned?wait=60s", ""), `"refund":"5.00","shipping":"5.00"`)
-
-	s.sql(`UPDATE orders SET content = NULL WHERE order_id = 'returned'`) // as the release archives
-	contains(t, s.rondo("report sales --json"), `"unsplit":"165.00"`, "Could not split 1 sale", "as for returned")
-	contains(t, s.rondo("report trial-balance"), "UNSPLIT_SALES")
-	contains(t, s.rondoFails(1, "order return returned --ref 3 --amount 1 --with-tax"), "archived")
 }
 
 func TestRecoveryKeepsEachEntryInItsPeriod(t *testing.T) {

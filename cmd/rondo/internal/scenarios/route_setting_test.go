@@ -3,15 +3,12 @@ package scenarios
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/rondo/rondo/consumers"
-	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/rig/endpoint"
 )
 
 // changeRoute does what the manual says: it migrates, and restarts the order and payment workers with a route.
@@ -69,30 +66,4 @@ func TestRouteChangesOnlyForNewOrders(t *testing.T) {
 		routed := strings.Contains(string(record.Value), `"route"`)
 		equal(t, string(record.Value)+" has a route", routed, placed && string(record.Key) == "2 reviewed")
 	}
-}
-
-func TestRouteWaitsUntilTheUpgradeIsFinished(t *testing.T) {
-	s := bareShop(t, onRoute("inventory,fraud,payment"))
-	s.sql(strings.ReplaceAll(string(must(os.ReadFile(dumpFile))), dumpPrefix, s.settings.TopicPrefix+"."))
-	s.rondo("migrate")
-	var workers []*worker
-	for _, name := range participants {
-		c := s.consumer(name)
-		if settings, isInventory := c.Settings.(*inventory.Settings); isInventory {
-			settings.RouteSetting = s.order.RouteSetting
-		}
-		must(consumers.Migrate(t.Context(), s.settings, io.Discard, c))
-		w := s.run(c)
-		w.awaitReadiness("RONDO_ORDER_ROUTE is set, which older workers would get wrong")
-		w.awaitReadiness("rondo upgrade finish --consumer " + name)
-		workers = append(workers, w)
-	}
-	s.startStep("fraud", endpoint.Start(vetoPoor, nil))
-	refused, _ := workers[0].request("POST", "/v1/orders", body(purchase("new", "poor")))
-	equal(t, "status", refused.StatusCode, 503)
-
-	s.rondo("upgrade finish --execute")
-	newAPI(workers[0]).call(202, "POST", "/v1/orders", body(purchase("new", "poor")))
-	s.await(`SELECT status, reason FROM orders WHERE order_id IN ('new', 'parked') ORDER BY order_id`,
-		"CANCELLED refused, CONFIRMED")
 }

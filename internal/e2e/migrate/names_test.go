@@ -1,4 +1,4 @@
-package api
+package migrate
 
 import (
 	"crypto/sha256"
@@ -89,7 +89,7 @@ func commandsUnder(t *testing.T, bin, command string) []string {
 
 // variables returns a line for each variable that a program's help lists.
 func variables(t *testing.T, bin string) (all []string) {
-	programs := []string{"rondo", "rondo settings"}
+	programs := []string{"rondo", "rondo settings", "step-worker"}
 	for _, service := range services {
 		programs = append(programs, service+"-worker")
 	}
@@ -110,7 +110,7 @@ func variables(t *testing.T, bin string) (all []string) {
 func migrations(root string) (all []string) {
 	for _, path := range sourceFiles(root) {
 		folders := strings.Split(filepath.ToSlash(must(filepath.Rel(root, path))), "/")
-		if slices.Contains(folders, "migrations") {
+		if slices.Contains(folders, "migrations") || slices.Contains(folders, "step_migrations") {
 			all = append(all, fmt.Sprintf("%s %x", filepath.Base(path), sha256.Sum256(must(os.ReadFile(path)))))
 		}
 	}

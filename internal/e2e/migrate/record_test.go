@@ -1,6 +1,6 @@
 //go:build record
 
-package api
+package migrate
 
 import (
 	"encoding/json"
@@ -41,8 +41,6 @@ func TestRecord(t *testing.T) {
 
 	source, bin := t.TempDir(), t.TempDir()
 	check(t, r.Build(t.Context(), source, bin))
-	packages := publicPackages(t, source)
-	writeLines("go.txt", describeAll(packages, newTypeNames(packages)))
 	writeLines("messages.jsonl", sampleMessages(t, source))
 	writeLines("migrations.txt", migrations(source))
 	writeLines("commands.txt", commands(t, bin))

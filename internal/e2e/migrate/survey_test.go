@@ -1,4 +1,4 @@
-package api
+package migrate
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -50,6 +51,21 @@ func (s *survey) commands() {
 		s.noteFields("rondo "+kind+" import FILE --dry-run", s.rondo(kind+" import --dry-run "+s.file(content)))
 	}
 }
+
+// stepsAndCases asks about what the first release did not have.
+func (s *survey) stepsAndCases() {
+	for _, line := range []string{
+		"location list", "stock list --by-location", "case list --all", "order list --step dispatch", "doctor",
+	} {
+		s.command(line + " --json")
+	}
+	for _, order := range slices.Concat(recordedOrders, routedOrders) {
+		s.noteFields("rondo explain KEY --json", s.report("explain "+order+" --json"))
+		s.noteFields("rondo order explain ID --json", s.report("order explain "+order+" --json"))
+	}
+}
+
+var routedOrders = strings.Fields("erased split disputed goodwill refused dispatched at-dispatch at-fraud step-overdue bulk-00")
 
 // incident brings about what only some rarer fields report.
 func (s *survey) incident() {

@@ -1,6 +1,6 @@
 //go:build release
 
-package api
+package migrate
 
 import (
 	"os"
@@ -35,7 +35,7 @@ func TestRelease(t *testing.T) {
 
 // buildTill compiles a user's program on the Rondo in the folder source.
 func buildTill(t *testing.T, source, bin string) {
-	const folder = "./api/testdata/till-worker"
+	const folder = "./internal/e2e/migrate/testdata/till-worker"
 	if source != rig.Root() {
 		check(t, os.RemoveAll(filepath.Join(source, folder)))
 		check(t, os.CopyFS(filepath.Join(source, folder), os.DirFS(filepath.Join(rig.Root(), folder))))
@@ -43,35 +43,18 @@ func buildTill(t *testing.T, source, bin string) {
 	check(t, rig.BuildFrom(t.Context(), source, folder, bin))
 }
 
-// Every file that was ever added to the records must still be there, as it was first committed.
+// Each record must be as it was first committed, wherever it was then.
 func TestReleaseRecordsAreUnchanged(t *testing.T) {
-	additions := git(t, "log", "--reverse", "--no-renames", "--diff-filter=A", "--name-only", "--format=%H",
-		"--", "api/releases")
-	var commit string
-	for _, word := range strings.Fields(additions) {
-		if strings.HasPrefix(word, "api/releases/") {
-			unchanged(t, word, commit+":"+word)
-		} else {
-			commit = word
+	for _, r := range must(rig.Releases()) {
+		for _, path := range must(filepath.Glob(r.Path("*"))) {
+			history := strings.Fields(git(t, "log", "--follow", "--find-renames=100%", "--diff-filter=AC", "--name-only", "--format=%H", "--", path))
+			if len(history) < 2 {
+				t.Fatalf("%s is not in the git history", path)
+			}
+			if first := history[0] + ":" + history[1]; string(must(os.ReadFile(path))) != git(t, "show", first) {
+				t.Errorf("%s is released, and differs from %s", path, first)
+			}
 		}
-	}
-	if commit == "" {
-		t.Error("the git history has no records")
-	}
-
-	// The first release came with three records of its own.
-	first := must(rig.Releases())[0].Commit
-	unchanged(t, "api/releases/1/go.txt", first+":api/go.txt")
-	unchanged(t, "api/releases/1/messages.jsonl", first+":events/testdata/records.jsonl")
-	unchanged(t, "cmd/rondo/internal/scenarios/testdata/dump.sql", first+":internal/scenarios/testdata/dump.sql")
-}
-
-func unchanged(t *testing.T, path, original string) {
-	t.Helper()
-	content, err := os.ReadFile(filepath.Join(rig.Root(), path))
-	check(t, err)
-	if string(content) != git(t, "show", original) {
-		t.Errorf("%s is released, and differs from %s", path, original)
 	}
 }
 

@@ -1,6 +1,6 @@
 //go:build release
 
-package api
+package migrate
 
 import (
 	"context"

@@ -1,9 +1,10 @@
-package api
+package migrate
 
 import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kadm"
@@ -26,6 +27,20 @@ type record struct {
 	Value   string      `json:"value"`
 }
 
+func (r record) header(name string) string {
+	for _, h := range r.Headers {
+		if h[0] == name {
+			return h[1]
+		}
+	}
+	return ""
+}
+
+func recordedCluster(r rig.Release) (c cluster) {
+	err := json.Unmarshal(must(os.ReadFile(r.Path("cluster.json"))), &c)
+	return must(c, err)
+}
+
 // downtime is how long ago a restored shop seems to have stopped, whatever today's date. Every backoff has ended since.
 const downtime = 2 * time.Hour
 
@@ -34,8 +49,7 @@ func (s *shop) restore(r rig.Release) {
 	s.sql(string(must(os.ReadFile(r.Path("database.sql")))))
 	s.shiftTimes(time.Since(r.Recorded) - downtime)
 
-	var c cluster
-	check(s.T, json.Unmarshal(must(os.ReadFile(r.Path("cluster.json"))), &c))
+	c := recordedCluster(r)
 	admin := kadm.NewClient(s.kafka)
 	forGood := map[string]*string{"retention.ms": new("-1")} // since the records keep their times
 	for topic, records := range c.Topics {
@@ -69,4 +83,19 @@ func (s *shop) shiftTimes(by time.Duration) {
 		FROM information_schema.columns JOIN information_schema.tables USING (table_schema, table_name)
 		WHERE table_schema LIKE 'rondo_%%' AND table_type = 'BASE TABLE' AND data_type = 'timestamp with time zone'`,
 		int64(by.Seconds()))))
+}
+
+func message(kind, key, data string) record {
+	headers := [][2]string{{"ce_specversion", "1.0"}, {"ce_source", "shop"}, {"ce_type", kind}, {"ce_id", kind + key}}
+	return record{Key: key, Headers: headers, Value: data}
+}
+
+func underNewID(r record) record {
+	r.Headers = slices.Clone(r.Headers)
+	for i, h := range r.Headers {
+		if h[0] == "ce_id" {
+			r.Headers[i][1] += "-again"
+		}
+	}
+	return r
 }

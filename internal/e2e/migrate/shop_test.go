@@ -1,10 +1,11 @@
-package api
+package migrate
 
 import (
 	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -21,6 +22,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/lab/rig/endpoint"
 	"github.com/rondo/rondo/internal/lab/rig/stripe"
 	"github.com/rondo/rondo/internal/lab/rig/webhook"
 	"github.com/rondo/rondo/internal/lab/stack"
@@ -28,18 +30,23 @@ import (
 
 var services = []string{"order", "inventory", "payment", "notify"}
 
-const patience = 2 * time.Minute
+// steps are those of a recorded shop that has any. The first is an endpoint, and the second is done by hand.
+var steps = []string{"fraud", "dispatch"}
 
-// shop is one test's servers: PostgreSQL, a broker, a fake of Stripe and a webhook. Its methods fail the test.
+var patience = flag.Duration("patience", 2*time.Minute, "how long a test waits for a condition")
+
+// shop is one test's servers: PostgreSQL, a broker, a fake of Stripe, a webhook and a step's endpoint. Its methods fail the test.
 // The tests here know the product only by its binaries and its released tables.
 type shop struct {
 	*testing.T
 	*stack.Stack
-	db          *pgx.Conn
-	kafka       *kgo.Client
-	stripe      *stripe.Server
-	webhook     *webhook.Receiver
-	webhookDown atomic.Bool
+	db           *pgx.Conn
+	kafka        *kgo.Client
+	stripe       *stripe.Server
+	webhook      *webhook.Receiver
+	webhookDown  atomic.Bool
+	endpoint     *endpoint.Server
+	endpointDown atomic.Bool
 }
 
 func newShop(t *testing.T) *shop {
@@ -58,6 +65,13 @@ func newShop(t *testing.T) *shop {
 		return http.StatusNoContent
 	})
 	t.Cleanup(s.webhook.Close)
+	s.endpoint = endpoint.Start(func(r endpoint.Request) endpoint.Answer {
+		if r.Order.Customer == "crook" {
+			return endpoint.Answer{Status: http.StatusUnprocessableEntity, Body: `{"cause": "a known crook"}`}
+		}
+		return endpoint.Answer{Status: http.StatusOK, Body: `{"score": 3}`}
+	}, func(endpoint.Request) endpoint.Fault { return endpoint.Fault{Fail: s.endpointDown.Load()} })
+	t.Cleanup(s.endpoint.Close)
 	return s
 }
 
@@ -86,7 +100,7 @@ func (s *shop) await(query, want string) {
 // until waits for a look to find nothing wrong.
 func (s *shop) until(what string, look func() error) {
 	s.Helper()
-	check(s.T, rig.Until(s.Context(), patience, what, func() (bool, error) { return true, look() }))
+	check(s.T, rig.Until(s.Context(), *patience, what, func() (bool, error) { return true, look() }))
 }
 
 // notices returns what the webhook has taken, each once.
@@ -114,10 +128,19 @@ type version struct {
 func (s *shop) version(bin string, env ...string) version {
 	servers := []string{
 		"RONDO_KAFKA_BROKERS=" + s.Brokers[0], "RONDO_DATABASE_URL=" + s.Postgres.URL,
-		"RONDO_STRIPE_URL=" + s.stripe.URL, "RONDO_STRIPE_KEY=" + stripe.Key,
+		"RONDO_STRIPE_URL=" + s.stripe.URL, "RONDO_STRIPE_KEY=" + stripe.Key, "RONDO_STRIPE_WEBHOOK_SECRET=" + stripe.WebhookSecret,
 		"RONDO_WEBHOOK_URL=" + s.webhook.URL, "RONDO_WEBHOOK_SECRET=" + webhook.Secret,
 	}
 	return version{s, rig.Deployment{Bin: bin, Logs: s.TempDir(), Env: slices.Concat(servers, env)}}
+}
+
+// forStep returns the version with the settings of one of the steps.
+func (v version) forStep(name string) version {
+	v.Env = append(slices.Clone(v.Env), "RONDO_STEP_NAME="+name)
+	if name == steps[0] {
+		v.Env = append(v.Env, "RONDO_STEP_URL="+v.endpoint.URL, "RONDO_STEP_SECRET="+endpoint.Secret)
+	}
+	return v
 }
 
 // rondo runs the operator's command, which must succeed.
@@ -179,22 +202,18 @@ func (v version) workLeft() error {
 	output := v.report("status --json")
 	var status struct {
 		Consumers []struct {
-			Lag                      *int
-			Outbox, Parked, Requests int
+			Lag                             *int
+			Outbox, Parked, Requests, Calls int
 		}
 		Open []struct{} `json:"open_orders"`
 	}
 	check(v.T, json.Unmarshal([]byte(output), &status))
 	busy := len(status.Open) > 0 || len(status.Consumers) < len(services)
 	for _, c := range status.Consumers {
-		busy = busy || c.Lag == nil || *c.Lag+c.Outbox+c.Parked+c.Requests > 0
+		busy = busy || c.Lag == nil || *c.Lag+c.Outbox+c.Parked+c.Requests+c.Calls > 0
 	}
 	if busy {
 		return errors.New(output)
-	}
-	calls := v.sql(`SELECT key FROM rondo_payment.calls UNION ALL SELECT key FROM rondo_notify.calls`)
-	if calls != "" {
-		return errors.New("calls are open for " + calls)
 	}
 	return nil
 }

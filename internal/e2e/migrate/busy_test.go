@@ -1,12 +1,14 @@
 //go:build record
 
-package api
+package migrate
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/twmb/franz-go/pkg/kadm"
 
@@ -18,7 +20,7 @@ import (
 // Each order is named for the state in which it is left.
 func leaveWorkInEveryQueue(s *shop, bin string) {
 	v := s.version(bin,
-		"RONDO_TOPIC_PARTITIONS=1",
+		"RONDO_TOPIC_PARTITIONS=1", "RONDO_ORDER_ROUTE=inventory,payment",
 		"RONDO_ORDER_TIMEOUT=1752000h", // 200 years, since a deadline inside a message cannot be shifted
 		"RONDO_RETRY_BACKOFF=1h", "RONDO_RETRY_MAX_BACKOFF=1h",
 		"RONDO_RETRY_ATTEMPTS_BY_TYPE=rondo.inventory.release:1")
@@ -28,13 +30,20 @@ func leaveWorkInEveryQueue(s *shop, bin string) {
 		AS $$ BEGIN RAISE 'no service for %', NEW.order_id; END $$`)
 
 	v.supplyAndArchive()
+	v.eraseACustomer()
 	s.webhookDown.Store(true)
 	v.endOrders()
 	v.makeDeadLetters()
+	v.useWarehouses()
+	v.openCases(workers[2])
+	workers = append(workers, v.leaveOrdersAtSteps(workers[0])...)
 	v.leaveCallsAndARefund()
+	workers[3].End(syscall.SIGTERM)
+	workers[3] = v.openABreaker()
 	v.setARowAside()
 	workers[1].End(syscall.SIGTERM)
-	workers[1] = v.openABreaker()
+	v.leaveABundle()
+	workers[1] = v.parkOrders()
 	for _, w := range workers {
 		w.End(syscall.SIGTERM)
 	}
@@ -43,14 +52,16 @@ func leaveWorkInEveryQueue(s *shop, bin string) {
 	v.rondo("dlq redrive --by ann --order redriven --execute")
 	v.rondo("replay --by ann --consumer payment --from-beginning --execute")
 	v.place("unread", "rich", "")
-	s.sql(`DROP FUNCTION public.refuse CASCADE`)
+	s.sql(`DROP FUNCTION public.refuse, public.keep CASCADE`)
 
 	for _, rows := range []string{
 		`rondo_order.outbox WHERE retry_at IS NULL`, `rondo_order.outbox WHERE retry_at IS NOT NULL`,
 		`rondo_order.orders WHERE status = 'PENDING' AND deadline < now()`,
 		`rondo_order.orders WHERE refunding`, `rondo_order.orders WHERE content IS NULL AND order_id = 'archived'`,
-		`rondo_inventory.parked`, `rondo_inventory.breakers`, `rondo_inventory.dead_letters WHERE redrive_at IS NOT NULL`,
+		`rondo_inventory.parked`, `rondo_notify.breakers`, `rondo_inventory.dead_letters WHERE redrive_at IS NOT NULL`,
 		`rondo_payment.replays WHERE state = 'RUNNING'`, `rondo_payment.calls`, `rondo_notify.calls`,
+		`rondo_inventory.outbox WHERE topic = '(bundle)'`, `rondo_order.rondo_erased`,
+		`rondo_fraud.calls`, `rondo_dispatch.rondo_timers`, `rondo_dispatch.rondo_journal`,
 	} {
 		s.await(`SELECT EXISTS (SELECT FROM `+rows+`)`, "t")
 	}
@@ -88,11 +99,6 @@ func (v version) endOrders() {
 	v.rondo("order cancel early --early --wait")
 }
 
-func message(kind, key, data string) record {
-	headers := [][2]string{{"ce_specversion", "1.0"}, {"ce_source", "shop"}, {"ce_type", kind}, {"ce_id", kind + key}}
-	return record{Key: key, Headers: headers, Value: data}
-}
-
 // makeDeadLetters leaves some pending, and closes others in each way.
 func (v version) makeDeadLetters() {
 	v.refuse("UPDATE", "rondo_inventory.reservations",
@@ -124,18 +130,113 @@ func (v version) leaveCallsAndARefund() {
 	v.await(`SELECT key FROM rondo_payment.calls WHERE last_error <> ''`, "card")
 }
 
+func (v version) eraseACustomer() {
+	v.rondo("account import --wait " + v.file("customer_id,amount,currency\nforgotten,25,GBP"))
+	v.place("erased", "forgotten", "--wait")
+	v.drain()
+	v.rondo("customer erase forgotten --by ann --execute")
+}
+
+func (v version) useWarehouses() {
+	v.rondo("location add leeds")
+	v.rondo("location add van --closed")
+	v.rondo("stock import --wait --location leeds " + v.file("sku,quantity\npot,10"))
+	v.rondo("stock transfer --sku mug --quantity 1 --from default --to van --ref loaded")
+	v.place("split", "rich", "--line pot=3@2 --wait")
+	v.rondo("order return split --ref moved --line pot=1 --restock --location default --wait")
+}
+
+// openCases leaves a dashboard refund open, and closes a lost dispute.
+func (v version) openCases(payment *rig.Process) {
+	for _, id := range []string{"disputed", "goodwill"} {
+		v.stripe.Authorise("pi_"+id, 1000, "gbp")
+		v.place(id, "guest", "--wait --card-payment-intent pi_"+id)
+	}
+	for _, event := range []stripe.Event{v.stripe.Dispute("pi_disputed", "lost"), v.stripe.RefundInDashboard("pi_goodwill", 400)} {
+		url := "http://" + payment.Addr + "/v1/stripe/webhook"
+		request := must(http.NewRequestWithContext(v.Context(), http.MethodPost, url, bytes.NewReader(event)))
+		request.Header.Set("Stripe-Signature", event.Signature(stripe.WebhookSecret, time.Now()))
+		if answer := must(http.DefaultClient.Do(request)); answer.StatusCode != http.StatusOK {
+			v.Fatalf("Stripe's event got %s", answer.Status)
+		}
+	}
+	v.rondo("case close dp_pi_disputed --by ann --as accepted --reason lost --wait")
+}
+
+// leaveOrdersAtSteps ends an order worker, runs others with routes, and returns the workers that are then running.
+func (v version) leaveOrdersAtSteps(order *rig.Process) (workers []*rig.Process) {
+	for _, step := range steps {
+		_, err := rig.Output(v.forStep(step).Command(v.Context(), "step-worker", "migrate"))
+		check(v.T, err)
+		workers = append(workers, v.forStep(step).start("step"))
+	}
+	reroute := func(route string) {
+		order.End(syscall.SIGTERM)
+		order = v.start("order", "RONDO_ORDER_ROUTE="+route)
+	}
+	atDispatch := func(id string) {
+		v.place(id, "rich", "")
+		v.await(`SELECT count(*) FROM rondo_dispatch.rondo_timers WHERE key = '`+id+`'`, "1")
+	}
+	reroute("inventory,fraud:8784h,payment,dispatch:8784h")
+	v.place("refused", "crook", "--wait")
+	atDispatch("dispatched")
+	v.rondo(`order step dispatched --by ann --step dispatch --done --result {"parcel":"P-1"} --wait`)
+	atDispatch("at-dispatch")
+	v.endpointDown.Store(true)
+	v.place("at-fraud", "crook", "")
+	v.await(`SELECT key FROM rondo_fraud.calls WHERE last_error <> ''`, "at-fraud")
+	reroute("inventory,payment,dispatch:1h")
+	atDispatch("step-overdue")
+	reroute("inventory,payment")
+	return append(workers, order)
+}
+
+// leaveABundle has inventory answer many orders in one transaction, which it can then neither send nor unpack.
+func (v version) leaveABundle() {
+	const orders = 32
+	file := "order_id,customer_id,sku,quantity,unit_price,currency\n"
+	for i := range orders {
+		file += fmt.Sprintf("bulk-%02d,rich,mug,1,0.10,GBP\n", i)
+	}
+	v.rondo("order import " + v.file(file))
+	v.await(`SELECT count(*) FROM rondo_order.orders WHERE order_id LIKE 'bulk-%'`, fmt.Sprint(orders))
+	v.await(`SELECT count(*) FROM rondo_order.outbox WHERE retry_at IS NULL`, "0")
+	v.sql(`CREATE FUNCTION public.keep() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'kept'; END $$;
+		CREATE TRIGGER keep BEFORE UPDATE OR DELETE ON rondo_inventory.outbox FOR EACH ROW EXECUTE FUNCTION public.keep()`)
+	v.limitRecords("rondo.inventory.events", "100")
+	worker := v.start("inventory")
+	v.await(`SELECT count(*) FROM rondo_inventory.outbox WHERE topic = '(bundle)'`, "1")
+	worker.End(syscall.SIGTERM)
+}
+
+func (v version) limitRecords(topic, bytes string) {
+	limit := []kadm.AlterConfig{{Name: "max.message.bytes", Value: &bytes}}
+	must(kadm.NewClient(v.kafka).AlterTopicConfigs(v.Context(), limit, topic))
+}
+
 // setARowAside has the broker refuse a large order's announcement.
 func (v version) setARowAside() {
-	limit := []kadm.AlterConfig{{Name: "max.message.bytes", Value: new("3000")}}
-	must(kadm.NewClient(v.kafka).AlterTopicConfigs(v.Context(), limit, "rondo.order.events"))
+	v.limitRecords("rondo.order.events", "3000")
 	v.place("large", "rich", strings.Repeat("--line mug=1@0.01 ", 80))
 	v.await(`SELECT count(*) FROM rondo_order.outbox WHERE retry_at IS NOT NULL`, "1")
 }
 
-// openABreaker starts an inventory worker whose first reservations all fail.
+// openABreaker starts a notify worker whose first notices all fail.
 func (v version) openABreaker() *rig.Process {
+	v.refuse("INSERT", "rondo_notify.notices", `NEW.order_id LIKE 'untold-%'`)
+	worker := v.start("notify", "RONDO_BREAKER_FAILURES=2")
+	for _, id := range []string{"untold-1", "untold-2", "untold-3"} {
+		v.place(id, "rich", "--wait")
+	}
+	v.await(`SELECT count(*) FROM rondo_notify.parked`, "3")
+	return worker
+}
+
+// parkOrders starts an inventory worker whose first reservations fail.
+func (v version) parkOrders() *rig.Process {
 	v.refuse("INSERT", "rondo_inventory.reservations", `NEW.order_id LIKE 'parked-%'`)
-	worker := v.start("inventory", "RONDO_BREAKER_FAILURES=2")
+	worker := v.start("inventory")
 	for _, id := range []string{"parked-1", "parked-2", "parked-3"} {
 		v.place(id, "rich", "")
 	}
