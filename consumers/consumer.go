@@ -6,9 +6,12 @@
 package consumers
 
 import (
+	"context"
 	"io/fs"
 	"slices"
+	"time"
 
+	"github.com/rondo/rondo/consumers/internal/engine"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
 )
@@ -28,6 +31,11 @@ type Consumer struct {
 	// Rebuildable lets `rondo replay --rebuild` hand it applied messages again, as suits a report.
 	Rebuildable bool
 
+	// Concurrency is how many keys one instance may handle at once, unless RONDO_HANDLER_CONCURRENCY says. By default it is 1.
+	// Each has a transaction of its own, as if on another instance, so a handler must lock a shared row that it reads.
+	Concurrency int
+	// AfterDeadLetter says what becomes of a key's later messages.
+	AfterDeadLetter AfterDeadLetter
 	// Caller, if set, makes its calls to other systems.
 	Caller Caller
 	// OnDead, if set, runs in the transaction that dead-letters some valid messages.
@@ -51,11 +59,64 @@ type Consumer struct {
 	Unhurried []events.Payload
 }
 
+// AfterDeadLetter says what a dead letter means for the later messages of its key.
+type AfterDeadLetter = engine.AfterDeadLetter
+
+const (
+	// NoteOvertaking, the default, lets them go on. The letter is then redriven only if a person insists.
+	NoteOvertaking = engine.NoteOvertaking
+	// HoldKey has them wait until the letter is resolved or abandoned.
+	HoldKey = engine.HoldKey
+	// AnyOrder lets them go on, for handlers that are right in any order.
+	AnyOrder = engine.AnyOrder
+)
+
+// Caller makes the calls to other systems that handlers ask for with Tx.Call, outside any transaction.
+// One key's calls are made in order, each after the one before has ended.
+type Caller struct {
+	// Of holds a zero value of each request. Their kinds need no topic.
+	Of []events.Payload
+	// Unordered holds those of them that wait for no other call, and hold none up.
+	Unordered []events.Payload
+	// Call may run again for a request that took effect, so it should use request.ID as an idempotency key.
+	// An error is retried for as long as it takes, unless it is [Permanent]: then the request becomes a dead letter.
+	// Since is when the request was made, or last redriven.
+	Call func(ctx context.Context, request *events.Message, since time.Time) (reply events.Payload, err error)
+	// Reply, if set, runs in the transaction that ends calls. Its messages are the requests, with each reply as the Data.
+	Reply HandleFunc
+	// Review, if set, sees each redriven request before it is made again, and may Refuse one that is no longer wanted.
+	Review HandleFunc
+}
+
+// callAgain handles the redrive of dead-lettered requests.
+func (c Caller) callAgain(ctx context.Context, tx *Tx, requests []*events.Message) error {
+	if c.Review != nil {
+		if err := c.Review(ctx, tx, requests); err != nil {
+			return err
+		}
+	}
+	for _, request := range requests {
+		engine.CallAgain(tx, request)
+	}
+	return nil
+}
+
+func (c Caller) replyHandler() *Handler {
+	if c.Reply == nil {
+		return &Handler{Handle: func(context.Context, *Tx, []*events.Message) error { return nil }}
+	}
+	return &Handler{Handle: c.Reply}
+}
+
 // Settings are the variables that all workers share.
 type Settings = config.Settings
 
 // LoadSettings reads them from the environment, and reports every bad one at once.
 func LoadSettings() (Settings, error) { return config.Load() }
+
+// DefaultSettings returns them as they are with no variable set, for a program that has settings of its own.
+// Set at least Brokers and URL.
+func DefaultSettings() Settings { return config.Defaults() }
 
 // configured returns the consumer as its settings make it.
 func (c Consumer) configured() Consumer {

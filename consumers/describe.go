@@ -1,15 +1,21 @@
 package consumers
 
 import (
+	"cmp"
+	"context"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 
 	"github.com/rondo/rondo/consumers/internal/engine"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/store/calls"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/store/timers"
+	"github.com/rondo/rondo/internal/text"
+	"github.com/rondo/rondo/outbox"
 )
 
 var (
@@ -20,6 +26,9 @@ var (
 // describe checks the consumer, and returns what it says of itself in its schema, and its routes.
 func (c Consumer) describe(settings Settings) (control.State, engine.Routes, error) {
 	table, err := routesOf(c.Handlers, settings)
+	if _, badAdopt := routesOf([]Handler{c.Adopt}, settings); badAdopt != nil {
+		err = badAdopt
+	}
 	if !namePattern.MatchString(c.Name) {
 		err = fmt.Errorf("consumer name %q is not up to 40 lower-case letters, digits and underscores", c.Name)
 	}
@@ -28,21 +37,52 @@ func (c Consumer) describe(settings Settings) (control.State, engine.Routes, err
 			err = fmt.Errorf("topic %q is not a slash and then up to 249 letters, digits, dots, dashes and underscores", topic)
 		}
 	}
-	redrive := HandleFunc(c.Caller.callAgain).adapt()
+	redrive := &Handler{Handle: c.Caller.callAgain}
 	for _, like := range c.Caller.Of {
 		table.ByKind[events.Kind{Type: like.Kind().Type, Topic: calls.Topic}] = engine.Route{Handler: redrive, Like: like}
 	}
 	state := control.State{
-		Name: c.Name, Kinds: table.read, Publishes: c.Publishes, RawTopics: map[events.Topic]control.RecordIdentity{},
-		Rebuildable: c.Rebuildable, SkipsHistory: c.SkipHistory, Journals: !c.OwnHistory, Home: control.Home{Prefix: settings.TopicPrefix},
+		Gate: control.Gate{Name: c.Name, Identity: control.Identity{Prefix: settings.TopicPrefix}}, Kinds: table.read, Publishes: c.Publishes, RawTopics: map[events.Topic]control.RecordIdentity{},
+		Rebuildable: c.Rebuildable, SkipsHistory: c.SkipHistory, Journals: !c.OwnHistory,
 	}
-	for topic, route := range table.Raw {
-		state.RawTopics[topic] = control.ByPosition
-		if _, identified := route.Like.(interface{ Identity() string }); identified {
-			state.RawTopics[topic] = control.ByContent
+	for topic, routes := range table.Raw {
+		state.RawTopics[topic] = control.ByContent
+		for _, route := range routes {
+			if _, identified := route.Like.(events.Identified); !identified {
+				state.RawTopics[topic] = control.ByPosition
+			}
 		}
 	}
+	table.ByKind[events.Kind{Type: outbox.UnsentType, Topic: outbox.UnsentTopic}] = engine.Route{Handler: new(On(sendAgain)), Like: outbox.Unsent{}}
 	return state, table.Routes, err
+}
+
+// sendAgain handles the redrive of an outbox row that a person gave up.
+func sendAgain(_ context.Context, tx *Tx, _ *events.Message, row outbox.Unsent) error {
+	engine.SendAgain(tx, row.Record())
+	return nil
+}
+
+// kindsOf returns all that some routes handle, in a fixed order.
+func kindsOf(routes engine.Routes) []events.Kind {
+	kinds := slices.Collect(maps.Keys(routes.ByKind))
+	for topic, raw := range routes.Raw {
+		for _, route := range raw {
+			kinds = append(kinds, events.Kind{Type: route.Like.Kind().Type, Topic: topic})
+		}
+	}
+	slices.SortFunc(kinds, func(a, b events.Kind) int { return cmp.Or(cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Type, b.Type)) })
+	return kinds
+}
+
+// annotate adds to a dead letter what its payload says of itself.
+func annotate(l *deadletter.Letter, data events.Payload) {
+	if compensation, ok := data.(events.Compensating); ok {
+		l.IdempotencyKey = text.Safe(compensation.Token(), 500)
+	}
+	if holding, ok := data.(events.Holding); ok {
+		l.HeldMoney, l.HeldUnits = holding.Held()
+	}
 }
 
 // routeTable is some handlers' routes, with the kinds that they read from topics, in the order given.
@@ -53,12 +93,14 @@ type routeTable struct {
 
 func routesOf(handlers []Handler, settings Settings) (routeTable, error) {
 	table := routeTable{Routes: engine.Routes{
-		ByKind: map[events.Kind]engine.Route{}, Raw: map[events.Topic]engine.Route{}, DecodeTimeout: settings.HandlerTimeout,
+		ByKind: map[events.Kind]engine.Route{}, Raw: map[events.Topic][]engine.Route{}, DecodeTimeout: settings.HandlerTimeout,
 	}}
 	for _, handler := range handlers {
-		adapted := handler.Handle.adapt()
+		if len(handler.Of) > 0 && handler.Handle == nil && handler.Book == nil {
+			return table, fmt.Errorf("the handler of %s has neither Handle nor Book", handler.Of[0].Kind().Type)
+		}
 		for _, like := range handler.Of {
-			if err := table.add(engine.Route{Handler: adapted, Like: like, Decode: handler.Decode}, settings.TopicPrefix); err != nil {
+			if err := table.add(engine.Route{Handler: &handler, Like: like}, settings.TopicPrefix); err != nil {
 				return table, err
 			}
 		}
@@ -73,16 +115,19 @@ func (t *routeTable) add(route engine.Route, prefix string) error {
 	}
 	_, taken := t.ByKind[kind]
 	_, raw := t.Raw[kind.Topic]
+	decodes := route.Handler.Decode != nil
 	shared := slices.ContainsFunc(t.read, func(other events.Kind) bool { return other.Topic == kind.Topic })
-	switch {
-	case taken:
+	switch err := engine.CheckMethods(route.Like); {
+	case err != nil:
+		return err
+	case taken || slices.Contains(t.read, kind):
 		return fmt.Errorf("two handlers for %s", kind.Type)
-	case raw || shared && route.Decode != nil:
-		return fmt.Errorf("topic %s has a decoder, and so can have only one handler", kind.Topic)
-	case route.Decode != nil && isTimer(route.Like):
+	case shared && raw != decodes:
+		return fmt.Errorf("topic %s has a decoder, and so each of its handlers needs one", kind.Topic)
+	case decodes && isTimer(route.Like):
 		return fmt.Errorf("%s has a decoder, and its Kind names no topic", kind.Type)
-	case route.Decode != nil:
-		t.Raw[kind.Topic] = route
+	case decodes:
+		t.Raw[kind.Topic] = append(t.Raw[kind.Topic], route)
 	default:
 		t.ByKind[kind] = route
 	}
@@ -100,7 +145,7 @@ func (c Consumer) hasTimers() bool {
 
 // topics returns every topic that the consumer reads or writes, without the prefix.
 func (c Consumer) topics() []events.Topic {
-	topics := append([]events.Topic{events.DeadLetters}, c.Publishes...)
+	topics := append([]events.Topic{events.DeadLetters, events.Decisions, events.MarkersOf(c.Name)}, c.Publishes...)
 	for _, handler := range c.Handlers {
 		for _, like := range handler.Of {
 			if !isTimer(like) {

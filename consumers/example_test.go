@@ -13,7 +13,7 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
 )
 
 // This is a whole worker. Run it once with the argument "migrate"; after that,
@@ -35,7 +35,7 @@ func ExampleMain() {
 func ExampleNewWorker() {
 	ctx, stop := context.WithTimeout(context.Background(), time.Minute)
 	defer stop()
-	local := must(stack.StartTemporary(ctx))
+	local := must(localstack.StartTemporary(ctx))
 	defer local.Stop()
 	settings := must(local.Settings()) // in your program, consumers.LoadSettings()
 
@@ -78,7 +78,7 @@ type tracked struct {
 func ExampleCaller() {
 	ctx, stop := context.WithTimeout(context.Background(), time.Minute)
 	defer stop()
-	local := must(stack.StartTemporary(ctx))
+	local := must(localstack.StartTemporary(ctx))
 	defer local.Stop()
 	settings := must(local.Settings())
 

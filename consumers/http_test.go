@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/consumers"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 func TestHTTPClientLeavesAHalfOpenConnection(t *testing.T) {
@@ -22,7 +22,7 @@ func TestHTTPClientLeavesAHalfOpenConnection(t *testing.T) {
 			server.EnableHTTP2 = version == 2
 			server.StartTLS()
 			defer server.Close()
-			network, err := rig.NewProxy(0, server.Listener.Addr().String())
+			network, err := testkit.NewProxy(0, server.Listener.Addr().String())
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -49,7 +49,7 @@ func TestHTTPClientLeavesAHalfOpenConnection(t *testing.T) {
 			if silenced := network.HalfOpen(); silenced != 1 {
 				t.Fatalf("%d connections were open", silenced)
 			}
-			err = rig.Until(t.Context(), 40*time.Second, "a call to get through", func() (bool, error) {
+			err = testkit.Until(t.Context(), 40*time.Second, "a call to get through", func() (bool, error) {
 				_, failure := call(time.Second)
 				return failure == nil, nil
 			})

@@ -7,49 +7,111 @@ import (
 	"io"
 	"log/slog"
 
+	"github.com/rondo/rondo/consumers/internal/runtime"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/text"
 )
 
-// Migrate creates or updates the consumers' tables and creates their topics, apart from exact ones, which must exist.
-// It is safe to run twice, or twice at once. It writes what it did to out, and returns warnings of settings that can lose data.
-func Migrate(ctx context.Context, settings Settings, out io.Writer, all ...Consumer) (warnings []string, err error) {
+// Migrate creates the consumers' topics, apart from exact ones, which must exist, and creates or updates their tables.
+// It is safe to run twice, or twice at once. If it fails, no schema that is in use has changed.
+// It writes what it did to out, and returns warnings of settings that can lose data.
+func Migrate(ctx context.Context, settings Settings, out io.Writer, all ...Consumer) (warnings []string, _ error) {
 	var topics []events.Topic
+	var idle, inUse []*runtime.Schema
 	for _, c := range all {
-		c = c.configured()
-		risks, err := migrateSchema(ctx, settings, out, c)
+		w, err := NewWorker(c, settings, slog.New(slog.DiscardHandler))
 		if err != nil {
 			return nil, err
 		}
-		for _, risk := range risks {
-			warnings = append(warnings, c.Name+": "+risk)
+		defer w.close()
+		running, err := w.schema.InUse(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", w.consumer.Name, err)
+		} else if running {
+			inUse = append(inUse, w.schema)
+		} else {
+			idle = append(idle, w.schema)
 		}
-		topics = append(topics, c.topics()...)
+		topics = append(topics, w.consumer.topics()...)
 	}
+	m := migration{out: out}
+	for _, schema := range idle {
+		if err := m.together(ctx, []*runtime.Schema{schema}, false); err != nil {
+			return nil, err
+		}
+	}
+	// The topics come before any worker is stopped, as its successor cannot start without them.
 	risks, err := createTopics(ctx, settings, out, topics)
 	if err != nil {
 		return nil, err
 	}
-	return append(warnings, risks...), nil
+	if err := m.together(ctx, inUse, true); err != nil {
+		return nil, err
+	}
+	return append(m.warnings, risks...), nil
 }
 
-func migrateSchema(ctx context.Context, settings Settings, out io.Writer, c Consumer) (risks []string, _ error) {
+type migration struct {
+	out      io.Writer
+	warnings []string
+}
+
+// together migrates some schemas, each in a transaction that stays open until the last has done its work.
+// It tries again if it meets a short transaction that locks their tables in another order.
+func (m *migration) together(ctx context.Context, schemas []*runtime.Schema, inUse bool) (err error) {
+	done := make([]runtime.Migration, len(schemas))
+	var from func(i int) error
+	from = func(i int) (err error) {
+		if i < len(schemas) {
+			done[i], err = schemas[i].Migrate(ctx, inUse, func() error { return from(i + 1) })
+		}
+		return err
+	}
+	for range 5 {
+		if err = from(0); pg.Classify(err) != pg.Collision {
+			break
+		}
+	}
+	if err != nil {
+		return err
+	}
+	for i, schema := range schemas {
+		name := schema.Description.Name
+		if done[i].Applied == 0 {
+			fmt.Fprintf(m.out, "%s: tables are up to date\n", name)
+		} else {
+			fmt.Fprintf(m.out, "%s: applied %s\n", name, text.Count(done[i].Applied, "migration"))
+		}
+		for _, risk := range done[i].Risks {
+			m.warnings = append(m.warnings, name+": "+risk)
+		}
+	}
+	return nil
+}
+
+// PendingMigrations names the migrations that [Migrate] would apply to a consumer's schema. It changes nothing.
+func PendingMigrations(ctx context.Context, settings Settings, c Consumer) ([]string, error) {
 	w, err := NewWorker(c, settings, slog.New(slog.DiscardHandler))
 	if err != nil {
 		return nil, err
 	}
 	defer w.close()
-	applied, risks, err := w.schema.Migrate(ctx)
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("%s: %w", c.Name, err)
-	case applied == 0:
-		fmt.Fprintf(out, "%s: tables are up to date\n", c.Name)
-	default:
-		fmt.Fprintf(out, "%s: applied %s\n", c.Name, text.Count(applied, "migration"))
+	return w.schema.Pending(ctx)
+}
+
+// expireDeadLetters gives the dead-letter topic the retention that the operator has chosen, if any. The tables keep every letter.
+func expireDeadLetters(ctx context.Context, client *kafka.Client, settings Settings, out io.Writer) error {
+	if settings.DeadLetterRetention == 0 {
+		return nil
 	}
-	return risks, nil
+	topic := events.DeadLetters.In(settings.TopicPrefix)
+	changed, err := client.SetRetention(ctx, topic, settings.DeadLetterRetention)
+	if changed {
+		fmt.Fprintf(out, "topics: %s now drops its records after %s\n", topic, settings.DeadLetterRetention)
+	}
+	return err
 }
 
 func createTopics(ctx context.Context, settings Settings, out io.Writer, all []events.Topic) (risks []string, _ error) {

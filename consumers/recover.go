@@ -5,7 +5,7 @@ import (
 	"io"
 	"log/slog"
 
-	"github.com/rondo/rondo/consumers/internal/recovery"
+	"github.com/rondo/rondo/consumers/internal/source"
 	"github.com/rondo/rondo/internal/store/control"
 )
 
@@ -21,19 +21,21 @@ func Recover(ctx context.Context, settings Settings, out io.Writer, c Consumer, 
 		return err
 	}
 	defer w.close()
-	own, err := routesOf([]Handler{w.consumer.Adopt}, settings)
-	if err != nil {
-		return err
-	}
 	if err := w.schema.Register(ctx); err != nil {
 		return err
 	}
 	if err := w.schema.ConfirmCluster(ctx); err != nil {
 		return err
 	}
-	return recovery.Recovery{
-		Engine: w.engine, Positions: w.positions,
-		Adopt: w.consumer.Adopt.Handle.adapt(), Own: own.Routes, Announced: control.State{Kinds: own.read}.Topics(),
-		AcceptMissing: acceptMissing, Out: out,
-	}.Run(ctx)
+	r := w.recovery()
+	r.AcceptMissing, r.Out = acceptMissing, out
+	return r.Run(ctx)
+}
+
+func (w *Worker) recovery() source.Recovery {
+	own, _ := routesOf([]Handler{w.consumer.Adopt}, w.settings) // describe has checked it
+	return source.Recovery{
+		Positions: w.positions, Pipeline: w.engine.NewPipeline(""), Guard: w.guard, Prefix: w.settings.TopicPrefix,
+		Adopt: &w.consumer.Adopt, Own: own.Routes, Announced: control.State{Kinds: own.read}.Topics(),
+	}
 }

@@ -2,39 +2,38 @@ package consumers
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
-	"github.com/rondo/rondo/consumers/internal/caller"
-	"github.com/rondo/rondo/consumers/internal/health"
-	"github.com/rondo/rondo/consumers/internal/live"
-	"github.com/rondo/rondo/consumers/internal/loop"
-	"github.com/rondo/rondo/consumers/internal/prune"
-	"github.com/rondo/rondo/consumers/internal/replay"
-	"github.com/rondo/rondo/consumers/internal/retry"
-	"github.com/rondo/rondo/consumers/internal/timer"
-	"github.com/rondo/rondo/consumers/internal/watch"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/rondo/rondo/consumers/internal/runtime"
+	"github.com/rondo/rondo/consumers/internal/source"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox/deadletter"
+	"github.com/rondo/rondo/inbox/parked"
 	"github.com/rondo/rondo/internal/config"
+	"github.com/rondo/rondo/internal/loop"
 	"github.com/rondo/rondo/internal/store/calls"
 	"github.com/rondo/rondo/internal/store/control"
-	"github.com/rondo/rondo/internal/store/letters"
-	"github.com/rondo/rondo/internal/store/outbox"
-	"github.com/rondo/rondo/internal/store/parked"
 	"github.com/rondo/rondo/internal/store/timers"
+	"github.com/rondo/rondo/outbox"
 )
 
 const (
-	databasePart health.Part = "database"
-	outboxPart   health.Part = "outbox"
-	sweeperPart  health.Part = "outbox clearing"
+	databasePart loop.Part = "database"
+	outboxPart   loop.Part = "outbox"
+	sweeperPart  loop.Part = "outbox clearing"
 )
 
 // namedLoop is a step that a goroutine repeats for as long as the worker runs.
 type namedLoop struct {
-	part health.Part
+	part loop.Part
 	step loop.Step
-	wake loop.Bell
+	wake loop.Wakeup
+	// hasWork, if set, is asked at each poll whether to wake it.
+	hasWork func(*pgx.Batch, *bool)
 	// reportsItself says that a step without an error may still have a problem to show.
 	reportsItself bool
 }
@@ -49,7 +48,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	defer stopTracing()
 	w.health.Expect(databasePart)
 	if w.reads() {
-		w.health.Expect(live.Part)
+		w.health.Expect(source.LivePart)
 	}
 	stopServing, err := w.serve(ctx)
 	if err != nil {
@@ -57,25 +56,31 @@ func (w *Worker) Run(ctx context.Context) error {
 	}
 	w.log.Info("started", "version", config.Version(), "http", w.addr)
 	defer w.log.Info("stopped")
-	if !w.awaitSchema(ctx) {
+
+	poller := &runtime.Poller{DB: w.db, Heartbeat: w.heartbeat, Usable: w.schema.Usable}
+	retries := w.retries()
+	if !w.start(ctx, poller, retries) {
 		stopServing()
 		return nil
 	}
-
-	heartbeat := watch.Heartbeat{Worker: w.id, Waits: w.health.Waits, Totals: w.metrics.Activity}
-	poller := &watch.Poller{DB: w.db, Heartbeat: heartbeat, Usable: w.schema.Usable}
-	finishCalls := w.addReadingLoops(poller)
-	w.addOutboxLoops(poller)
-	w.loops = append(w.loops, namedLoop{part: databasePart, step: poller.Step})
-	var running sync.WaitGroup
+	making := w.addSources(retries)
+	w.addOutboxLoops()
 	for _, l := range w.loops {
+		if l.hasWork != nil {
+			poller.Queues = append(poller.Queues, runtime.Queue{Any: l.hasWork, Wake: l.wake})
+		}
+	}
+	var running sync.WaitGroup
+	for _, l := range append(w.loops, namedLoop{part: databasePart, step: poller.Step}) {
 		running.Go(func() { w.repeat(ctx, l) })
 	}
-
 	<-ctx.Done()
 	stopServing()
 	running.Wait()
-	finishCalls(context.WithoutCancel(ctx))
+
+	if making != nil {
+		making.Finish(context.WithoutCancel(ctx))
+	}
 	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
 	w.outbox.Finish(leaving)
@@ -85,10 +90,16 @@ func (w *Worker) Run(ctx context.Context) error {
 
 func (w *Worker) reads() bool { return len(w.positions.Topics) > 0 }
 
-// awaitSchema registers the worker, and is false if ctx ends first.
-func (w *Worker) awaitSchema(ctx context.Context) bool {
+// start registers the worker, and is false if ctx ends first. Other instances learn what it handles before it joins their group.
+func (w *Worker) start(ctx context.Context, poller *runtime.Poller, retries *source.Retries) bool {
 	for failures := 1; ctx.Err() == nil; failures++ {
 		err := w.schema.Register(ctx)
+		if err == nil {
+			_, err = poller.Step(ctx)
+		}
+		if err == nil {
+			err = retries.Rekey(ctx)
+		}
 		if err == nil {
 			return true
 		}
@@ -98,63 +109,79 @@ func (w *Worker) awaitSchema(ctx context.Context) bool {
 	return false
 }
 
-// addReadingLoops adds the loops that hand messages to the engine. The function returned records the calls that a shutdown ends.
-func (w *Worker) addReadingLoops(poller *watch.Poller) (finishCalls func(context.Context)) {
+func (w *Worker) retries() *source.Retries {
+	return &source.Retries{
+		DB: w.db, Pipeline: w.engine.NewPipeline(source.RetryPart), Routes: w.engine.Routes,
+		BreakerWindow: w.settings.BreakerWindow, Review: w.engine.ReviewStrain,
+	}
+}
+
+// addSources adds the loops that hand messages to the engine. It returns the one that makes calls, if there is one.
+func (w *Worker) addSources(retries *source.Retries) (making *source.Calls) {
+	e := w.engine
 	// A restored database must not retry, replay or call before its checkpoints have been found sound.
 	sound := make(chan struct{})
 	markSound := sync.OnceFunc(func() { close(sound) })
-	if w.reads() {
-		w.addTopicLoops(poller, sound, markSound)
-	} else {
-		markSound()
+	add := func(part loop.Part, step loop.Step, wake loop.Wakeup, hasWork func(*pgx.Batch, *bool)) {
+		w.loops = append(w.loops, namedLoop{part: part, step: loop.After(sound, step), wake: wake, hasWork: hasWork})
+	}
+	add(source.RetryPart, retries.Step, w.wakeRetries, parked.QueueAny)
+	redrives := &source.Redrives{DB: w.db, Pipeline: e.NewPipeline(source.RedrivePart), Routes: e.Routes, Instance: e.Instance.ID, LetterID: e.LetterID}
+	add(source.RedrivePart, redrives.Step, loop.NewWakeup(), deadletter.QueueAnyRedrive)
+	if caller := w.consumer.Caller; caller.Call != nil {
+		making = &source.Calls{
+			DB: w.db, Guard: w.guard, Pipeline: e.NewPipeline(source.CallPart), Routes: e.Routes, Call: caller.Call, Reply: caller.replyHandler(),
+			Concurrency: w.settings.CallConcurrency, Timeout: w.settings.CallTimeout, Wake: w.wakeCalls, OthersKinds: e.OthersKinds,
+		}
+		add(source.CallPart, making.Step, w.wakeCalls, calls.QueueAny)
 	}
 	if w.consumer.hasTimers() {
-		w.loops = append(w.loops, namedLoop{part: timer.Part, step: loop.After(sound, timer.NewLoop(w.engine).Step), wake: w.timerBell})
-		poller.Queues = append(poller.Queues, watch.Queue{Look: timers.LookSoon, Wake: w.timerBell})
+		firing := &source.Timers{Positions: w.positions, Pipeline: e.NewPipeline(source.TimerPart), Routes: e.Routes, HasReply: making.HasReply}
+		add(source.TimerPart, firing.Step, w.wakeTimers, timers.QueueAnySoon)
 	}
-	w.loops = append(w.loops, namedLoop{part: retry.Part, step: loop.After(sound, retry.NewLoop(w.engine, w.id).Step), wake: w.retryBell})
-	poller.Queues = append(poller.Queues,
-		watch.Queue{Look: parked.LookWaiting, Wake: w.retryBell},
-		watch.Queue{Look: letters.LookRedriving, Wake: w.retryBell})
-	if w.consumer.Caller.Call == nil {
-		return func(context.Context) {}
-	}
-	making := caller.NewLoop(caller.Config{
-		Engine: w.engine, Call: w.consumer.Caller.Call, Reply: w.consumer.Caller.replyHandler().adapt(), Worker: w.id,
-	})
-	w.loops = append(w.loops, namedLoop{part: caller.Part, step: loop.After(sound, making.Step), wake: w.callBell})
-	poller.Queues = append(poller.Queues, watch.Queue{Look: calls.LookWaiting, Wake: w.callBell})
-	return making.Finish
-}
-
-func (w *Worker) addTopicLoops(poller *watch.Poller, sound <-chan struct{}, markSound func()) {
-	unhurried := map[events.Type]bool{}
-	for _, like := range w.consumer.Unhurried {
-		unhurried[like.Kind().Type] = true
-	}
-	reader := live.NewReader(live.Config{
-		Engine: w.engine, Kafka: w.kafka, Positions: w.positions,
-		ConfirmCluster: w.schema.ConfirmCluster, Unhurried: unhurried, Positioned: markSound,
-	})
-	replayBell := loop.NewBell()
 	w.loops = append(w.loops,
-		namedLoop{part: live.Part, step: reader.Step},
-		namedLoop{part: replay.Part, step: loop.After(sound, replay.NewLoop(w.engine, w.kafka, w.id).Step), wake: replayBell})
-	poller.Queues = append(poller.Queues, watch.Queue{Look: control.LookReplaying, Wake: replayBell})
-	if retention := w.settings.InboxRetention; retention > 0 {
-		w.loops = append(w.loops, namedLoop{part: "pruning", step: loop.After(sound, prune.NewLoop(w.positions, retention).Step)})
+		namedLoop{part: source.RecoverPart, step: w.recovery().Serve, wake: loop.NewWakeup(), hasWork: control.QueueAnyRecovery},
+		namedLoop{part: databasePart, step: w.compareWithMarkers, reportsItself: true})
+	if !w.reads() {
+		markSound()
+		return making
 	}
+	live := &source.Live{
+		Positions: w.positions, Pipeline: e.NewPipeline(source.LivePart), Routes: e.Routes, Monitor: w.health,
+		Confirm: w.confirm, OthersKinds: e.OthersKinds, Unhurried: map[events.Type]bool{}, Positioned: markSound,
+	}
+	for _, like := range w.consumer.Unhurried {
+		live.Unhurried[like.Kind().Type] = true
+	}
+	w.loops = append(w.loops, namedLoop{part: source.LivePart, step: live.Step})
+	replays := &source.Replays{
+		DB: w.db, Kafka: w.kafka, Pipeline: e.NewPipeline(source.ReplayPart), Routes: e.Routes,
+		Instance: e.Instance.ID, BatchSize: w.settings.BatchSize, OthersKinds: e.OthersKinds,
+	}
+	add(source.ReplayPart, replays.Step, loop.NewWakeup(), control.QueueAnyReplay)
+	if retention := w.settings.InboxRetention; retention > 0 {
+		add("pruning", runtime.NewPruner(w.positions, retention).Step, nil, nil)
+	}
+	return making
 }
 
-func (w *Worker) addOutboxLoops(poller *watch.Poller) {
-	unsent := watch.Queue{Look: outbox.LookWaiting, Wake: w.outbox.Relay.Wake}
-	listener := &watch.Listener{DB: w.db, Channel: outbox.Channel(w.consumer.Name), Queue: unsent, Heard: w.outbox.Relay.Expect}
+// compareWithMarkers catches a marker that another instance wrote late, from a server that has been lost since.
+// The loops that need the comparison report its failure.
+func (w *Worker) compareWithMarkers(ctx context.Context) (time.Duration, error) {
+	if err := w.guard.Verify(ctx); err != nil && !errors.Is(err, control.ErrStopped) {
+		return time.Second, nil
+	}
+	return 10 * time.Second, nil
+}
+
+func (w *Worker) addOutboxLoops() {
+	unsent := runtime.Queue{Any: outbox.QueueAny, Wake: w.outbox.Relay.Wake}
+	listener := &runtime.Listener{DB: w.db, Channel: outbox.Channel(w.consumer.Name), Queue: unsent, Heard: w.outbox.Relay.Expect}
 	w.loops = append(w.loops,
 		namedLoop{part: outboxPart, step: w.outbox.Sender.Step, wake: w.outbox.Sender.Wake, reportsItself: true},
-		namedLoop{part: outboxPart, step: w.outbox.Relay.Step, wake: w.outbox.Relay.Wake, reportsItself: true},
+		namedLoop{part: outboxPart, step: w.outbox.Relay.Step, wake: unsent.Wake, hasWork: unsent.Any, reportsItself: true},
 		namedLoop{part: outboxPart, step: listener.Step, reportsItself: true},
 		namedLoop{part: sweeperPart, step: w.outbox.Sweeper.Step, wake: w.outbox.Sweeper.Wake})
-	poller.Queues = append(poller.Queues, unsent)
 }
 
 func (w *Worker) repeat(ctx context.Context, l namedLoop) {

@@ -19,7 +19,23 @@ func (w *Worker) Handle(pattern string, handler http.Handler) {
 // Addr returns the address that the worker listens on, from Setup onwards.
 func (w *Worker) Addr() string { return w.addr }
 
+// Mount returns the worker's probes, metrics and routes for a server of your own. Called before Run, it has the worker open no port.
+func (w *Worker) Mount() http.Handler {
+	w.mounted = true
+	return w.mux
+}
+
+func (w *Worker) setUp() error {
+	if w.consumer.Setup == nil {
+		return nil
+	}
+	return w.consumer.Setup(w)
+}
+
 func (w *Worker) serve(ctx context.Context) (stop func(), err error) {
+	if w.mounted {
+		return func() {}, w.setUp()
+	}
 	var listen net.ListenConfig
 	listener, err := listen.Listen(ctx, "tcp", cmp.Or(w.settings.HTTPAddr, fmt.Sprintf("127.0.0.1:%d", w.consumer.Port)))
 	if err != nil && w.settings.HTTPAddr == "" { // another copy has the default port
@@ -29,14 +45,9 @@ func (w *Worker) serve(ctx context.Context) (stop func(), err error) {
 		return nil, fmt.Errorf("RONDO_HTTP_ADDR: %w", err)
 	}
 	w.addr = listener.Addr().String()
-	w.mux.HandleFunc("GET /healthz", w.health.Live)
-	w.mux.HandleFunc("GET /readyz", w.health.Ready)
-	w.mux.Handle("GET /metrics", w.metrics.Handler())
-	if w.consumer.Setup != nil {
-		if err := w.consumer.Setup(w); err != nil {
-			_ = listener.Close()
-			return nil, err
-		}
+	if err := w.setUp(); err != nil {
+		_ = listener.Close()
+		return nil, err
 	}
 	server := &http.Server{
 		Handler: w.mux, BaseContext: func(net.Listener) context.Context { return ctx },

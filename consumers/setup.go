@@ -1,7 +1,9 @@
 package consumers
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"slices"
 	"time"
@@ -10,10 +12,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/rondo/rondo/consumers/internal/engine"
-	"github.com/rondo/rondo/consumers/internal/health"
-	"github.com/rondo/rondo/consumers/internal/loop"
-	"github.com/rondo/rondo/consumers/internal/telemetry"
+	"github.com/rondo/rondo/consumers/internal/runtime"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/loop"
+	"github.com/rondo/rondo/internal/marker"
 	"github.com/rondo/rondo/internal/store/control"
 )
 
@@ -26,12 +28,8 @@ type Step func(context.Context) (time.Duration, error)
 // Loop, called from Setup, repeats step for as long as the worker runs.
 // An error is an outage: it backs off, and shows in the log and in /readyz under name.
 func (w *Worker) Loop(name string, step Step) {
-	w.loops = append(w.loops, namedLoop{part: health.Part(name), step: loop.Step(step)})
+	w.loops = append(w.loops, namedLoop{part: loop.Part(name), step: loop.Step(step)})
 }
-
-// RequireFinishedUpgrade, called from Setup, says that the named setting is one that workers of the first release
-// would get wrong. On a schema that they made, the worker then waits for `rondo upgrade finish`. From then on the database stops them.
-func (w *Worker) RequireFinishedUpgrade(setting string) { w.schema.NewFeature = setting }
 
 // Log returns the worker's logger.
 func (w *Worker) Log() *slog.Logger { return w.log }
@@ -41,7 +39,7 @@ func (w *Worker) Metrics() prometheus.Registerer { return w.metrics.Registerer }
 
 // Gauges, called from Setup, adds gauges that are read from the database at each scrape.
 func (w *Worker) Gauges(read func(ctx context.Context, tx pgx.Tx, set func(name, help string, value float64)) error) {
-	w.Metrics().MustRegister(telemetry.Gauges(func(ctx context.Context, set func(name, help string, value float64)) {
+	w.Metrics().MustRegister(runtime.Gauges(func(ctx context.Context, set func(name, help string, value float64)) {
 		// rondo_database_up tells of a failure.
 		_ = w.Read(ctx, func(ctx context.Context, tx pgx.Tx) error { return read(ctx, tx, set) })
 	}))
@@ -56,16 +54,30 @@ func (w *Worker) Read(ctx context.Context, read func(context.Context, pgx.Tx) er
 
 // Query runs queued queries in one round trip. It succeeds only once what they saw is as durable as
 // the server was told to make it, so use it and not Read for an answer that a client will rely on.
+// While the tables may lack what the consumer has done, as after a restore, it fails with [ErrStopped].
 func (w *Worker) Query(ctx context.Context, queue func(queries *pgx.Batch)) error {
 	if err := w.schema.Usable(); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, loop.QueryTimeout)
 	defer cancel()
-	return w.db.Batch(ctx, func(batch *pgx.Batch) {
-		queue(batch)
-		control.AwaitStandby(batch)
-	})
+	query := func() error {
+		return w.db.Batch(ctx, func(batch *pgx.Batch) {
+			control.QueueGate(batch, func(gate control.Gate) error {
+				if w.guard.BrokersDown() {
+					return gate.Halted()
+				}
+				return cmp.Or(gate.Halted(), w.guard.Admit(gate))
+			})
+			queue(batch)
+			control.AwaitStandby(batch)
+		})
+	}
+	err := w.guard.Admitted(ctx, query)
+	if errors.Is(err, marker.ErrCannotVerify) && w.guard.BrokersDown() {
+		return query()
+	}
+	return err
 }
 
 // Submit calls handle with messages that did not come from Kafka, such as HTTP requests or timeouts. It locks
@@ -79,7 +91,15 @@ func (w *Worker) Submit(ctx context.Context, messages []*events.Message, handle 
 	if err := w.schema.Usable(); err != nil {
 		return slices.Repeat([]error{err}, len(messages))
 	}
-	return engine.Direct{Handler: handle.adapt()}.Submit(ctx, w.submitted, messages)
+	return engine.Direct{Handler: &Handler{Handle: handle}}.Submit(ctx, w.submitted, messages)
+}
+
+// SubmitTo is [Worker.Submit] for a [Book].
+func (w *Worker) SubmitTo(ctx context.Context, messages []*events.Message, open func([]*events.Message) Book) []error {
+	if err := w.schema.Usable(); err != nil {
+		return slices.Repeat([]error{err}, len(messages))
+	}
+	return engine.Direct{Handler: &Handler{Book: open}}.Submit(ctx, w.submitted, messages)
 }
 
 // Transact is [Worker.Submit] for messages that must commit together. It runs handle once and never splits them, so keep them few.
@@ -87,7 +107,7 @@ func (w *Worker) Transact(ctx context.Context, messages []*events.Message, handl
 	if err := w.schema.Usable(); err != nil {
 		return err
 	}
-	return engine.Direct{Handler: handle.adapt()}.Transact(ctx, w.engine, messages)
+	return engine.Direct{Handler: &Handler{Handle: handle}}.Transact(ctx, w.engine, messages)
 }
 
 // CatchUp waits until the consumer, with all its copies, has read what some of its topics hold now.

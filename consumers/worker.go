@@ -1,6 +1,8 @@
 package consumers
 
 import (
+	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -9,43 +11,49 @@ import (
 	"os"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/rondo/rondo/consumers/internal/engine"
-	"github.com/rondo/rondo/consumers/internal/health"
-	"github.com/rondo/rondo/consumers/internal/live"
-	"github.com/rondo/rondo/consumers/internal/loop"
-	"github.com/rondo/rondo/consumers/internal/relay"
-	"github.com/rondo/rondo/consumers/internal/schema"
-	"github.com/rondo/rondo/consumers/internal/telemetry"
+	"github.com/rondo/rondo/consumers/internal/erasure"
+	"github.com/rondo/rondo/consumers/internal/runtime"
+	"github.com/rondo/rondo/consumers/internal/source"
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/loop"
+	"github.com/rondo/rondo/internal/marker"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/progress"
+	"github.com/rondo/rondo/internal/store/control"
+	"github.com/rondo/rondo/outbox/relay"
 )
 
-// Worker is one running copy of a consumer. It wires the engine to its loops, and does no work of its own.
+// Worker is one running instance of a consumer. It wires the engine to its loops, and does no work of its own.
 type Worker struct {
 	consumer Consumer
 	settings Settings
-	id       string
 	log      *slog.Logger
 
 	db        *pg.DB
 	kafka     *kafka.Client
-	schema    *schema.Schema
-	positions *live.Positions
+	schema    *runtime.Schema
+	guard     *marker.Guard
+	positions *source.Positions
 	engine    *engine.Engine
 	outbox    relay.Outbox
 	// submitted takes the messages of Submit.
 	submitted *engine.Pipeline
 
-	health  *health.Monitor
-	metrics *telemetry.Metrics
-	tracing telemetry.Tracing
-	mux     *http.ServeMux
-	addr    string
+	health    *runtime.Monitor
+	heartbeat *runtime.Heartbeat
+	metrics   *runtime.Metrics
+	tracing   runtime.Tracing
+	mux       *http.ServeMux
+	mounted   bool
+	addr      string
 
-	retryBell, callBell, timerBell loop.Bell
-	loops                          []namedLoop
+	wakeRetries, wakeCalls, wakeTimers loop.Wakeup
+	loops                              []namedLoop
 }
 
 // NewWorker checks a consumer and its settings. It connects to nothing until Run.
@@ -58,40 +66,66 @@ func NewWorker(c Consumer, settings Settings, log *slog.Logger) (*Worker, error)
 		return nil, err
 	}
 	timeouts := engine.TimeoutsOf(settings)
+	lanes := max(cmp.Or(settings.Concurrency, c.Concurrency), 1)
+	timeouts.Lanes = lanes - 1
 	db, err := pg.Follow(url.Current, c.Name, timeouts.Limits)
 	if err != nil {
 		return nil, err
 	}
-
 	w := &Worker{
-		consumer: c, settings: settings, id: newWorkerID(), log: log.With("consumer", c.Name),
-		db: db, kafka: client, mux: http.NewServeMux(),
-		retryBell: loop.NewBell(), callBell: loop.NewBell(), timerBell: loop.NewBell(),
+		consumer: c, settings: settings, log: log.With("consumer", c.Name), db: db, kafka: client, mux: http.NewServeMux(),
+		wakeRetries: loop.NewWakeup(), wakeCalls: loop.NewWakeup(), wakeTimers: loop.NewWakeup(),
 	}
-	w.health = health.NewMonitor(w.log, timeouts.Stall)
-	w.metrics = telemetry.NewMetrics(description, db, client, w.health)
-	w.metrics.Registerer.MustRegister(telemetry.Stalls{
+	instance := control.Instance{ID: newInstanceID(), Version: config.Version(), Kinds: kindsOf(routes)}
+	w.health = runtime.NewMonitor(w.log, timeouts.Stall)
+	w.heartbeat = &runtime.Heartbeat{Instance: instance, Waits: w.health.Waits}
+	w.metrics = runtime.NewMetrics(description, db, client, w.health)
+	w.metrics.Registerer.MustRegister(runtime.Stalls{
 		Judge: progress.NewJudge(db, client, settings.StallAfter), Kafka: client, Topics: description.Topics(),
 	})
-	w.schema = &schema.Schema{DB: db, Kafka: client, Description: description, Own: c.Migrations}
-	w.positions = &live.Positions{DB: db, Kafka: client, Consumer: c.Name, Group: settings.Group(c.Name), Topics: description.Topics()}
+	w.schema = &runtime.Schema{DB: db, Kafka: client, Description: description, Own: c.Migrations}
+	w.guard = marker.NewGuard(db, client, c.Name, settings.TopicPrefix, w.schema.ConfirmCluster)
+	w.positions = &source.Positions{DB: db, Kafka: client, Consumer: c.Name, Group: settings.Group(c.Name), Topics: description.Topics()}
 	w.outbox = relay.New(relay.Config{
-		Consumer: c.Name, Prefix: settings.TopicPrefix, Publishes: c.Publishes, DB: db, Kafka: client,
-		Cluster: w.schema, Drain: timeouts.Drain, Log: w.log, Report: w.health.Reporter(outboxPart),
+		Consumer: c.Name, Prefix: settings.TopicPrefix, Publishes: c.Publishes, DB: db, Kafka: client, Guard: w.guard,
+		ConfirmCluster: w.schema.ConfirmCluster, Drain: timeouts.Drain, Log: w.log, Report: w.health.Reporter(outboxPart),
 	})
 	w.engine = &engine.Engine{
-		Consumer: c.Name, Settings: settings, Routes: routes, Publishes: c.Publishes, OnDead: c.OnDead.adapt(),
-		DB: db, Outbox: w.outbox.Sender, Health: w.health, Log: w.log, Journals: description.Journals,
-		WakeRetries: w.retryBell.Ring, WakeCalls: w.callBell.Ring, WakeTimers: w.timerBell.Ring,
+		Consumer: c.Name, Instance: instance, Settings: settings, Routes: routes, Publishes: c.Publishes,
+		Lanes: max(1, min(lanes, db.Connections()-2)), Journals: description.Journals, AfterDeadLetter: c.AfterDeadLetter,
+		UnorderedCalls: pg.Column(c.Caller.Unordered, func(like events.Payload) events.Type { return like.Kind().Type }),
+		OnDead:         c.OnDead, Annotate: annotate, Screen: &erasure.Screen{},
+		DB: db, Guard: w.guard, Outbox: w.outbox.Sender, Monitor: w.health, Log: w.log,
+		WakeRetries: w.wakeRetries.Signal, WakeCalls: w.wakeCalls.Signal, WakeTimers: w.wakeTimers.Signal,
 	}
-	w.engine.Observer = telemetry.NewObserver(&w.tracing, w.metrics, w.log, w.engine.LetterID)
+	observer := runtime.NewObserver(&w.tracing, w.metrics, w.heartbeat, w.log, w.engine.LetterID)
+	observer.KeyField = "key"
+	if description.InShop() {
+		observer.KeyField = "order_id"
+	}
+	w.engine.Observer = observer
 	w.submitted = w.engine.NewPipeline("")
+	w.mux.HandleFunc("GET /healthz", w.health.Live)
+	w.mux.HandleFunc("GET /readyz", w.health.Ready)
+	w.mux.Handle("GET /metrics", w.metrics.Handler())
 	return w, nil
 }
 
-func newWorkerID() string {
+func newInstanceID() string {
 	host, _ := os.Hostname() // only a hint for people
 	return fmt.Sprintf("%s/%d/%s", host, os.Getpid(), strings.ToLower(rand.Text()[:4]))
+}
+
+// confirm fails unless the brokers are the schema's, and the database is not behind them.
+func (w *Worker) confirm(ctx context.Context) error {
+	if err := w.schema.ConfirmCluster(ctx); err != nil {
+		return err
+	}
+	return w.guard.Admitted(ctx, func() error {
+		ctx, cancel := context.WithTimeout(ctx, loop.QueryTimeout)
+		defer cancel()
+		return w.db.Batch(ctx, func(batch *pgx.Batch) { control.QueueGate(batch, w.guard.Admit) })
+	})
 }
 
 func (w *Worker) close() {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // Envelope holds a message's CloudEvents 1.0 attributes and its undecoded data.
@@ -125,7 +126,7 @@ func (e *Envelope) headers() Headers {
 		{"tracestate", e.TraceState},
 	} {
 		// Inherited attributes come from outside, and must not make a reply too large to send.
-		if h.value != "" && len(h.value) <= maxHeaderBytes {
+		if h.value != "" && len(h.value) <= maxHeaderBytes && utf8.ValidString(h.value) {
 			headers = append(headers, Header{h.name, []byte(h.value)})
 		}
 	}

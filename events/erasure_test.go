@@ -25,10 +25,10 @@ func TestEachMessageIsValidAndAnonymousOnceScrubbed(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", data.Kind().Type, err)
 		}
-		type staked interface{ Stake() (Money, int64) }
+		type staked interface{ Held() (Money, int64) }
 		if before, ok := data.(staked); ok {
-			money, units := before.Stake()
-			if moneyAfter, unitsAfter := read.(staked).Stake(); moneyAfter != money || unitsAfter != units {
+			money, units := before.Held()
+			if moneyAfter, unitsAfter := read.(staked).Held(); moneyAfter != money || unitsAfter != units {
 				t.Errorf("%s is now about %s and %d units", data.Kind().Type, moneyAfter, unitsAfter)
 			}
 		}

@@ -17,3 +17,6 @@ var (
 func Contradicts(data Payload, stored string) error {
 	return fmt.Errorf("%w: got %s for %q, but %s", ErrContradiction, data.Kind().Type, data.Key(), stored)
 }
+
+// Overrule returns an ErrRepeat that tells a person why their decision did not count.
+func Overrule(why string) error { return fmt.Errorf("%w: %s", ErrRepeat, why) }

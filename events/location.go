@@ -151,8 +151,8 @@ func (t TransferStock) Validate() error {
 	return err
 }
 
-// Stake returns the units to move.
-func (t TransferStock) Stake() (Money, int64) { return Money{}, t.Quantity }
+// Held returns the units to move.
+func (t TransferStock) Held() (Money, int64) { return Money{}, t.Quantity }
 
 // StockTransferred says that the units were moved, or with a refusal that none were.
 type StockTransferred struct {

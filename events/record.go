@@ -3,6 +3,7 @@ package events
 import (
 	"encoding/binary"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 )
@@ -54,12 +55,27 @@ func (hs Headers) Get(key string) string {
 	return ""
 }
 
+// Without returns the headers but for those with a name.
+func (hs Headers) Without(key string) Headers {
+	return slices.DeleteFunc(slices.Clone(hs), func(h Header) bool { return h.Key == key })
+}
+
+// IDHeader holds the id of a record that Rondo sent and that is no CloudEvent. Two records with one id are copies.
+const IDHeader = "rondo_id"
+
+// packedNull is a length of zero that takes two bytes. Kafka tells a null value from an empty one.
+const packedNull = "\x80\x00"
+
 // BytesValue packs the headers for a bytea column, each key and value after its length as a varint.
 func (hs Headers) BytesValue() ([]byte, error) {
 	packed := make([]byte, 0, Record{Headers: hs}.Size())
 	for _, h := range hs {
 		packed = append(binary.AppendUvarint(packed, uint64(len(h.Key))), h.Key...)
-		packed = append(binary.AppendUvarint(packed, uint64(len(h.Value))), h.Value...)
+		if h.Value == nil {
+			packed = append(packed, packedNull...)
+		} else {
+			packed = append(binary.AppendUvarint(packed, uint64(len(h.Value))), h.Value...)
+		}
 	}
 	return packed, nil
 }
@@ -87,5 +103,8 @@ func cutPacked(packed []byte) (part, rest []byte, found bool) {
 		return nil, nil, false
 	}
 	rest = packed[n:]
+	if string(packed[:n]) == packedNull {
+		return nil, rest, true
+	}
 	return rest[:size:size], rest[size:], true
 }

@@ -26,17 +26,6 @@ type Return struct {
 	WithShipping bool `json:"with_shipping,omitzero"`
 }
 
-// NewFeature names what the return asks for that workers of the first release would ignore, if anything.
-func (r Return) NewFeature() string {
-	if r.WithTax || r.WithShipping {
-		return "a return with tax or shipping"
-	}
-	if r.Location != "" {
-		return "a return with a location"
-	}
-	return ""
-}
-
 // Validate requires lines or an amount. Whether they fit the order is for the order worker to say.
 func (r Return) Validate() error {
 	if err := cmp.Or(r.ForOrder.Validate(), checkName("reference", r.Reference), r.Location.checkOptional()); err != nil {
@@ -115,8 +104,8 @@ func (c Credit) Validate() error {
 	return cmp.Or(c.Return.Validate(), c.Refund.check("refund"))
 }
 
-// Stake returns the money and the units that come back.
-func (c Credit) Stake() (Money, int64) { return c.Refund, units(c.Lines) }
+// Held returns the money and the units that come back.
+func (c Credit) Held() (Money, int64) { return c.Refund, units(c.Lines) }
 
 // RefundReturn asks payment to refund a return, to the balance or the card that paid.
 type RefundReturn struct{ Credit }

@@ -14,7 +14,7 @@ import (
 // this is the first time. The inbox stops the same message; a token stops the same
 // compensation under another message id.
 func Claim(ctx context.Context, tx pgx.Tx, token events.Token) (first bool, err error) {
-	tag, err := tx.Exec(ctx, `INSERT INTO tokens (token) VALUES ($1) ON CONFLICT DO NOTHING`, token)
+	tag, err := tx.Exec(ctx, `INSERT INTO rondo_tokens (token) VALUES ($1) ON CONFLICT DO NOTHING`, token)
 	if err != nil {
 		return false, fmt.Errorf("claim a token: %w", err)
 	}
@@ -32,7 +32,7 @@ func (t *Tokens) Load(batch *pgx.Batch, tokens []events.Token) {
 	t.claimed = map[events.Token]bool{}
 	if len(tokens) > 0 {
 		var token events.Token
-		batch.Queue(`SELECT token FROM tokens WHERE token = ANY($1)`, pg.Strings(tokens)).
+		batch.Queue(`SELECT token FROM rondo_tokens WHERE token = ANY($1)`, pg.Strings(tokens)).
 			Query(pg.Each(func() { t.claimed[token] = true }, &token))
 	}
 }
@@ -51,6 +51,6 @@ func (t *Tokens) Claim(token events.Token) {
 // Store queues the new claims. The batch fails if another transaction made one of them.
 func (t *Tokens) Store(batch *pgx.Batch) {
 	if len(t.fresh) > 0 {
-		batch.Queue(`INSERT INTO tokens (token) SELECT unnest($1::text[])`, pg.Strings(t.fresh))
+		batch.Queue(`INSERT INTO rondo_tokens (token) SELECT unnest($1::text[])`, pg.Strings(t.fresh))
 	}
 }

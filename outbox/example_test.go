@@ -11,7 +11,7 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
 	"github.com/rondo/rondo/outbox"
 )
 
@@ -19,7 +19,7 @@ import (
 // A worker, consumers.Main(shop), sends what is committed.
 func ExampleWrite() {
 	ctx := context.Background()
-	local := must(stack.StartTemporary(ctx)) // stands for your database and brokers
+	local := must(localstack.StartTemporary(ctx)) // stands for your database and brokers
 	defer local.Stop()
 	shop := consumers.Consumer{Name: "shop", Publishes: []events.Topic{events.OrderCommands}}
 	must(consumers.Migrate(ctx, must(local.Settings()), io.Discard, shop))

@@ -17,7 +17,7 @@ import (
 	"github.com/rondo/rondo/consumers/internal/engine"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/control"
 )
@@ -48,7 +48,7 @@ func Start(t testing.TB, c consumers.Consumer) *Worker {
 
 func startServers(t testing.TB) consumers.Settings {
 	t.Helper()
-	local, err := stack.StartTemporary(t.Context())
+	local, err := localstack.StartTemporary(t.Context())
 	check(t, err)
 	t.Cleanup(local.Stop)
 	settings, err := local.Settings()
@@ -127,12 +127,10 @@ func (w *Worker) run(c consumers.Consumer, settings consumers.Settings) {
 
 // witness fails the test if two transactions send different messages under one id.
 // The runtime can see that only within one.
-func (w *Worker) witness(all []engine.Sent) {
-	for _, sent := range all {
-		earlier, found := w.sent.LoadOrStore(sent.ID, string(sent.Value))
-		if found && earlier != string(sent.Value) {
-			w.t.Errorf("consumertest: %v\nfirst:  %s\nsecond: %s", engine.SharedIDError(sent.Message), earlier, sent.Value)
-		}
+func (w *Worker) witness(sent engine.Sent) {
+	earlier, found := w.sent.LoadOrStore(sent.ID, string(sent.Value))
+	if found && earlier != string(sent.Value) {
+		w.t.Errorf("consumertest: %v\nfirst:  %s\nsecond: %s", engine.SharedIDError(sent.Message), earlier, sent.Value)
 	}
 }
 

@@ -57,7 +57,7 @@ func TestOnlyNewIDsPassTheInbox(t *testing.T) {
 	}
 	for _, diff := range []string{
 		cmp.Diff([]count{{"a", 2}, {"flaky", 1}}, consumertest.Query[count](w, `SELECT ROW(name, count(*)) FROM pings GROUP BY name ORDER BY name`)),
-		cmp.Diff([]int{3, 3, 3}, consumertest.Query[int](w, `SELECT copies FROM inbox`)),
+		cmp.Diff([]int{3, 3, 3}, consumertest.Query[int](w, `SELECT copies FROM rondo_inbox`)),
 		cmp.Diff([]pong{{"a"}, {"flaky"}}, consumertest.Emitted[pong](w)),
 	} {
 		if diff != "" {

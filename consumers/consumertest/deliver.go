@@ -11,8 +11,8 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
-	"github.com/rondo/rondo/internal/lab/rig"
 	"github.com/rondo/rondo/internal/store/control"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 const (
@@ -113,7 +113,7 @@ func (w *Worker) settle() {
 func (w *Worker) await(enough func(backlog) bool) {
 	w.t.Helper()
 	var last backlog
-	err := rig.Until(w.t.Context(), patience, w.state.Name+" to finish its work", func() (_ bool, err error) {
+	err := testkit.Until(w.t.Context(), patience, w.state.Name+" to finish its work", func() (_ bool, err error) {
 		last, err = w.readBacklog()
 		return enough(last), err
 	})
@@ -121,7 +121,7 @@ func (w *Worker) await(enough func(backlog) bool) {
 		w.t.Fatalf("consumertest: %v\n%s", err, last)
 	}
 	if last.DeadLetters > 0 {
-		dead := Query[string](w, `SELECT type || ' for ' || key || ': ' || last_error FROM dead_letters ORDER BY created_at`)
+		dead := Query[string](w, `SELECT type || ' for ' || key || ': ' || last_error FROM rondo_dead_letters ORDER BY created_at`)
 		w.t.Fatalf("consumertest: dead letters:\n%s", strings.Join(dead, "\n"))
 	}
 }

@@ -36,13 +36,17 @@ func Emitted[Data events.Payload](w *Worker) (all []Data) {
 }
 
 // Records returns all that one of the consumer's topics holds, in any format. The topic is written as in a Kind.
+// They lack the header [events.IDHeader].
 func (w *Worker) Records(topic events.Topic) (all []events.Record) {
 	w.t.Helper()
 	w.settle()
 	logs, err := w.kafka.Logs(w.t.Context(), topic.In(w.prefix))
 	check(w.t, err)
 	check(w.t, w.kafka.Scan(w.t.Context(), logs, func(chunk kafka.Chunk) error {
-		all = append(all, chunk.Records...)
+		for _, record := range chunk.Records {
+			record.Headers = record.Headers.Without(events.IDHeader)
+			all = append(all, record)
+		}
 		return nil
 	}))
 	return all

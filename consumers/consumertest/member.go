@@ -13,6 +13,7 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/outbox"
 )
 
 // member is a consumer in a shuffle. It has a broker to itself, so it hears of the others only what it is handed.
@@ -25,13 +26,12 @@ type member struct {
 
 // taps keep a copy of all that a consumer emits, and keep its timers from firing by themselves.
 const taps = `
-UPDATE consumer SET bundles = false;
-CREATE TABLE consumertest_sent AS SELECT id, topic, key, value, headers FROM outbox;
+CREATE TABLE consumertest_sent AS SELECT id, topic, key, value, headers FROM rondo_outbox WHERE false;
 CREATE FUNCTION consumertest_copy() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-	INSERT INTO consumertest_sent VALUES (NEW.id, NEW.topic, NEW.key, NEW.value, NEW.headers);
+	INSERT INTO consumertest_sent VALUES (NEW.id, NEW.topic, NEW.key, NEW.value, CASE WHEN NEW.topic <> '(bundle)' THEN NEW.headers END);
 	RETURN NULL;
 END $$;
-CREATE TRIGGER consumertest AFTER INSERT ON outbox FOR EACH ROW EXECUTE FUNCTION consumertest_copy();
+CREATE TRIGGER consumertest AFTER INSERT ON rondo_outbox FOR EACH ROW EXECUTE FUNCTION consumertest_copy();
 
 CREATE FUNCTION consumertest_hold() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
 	NEW.due_at = NEW.due_at + interval '1000 days';
@@ -58,6 +58,9 @@ func startMember(t testing.TB, c consumers.Consumer, settings consumers.Settings
 
 func (m *member) fallible(c consumers.Consumer) consumers.Consumer {
 	for i, handler := range c.Handlers {
+		if handler.Handle == nil {
+			handler.Handle = consumers.Staged(handler.Book)
+		}
 		c.Handlers[i].Handle = func(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
 			err := handler.Handle(ctx, tx, messages)
 			if err == nil && m.failHandler.Swap(false) {
@@ -110,7 +113,9 @@ func (m *member) finish() (emitted []events.Record) {
 	check(m.t, err)
 	for _, row := range rows {
 		m.collected = row.ID
-		emitted = append(emitted, events.Record{Topic: row.Topic, Key: row.Key, Value: row.Value, Headers: row.Headers})
+		records, err := outbox.RecordsIn(events.Record{Topic: row.Topic, Key: row.Key, Value: row.Value, Headers: row.Headers})
+		check(m.t, err)
+		emitted = append(emitted, records...)
 	}
 	return emitted
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // Saga is some consumers, what sets them going, and what must be true of them.
@@ -94,7 +94,7 @@ func (s *shuffle) run(settings consumers.Settings) {
 
 func (s *shuffle) start(settings consumers.Settings) {
 	s.t.Helper()
-	url, err := rig.NewDatabase(s.t.Context(), settings.URL, "shuffle")
+	url, err := testkit.NewDatabase(s.t.Context(), settings.URL, "shuffle")
 	check(s.t, err)
 	settings.URL = url
 	s.timers = map[*member][]timer{}

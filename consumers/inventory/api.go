@@ -9,8 +9,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers"
-	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/httpapi"
 )
 
 // Settings are the inventory worker's own variables.
@@ -28,10 +28,10 @@ var errNoSKU = httpapi.Errorf(http.StatusNotFound, "there is no such SKU")
 
 type api struct {
 	server *httpapi.Server
-	decide consumers.HandleFunc
+	decide func([]*events.Message) consumers.Book
 }
 
-func serveAPI(w *consumers.Worker, settings httpapi.Settings, decide consumers.HandleFunc) error {
+func serveAPI(w *consumers.Worker, settings httpapi.Settings, decide func([]*events.Message) consumers.Book) error {
 	server, err := httpapi.NewServer(w, Name, settings)
 	if err != nil {
 		return err

@@ -7,8 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/httpapi"
 )
 
 // receipt is a movement as it was stored. It holds no level, so that a repeat gets the same answer.

@@ -38,7 +38,6 @@ type book struct {
 	transferred  map[usedReference]events.TransferStock
 	locationsSet map[usedReference]bool
 	tokens       inbox.Tokens
-	upgrade      consumers.Upgrade
 
 	changedOrders   map[events.OrderID]bool // true if it had a row
 	changedSKUs     map[events.SKU]bool     // true if it may be below zero
@@ -47,8 +46,9 @@ type book struct {
 	locationChanges []events.LocationSet
 }
 
-func handler(decide func(State, events.Payload) (Change, error), adopting bool) consumers.HandleFunc {
-	return consumers.Staged(func(messages []*events.Message) consumers.Book {
+// books returns what opens the book of each batch.
+func books(decide func(State, events.Payload) (Change, error), adopting bool) func([]*events.Message) consumers.Book {
+	return func(messages []*events.Message) consumers.Book {
 		return &book{
 			messages: messages, decide: decide, adopting: adopting, now: time.Now().UTC(),
 			reservations: map[events.OrderID]Reservation{}, earlier: map[movementID]movement{}, stock: map[events.SKU]Level{},
@@ -56,7 +56,7 @@ func handler(decide func(State, events.Payload) (Change, error), adopting bool) 
 			locationsSet:  map[usedReference]bool{},
 			changedOrders: map[events.OrderID]bool{}, changedSKUs: map[events.SKU]bool{},
 		}
-	})
+	}
 }
 
 // needs is the rows that some messages are decided on.
@@ -140,11 +140,8 @@ func locationChangeIn(message events.Payload) (_ usedReference, found bool) {
 // Decide implements consumers.Book.
 func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 	change, err := b.decide(b.state(m.Data), m.Data)
-	if err == nil && change.locationSet != nil { // a released copy would sell from the totals
-		err = b.upgrade.Require("a location")
-	}
 	if err != nil {
-		return err
+		return consumers.Permanent(err)
 	}
 	b.apply(events.OrderID(m.Data.Key()), change)
 	tx.Emit(m, change.Out)

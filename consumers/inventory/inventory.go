@@ -20,21 +20,18 @@ var migrations embed.FS
 func New() consumers.Consumer {
 	settings := &Settings{}
 	return consumers.Consumer{
-		Name: Name, Migrations: migrations, Settings: settings, Port: 8081, OwnHistory: true,
+		Name: Name, Migrations: migrations, Settings: settings, Port: 8081, OwnHistory: true, AfterDeadLetter: consumers.AnyOrder,
 		Publishes: []events.Topic{events.InventoryEvents},
-		Handlers: []consumers.Handler{{Handle: handler(Decide, false), Of: []events.Payload{
+		Handlers: []consumers.Handler{{Book: books(Decide, false), Of: []events.Payload{
 			events.ReceiveStock{}, events.AdjustStock{}, events.ReleaseStock{}, events.ResolveStock{},
 			events.TransferStock{}, events.SetLocation{},
 			events.OrderPlaced{}, events.OrderConfirmed{}, events.OrderReturned{},
 		}}, consumers.OnErasure[events.CustomerErased](erase)},
 		Setup: func(w *consumers.Worker) error {
-			if settings.Routed() { // a released copy would let payment charge before the steps
-				w.RequireFinishedUpgrade(events.RouteVariable)
-			}
-			return serveAPI(w, settings.Settings, handler(Decide, false))
+			return serveAPI(w, settings.Settings, books(Decide, false))
 		},
 		OnDead: announceFailure,
-		Adopt: consumers.Handler{Handle: handler(adopt, true), Of: []events.Payload{
+		Adopt: consumers.Handler{Book: books(adopt, true), Of: []events.Payload{
 			events.StockReceived{}, events.StockAdjusted{}, events.StockReserved{}, events.StockRejected{}, events.StockReleased{},
 			events.StockTransferred{}, events.LocationSet{},
 		}},

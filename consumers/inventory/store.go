@@ -25,7 +25,6 @@ func (b *book) Load(queries *pgx.Batch) {
 	}
 	if len(n.locationChanges) > 0 {
 		b.loadLocationChanges(queries, n.locationChanges)
-		b.upgrade.Load(queries)
 	}
 	if n.sites {
 		b.loadSites(queries)
@@ -101,7 +100,6 @@ func (b *book) Store(writes *pgx.Batch) {
 	b.insertMovements(writes)
 	b.insertTransfers(writes)
 	b.storeLocations(writes)
-	b.upgrade.Store(writes)
 	b.tokens.Store(writes)
 }
 

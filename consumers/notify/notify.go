@@ -48,12 +48,14 @@ func (s *Settings) Validate() (problems error) {
 func New(settings *Settings) consumers.Consumer {
 	s := newSender(settings)
 	return consumers.Consumer{
-		Name: Name, Migrations: migrations, Settings: settings, Port: 8083, SkipHistory: true, OwnHistory: true,
+		Name: Name, Migrations: migrations, Settings: settings, Port: 8083, SkipHistory: true, OwnHistory: true, AfterDeadLetter: consumers.AnyOrder,
 		Handlers: []consumers.Handler{
 			{Handle: announce, Of: []events.Payload{events.OrderConfirmed{}, events.OrderCancelled{}, events.OrderReturned{}}},
 			consumers.OnErasure[events.CustomerErased](nil),
 		},
-		Caller: consumers.Caller{Of: []events.Payload{notice{}}, Call: s.post, Reply: markSent, Review: enableWebhooks},
+		Caller: consumers.Caller{
+			Of: []events.Payload{notice{}}, Unordered: []events.Payload{notice{}}, Call: s.post, Reply: markSent, Review: enableWebhooks,
+		},
 		Setup: func(w *consumers.Worker) error {
 			s.gone.worker = w
 			settings.warnOfShortSecrets(w.Log())

@@ -22,7 +22,7 @@ func (o State) Announcement() events.Payload {
 
 // compensation returns the command for the step that the order awaits.
 func (o State) compensation() events.Payload {
-	total, units := o.Content.Stake()
+	total, units := o.Content.Held()
 	undo := events.Compensation{
 		ForOrder: events.ForOrder{OrderID: o.Content.OrderID}, Reason: o.Reason, Total: total, Units: units,
 		CausedBy: o.CausedBy, Cause: o.Cause,

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/consumers"
-	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/httpapi"
 )
 
 const maxWait = time.Minute

@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/httpapi"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/httpapi"
 )
 
 // pageBytes ends a page of large orders early.

@@ -44,11 +44,11 @@ type book struct {
 	orders  map[events.OrderID]*row
 	changed []*row
 	history []historyEntry
-	upgrade consumers.Upgrade
 }
 
-func (s *service) handler(decide decider) consumers.HandleFunc {
-	return consumers.Staged(func(messages []*events.Message) consumers.Book { return s.openBook(messages, decide) })
+// books returns what opens the book of each batch.
+func (s *service) books(decide decider) func([]*events.Message) consumers.Book {
+	return func(messages []*events.Message) consumers.Book { return s.openBook(messages, decide) }
 }
 
 func (s *service) openBook(messages []*events.Message, decide decider) *book {
@@ -69,11 +69,6 @@ func (b *book) get(key string) *row {
 
 // Decide implements consumers.Book. An error is a contradiction.
 func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
-	if feature := newFeatureOf(m.Data); feature != "" {
-		if err := b.upgrade.Require(feature); err != nil {
-			return err
-		}
-	}
 	r := b.get(m.Data.Key())
 	before := r.State
 	if _, placing := m.Data.(events.PlaceOrder); placing && before.Status == "" {
@@ -81,7 +76,7 @@ func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 	}
 	next, out, err := b.decide(before, m.Data, b.now.Add(b.service.settings.Timeout))
 	if err != nil {
-		return err
+		return consumers.Permanent(err)
 	}
 	b.set(r, next, m)
 	b.noteFailure(r, m.Data)

@@ -20,7 +20,7 @@ const (
 // deadlines cancels the orders whose deadline has passed. Every copy runs it, and Decide makes that safe.
 type deadlines struct {
 	worker *consumers.Worker
-	expire consumers.HandleFunc
+	expire func([]*events.Message) consumers.Book
 	every  time.Duration
 	news   []events.Topic
 	// failed holds the orders that could not be cancelled, with when to try again.
@@ -31,7 +31,7 @@ type deadlines struct {
 func (s *service) newDeadlines(w *consumers.Worker) *deadlines {
 	every := min(time.Second, max(s.settings.Timeout/4, 50*time.Millisecond))
 	return &deadlines{
-		worker: w, expire: s.handler(Decide), every: every, news: s.settings.newsTopics(),
+		worker: w, expire: s.books(Decide), every: every, news: s.settings.newsTopics(),
 		failed: map[events.OrderID]time.Time{},
 	}
 }
@@ -76,7 +76,7 @@ func (d *deadlines) cancel(ctx context.Context, page []overdueOrder) error {
 			expiries = append(expiries, events.New(Name, Expired{events.ForOrder{OrderID: o.ID}}))
 		}
 	}
-	for i, err := range d.worker.Submit(ctx, expiries, d.expire) {
+	for i, err := range d.worker.SubmitTo(ctx, expiries, d.expire) {
 		if errors.Is(err, consumers.ErrStopped) {
 			return err
 		}

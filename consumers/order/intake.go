@@ -10,8 +10,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers"
-	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/httpapi"
 )
 
 var (
@@ -110,9 +110,9 @@ func (in *intake) takeTurn(ctx context.Context) {
 	// The others' fate must not hang on this client.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), groupTimeout)
 	defer cancel()
-	errs := in.worker.Submit(ctx, messages, consumers.Staged(func(batch []*events.Message) consumers.Book {
+	errs := in.worker.SubmitTo(ctx, messages, func(batch []*events.Message) consumers.Book {
 		return intakeBook{in.service.openBook(batch, Decide), requests, &in.backlog}
-	}))
+	})
 	for i, r := range group {
 		r.err = errs[i]
 		close(r.done)
@@ -136,7 +136,7 @@ func (b intakeBook) Load(queries *pgx.Batch) {
 func (b intakeBook) Decide(tx *consumers.Tx, m *events.Message) error {
 	order := b.get(m.Data.Key())
 	if err := b.admit(order.State, m.Data); err != nil {
-		return err
+		return consumers.Permanent(err)
 	}
 	// The API says itself that an answer is too early, once it has caught up.
 	answer, answering := m.Data.(events.AnswerStep)

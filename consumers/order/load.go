@@ -1,8 +1,6 @@
 package order
 
 import (
-	"slices"
-
 	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 
@@ -41,9 +39,6 @@ func (b *book) Load(queries *pgx.Batch) {
 	for _, m := range b.messages {
 		_, reservation := m.Data.(events.StockReserved)
 		needsContent[m.Data.Key()] = needsContent[m.Data.Key()] || !reservation
-	}
-	if slices.ContainsFunc(b.messages, func(m *events.Message) bool { return newFeatureOf(m.Data) != "" }) {
-		b.upgrade.Load(queries)
 	}
 	var whole, bare []string
 	for id, needed := range needsContent {

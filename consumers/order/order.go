@@ -76,17 +76,17 @@ func New(settings *Settings) consumers.Consumer {
 	}, []string{"status"})}
 	s.waiters.byOrder = map[events.OrderID]map[chan struct{}]bool{}
 	return consumers.Consumer{
-		Name: Name, Migrations: migrations, Settings: settings, Port: 8080, OwnHistory: true,
+		Name: Name, Migrations: migrations, Settings: settings, Port: 8080, OwnHistory: true, AfterDeadLetter: consumers.AnyOrder,
 		Publishes: []events.Topic{events.OrderEvents, events.InventoryCommands, events.PaymentCommands},
-		Handlers: []consumers.Handler{{Handle: s.handler(Decide), Of: []events.Payload{
+		Handlers: []consumers.Handler{{Book: s.books(Decide), Of: []events.Payload{
 			events.PlaceOrder{}, events.CancelOrder{}, events.ReturnOrder{},
 			events.StockReserved{}, events.StockRejected{}, events.StockReleased{}, events.ReleaseFailed{},
 			events.PaymentCaptured{}, events.PaymentDeclined{}, events.PaymentRefunded{}, events.RefundFailed{}, events.ReturnRefunded{},
 		}}, consumers.OnErasure[events.EraseCustomer](erase)},
 		// A payment can only follow a reservation, so no order waits for this news.
 		Unhurried: []events.Payload{events.StockReserved{}},
-		OnDead:    s.handler(replyDied),
-		Adopt: consumers.Handler{Handle: s.handler(adopt), Of: []events.Payload{
+		OnDead:    consumers.Staged(s.books(replyDied)),
+		Adopt: consumers.Handler{Book: s.books(adopt), Of: []events.Payload{
 			events.OrderPlaced{}, events.OrderConfirmed{}, events.OrderCancelled{}, events.RefundPayment{}, events.ReleaseStock{},
 			events.ReturnRefused{}, events.RefundReturn{}, events.OrderReturned{},
 		}},
@@ -115,7 +115,6 @@ func (s *service) setup(w *consumers.Worker) (err error) {
 		return err
 	}
 	if s.settings.Routed() {
-		w.RequireFinishedUpgrade(events.RouteVariable)
 		w.Gauges(readStepGauges)
 	} else {
 		w.Loop("earlier routes", func(ctx context.Context) (time.Duration, error) { return findStranded(ctx, w) })

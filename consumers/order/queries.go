@@ -9,8 +9,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers"
-	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/httpapi"
 )
 
 // readOrder returns an order with its history, or an empty row if there is none.

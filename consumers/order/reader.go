@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/httpapi"
 )
 
 // reader answers the API's questions about one order.

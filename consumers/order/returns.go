@@ -41,12 +41,6 @@ func (o State) indexOfReturn(reference events.Reference) int {
 	return slices.IndexFunc(o.Returns, func(r Return) bool { return r.Reference == reference })
 }
 
-// newFeatureOf names what a message asks for that workers of the first release would get wrong, if anything.
-func newFeatureOf(message events.Payload) string {
-	back, _ := message.(events.ReturnOrder)
-	return back.NewFeature()
-}
-
 // takeBack accepts a return or refuses it. Either uses up its reference, so that a repeat cannot fare otherwise.
 func (o State) takeBack(m events.ReturnOrder) (State, events.Payload, error) {
 	earlier := o.Return(m.Reference)

@@ -32,7 +32,6 @@ func (b *book) Store(writes *pgx.Batch) {
 	}
 	if len(b.history) > 0 {
 		b.insertHistory(writes)
-		b.upgrade.Store(writes)
 	}
 }
 

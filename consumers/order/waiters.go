@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/consumers"
-	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/httpapi"
 )
 
 // waiters are the requests that wait for orders to be settled. They make no queries while they wait.

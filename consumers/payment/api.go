@@ -7,18 +7,18 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers"
-	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/httpapi"
 )
 
 var errNoAccount = httpapi.Errorf(http.StatusNotFound, "the customer has no account")
 
 type api struct {
 	server *httpapi.Server
-	decide consumers.HandleFunc
+	decide func([]*events.Message) consumers.Book
 }
 
-func serveAPI(w *consumers.Worker, settings httpapi.Settings, decide consumers.HandleFunc) error {
+func serveAPI(w *consumers.Worker, settings httpapi.Settings, decide func([]*events.Message) consumers.Book) error {
 	server, err := httpapi.NewServer(w, Name, settings)
 	if err != nil {
 		return err

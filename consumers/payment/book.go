@@ -45,7 +45,6 @@ type book struct {
 	balances map[accountID]*int64
 	tokens   inbox.Tokens
 	cases    caseBook
-	upgrade  consumers.Upgrade
 
 	changedOrders   map[events.OrderID]bool
 	changedAccounts map[accountID]bool // true if it may be below zero
@@ -53,14 +52,15 @@ type book struct {
 	postings        []posting
 }
 
-func (s *Settings) handler(decide func(State, events.Payload) (Change, error), adopting bool) consumers.HandleFunc {
-	return consumers.Staged(func(messages []*events.Message) consumers.Book {
+// books returns what opens the book of each batch.
+func (s *Settings) books(decide func(State, events.Payload) (Change, error), adopting bool) func([]*events.Message) consumers.Book {
+	return func(messages []*events.Message) consumers.Book {
 		return &book{
 			messages: messages, decide: decide, fees: s.Fees, adopting: adopting,
 			payments: map[events.OrderID]Payment{}, earlier: map[movementID]movement{}, balances: map[accountID]*int64{},
 			changedOrders: map[events.OrderID]bool{}, changedAccounts: map[accountID]bool{},
 		}
-	})
+	}
 }
 
 // needs is the rows that some messages are decided on.
@@ -120,12 +120,7 @@ func (b *book) accountOf(message events.Payload) accountID {
 func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 	change, err := b.decide(b.state(m.Data), m.Data)
 	if err != nil {
-		return err
-	}
-	if refundsParts(m) {
-		if err := b.upgrade.Require("a return with tax or shipping"); err != nil {
-			return err
-		}
+		return consumers.Permanent(err)
 	}
 	booked := len(b.postings)
 	b.apply(m.Data, change)
@@ -140,12 +135,6 @@ func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 		tx.Call(m, call)
 	}
 	return nil
-}
-
-// refundsParts is true of a return with tax or shipping, which a released worker would drop from the payment's row.
-func refundsParts(m *events.Message) bool {
-	back, _ := m.Data.(events.RefundReturn)
-	return back.Tax.Minor != 0 || back.Shipping.Minor != 0
 }
 
 func (b *book) state(message events.Payload) State {

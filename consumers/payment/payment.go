@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/consumers"
-	"github.com/rondo/rondo/consumers/httpapi"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/httpapi"
 )
 
 // Name is the consumer's name.
@@ -75,7 +75,8 @@ func New(settings *Settings) consumers.Consumer {
 		}
 		return callProvider(ctx, provider, request, since)
 	}
-	decide := settings.handler(Decide, false)
+	books := settings.books(Decide, false)
+	decide := consumers.Staged(books)
 	return consumers.Consumer{
 		Name:       Name,
 		Migrations: migrations,
@@ -83,12 +84,14 @@ func New(settings *Settings) consumers.Consumer {
 		Port:       8082,
 		OwnHistory: true,
 		Publishes:  []events.Topic{events.PaymentEvents},
-		Handlers: []consumers.Handler{{Handle: decide, Of: []events.Payload{
+		Handlers: []consumers.Handler{{Book: books, Of: []events.Payload{
 			events.Deposit{}, events.AdjustBalance{},
 			events.StockReserved{}, events.RefundPayment{}, events.ResolvePayment{}, events.RefundReturn{},
 			events.CloseCase{},
 		}}, consumers.OnErasure[events.EraseAccounts](erase)},
-		Caller: consumers.Caller{Of: []events.Payload{cardCall{}}, Call: call, Reply: decide, Review: decide},
+		AfterDeadLetter: consumers.AnyOrder,
+		// A refund may be pending for days, and the provider keeps a reversal from crossing its charge.
+		Caller: consumers.Caller{Of: []events.Payload{cardCall{}}, Unordered: []events.Payload{cardCall{}}, Call: call, Reply: decide, Review: decide},
 		Configure: func(c *consumers.Consumer) {
 			if settings.Routed() {
 				c.Handlers[0].Of = slices.Concat(c.Handlers[0].Of, []events.Payload{events.StepSucceeded{}})
@@ -98,13 +101,10 @@ func New(settings *Settings) consumers.Consumer {
 			if provider, err := cards(); err == nil {
 				settings.serveWebhooks(w, provider, decide)
 			}
-			if settings.Routed() { // a released copy would charge before the steps
-				w.RequireFinishedUpgrade(events.RouteVariable)
-			}
-			return serveAPI(w, settings.Settings, decide)
+			return serveAPI(w, settings.Settings, books)
 		},
 		OnDead: announceFailure,
-		Adopt: consumers.Handler{Handle: settings.handler(adopt, true), Of: []events.Payload{
+		Adopt: consumers.Handler{Book: settings.books(adopt, true), Of: []events.Payload{
 			events.Deposited{}, events.BalanceAdjusted{},
 			events.PaymentCaptured{}, events.PaymentDeclined{}, events.PaymentRefunded{}, events.ReturnRefunded{},
 			events.CaseUpdated{}, events.CaseClosed{},

@@ -1,7 +1,6 @@
 package payment
 
 import (
-	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -18,9 +17,6 @@ func (b *book) Load(queries *pgx.Batch) {
 	}
 	b.tokens.Load(queries, n.tokens)
 	b.cases.load(queries, b.messages)
-	if slices.ContainsFunc(b.messages, refundsParts) {
-		b.upgrade.Load(queries)
-	}
 	if len(n.movements) > 0 {
 		b.loadMovements(queries, n.movements)
 	}
@@ -90,7 +86,6 @@ func (b *book) Store(writes *pgx.Batch) {
 	b.insertMovements(writes)
 	b.tokens.Store(writes)
 	b.cases.store(writes)
-	b.upgrade.Store(writes)
 }
 
 func (b *book) storePayments(writes *pgx.Batch) {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/events"
-	fake "github.com/rondo/rondo/internal/lab/rig/stripe"
+	"github.com/rondo/rondo/internal/testkit/stripe"
 )
 
 // version1 is the deployment in the calls that version 1 stores, and in any call as version 1 reads it.
@@ -16,14 +16,14 @@ const version1 = ""
 // sharedAccount is one Stripe account, on which each deployment has an order "A" of one customer's.
 type sharedAccount struct {
 	*testing.T
-	*fake.Server
+	*stripe.Server
 	provider cardProvider
 }
 
 func newSharedAccount(t *testing.T) sharedAccount {
-	server := fake.Start()
+	server := stripe.Start()
 	t.Cleanup(server.Close)
-	return sharedAccount{t, server, newStripeProvider(&Settings{StripeKey: fake.Key, StripeURL: server.URL})}
+	return sharedAccount{t, server, newStripeProvider(&Settings{StripeKey: stripe.Key, StripeURL: server.URL})}
 }
 
 func callFor(step cardStep, deployment string, pence int64) cardCall {
@@ -61,7 +61,7 @@ func (a sharedAccount) want(kept string) {
 	a.Helper()
 	var all []string
 	for _, i := range a.Intents() {
-		all = append(all, fmt.Sprintf("%s:%d", i.Metadata[deploymentTag], i.Amount-i.Refunded(fake.Succeeded)))
+		all = append(all, fmt.Sprintf("%s:%d", i.Metadata[deploymentTag], i.Amount-i.Refunded(stripe.Succeeded)))
 	}
 	if got := strings.Join(all, " "); got != kept {
 		a.Errorf("Stripe has %s, want %s", got, kept)
@@ -127,12 +127,12 @@ func TestCaptureGoesOnAfterVersion1SpentItsKey(t *testing.T) {
 	untagged := c
 	untagged.Deployment = version1
 	asVersion1Reads.Data = untagged
-	a.Inject(func(action fake.Action) fake.Fault { return fake.Fault{FailBefore: action == fake.Capture} })
+	a.Inject(func(action stripe.Action) stripe.Fault { return stripe.Fault{FailBefore: action == stripe.Capture} })
 	if _, err := callProvider(t.Context(), a.provider, asVersion1Reads, time.Now()); err == nil {
 		t.Fatal("the first capture did not fail")
 	}
 
-	a.Inject(func(fake.Action) fake.Fault { return fake.Fault{} })
+	a.Inject(func(stripe.Action) stripe.Fault { return stripe.Fault{} })
 	if reply := a.call(c); !reply.charged {
 		t.Errorf("the second capture gave %+v", reply)
 	}
@@ -151,7 +151,7 @@ func TestCopyPausesWhenStripeSaysThatALimitIsPassed(t *testing.T) {
 	a := newSharedAccount(t)
 	a.LimitRate()
 	a.Authorise("pi_1", 8000, "gbp")
-	greedy := newStripeProvider(&Settings{StripeKey: fake.Key, StripeURL: a.URL, StripeRatePercent: 100_000})
+	greedy := newStripeProvider(&Settings{StripeKey: stripe.Key, StripeURL: a.URL, StripeRatePercent: 100_000})
 	look := func() error {
 		_, err := greedy.api.V1PaymentIntents.Retrieve(t.Context(), "pi_1", nil)
 		return err

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/rondo/rondo/consumers/step"
-	"github.com/rondo/rondo/internal/lab/rig/endpoint"
+	"github.com/rondo/rondo/internal/testkit/endpoint"
 )
 
 func TestCheckPassesAnEndpointThatMeetsItsDuties(t *testing.T) {

@@ -221,9 +221,6 @@ func (s State) expire(order events.ForOrder) Change {
 	if !s.inTurn() {
 		return Change{}
 	}
-	if s.Postpone > 0 {
-		return Change{Limit: s.Postpone}
-	}
 	return s.timeOut(order)
 }
 

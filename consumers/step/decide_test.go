@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/rondo/rondo/events"
 )
@@ -121,18 +120,4 @@ func TestUndoHasTheResultOfADoThatEndedLate(t *testing.T) {
 		want(t, name+", the undo's", string(s.turn("A", true).Results["fraud"]), `"job-7"`)
 		want(t, name+", the announced", string(s.Results["fraud"]), c.announced)
 	}
-}
-
-func TestLimitWaitsLongerTheLongerAnswersStayUnread(t *testing.T) {
-	var a answers
-	due := time.Now()
-	want(t, "at first", a.unreadFor(due, due), leastPostponement)
-	want(t, "later", a.unreadFor(due, due.Add(3*time.Second)), 3*time.Second)
-	want(t, "in an outage", a.unreadFor(due, due.Add(time.Hour)), mostPostponement)
-	a.readTo = due.Add(time.Second)
-	want(t, "once they are read", a.unreadFor(due, due.Add(time.Hour)), 0)
-
-	s, did := tell(t, State{Postpone: time.Second}, placed, reserved, doAccepted, Expired{orderA}, approval)
-	want(t, "what it did", did, "do_request succeeded")
-	want(t, "status", s.Status, Done)
 }

@@ -70,8 +70,6 @@ type State struct {
 	// Compensated says that the order's undo token is claimed.
 	Compensated bool
 	Now         time.Time
-	// Postpone, if set, puts off an [Expired] for so long, as an answer that was given in time may be unread.
-	Postpone time.Duration
 }
 
 // Change is what to store, send and ask for. Its zero value does nothing.

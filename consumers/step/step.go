@@ -23,8 +23,6 @@ type participant struct {
 	name     events.StepName
 	way      way
 	outcomes outcomes
-	// answers is nil for a step in Go, whose turn does not wait.
-	answers *answers
 }
 
 type rules func(State, events.Payload) (Change, error)
@@ -39,6 +37,7 @@ func (p participant) describe(c *consumers.Consumer) {
 		events.StepAnswered{}, events.UndoStep{}, events.ResolveStep{}, Expired{},
 	}}, consumers.OnErasure[events.CustomerErased](p.erase))
 	c.Unhurried = []events.Payload{events.OrderConfirmed{}, events.OrderCancelled{}}
+	c.AfterDeadLetter = consumers.AnyOrder
 	c.OnDead = p.handler(DeadLettered)
 	c.Adopt = consumers.Handler{Handle: p.handler(Adopt), Of: []events.Payload{
 		events.StepSucceeded{}, events.StepRefused{}, events.StepTimedOut{}, events.StepUndone{},
@@ -71,9 +70,6 @@ func (p participant) handle(ctx context.Context, tx *consumers.Tx, b *book, m *e
 	for data := m.Data; data != nil; decide = Decide {
 		s := b.state(order)
 		_, s.InGo = p.way.(Work)
-		if _, expired := data.(Expired); expired && p.answers != nil && s.inTurn() {
-			s.Postpone = p.answers.unreadFor(s.Due, s.Now)
-		}
 		change, err := decide(s, data)
 		if errors.Is(err, events.ErrRepeat) {
 			tx.Refuse(m, err)

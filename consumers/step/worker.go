@@ -40,11 +40,10 @@ func (s *Settings) Validate() error {
 // consumers.Main fills the settings; another caller must.
 func New(settings *Settings) consumers.Consumer {
 	remote, counted := &overHTTP{endpoint: newEndpoint(settings)}, newOutcomes()
-	read := &answers{}
 	return consumers.Consumer{
 		Name: "step", Migrations: migrations, Settings: settings, Port: 8086,
 		Configure: func(c *consumers.Consumer) {
-			p := participant{name: settings.Name, way: remote, outcomes: counted, answers: read}
+			p := participant{name: settings.Name, way: remote, outcomes: counted}
 			if settings.URL == "" {
 				p.way = byHand{}
 			}
@@ -56,7 +55,6 @@ func New(settings *Settings) consumers.Consumer {
 		},
 		Setup: func(w *consumers.Worker) error {
 			remote.worker = w
-			w.Loop("limits", read.catchUp(w))
 			warnIfOffRoute(w, settings.Name, settings.RouteSetting)
 			return w.Metrics().Register(counted)
 		},

@@ -42,6 +42,18 @@ func Load() (Settings, error) {
 	return s, errors.Join(append(problems, err)...)
 }
 
+// Defaults returns the shared settings as they are with no variable set.
+func Defaults() Settings {
+	var s Settings
+	for _, v := range Variables(&s) {
+		unset := reflect.StructTag(`envconfig:"-" default:"` + v.Default + `"`) // no variable can have that name
+		single := reflect.New(reflect.StructOf([]reflect.StructField{{Name: "Value", Type: v.field.Type, Tag: unset}}))
+		_ = envconfig.Process("", single.Interface()) // a default is well-formed
+		v.value.Set(single.Elem().Field(0))
+	}
+	return s
+}
+
 // Fill reads spec's variables, and reports every bad one by name, without its value.
 func Fill(spec Spec) error {
 	var problems []error

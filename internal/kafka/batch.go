@@ -42,6 +42,7 @@ type batch struct {
 	raw        []byte // all of it that has arrived
 	format     int8
 	first, end int64 // its offsets, without end
+	epoch      Epoch
 	attributes int16
 	firstTime  int64
 	maxTime    int64
@@ -58,7 +59,7 @@ func cutBatch(data []byte) (b batch, rest []byte, err error) {
 	}
 	size := lengthEnd + int64(binary.BigEndian.Uint32(data[lengthAt:]))
 	arrived := min(size, int64(len(data)))
-	b = batch{raw: data[:arrived], format: int8(data[formatAt])}
+	b = batch{raw: data[:arrived], format: int8(data[formatAt]), epoch: NoEpoch}
 	rest = data[arrived:]
 	if b.format < currentFormat {
 		err = b.parseLegacy()
@@ -79,7 +80,9 @@ func cutBatch(data []byte) (b batch, rest []byte, err error) {
 func (b *batch) parse() error {
 	r := kbin.Reader{Src: b.raw}
 	b.first = r.Int64()
-	r.Span(checksumAt - lengthAt) // the length, the leader's epoch and the format
+	r.Int32() // the length
+	b.epoch = Epoch(r.Int32())
+	r.Int8() // the format
 	checksum := r.Uint32()
 	b.attributes = r.Int16()
 	b.end = b.first + int64(r.Int32()) + 1

@@ -25,7 +25,7 @@ import (
 	"github.com/rondo/rondo/internal/config"
 )
 
-const patience = time.Minute
+const testPatience = time.Minute
 
 // cluster is a test's brokers, with the topics "orders" and "payments", and a client of them.
 type cluster struct {
@@ -41,7 +41,7 @@ func newCluster(t testing.TB, partitions int32, options ...kfake.Opt) *cluster {
 	t.Cleanup(c.Close)
 	c.client = must(Open(config.Kafka{Brokers: c.ListenAddrs()}))
 	t.Cleanup(c.client.Close)
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), testPatience)
 	t.Cleanup(cancel)
 	c.ctx = ctx
 	return c
@@ -164,7 +164,11 @@ func (c *cluster) follow(from Offsets) following {
 	f := following{c, make(chan []Chunk), make(chan error, 1000), make(chan error, 1)}
 	ctx, cancel := context.WithCancel(c.ctx)
 	var running sync.WaitGroup
-	running.Go(func() { f.ended <- c.client.Follow(ctx, from, f.out, func(err error) { f.reports <- err }) })
+	positions := Positions{}
+	for p, offset := range from {
+		positions[p] = Position{offset, NoEpoch}
+	}
+	running.Go(func() { f.ended <- c.client.Follow(ctx, positions, f.out, func(err error) { f.reports <- err }) })
 	c.t.Cleanup(running.Wait)
 	c.t.Cleanup(cancel)
 	return f

@@ -11,7 +11,9 @@ import (
 type Chunk struct {
 	events.Partition
 	From, Next int64
-	Records    []events.Record
+	// Epoch is that of the last batch read.
+	Epoch   Epoch
+	Records []events.Record
 }
 
 // maxHandoverBytes bounds the records that a reader is given at once, unless it is given only one.
@@ -28,11 +30,11 @@ type chunker struct {
 }
 
 // begin opens a chunk, after closing the one before.
-func (c *chunker) begin(p events.Partition, from int64) {
+func (c *chunker) begin(p events.Partition, from int64, epoch Epoch) {
 	if c.open.Next > c.open.From {
 		c.closed = append(c.closed, c.open)
 	}
-	c.open = Chunk{Partition: p, From: from, Next: from}
+	c.open = Chunk{Partition: p, From: from, Next: from, Epoch: epoch}
 }
 
 // next is the first offset of the open chunk's partition that has not been read.
@@ -64,7 +66,7 @@ func (c *chunker) add(r events.Record) {
 
 // flush hands over all that has been gathered.
 func (c *chunker) flush() {
-	c.begin(c.open.Partition, c.open.Next)
+	c.begin(c.open.Partition, c.open.Next, c.open.Epoch)
 	if len(c.closed) > 0 && c.err == nil {
 		c.err = c.handOver(c.closed)
 	}

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kmsg"
+	"golang.org/x/time/rate"
 
 	"github.com/rondo/rondo/internal/config"
 )
@@ -57,6 +59,8 @@ type connector struct {
 	credentials credentials
 	// lastTLS is what the files last held that made sense. It is nil for plaintext.
 	lastTLS atomic.Pointer[tls.Config]
+	// paces holds a *rate.Limiter for each address.
+	paces sync.Map
 }
 
 func newConnector(settings config.Kafka, clientID string) (*connector, error) {
@@ -84,7 +88,19 @@ func (c *connector) dial(ctx context.Context, _, address string) (net.Conn, erro
 	return &renewingConn{session: s, reopen: reopen}, nil
 }
 
+// pace spaces the connections to one broker. With IAM, MSK's smallest brokers take four a second.
+func (c *connector) pace(ctx context.Context, address string) error {
+	if c.settings.SASLMechanism != config.MSKIAM {
+		return nil
+	}
+	pace, _ := c.paces.LoadOrStore(address, rate.NewLimiter(3, 1))
+	return pace.(*rate.Limiter).Wait(ctx) //nolint:forcetypeassert // stored just above
+}
+
 func (c *connector) open(ctx context.Context, address string) (saslSession, error) {
+	if err := c.pace(ctx, address); err != nil {
+		return saslSession{}, &ConnectError{Dialing, address, err}
+	}
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	conn, err := c.secureConn(ctx, address)

@@ -1,6 +1,7 @@
 package kafka
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -19,6 +20,7 @@ const (
 )
 
 var (
+	errNewLeader = errors.New("its new leader has not confirmed what was read from the last")
 	errThrottled = errors.New("the broker throttles this client")
 	errWithheld  = errors.New("the broker sends no whole batch, though the log goes on")
 )
@@ -28,6 +30,11 @@ type cursor struct {
 	events.Partition
 	next      int64
 	notBefore time.Time // of the next fetch
+
+	// epoch is that of the last batch read, and trusted the latest whose log is known to go on from there.
+	epoch, trusted Epoch
+	// doubt, if set, is an epoch to trust once the leader has confirmed that the log was not cut back.
+	doubt *Epoch
 
 	failure error
 	atEnd   bool
@@ -39,7 +46,12 @@ type cursor struct {
 	sightings int
 }
 
+func newCursor(p events.Partition, at Position) cursor {
+	return cursor{Partition: p, next: at.Offset, epoch: at.Epoch, trusted: at.Epoch}
+}
+
 func (c *cursor) fail(err error) {
+	c.doubt = cmp.Or(c.doubt, new(c.trusted)) // the broker may come back with less
 	c.failure = err
 	c.notBefore = time.Now().Add(failurePause)
 }
@@ -108,7 +120,7 @@ func (c *cursor) read(answer *fetchAnswer, out *chunker) bool {
 		return true
 	}
 	c.failure = nil
-	out.begin(c.Partition, c.next)
+	out.begin(c.Partition, c.next, c.epoch)
 	suspect := c.readBatches(answer, out)
 	switch {
 	case out.next() > c.next:
@@ -146,11 +158,17 @@ func (c *cursor) readBatches(answer *fetchAnswer, out *chunker) error {
 			}
 			out.reach(end)
 			return nil // its length may be wrong too, so the next fetch finds what follows
+		case b.epoch > c.trusted && c.epoch != NoEpoch && out.next() == c.next:
+			c.doubt = &b.epoch
+			return errNewLeader
 		case b.isMarker():
 			answer.aborted.end(b)
 		case b.end > out.next() && !answer.aborted.hold(b):
+			out.open.Epoch = b.epoch
 			b.unpack(out)
 		}
+		c.epoch, c.trusted = b.epoch, max(c.trusted, b.epoch)
+		out.open.Epoch = b.epoch
 		out.reach(b.end) // the header counts offsets whose records compaction has removed
 	}
 	return nil

@@ -9,8 +9,10 @@ import (
 	"math/rand/v2"
 	"net"
 	"sync"
+	"time"
 
 	"github.com/segmentio/kafka-go"
+	"github.com/twmb/franz-go/pkg/kbin"
 	"github.com/twmb/franz-go/pkg/kmsg"
 )
 
@@ -18,8 +20,9 @@ const maxDirectReply = 16 << 20
 
 var (
 	// ErrWantsTLS says that a broker answered plaintext with a TLS alert.
-	ErrWantsTLS = errors.New("the broker expects TLS")
-	errNotKafka = errors.New("the answer is not in Kafka's protocol")
+	ErrWantsTLS   = errors.New("the broker expects TLS")
+	errNotKafka   = errors.New("the answer is not in Kafka's protocol")
+	errNotOffered = errors.New("the broker does not offer this request")
 )
 
 // directConn is a connection outside the library's pool, for one small request at a time.
@@ -60,10 +63,13 @@ func (c *connector) direct(ctx context.Context, address string) (*directConn, er
 }
 
 // ask makes a request in its own version, or the broker's highest if that is lower.
-// The version must be one without tagged fields. After an error the connection is of no use.
+// After an error the connection is of no use.
 func ask[Response kmsg.Response](ctx context.Context, d *directConn, request kmsg.Request) (none Response, _ error) {
-	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
-	defer cancel()
+	if _, bounded := ctx.Deadline(); !bounded {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, RequestTimeout)
+		defer cancel()
+	}
 	request.SetVersion(min(request.GetVersion(), d.versions[kmsg.Key(request.Key())].max))
 	stop := context.AfterFunc(ctx, func() { d.Close() })
 	body, err := d.roundTrip(request)
@@ -72,6 +78,11 @@ func ask[Response kmsg.Response](ctx context.Context, d *directConn, request kms
 	}
 	if err != nil {
 		return none, err
+	}
+	if request.IsFlexible() {
+		header := kbin.Reader{Src: body}
+		kmsg.SkipTags(&header)
+		body = header.Src
 	}
 	response := request.ResponseKind()
 	if err := response.ReadFrom(body); err != nil {
@@ -126,12 +137,19 @@ type standingConns struct {
 
 // askAt makes one request of the broker at an address. It must be safe to repeat.
 func askAt[Response kmsg.Response](ctx context.Context, c *Client, address string, request kmsg.Request) (response Response, _ error) {
-	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, c.patience.timeout())
 	defer cancel()
+	began, offered := time.Now(), true
 	err := c.standing.with(ctx, address, func(conn *directConn) (err error) {
-		response, err = ask[Response](ctx, conn, request)
+		if _, offered = conn.versions[kmsg.Key(request.Key())]; offered {
+			response, err = ask[Response](ctx, conn, request)
+		}
 		return err
 	})
+	c.patience.note(began, err)
+	if err == nil && !offered {
+		err = errNotOffered
+	}
 	return response, err
 }
 

@@ -31,6 +31,8 @@ type exchange struct {
 	request    kmsg.Request
 	minVersion int16
 	sizeHint   int
+	// timeout is the time allowed for the reply to begin.
+	timeout time.Duration
 	// decode reads a reply's body, and returns its throttle time. It runs on the connection's goroutine,
 	// and may outlive a cancelled request, so what it writes may be read only after a success.
 	decode func(body replyBody) (time.Duration, error)
@@ -94,7 +96,7 @@ func (e *exchange) RawExchange(rw io.ReadWriter) (protocol.Message, error) {
 
 // ask writes the request, and returns the size of the reply's body.
 func (e *exchange) ask(conn net.Conn) (int, error) {
-	deadline := time.Now().Add(RequestTimeout)
+	deadline := time.Now().Add(e.timeout)
 	if !e.deadline.IsZero() && e.deadline.Before(deadline) {
 		deadline = e.deadline
 	}

@@ -19,17 +19,17 @@ const (
 
 // Follow sends chunks to out, in order for each partition, about 2 MiB or one record at a time.
 // A partition that fails is tried again while the others go on; report is told of that, and with nil of its end.
-// Follow returns when ctx ends, or when an offset or a topic is gone: its log may have been made anew,
+// Follow returns when ctx ends, or when an offset or a topic is gone: its log may have been cut back or made anew,
 // so the caller must choose where to go on.
-func (c *Client) Follow(ctx context.Context, from Offsets, out chan<- []Chunk, report func(error)) error {
+func (c *Client) Follow(ctx context.Context, from Positions, out chan<- []Chunk, report func(error)) error {
 	f := &follower{
 		fetcher: c.newFetcher(),
 		busy:    map[brokerID]bool{},
 		results: make(chan *poll, len(from)),
 		report:  report,
 	}
-	for _, p := range from.Partitions() {
-		f.partitions = append(f.partitions, &followed{cursor: cursor{Partition: p, next: from[p]}})
+	for _, p := range from.Offsets().Partitions() {
+		f.partitions = append(f.partitions, &followed{cursor: newCursor(p, from[p])})
 	}
 	f.turns = slices.Clone(f.partitions)
 
@@ -90,8 +90,10 @@ type poll struct {
 	leader     brokerID
 	partitions []*followed
 	cursors    []*cursor
-	reply      fetchReply
-	err        error
+	// confirmed is the cursors as they are once their doubts are settled. Only the calling goroutine changes the originals.
+	confirmed []cursor
+	reply     fetchReply
+	err       error
 }
 
 // startPolls asks each idle leader for its partitions that are due.
@@ -125,7 +127,12 @@ func (f *follower) startPolls(ctx context.Context) {
 		f.busy[leader] = true
 		request := fetchRequest(p.cursors, p.wait())
 		f.running.Go(func() {
-			p.reply, p.err = f.fetch(ctx, p.leader, request)
+			for i := 0; i < len(p.confirmed) && p.err == nil; i++ {
+				p.err = f.client.confirm(ctx, &p.confirmed[i])
+			}
+			if p.err == nil {
+				p.reply, p.err = f.fetch(ctx, p.leader, request)
+			}
 			f.results <- p
 		})
 	}
@@ -135,6 +142,7 @@ func (p *poll) add(partition *followed) {
 	partition.polling = true
 	p.partitions = append(p.partitions, partition)
 	p.cursors = append(p.cursors, &partition.cursor)
+	p.confirmed = append(p.confirmed, partition.cursor)
 }
 
 // wait is zero while a partition's health is in doubt, so that good news is prompt.
@@ -163,7 +171,8 @@ func (f *follower) nextRetry() <-chan time.Time {
 // finish delivers what a poll has brought.
 func (f *follower) finish(done *poll, handOver func([]Chunk) error) error {
 	delete(f.busy, done.leader)
-	for _, p := range done.partitions {
+	for i, p := range done.partitions {
+		p.trusted, p.doubt = done.confirmed[i].trusted, done.confirmed[i].doubt
 		p.polling = false
 		if done.err != nil {
 			p.fail(done.err)
@@ -197,7 +206,7 @@ func (f *follower) review() error {
 	allAnswered := true
 	for _, p := range f.partitions {
 		problem := p.problem(followPatience)
-		if errors.Is(problem, ErrOutOfRange) || errors.Is(problem, ErrNoTopic) {
+		if errors.Is(problem, ErrOutOfRange) || errors.Is(problem, ErrNoTopic) || errors.Is(problem, ErrTruncated) {
 			return problem
 		}
 		first = cmp.Or(first, problem)

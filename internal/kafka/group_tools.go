@@ -33,3 +33,18 @@ func (c *Client) DeleteGroup(ctx context.Context, group string) error {
 	}
 	return nil
 }
+
+// Groups returns the consumer groups that this client may see.
+func (c *Client) Groups(ctx context.Context) (all []string, _ error) {
+	response, err := c.api.ListGroups(ctx, &kafka.ListGroupsRequest{})
+	if err == nil {
+		err = response.Error
+	}
+	if err != nil {
+		return nil, fmt.Errorf("list the consumer groups: %w", err)
+	}
+	for _, group := range response.Groups {
+		all = append(all, group.GroupID)
+	}
+	return all, nil
+}

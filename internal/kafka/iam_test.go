@@ -21,7 +21,7 @@ import (
 	franzaws "github.com/twmb/franz-go/pkg/sasl/aws"
 
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/lab/rig/identity"
+	"github.com/rondo/rondo/internal/testkit/identity"
 )
 
 // Made-up credentials.

@@ -22,8 +22,16 @@ type Receipt struct {
 // ones of its key and topic are acknowledged, or together with them. A partition that fails does
 // not fail the others, and one that is slow delays only their receipts.
 func (c *Client) Produce(ctx context.Context, records []events.Record) []Receipt {
+	return c.ProduceWithin(ctx, nil, records)
+}
+
+// Widths holds, for some topics, how many of their partitions keys are placed among.
+type Widths map[events.Topic]int
+
+// ProduceWithin is Produce for a writer that keeps each key on its partition when more are added.
+func (c *Client) ProduceWithin(ctx context.Context, widths Widths, records []events.Record) []Receipt {
 	receipts := make([]Receipt, len(records))
-	senders := c.senders(c.queues(ctx, records, receipts))
+	senders := c.senders(c.queues(ctx, widths, records, receipts))
 	if len(senders) == 0 {
 		return receipts
 	}
@@ -37,7 +45,7 @@ func (c *Client) Produce(ctx context.Context, records []events.Record) []Receipt
 }
 
 // queues sorts the records by partition. Those with nowhere to go get their receipts here.
-func (c *Client) queues(ctx context.Context, records []events.Record, receipts []Receipt) []*queue {
+func (c *Client) queues(ctx context.Context, widths Widths, records []events.Record, receipts []Receipt) []*queue {
 	var all []*queue
 	layouts := map[events.Topic]layout{} // one for the whole call, so that a key has one partition
 	byPartition := map[events.Partition]*queue{}
@@ -50,6 +58,9 @@ func (c *Client) queues(ctx context.Context, records []events.Record, receipts [
 			if err != nil {
 				failAll(receipts, err) // each other topic would wait as long for the same answer
 				return nil
+			}
+			if width := widths[record.Topic]; width > 0 {
+				l.slots = l.slots[:min(width, len(l.slots))]
 			}
 			layouts[record.Topic] = l
 		}

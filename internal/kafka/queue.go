@@ -81,8 +81,10 @@ func isRefusal(err error) bool {
 
 // refuseOldest sets a culprit aside. Later records of its key share its fate, to stay behind it.
 func (q *queue) refuseOldest(err error) {
-	key := q.waiting[0].Key
-	behindCulprit := func(r outgoing) bool { return bytes.Equal(r.Key, key) }
+	culprit := q.waiting[0].Record
+	behindCulprit := func(r outgoing) bool {
+		return r.Record == culprit || r.Key != nil && culprit.Key != nil && bytes.Equal(r.Key, culprit.Key)
+	}
 	for _, r := range q.waiting {
 		if behindCulprit(r) {
 			*r.receipt = Receipt{Partition: q.Index, Err: err, Refused: true}

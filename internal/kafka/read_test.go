@@ -170,7 +170,7 @@ func TestFailingPartitionHoldsUpNoOther(t *testing.T) {
 	f := c.follow(Offsets{orders(0): 0, {Topic: "payments"}: 0})
 	f.awaitReport("Authorization Failed")
 
-	// A pause of a quarter of a second for each would outlast the test's patience.
+	// A pause of a quarter of a second for each would outlast the test's testPatience.
 	for range 300 {
 		c.write(records("orders", 1, 10))
 		equal(t, "topic", f.take(1)[0].Topic, "orders")

@@ -93,6 +93,9 @@ func safetyOf(topic events.Topic, replicas int, described kafka.DescribeConfigRe
 		if name == retentionTime && strings.HasSuffix(string(topic), "."+string(events.DeadLetters)) {
 			continue // the tables keep every letter
 		}
+		if name == retentionSize && topic.IsMarkers() {
+			continue
+		}
 		if harm, safe := harmOf(name, value, replicas); harm != "" {
 			s.Risks = append(s.Risks, Risk{Setting: name, Value: value, Harm: harm, Safe: safe})
 		}

@@ -48,7 +48,7 @@ func (c *Client) scan(ctx context.Context, r Range, visit func(Chunk) error) err
 		return ctx.Err()
 	}
 	f := c.newFetcher()
-	at := &cursor{Partition: r.Partition, next: r.From}
+	at := new(newCursor(r.Partition, Position{r.From, NoEpoch}))
 	for {
 		reply, err := f.fetchOne(ctx, at)
 		if err != nil {
@@ -70,6 +70,9 @@ func (c *Client) scan(ctx context.Context, r Range, visit func(Chunk) error) err
 
 func (f fetcher) fetchOne(ctx context.Context, at *cursor) (fetchReply, error) {
 	if err := sleep(ctx, time.Until(at.notBefore)); err != nil {
+		return fetchReply{}, err
+	}
+	if err := f.client.confirm(ctx, at); err != nil {
 		return fetchReply{}, err
 	}
 	l, err := f.client.recentLayout(ctx, at.Topic)

@@ -83,9 +83,12 @@ func (s *sender) request(
 	ctx context.Context, batches []kmsg.ProduceRequestTopicPartition, size int,
 ) ([]produceAnswer, error) {
 	const allReplicas = -1
+	timeout := s.client.patience.longest
+	ctx, done := s.client.forWrite(ctx, s.leader)
+	defer done()
 	request := &kmsg.ProduceRequest{
 		Acks:          allReplicas,
-		TimeoutMillis: int32(replicationTimeout(ctx).Milliseconds()),
+		TimeoutMillis: int32(replicationTimeout(ctx, timeout).Milliseconds()),
 		Topics:        []kmsg.ProduceRequestTopic{{Topic: string(s.topic), Partitions: batches}},
 	}
 	var response kmsg.ProduceResponse
@@ -104,8 +107,13 @@ func (s *sender) request(
 		request:    request,
 		minVersion: 3,
 		sizeHint:   envelopeBytes + len(s.topic) + size,
+		timeout:    timeout,
 		decode:     decode,
 	})
+	if err != nil && errors.Is(context.Cause(ctx), errSilent) {
+		s.client.Close() // the other connections may be half-open too
+		err = failure{errSilent}
+	}
 	if err != nil || len(response.Topics) == 0 {
 		return nil, err
 	}
@@ -113,8 +121,7 @@ func (s *sender) request(
 }
 
 // replicationTimeout has the broker give up on a slow partition while there is time to hear of the others.
-func replicationTimeout(ctx context.Context) time.Duration {
-	left := RequestTimeout
+func replicationTimeout(ctx context.Context, left time.Duration) time.Duration {
 	if deadline, ok := ctx.Deadline(); ok {
 		left = min(left, time.Until(deadline))
 	}

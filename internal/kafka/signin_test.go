@@ -25,7 +25,7 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/lab/rig/identity"
+	"github.com/rondo/rondo/internal/testkit/identity"
 )
 
 // use replaces the cluster's client by one with more settings.

@@ -55,7 +55,7 @@ func InspectAccess(ctx context.Context, tx pgx.Tx, service string) (Access, erro
 		SELECT EXISTS (TABLE schema), has_database_privilege(current_database(), 'CREATE'),
 			coalesce(has_schema_privilege((TABLE schema), 'USAGE'), false),
 			ARRAY(SELECT relname FROM tables WHERE NOT has_table_privilege(oid, 'SELECT')),
-			ARRAY(SELECT relname FROM tables WHERE relname <> 'migrations' AND NOT (has_table_privilege(oid, 'INSERT')
+			ARRAY(SELECT relname FROM tables WHERE relname <> 'rondo_migrations' AND NOT (has_table_privilege(oid, 'INSERT')
 				AND has_table_privilege(oid, 'UPDATE') AND has_table_privilege(oid, 'DELETE'))),
 			ARRAY(SELECT relname FROM serials WHERE NOT has_sequence_privilege(oid, 'USAGE, UPDATE'))`, SchemaPrefix+service)
 	if err != nil {

@@ -114,7 +114,7 @@ func (e evidence) addLongWaits(stalls []Stall, now time.Time, limit time.Duratio
 	}
 	for _, wait := range e.waits {
 		lasted := time.Duration(wait.Seconds * float64(time.Second))
-		if lasted <= limit || wait.Reason == control.ForPerson || wait.Reason == control.ForStart {
+		if lasted <= limit || wait.Reason == control.ForPerson || wait.Reason == control.ForStart || wait.Reason == control.AsAdvice {
 			continue
 		}
 		stall := Stall{Work: Unknown, Cause: causeOf(wait), Wait: wait}

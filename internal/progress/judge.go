@@ -9,15 +9,14 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox/deadletter"
+	"github.com/rondo/rondo/inbox/parked"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/backlog"
 	"github.com/rondo/rondo/internal/store/calls"
 	"github.com/rondo/rondo/internal/store/control"
-	"github.com/rondo/rondo/internal/store/letters"
-	"github.com/rondo/rondo/internal/store/outbox"
-	"github.com/rondo/rondo/internal/store/parked"
 	"github.com/rondo/rondo/internal/store/timers"
+	"github.com/rondo/rondo/outbox"
 )
 
 const (
@@ -103,13 +102,13 @@ type findings struct {
 
 var tables = []struct {
 	work Work
-	read func(context.Context, pgx.Tx, time.Duration) (backlog.Backlog, error)
+	read func(context.Context, pgx.Tx, time.Duration) (pg.Backlog, error)
 }{
 	{Parked, parked.Backlog},
 	{Calls, calls.Backlog},
 	{Unsent, outbox.Backlog},
 	{Timers, timers.Backlog},
-	{Redrives, letters.RedriveBacklog},
+	{Redrives, deadletter.RedriveBacklog},
 	{Replays, control.ReplayBacklog},
 }
 
@@ -137,7 +136,7 @@ func (f *findings) read(ctx context.Context, tx pgx.Tx, limit time.Duration) (er
 	}
 	f.position = position{state: &f.state, checkpoints: map[events.Partition]control.Checkpoint{}}
 	var batch pgx.Batch
-	control.LookCheckpoints(&batch, f.position.checkpoints)
+	control.QueueCheckpoints(&batch, f.position.checkpoints)
 	batch.Queue(`SELECT now()`).QueryRow(pg.Into(&f.position.now))
 	return pg.Send(ctx, tx, &batch)
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/backlog"
 	"github.com/rondo/rondo/internal/store/control"
 )
 
@@ -48,7 +47,7 @@ const (
 // Stall is one sort of work that has not moved for too long.
 type Stall struct {
 	Work Work
-	backlog.Backlog
+	pg.Backlog
 	Cause Cause
 	// Wait is the report of a copy that bears on it, if there is one.
 	Wait control.Wait

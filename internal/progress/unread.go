@@ -10,10 +10,10 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/kafka"
-	"github.com/rondo/rondo/internal/store/backlog"
+	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/control"
-	"github.com/rondo/rondo/internal/store/inbox"
 )
 
 const (
@@ -70,7 +70,7 @@ func newUnreadSearch(client *kafka.Client) *unreadSearch {
 }
 
 // backlog measures the partitions in which work has waited longer than limit, while the checkpoint stood still.
-func (u *unreadSearch) backlog(ctx context.Context, logs []kafka.Range, at position, limit time.Duration) (late backlog.Backlog) {
+func (u *unreadSearch) backlog(ctx context.Context, logs []kafka.Range, at position, limit time.Duration) (late pg.Backlog) {
 	ctx, cancel := context.WithTimeout(ctx, searchBudget)
 	defer cancel()
 	for _, unread := range logs {

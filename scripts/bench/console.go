@@ -34,7 +34,7 @@ func (s *shop) orderPages(record recorder, id string) {
 
 func (s *shop) letterPages(record recorder) {
 	var id string
-	workload.Must(s.db["order"].QueryRow(s.ctx, `SELECT id::text FROM rondo_order.dead_letters LIMIT 1`).Scan(&id))
+	workload.Must(s.db["order"].QueryRow(s.ctx, `SELECT id::text FROM rondo_order.rondo_dead_letters LIMIT 1`).Scan(&id))
 	cause := firstCell(s.rondo("dlq", "list", "--group", "--csv"))
 	_, afterFlag, _ := strings.Cut(s.rondo("dlq", "redrive", "--all"), "--selection ")
 	selection := strings.Fields(afterFlag)[0]

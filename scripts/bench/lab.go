@@ -9,8 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
+	"github.com/rondo/rondo/internal/testkit"
 	"github.com/rondo/rondo/scripts/bench/workload"
 )
 
@@ -20,8 +20,8 @@ type lab struct {
 	scale    float64
 	round    int
 	dir      string
-	postgres *stack.Postgres
-	kafka    *rig.Kafka
+	postgres *localstack.Postgres
+	kafka    *testkit.Kafka
 }
 
 // version is a build of Rondo. It labels its figures, and names the folder of its binaries.
@@ -38,16 +38,16 @@ func (l *lab) start(port int) {
 	l.dir = must(os.MkdirTemp("", "rondo-bench"))
 	workload.Must(os.Chmod(l.dir, 0o711)) // PostgreSQL may run as another user
 
-	releases := must(rig.Releases())
+	releases := must(testkit.Releases())
 	latest := releases[len(releases)-1]
 	log.Printf("building this checkout as %q, the commit %.7s as %q, and the peers", today, latest.Commit, released)
-	workload.Must(rig.Build(l.ctx, l.path(string(today))))
+	workload.Must(testkit.Build(l.ctx, l.path(string(today))))
 	workload.Must(latest.Build(l.ctx, l.path("source"), l.path(string(released))))
-	workload.Must(rig.BuildFrom(l.ctx, filepath.Join(rig.Root(), "scripts", "bench"), "./peers/...", l.path("peers")))
+	workload.Must(testkit.BuildFrom(l.ctx, filepath.Join(testkit.Root(), "scripts", "bench"), "./peers/...", l.path("peers")))
 
-	l.postgres = must(stack.StartPostgres(l.ctx, l.path("postgres"), 0,
+	l.postgres = must(localstack.StartPostgres(l.ctx, l.path("postgres"), 0,
 		"max_connections=300", "shared_buffers=1GB", "max_wal_size=4GB", "track_commit_timestamp=on"))
-	l.kafka = &rig.Kafka{Dir: l.path("kafka"), Port: port}
+	l.kafka = &testkit.Kafka{Dir: l.path("kafka"), Port: port}
 	workload.Must(l.kafka.Up(l.ctx, 1))
 	l.warmUp()
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
 )
 
 // The trials here are of the operator's commands, on large shops.
@@ -123,7 +123,7 @@ func (l *lab) letters(record recorder) {
 	}
 	s.write(records)
 	s.await("the dead letters", func() bool {
-		return s.count("order", `rondo_order.dead_letters`) == count && s.count("order", `rondo_order.outbox`) == 0
+		return s.count("order", `rondo_order.rondo_dead_letters`) == count && s.count("order", `rondo_order.rondo_outbox`) == 0
 	})
 	s.timeCommand(record, "dlq list")
 	s.timeCommand(record, "dlq list --sort money")
@@ -141,7 +141,7 @@ func (s *shop) timeCommand(record recorder, command string, args ...string) stri
 	cmd.Stdout, cmd.Stderr = &output, &output
 	var peak float64 // sampled, since the kernel's figure for a child starts at its parent's
 	took := timed(func() {
-		exited := must(stack.Spawn(cmd))
+		exited := must(localstack.Spawn(cmd))
 		for {
 			select {
 			case <-exited:

@@ -35,7 +35,7 @@ func (l *lab) parkedKey(record recorder) {
 		CREATE TRIGGER fail BEFORE INSERT ON rondo_payment.account_movements
 			FOR EACH ROW WHEN (NEW.reference = 'deposit-0') EXECUTE FUNCTION public.fail()`))
 	s.write(deposits("parked", count))
-	s.await("the deposits to be parked", func() bool { return s.count("payment", `rondo_payment.parked`) == count })
+	s.await("the deposits to be parked", func() bool { return s.count("payment", `rondo_payment.rondo_parked`) == count })
 	start = time.Now()
 	must(s.db["payment"].Exec(s.ctx, `DELETE FROM public.outage`))
 	drained := s.lastDeposit("parked", count).Sub(start)
@@ -62,7 +62,7 @@ func (s *shop) lastDeposit(customer string, count int) time.Time {
 		return int(s.number("payment", `SELECT coalesce(sum(balance), 0) FROM rondo_payment.accounts`+ofCustomer))
 	}
 	s.await("the deposits", func() bool {
-		return balance() >= count || s.count("payment", `rondo_payment.dead_letters`) > 0
+		return balance() >= count || s.count("payment", `rondo_payment.rondo_dead_letters`) > 0
 	})
 	times := workload.CommitTimes(s.ctx, s.db["payment"], "reference", `rondo_payment.account_movements`+ofCustomer)
 	if len(times) != count || balance() != count {

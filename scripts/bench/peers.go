@@ -8,16 +8,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // peer runs another contender, which prints figures such as sagas/s=175 p50=98ms.
 func (l *lab) peer(name string, work load, record recorder, flags ...string) {
 	l.checkpoint()
-	server := rig.Rewrite(l.postgres.URL, func(u *url.URL) { u.Path, u.RawQuery = "", "" })
+	server := testkit.Rewrite(l.postgres.URL, func(u *url.URL) { u.Path, u.RawQuery = "", "" })
 	flags = append(flags, "-pg", server, "-kafka", l.kafka.Brokers[0],
 		"-n", strconv.Itoa(work.orders), "-skus", strconv.Itoa(work.skuCount()), "-rate", strconv.Itoa(work.rate))
-	output := must(rig.Output(exec.CommandContext(l.ctx, filepath.Join(l.path("peers"), name), flags...)))
+	output := must(testkit.Output(exec.CommandContext(l.ctx, filepath.Join(l.path("peers"), name), flags...)))
 
 	figures := map[string]string{}
 	for field := range strings.FieldsSeq(output) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/kafka"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 	"github.com/rondo/rondo/scripts/bench/workload"
 )
 
@@ -31,11 +31,11 @@ type setup struct {
 // shop is a fresh deployment of the shipped binaries, with a database for each service.
 type shop struct {
 	*lab
-	rig.Deployment
+	testkit.Deployment
 	prefix  string
 	client  *kafka.Client
 	db      map[string]*pgx.Conn
-	workers []*rig.Process // the first is an order worker
+	workers []*testkit.Process // the first is an order worker
 	placed  int
 }
 
@@ -44,11 +44,11 @@ func (l *lab) open(how setup) *shop {
 	s.Bin, s.Logs = l.path(string(how.version)), l.dir
 	s.Env = append([]string{"RONDO_KAFKA_BROKERS=" + l.kafka.Brokers[0], "RONDO_TOPIC_PREFIX=" + s.prefix}, how.env...)
 	if how.withStep {
-		url := must(rig.NewDatabase(l.ctx, l.postgres.URL, "rondo_approval"))
+		url := must(testkit.NewDatabase(l.ctx, l.postgres.URL, "rondo_approval"))
 		s.Env = append(s.Env, "RONDO_ORDER_ROUTE=inventory,approval,payment", "RONDO_APPROVAL_DATABASE_URL="+url)
 	}
 	for _, service := range services {
-		url := must(rig.NewDatabase(l.ctx, l.postgres.URL, "rondo_"+service))
+		url := must(testkit.NewDatabase(l.ctx, l.postgres.URL, "rondo_"+service))
 		s.Env = append(s.Env, "RONDO_"+strings.ToUpper(service)+"_DATABASE_URL="+url)
 		s.db[service] = must(pgx.Connect(l.ctx, url))
 	}
@@ -73,7 +73,7 @@ func (l *lab) open(how setup) *shop {
 func (s *shop) startStep() {
 	step := s.Deployment
 	step.Bin = s.path("peers")
-	must(rig.Output(step.Command(s.ctx, "approval-worker", "migrate")))
+	must(testkit.Output(step.Command(s.ctx, "approval-worker", "migrate")))
 	s.workers = append(s.workers, must(step.Start(s.ctx, "approval")))
 }
 
@@ -127,7 +127,7 @@ func (s *shop) count(service, rows string) int {
 
 // await looks rarely, so as to take little from the workers. The figures come from commit times, not from it.
 func (s *shop) await(what string, holds func() bool) {
-	workload.Must(rig.Until(s.ctx, 20*time.Minute, what, func() (bool, error) {
+	workload.Must(testkit.Until(s.ctx, 20*time.Minute, what, func() (bool, error) {
 		time.Sleep(300 * time.Millisecond)
 		return holds(), nil
 	}))

@@ -18,7 +18,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // The client and the judge know the product only by its contract and its tables, and import none of its code.
@@ -164,7 +164,7 @@ func (c *client) placeOverHTTP(ctx context.Context, p *purchase) error {
 // post tries the two order workers in turn until one gives a definite answer.
 func (c *client) post(ctx context.Context, path string, body []byte) (status int, err error) {
 	slot := rand.IntN(2)
-	err = rig.Until(ctx, 5*time.Minute, "the order API", func() (bool, error) {
+	err = testkit.Until(ctx, 5*time.Minute, "the order API", func() (bool, error) {
 		slot = 1 - slot
 		address := "http://" + c.world.worker(slot).Addr + path
 		request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
@@ -217,7 +217,7 @@ func (c *client) probe(ctx context.Context, n int) error {
 		c.record(p, c.placeOnKafka(ctx, p))
 	}
 	start := time.Now()
-	return rig.Until(ctx, 10*time.Minute, "orders to flow again", func() (bool, error) {
+	return testkit.Until(ctx, 10*time.Minute, "orders to flow again", func() (bool, error) {
 		time.Sleep(time.Since(start) / 20)
 		ended, err := c.world.ended(ctx, ids)
 		return len(ended) == len(ids), err

@@ -12,47 +12,47 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // database is PostgreSQL behind two addresses, which both follow a failover. Only the workers' is ever harmed.
 type database struct {
-	postgres              *stack.Postgres
+	postgres              *localstack.Postgres
 	postgresDir           string
-	dbProxy, soundDBProxy *rig.Proxy
+	dbProxy, soundDBProxy *testkit.Proxy
 	db                    *pgxpool.Pool
 }
 
 func (d *database) startPostgres(ctx context.Context, dir string, port int) (err error) {
 	d.postgresDir = filepath.Join(dir, "postgres")
-	d.postgres, err = stack.StartPostgres(ctx, d.postgresDir, port,
+	d.postgres, err = localstack.StartPostgres(ctx, d.postgresDir, port,
 		"max_connections=200", "checkpoint_timeout=30s", "max_wal_size=256MB", "wal_keep_size=128MB")
 	if err != nil {
 		return err
 	}
-	if d.dbProxy, err = rig.NewProxy(0, addressOf(d.postgres)); err != nil {
+	if d.dbProxy, err = testkit.NewProxy(0, addressOf(d.postgres)); err != nil {
 		return err
 	}
-	if d.soundDBProxy, err = rig.NewProxy(0, addressOf(d.postgres)); err != nil {
+	if d.soundDBProxy, err = testkit.NewProxy(0, addressOf(d.postgres)); err != nil {
 		return err
 	}
 	d.db, err = pgxpool.New(ctx, d.urlThrough(d.soundDBProxy))
 	return err
 }
 
-func addressOf(server *stack.Postgres) string {
+func addressOf(server *localstack.Postgres) string {
 	parsed, _ := url.Parse(server.URL) // the stack made it
 	return parsed.Host
 }
 
-func (d *database) urlThrough(proxy *rig.Proxy) string {
-	return rig.Rewrite(d.postgres.URL, func(u *url.URL) { u.Host = proxy.Addr() })
+func (d *database) urlThrough(proxy *testkit.Proxy) string {
+	return testkit.Rewrite(d.postgres.URL, func(u *url.URL) { u.Host = proxy.Addr() })
 }
 
 // execute repeats a statement until it gets through.
 func (d *database) execute(ctx context.Context, sql string, args ...any) error {
-	return rig.Until(ctx, 2*time.Minute, sql, func() (bool, error) {
+	return testkit.Until(ctx, 2*time.Minute, sql, func() (bool, error) {
 		_, err := d.db.Exec(ctx, sql, args...)
 		return true, err
 	})
@@ -90,7 +90,7 @@ func (d *database) makeSynchronous(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = rig.Until(ctx, 2*time.Minute, "the standby to be synchronous", func() (bool, error) {
+	err = testkit.Until(ctx, 2*time.Minute, "the standby to be synchronous", func() (bool, error) {
 		return d.exists(ctx, `SELECT FROM pg_stat_replication WHERE sync_state = 'sync'`)
 	})
 	return errors.Join(err, d.execute(ctx, `SELECT pg_logical_emit_message(true, 'drill', 'a commit to wait for')`))
@@ -98,8 +98,8 @@ func (d *database) makeSynchronous(ctx context.Context) error {
 
 // hotTables are those that every order writes.
 var hotTables = []string{
-	"rondo_order.orders", "rondo_order.outbox", "rondo_inventory.stock", "rondo_inventory.inbox",
-	"rondo_payment.ledger", "rondo_payment.checkpoints",
+	"rondo_order.orders", "rondo_order.rondo_outbox", "rondo_inventory.stock", "rondo_inventory.rondo_inbox",
+	"rondo_payment.ledger", "rondo_payment.rondo_checkpoints",
 }
 
 // prepareSlowTables makes each write to a hot table sleep, for as long as public.slow_tables names it.

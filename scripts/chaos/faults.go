@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // errMissed says that a fault found nothing to hit, and does not count.
@@ -60,8 +60,8 @@ func (d dealer) deck() (all []fault) {
 	add(1, d.largestOrder)
 	add(2, d.moveStock)
 	for _, side := range []string{"database", "broker"} {
-		add(3, func() fault { return d.harmConnections(side, "cut", (*rig.Proxy).Cut) })
-		add(1, func() fault { return d.harmConnections(side, "half-open", (*rig.Proxy).HalfOpen) })
+		add(3, func() fault { return d.harmConnections(side, "cut", (*testkit.Proxy).Cut) })
+		add(1, func() fault { return d.harmConnections(side, "half-open", (*testkit.Proxy).HalfOpen) })
 		add(2, func() fault { return d.harmConnections(side, "delayed", delayForASecond) })
 	}
 	add(1, d.rewindGroup)
@@ -128,7 +128,7 @@ func (d dealer) killBroker() fault {
 }
 
 // harmConnections strikes the database's proxy, or one broker's. The harm returns how many connections it hit.
-func (d dealer) harmConnections(side, how string, harm func(*rig.Proxy) int) fault {
+func (d dealer) harmConnections(side, how string, harm func(*testkit.Proxy) int) fault {
 	proxy := d.kafkaProxies[d.random.IntN(brokerCount)]
 	if side == "database" {
 		proxy = d.dbProxy
@@ -141,7 +141,7 @@ func (d dealer) harmConnections(side, how string, harm func(*rig.Proxy) int) fau
 	}}
 }
 
-func delayForASecond(p *rig.Proxy) (connections int) {
+func delayForASecond(p *testkit.Proxy) (connections int) {
 	connections = p.Delay(50 * time.Millisecond)
 	time.Sleep(time.Second)
 	p.Delay(0)

@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/rondo/rondo/internal/lab/rig/webhook"
+	"github.com/rondo/rondo/internal/testkit/webhook"
 )
 
 // judgeNotices requires each outcome to be told under one id of its own, and nothing else to be told,

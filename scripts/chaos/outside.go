@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rondo/rondo/internal/lab/rig/endpoint"
-	"github.com/rondo/rondo/internal/lab/rig/stripe"
-	"github.com/rondo/rondo/internal/lab/rig/webhook"
+	"github.com/rondo/rondo/internal/testkit/endpoint"
+	"github.com/rondo/rondo/internal/testkit/stripe"
+	"github.com/rondo/rondo/internal/testkit/webhook"
 )
 
 const (

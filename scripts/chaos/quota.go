@@ -7,7 +7,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kadm"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // drillClientID is franz-go's default, under which the drill itself has no quota.
@@ -31,7 +31,7 @@ func (c *client) setQuota(ctx context.Context, clientID *string, rate float64) e
 	for _, key := range []string{"producer_byte_rate", "consumer_byte_rate"} {
 		change.Ops = append(change.Ops, kadm.AlterClientQuotaOp{Key: key, Value: rate, Remove: rate == 0})
 	}
-	return rig.Until(ctx, 2*time.Minute, "a quota to be set", func() (bool, error) {
+	return testkit.Until(ctx, 2*time.Minute, "a quota to be set", func() (bool, error) {
 		results, err := kadm.NewClient(c.kafka).AlterClientQuotas(ctx, []kadm.AlterClientQuotaEntry{change})
 		for _, result := range results {
 			err = errors.Join(err, result.Err)

@@ -28,7 +28,7 @@ func (d dealer) failRefunds() fault {
 
 // redriveRefunds does what the runbook says about refunds that failed.
 func (w *world) redriveRefunds(ctx context.Context) error {
-	waiting, err := w.exists(ctx, `SELECT FROM rondo_payment.dead_letters
+	waiting, err := w.exists(ctx, `SELECT FROM rondo_payment.rondo_dead_letters
 		WHERE status = 'PENDING' AND redrive_at IS NULL AND key NOT LIKE 'poison-%'`)
 	if err != nil || !waiting {
 		return err

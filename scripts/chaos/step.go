@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/rondo/rondo/internal/lab/rig/endpoint"
+	"github.com/rondo/rondo/internal/testkit/endpoint"
 )
 
 // The step's limit outlasts any run of faults, since an undo that fails past it is a dead letter.

@@ -15,7 +15,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kadm"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 const (
@@ -127,10 +127,10 @@ func (t *toolWatch) stalled(ctx context.Context) (consumers []string) {
 	for _, service := range t.world.services() {
 		consumer := consumerOf(service)
 		stalled, _ := t.world.exists(ctx, fmt.Sprintf(`SELECT FROM (
-				SELECT created_at FROM rondo_%[1]s.outbox UNION ALL SELECT parked_at FROM rondo_%[1]s.parked
-				UNION ALL SELECT created_at FROM rondo_%[1]s.calls WHERE last_error <> '') AS waiting (since)
+				SELECT created_at FROM rondo_%[1]s.rondo_outbox UNION ALL SELECT parked_at FROM rondo_%[1]s.rondo_parked
+				UNION ALL SELECT created_at FROM rondo_%[1]s.rondo_calls WHERE last_error <> '') AS waiting (since)
 			WHERE since < now() - interval '%s'`, consumer, reportWithin))
-		rows, _ := t.world.db.Query(ctx, `SELECT $1::text, topic, partition, next, at FROM rondo_`+consumer+`.checkpoints`, consumer)
+		rows, _ := t.world.db.Query(ctx, `SELECT $1::text, topic, partition, next, at FROM rondo_`+consumer+`.rondo_checkpoints`, consumer)
 		places, _ := pgx.CollectRows(rows, pgx.RowToStructByPos[place])
 		for _, p := range places {
 			since, seen := t.behindSince[p]
@@ -155,7 +155,7 @@ func (t *toolWatch) stalled(ctx context.Context) (consumers []string) {
 func (t *toolWatch) finish(ctx context.Context) error {
 	t.stop()
 	fmt.Printf("status was run %d times, and reported a stall of over %s %d times\n", t.looks, reportWithin, t.reported.Load())
-	return errors.Join(t.violation, rig.Until(ctx, time.Minute, "status to find nothing", func() (bool, error) {
+	return errors.Join(t.violation, testkit.Until(ctx, time.Minute, "status to find nothing", func() (bool, error) {
 		problems, err := t.world.problems(ctx)
 		if len(problems) > 0 {
 			return false, fmt.Errorf("%+v", problems)
@@ -178,7 +178,7 @@ func (t *toolWatch) lockOutInventory(ctx context.Context, c *client) error {
 	}
 	var probing errgroup.Group
 	probing.Go(func() error { return c.probe(ctx, -1) })
-	err = rig.Until(ctx, time.Minute, "an order for inventory", func() (bool, error) {
+	err = testkit.Until(ctx, time.Minute, "an order for inventory", func() (bool, error) {
 		return w.exists(ctx, `SELECT FROM rondo_order.orders WHERE order_id LIKE 'probe-%'`)
 	})
 	if err != nil {
@@ -189,7 +189,7 @@ func (t *toolWatch) lockOutInventory(ctx context.Context, c *client) error {
 		return err
 	}
 	// This shows that the watch can see a stall.
-	err = rig.Until(ctx, 3*time.Minute, "the drill to see the stall itself", func() (bool, error) {
+	err = testkit.Until(ctx, 3*time.Minute, "the drill to see the stall itself", func() (bool, error) {
 		return t.reported.Load() > 0, nil
 	})
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kmsg"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // services returns the programs that run, without their suffix.
@@ -55,13 +55,13 @@ type world struct {
 	outside
 	database
 	dir          string
-	kafka        *rig.Kafka
-	operator     rig.Deployment
-	proxied      rig.Deployment
-	kafkaProxies []*rig.Proxy
+	kafka        *testkit.Kafka
+	operator     testkit.Deployment
+	proxied      testkit.Deployment
+	kafkaProxies []*testkit.Proxy
 
 	mu      sync.Mutex
-	workers []*rig.Process // two of each service, in the order of services
+	workers []*testkit.Process // two of each service, in the order of services
 }
 
 // open starts the servers and the workers: those of the release, if the run has an upgrade.
@@ -80,16 +80,16 @@ func (w *world) open(ctx context.Context) error {
 	}
 	settings := append(w.serve(ctx, !w.strikes()),
 		"RONDO_TOPIC_REPLICATION=3", "RONDO_PAYMENT_FEES=GBP:"+pounds(feePence), "RONDO_ORDER_TIMEOUT=10m")
-	deployment := func(brokers []string, database *rig.Proxy) rig.Deployment {
+	deployment := func(brokers []string, database *testkit.Proxy) testkit.Deployment {
 		servers := []string{"RONDO_KAFKA_BROKERS=" + strings.Join(brokers, ","), "RONDO_DATABASE_URL=" + w.urlThrough(database)}
-		return rig.Deployment{Bin: bin, Logs: w.dir, Env: append(servers, settings...)}
+		return testkit.Deployment{Bin: bin, Logs: w.dir, Env: append(servers, settings...)}
 	}
 	w.operator = deployment(w.kafka.Brokers, w.soundDBProxy)
 	w.proxied = deployment(proxiedBrokers, w.dbProxy)
 	if err := errors.Join(w.insist(ctx, "migrate"), w.prepareSlowTables(ctx)); err != nil {
 		return err
 	}
-	w.workers = make([]*rig.Process, 2*len(w.services()))
+	w.workers = make([]*testkit.Process, 2*len(w.services()))
 	if !w.noRoute && !w.upgrades() {
 		if err := w.addStep(ctx); err != nil {
 			return err
@@ -107,10 +107,10 @@ func (w *world) todaysBin() string { return filepath.Join(w.dir, "bin") }
 
 // build returns the folder of the programs to start with.
 func (w *world) build(ctx context.Context) (bin string, _ error) {
-	if err := errors.Join(os.Chmod(w.dir, 0o711), rig.Build(ctx, w.todaysBin())); err != nil || !w.upgrades() {
+	if err := errors.Join(os.Chmod(w.dir, 0o711), testkit.Build(ctx, w.todaysBin())); err != nil || !w.upgrades() {
 		return w.todaysBin(), err
 	}
-	releases, err := rig.Releases()
+	releases, err := testkit.Releases()
 	if err != nil {
 		return "", err
 	}
@@ -133,7 +133,7 @@ func (w *world) addStep(ctx context.Context) error {
 	if err := w.insist(ctx, "migrate"); err != nil {
 		return err
 	}
-	if _, err := rig.Output(w.operator.Command(ctx, "step-worker", "migrate")); err != nil {
+	if _, err := testkit.Output(w.operator.Command(ctx, "step-worker", "migrate")); err != nil {
 		return err
 	}
 	return errors.Join(w.launch(ctx, 2*releasedServices), w.launch(ctx, 2*releasedServices+1))
@@ -150,14 +150,14 @@ func (w *world) awaitWorkers(ctx context.Context) (err error) {
 
 // startKafka returns the addresses of the brokers' proxies.
 func (w *world) startKafka(ctx context.Context) (proxied []string, err error) {
-	w.kafka = &rig.Kafka{Dir: filepath.Join(w.dir, "kafka"), Port: w.port}
-	w.kafka.Env = []string{"KAFKA_PROXIED=1", rig.QuickStart}
+	w.kafka = &testkit.Kafka{Dir: filepath.Join(w.dir, "kafka"), Port: w.port}
+	w.kafka.Env = []string{"KAFKA_PROXIED=1", testkit.QuickStart}
 	if err := w.kafka.Up(ctx, brokerCount); err != nil {
 		return nil, err
 	}
 	for i := range brokerCount {
 		listens, advertises := w.port+10*i+4, w.port+10*i+5 // as scripts/kafka sets them
-		proxy, err := rig.NewProxy(advertises, fmt.Sprint("127.0.0.1:", listens))
+		proxy, err := testkit.NewProxy(advertises, fmt.Sprint("127.0.0.1:", listens))
 		if err != nil {
 			return nil, err
 		}
@@ -169,7 +169,7 @@ func (w *world) startKafka(ctx context.Context) (proxied []string, err error) {
 
 // insist repeats an operator's command until it gets through.
 func (w *world) insist(ctx context.Context, args ...string) error {
-	return rig.Until(ctx, 2*time.Minute, "rondo "+strings.Join(args, " "), func() (bool, error) {
+	return testkit.Until(ctx, 2*time.Minute, "rondo "+strings.Join(args, " "), func() (bool, error) {
 		_, err := w.operator.Rondo(ctx, args...)
 		return true, err
 	})
@@ -190,7 +190,7 @@ func (w *world) launch(ctx context.Context, slot int) error {
 	return err
 }
 
-func (w *world) worker(slot int) *rig.Process {
+func (w *world) worker(slot int) *testkit.Process {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.workers[slot]
@@ -205,7 +205,7 @@ func (w *world) restart(ctx context.Context, slot int, signal syscall.Signal) er
 	return w.launch(ctx, slot)
 }
 
-func alive(p *rig.Process) error {
+func alive(p *testkit.Process) error {
 	select {
 	case <-p.Exited:
 		return fmt.Errorf("a worker ended by itself (%s); see %s", p.ProcessState, p.Log)
@@ -216,7 +216,7 @@ func alive(p *rig.Process) error {
 
 // awaitReplicas waits until every broker is in sync again, so that losing the next one loses nothing.
 func (w *world) awaitReplicas(ctx context.Context, c *client) error {
-	return rig.Until(ctx, 3*time.Minute, "the replicas to catch up", func() (bool, error) {
+	return testkit.Until(ctx, 3*time.Minute, "the replicas to catch up", func() (bool, error) {
 		response, err := kmsg.NewPtrMetadataRequest().RequestWith(ctx, c.kafka)
 		if err != nil {
 			return false, err
@@ -235,7 +235,7 @@ func (w *world) awaitReplicas(ctx context.Context, c *client) error {
 // quiet waits until no work is left anywhere, three looks in a row.
 func (w *world) quiet(ctx context.Context) error {
 	calm := 0
-	err := rig.Until(ctx, 5*time.Minute, "the workers to finish", func() (bool, error) {
+	err := testkit.Until(ctx, 5*time.Minute, "the workers to finish", func() (bool, error) {
 		time.Sleep(500 * time.Millisecond)
 		if err := errors.Join(w.redriveRefunds(ctx), w.workLeft(ctx)); err != nil {
 			calm = 0

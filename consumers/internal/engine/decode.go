@@ -10,9 +10,9 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/kafka"
-	"github.com/rondo/rondo/internal/store/inbox"
-	"github.com/rondo/rondo/internal/store/letters"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -23,22 +23,25 @@ var ErrSkip = errors.New("not for this consumer")
 type Route struct {
 	Handler *Handler
 	Like    events.Payload
-	// Decode is set for a topic whose records are not CloudEvents.
-	Decode func(context.Context, events.Record) (events.Payload, error)
 }
 
 // Routes turns records into deliveries. Its topics have their full names.
 type Routes struct {
 	ByKind map[events.Kind]Route
-	// Raw holds the topics that have a decoder, which gets DecodeTimeout for each record.
-	Raw           map[events.Topic]Route
+	// Raw holds the topics that have decoders. They are tried in order, and get DecodeTimeout for each record.
+	Raw           map[events.Topic][]Route
 	DecodeTimeout time.Duration
 }
 
 // Open decodes a record. An error is an outage of something that its decoder needs.
 func (r Routes) Open(ctx context.Context, record events.Record) (*Delivery, error) {
-	if route, raw := r.Raw[record.Topic]; raw && kafka.Unreadable(record) == nil {
-		return r.openRaw(ctx, route, record)
+	if routes, raw := r.Raw[record.Topic]; raw && kafka.Unreadable(record) == nil {
+		for _, route := range routes {
+			if d, err := r.openRaw(ctx, route, record); err != nil || d.ForConsumer() {
+				return d, err
+			}
+		}
+		return &Delivery{Record: record, Message: &events.Message{}, Raw: true, unhandled: true}, nil
 	}
 	return r.OpenEvent(record), nil
 }
@@ -50,11 +53,22 @@ func (r Routes) Reopen(ctx context.Context, stored inbox.Stored) (*Delivery, err
 		return nil, err
 	}
 	d.Stored = stored
+	if d.FormerID == stored.ID {
+		d.ID = stored.ID
+	}
 	d.requireHandler(stored.ID)
-	if d.Flaw != nil {
+	if d.Unusable != nil {
 		d.Key = stored.About
 	}
+	if stored.GivenUp != "" {
+		d.Unusable = GivenUp(stored.GivenUp)
+	}
 	return d, nil
+}
+
+// GivenUp is the failure of something that a person has given up.
+func GivenUp(why string) *Failure {
+	return &Failure{Err: errors.New(why), Class: deadletter.GivenUp, Final: true}
 }
 
 // OpenOwn decodes a CloudEvent that the consumer wrote to itself.
@@ -68,29 +82,27 @@ func (r Routes) OpenOwn(record events.Record) *Delivery {
 func (d *Delivery) requireHandler(id uuid.UUID) {
 	if d.ID == uuid.Nil {
 		d.ID = id
-		d.spoil(letters.UnknownType, inbox.UnknownTypeError(d.Message.Type))
+		d.spoil(deadletter.UnknownType, inbox.UnknownTypeError(d.Message.Type))
 	}
 }
 
-// OpenChunk decodes the records that wanted accepts. Between them, the deliveries account for all the chunk's offsets.
-func (r Routes) OpenChunk(ctx context.Context, chunk kafka.Chunk, wanted func(events.Record) bool) ([]*Delivery, error) {
+// OpenChunk decodes a chunk's records. Between them, the deliveries account for all the chunk's offsets.
+func (r Routes) OpenChunk(ctx context.Context, chunk kafka.Chunk) ([]*Delivery, error) {
 	all := make([]*Delivery, 0, len(chunk.Records)+1)
 	from := chunk.From
 	for _, record := range chunk.Records {
-		if !wanted(record) {
-			continue
-		}
 		d, err := r.Open(ctx, record)
 		if err != nil {
 			return nil, err
 		}
 		d.Offsets = kafka.Range{Partition: chunk.Partition, From: from, To: record.Offset + 1}
+		d.Epoch = chunk.Epoch
 		all = append(all, d)
 		from = d.Offsets.To
 	}
 	if from < chunk.Next {
 		rest := kafka.Range{Partition: chunk.Partition, From: from, To: chunk.Next}
-		all = append(all, &Delivery{Message: &events.Message{}, Offsets: rest})
+		all = append(all, &Delivery{Message: &events.Message{}, Offsets: rest, Epoch: chunk.Epoch})
 	}
 	return all, nil
 }
@@ -103,37 +115,45 @@ func (r Routes) OpenEvent(record events.Record) *Delivery {
 		return handled
 	})
 	d := &Delivery{Record: record, Message: &events.Message{Envelope: envelope}, ID: id, Handler: route.Handler}
-	switch _, unknown := errors.AsType[inbox.UnknownTypeError](err); {
+	_, unknown := errors.AsType[inbox.UnknownTypeError](err)
+	d.unhandled = unknown || id == uuid.Nil
+	switch {
 	case id == uuid.Nil:
 	case unknown:
-		d.spoil(letters.UnknownType, err)
+		d.spoil(deadletter.UnknownType, err)
 	case err != nil:
-		d.spoil(letters.Undecodable, err)
+		d.spoil(deadletter.Undecodable, err)
 	default:
-		d.take(events.Decode(envelope.Raw, route.Like))
+		if former := inbox.FormerID(envelope); former != id {
+			d.FormerID = former
+		}
+		d.Take(events.Decode(envelope.Raw, route.Like))
 	}
 	return d
 }
 
-// take gives a delivery its data, which err says is invalid. A foreign producer may have set another key on the record, or none.
-func (d *Delivery) take(data events.Payload, err error) {
+// Take gives a delivery its data, which err says is invalid. A foreign producer may have set another key on the record, or none.
+func (d *Delivery) Take(data events.Payload, err error) {
 	if data != nil {
-		d.Key = data.Key()
+		d.Key = text.Key(data.Key())
 	}
 	if err != nil {
-		d.spoil(letters.Invalid, err)
+		d.spoil(deadletter.Invalid, err)
 		return
 	}
 	d.Message.Data = data
 }
 
-func (d *Delivery) spoil(class letters.Class, err error) {
-	d.Key = text.Safe(cmp.Or(d.Key, string(d.Record.Key), d.Message.Subject), 200)
-	d.Flaw = &Failure{Err: err, Class: class, Final: true}
+func (d *Delivery) spoil(class deadletter.Class, err error) {
+	d.Key = text.Key(cmp.Or(d.Key, string(d.Record.Key), d.Message.Subject))
+	d.Unusable = &Failure{Err: err, Class: class, Final: true}
 }
 
 func (r Routes) openRaw(ctx context.Context, route Route, record events.Record) (*Delivery, error) {
-	d := &Delivery{Record: record, ID: inbox.PositionID(record), Handler: route.Handler, raw: true}
+	d := &Delivery{Record: record, ID: inbox.PositionID(record), Handler: route.Handler, Raw: true}
+	if id := record.Headers.Get(events.IDHeader); id != "" { // with the content, since a stream processor may pass a header on
+		d.ID, d.FormerID = events.DeriveID(id, string(route.Like.Kind().Type), string(record.Key), string(record.Value)), d.ID
+	}
 	d.Message = &events.Message{Envelope: events.Envelope{
 		ID: d.ID.String(), Source: "kafka:" + string(record.Topic), Type: route.Like.Kind().Type, Time: record.Time, Raw: record.Value,
 		TraceParent: record.Headers.Get("traceparent"), TraceState: record.Headers.Get("tracestate"),
@@ -141,39 +161,40 @@ func (r Routes) openRaw(ctx context.Context, route Route, record events.Record) 
 	ctx, cancel := context.WithTimeout(ctx, r.DecodeTimeout)
 	defer cancel()
 	err := d.decodeRaw(ctx, route)
-	switch steer, _ := errors.AsType[Steered](err); {
+	switch hint, _ := errors.AsType[RetryHint](err); {
 	case err == nil:
 	case errors.Is(err, ErrSkip):
 		d.ID, d.Handler = uuid.Nil, nil
-	case steer.Outage || ctx.Err() != nil:
+	case hint.Outage || ctx.Err() != nil:
 		return nil, fmt.Errorf("decode %s partition %d offset %d: %w", record.Topic, record.Partition, record.Offset, err)
 	default:
-		d.spoil(letters.Undecodable, err)
+		d.spoil(deadletter.Undecodable, err)
 	}
 	return d, nil
 }
 
 // decodeRaw runs all that is the user's code, any of which may panic on bytes from outside.
 func (d *Delivery) decodeRaw(ctx context.Context, route Route) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = Panicked(cause)
+	defer recoverInto(&err)
+	if route.Handler.matches != nil {
+		if matches, err := route.Handler.matches(d.Record); err != nil || !matches {
+			return cmp.Or(err, ErrSkip)
 		}
-	}()
-	data, err := route.Decode(ctx, d.Record)
+	}
+	data, err := route.Handler.Decode(ctx, d.Record)
 	if err != nil {
 		return err
 	}
-	if identified, ok := data.(interface{ Identity() string }); ok && identified.Identity() != "" {
-		d.ID = events.DeriveID(string(d.Message.Type), data.Key(), identified.Identity())
+	if identified, ok := data.(events.Identified); ok && identified.Identity() != "" {
+		d.ID, d.FormerID = events.DeriveID(string(d.Message.Type), data.Key(), identified.Identity()), uuid.Nil
 		d.Message.ID = d.ID.String()
 	}
-	if checked, ok := data.(interface{ Validate() error }); ok {
+	if checked, ok := data.(events.Validated); ok {
 		err = checked.Validate()
 	}
-	d.take(data, err)
+	d.Take(data, err)
 	// Records without a key have no order to keep, and must not wait for each other.
-	d.Key = cmp.Or(text.Safe(d.Key, 200), d.Message.ID)
+	d.Key = cmp.Or(d.Key, d.Message.ID)
 	d.Message.Subject = d.Key
 	return nil
 }

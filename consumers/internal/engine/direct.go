@@ -3,14 +3,17 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/marker"
 	"github.com/rondo/rondo/internal/store/control"
+	"github.com/rondo/rondo/internal/text"
 )
 
-// Direct is the way of messages from the process itself, such as HTTP requests and timeouts.
+// Direct is the source of messages from the process itself, such as HTTP requests and timeouts.
 // Whoever brings them learns what became of each, so nothing is recorded and nothing retried.
 type Direct struct {
 	Handler *Handler
@@ -18,17 +21,17 @@ type Direct struct {
 	WhileStopped bool
 }
 
-// Rules implements Way.
+// Rules implements Source.
 func (w Direct) Rules() Rules {
-	return Rules{Unrecorded: true, Unordered: true, PassesParked: true, PassesBreaker: true, Quick: true, WhileStopped: w.WhileStopped}
+	return Rules{Unrecorded: true, Unordered: true, PassesParked: true, PassesLetters: true, PassesBreaker: true, Quick: true, WhileStopped: w.WhileStopped}
 }
 
-// Claim implements Way.
+// Claim implements Source.
 func (Direct) Claim(*pgx.Batch, []*Delivery) func(*Delivery) bool { return AllOurs }
 
-// Settle implements Way.
+// Settle implements Source.
 func (Direct) Settle(s *Settlement, verdicts []Verdict) {
-	if len(s.tx.sent) == 0 { // it may have written nothing, and yet its answer vouches for what it saw
+	if !slices.ContainsFunc(s.tx.requests, func(r request) bool { return r.message != nil }) { // it may have written nothing, and yet its answer vouches for what it saw
 		control.AwaitStandby(&s.Writes)
 	}
 	s.AfterCommit(func() {
@@ -41,7 +44,7 @@ func (Direct) Settle(s *Settlement, verdicts []Verdict) {
 func (w Direct) deliveries(messages []*events.Message) []*Delivery {
 	all := make([]*Delivery, len(messages))
 	for i, m := range messages {
-		all[i] = &Delivery{Message: m, Key: m.Data.Key(), Handler: w.Handler}
+		all[i] = &Delivery{Message: m, Key: text.Key(m.Data.Key()), Handler: w.Handler}
 	}
 	return all
 }
@@ -64,13 +67,14 @@ func (w Direct) Submit(ctx context.Context, p *Pipeline, messages []*events.Mess
 // Transact handles messages in one transaction, all or none.
 func (w Direct) Transact(ctx context.Context, e *Engine, messages []*events.Message) error {
 	if len(messages) == 0 { // the handler still runs, for its SQL and what it emits
-		handle := w.Handler.Handle
+		handle := w.Handler.handle
 		w.Handler = &Handler{Handle: func(ctx context.Context, tx *Tx, _ []*events.Message) error { return handle(ctx, tx, nil) }}
 		messages = []*events.Message{events.New(e.Consumer, nothing{})}
 	}
-	all, err := w.deliveries(messages), errErasure
-	for errors.Is(err, errErasure) { // which comes before the handler has run
-		err = e.newTransaction(w, all, false).run(ctx)
+	all, err := w.deliveries(messages), ErrAgain
+	// These come before the handler has run.
+	for errors.Is(err, ErrAgain) || errors.Is(err, marker.ErrCannotVerify) && e.Guard.BrokersDown() {
+		err = e.Guard.Admitted(ctx, func() error { return e.newTransaction(w, all, plan{}).run(ctx) })
 	}
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return failure.Err

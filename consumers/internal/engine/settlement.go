@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"slices"
 	"time"
@@ -9,32 +10,33 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/rondo/rondo/consumers/internal/loop"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox"
+	"github.com/rondo/rondo/inbox/deadletter"
+	"github.com/rondo/rondo/inbox/parked"
+	"github.com/rondo/rondo/internal/loop"
 	"github.com/rondo/rondo/internal/store/calls"
-	"github.com/rondo/rondo/internal/store/inbox"
-	"github.com/rondo/rondo/internal/store/letters"
-	"github.com/rondo/rondo/internal/store/parked"
+	"github.com/rondo/rondo/internal/text"
 )
 
 // Settlement gathers the engine's writes for a transaction, to make them with its commit.
 type Settlement struct {
-	// Writes takes a way's own statements. They run after the engine's.
+	// Writes takes a source's own statements. They run after those of the inbox, and before the handlers' timers and calls.
 	Writes pgx.Batch
 
-	engine   *Engine
-	tx       *Tx
-	rules    Rules
+	*transaction
 	entries  map[uuid.UUID]inbox.Entry // as they will be
 	added    []inbox.Entry
 	changed  map[uuid.UUID]inbox.Entry
 	parkings []parked.Parking
-	letters  []letters.Letter
+	letters  []deadletter.Letter
+	resolved []uuid.UUID
+	records  []events.Record
 	died     []*events.Message
 }
 
 func newSettlement(t *transaction) *Settlement {
-	return &Settlement{engine: t.engine, tx: &t.tx, rules: t.rules, entries: t.known.inbox, changed: map[uuid.UUID]inbox.Entry{}}
+	return &Settlement{transaction: t, entries: t.triage.inbox, changed: map[uuid.UUID]inbox.Entry{}}
 }
 
 // AfterCommit calls f once the transaction is known to have committed.
@@ -108,13 +110,16 @@ func (s *Settlement) change(entry inbox.Entry) {
 func (s *Settlement) Park(v Verdict) {
 	p := parked.Parking{ID: v.RowID(), Key: v.Key, Type: v.Message.Type, Record: v.Record, Attempts: v.Stored.Attempts}
 	p.Probed = s.rules.Retries == Always
+	if v.BehindLetter {
+		p.Wait = time.Minute // closing the letter ends the wait, unless that races with this
+	}
 	if v.Outcome == Parked {
 		p.Error = v.Cause.Text()
-		s.AfterCommit(func() { s.engine.showIfBlameless(v.Cause) })
+		s.AfterCommit(func() { s.engine.showIfStrained(v.Cause) })
 	}
 	if v.Outcome == Parked && !p.Probed {
 		p.Wait = s.Wait(v)
-		if !v.Cause.Blameless {
+		if !v.Cause.Infrastructure {
 			p.Attempts++
 		}
 	}
@@ -123,8 +128,8 @@ func (s *Settlement) Park(v Verdict) {
 
 // Wait returns how long a message that failed waits for its next try.
 func (s *Settlement) Wait(v Verdict) time.Duration {
-	if v.Cause.Blameless {
-		return s.engine.blamelessWait(v.Delivery)
+	if v.Cause.Infrastructure {
+		return s.engine.strainWait(v.Delivery)
 	}
 	return cmp.Or(v.Cause.After, loop.Backoff(v.Stored.Attempts+1, s.engine.Settings.Backoff, s.engine.Settings.MaxBackoff))
 }
@@ -133,39 +138,85 @@ func (s *Settlement) Wait(v Verdict) time.Duration {
 func (s *Settlement) DeadLetter(v Verdict) {
 	letter := s.engine.letterOf(v)
 	s.letters = append(s.letters, letter)
-	s.tx.out = append(s.tx.out, letterRecord(letter))
+	s.records = append(s.records, letter.OnTopic())
 	if v.Message.Data != nil {
 		s.died = append(s.died, v.Message)
 	}
 }
 
-// EndRedrive resolves a dead letter, or gives it the new failure.
-func (s *Settlement) EndRedrive(v Verdict, worker string) {
-	var failure string
+// EndRedrive resolves a dead letter, or gives it the new failure. CorrectedBy is empty unless a person has changed its record.
+func (s *Settlement) EndRedrive(v Verdict, correctedBy string) {
 	if v.Outcome == Dead {
 		letter := s.engine.letterOf(v)
 		s.letters = append(s.letters, letter)
-		failure = letter.Error
+		deadletter.FailAgain(&s.Writes, letter.ID(), s.engine.Instance.ID, letter.Error)
+		return
 	}
-	letters.EndRedrive(&s.Writes, s.engine.LetterID(v.Delivery), worker, failure)
+	s.resolved = append(s.resolved, s.engine.LetterID(v.Delivery))
+	if correctedBy != "" {
+		v.Cause = &Failure{Err: errCorrected, Class: deadletter.Invalid}
+		decision := deadletter.Decision{Letter: s.engine.letterOf(v), Corrected: true, By: correctedBy, At: time.Now()}
+		s.records = append(s.records, decision.OnTopic())
+	}
+}
+
+// Send has a record of the source's own published.
+func (s *Settlement) Send(record events.Record) { s.records = append(s.records, record) }
+
+// EndCalls removes some requests.
+func (s *Settlement) EndCalls(ids []uuid.UUID, keys, deadKeys []string) {
+	calls.End(&s.Writes, ids, keys, s.engine.UnorderedCalls)
+	calls.Overtake(&s.Writes, deadKeys, s.engine.UnorderedCalls)
 }
 
 // queue adds all the writes to the transaction's last round trip.
-func (s *Settlement) queue(last *pgx.Batch) {
+func (s *Settlement) queue(last *pgx.Batch, verdicts []Verdict) {
 	inbox.Add(last, s.added)
 	inbox.Update(last, slices.Collect(maps.Values(s.changed)))
 	parked.Park(last, s.parkings)
-	letters.Bury(last, s.letters)
-	last.QueuedQueries = append(last.QueuedQueries, s.Writes.QueuedQueries...)
-	calls.Add(last, s.tx.calls)
-	if len(s.tx.out) > 0 {
-		send := s.engine.Outbox.Stage(last, s.tx.out, s.tx.mayBundle)
-		s.tx.committed = slices.Insert(s.tx.committed, 0, send)
+	deadletter.Insert(last, s.letters)
+	deadletter.Resolve(last, s.resolved, s.engine.Instance.ID)
+	for _, v := range verdicts {
+		if v.Outcome == Applied && s.triage.letterKeys[v.Key] && v.FromTopic() && s.engine.AfterDeadLetter != AnyOrder && !s.tx.muted[v.Message] {
+			deadletter.Overtake(last, v.Key, v.Record)
+		}
 	}
-	if len(s.parkings) > 0 {
+	last.QueuedQueries = append(last.QueuedQueries, s.Writes.QueuedQueries...)
+	if s.engine.Journals {
+		s.queueJournal(last, verdicts)
+	}
+	if out := append(s.queueRequests(last), s.records...); len(out) > 0 {
+		send := s.engine.Outbox.Stage(last, out, s.gate)
+		s.tx.requests = slices.Insert(s.tx.requests, 0, request{committed: send})
+	}
+	if len(s.parkings)+len(s.resolved) > 0 {
 		s.AfterCommit(s.engine.WakeRetries)
 	}
-	if len(s.tx.calls) > 0 {
-		s.AfterCommit(s.engine.WakeCalls)
+}
+
+// LetterID returns the id that a delivery has, or would have, as a dead letter.
+func (e *Engine) LetterID(d *Delivery) uuid.UUID {
+	return deadletter.Letter{Consumer: e.Consumer, InboxID: d.RowID()}.ID()
+}
+
+func (e *Engine) letterOf(v Verdict) deadletter.Letter {
+	l := deadletter.Letter{
+		Consumer: e.Consumer, InboxID: v.RowID(), Record: v.Record,
+		Key: v.Key, Type: events.Type(text.Safe(v.Message.Type, 200)),
+		Attempts: v.Stored.Attempts + 1, FirstFailed: v.Stored.Since, WorkerVersion: e.Instance.Version,
+		Class: v.Cause.Class, Error: v.Cause.Text(), Stack: text.SafeLines(v.Cause.Stack, 8000),
 	}
+	if v.Raw && v.Message.Data != nil {
+		l.Decoded, _ = json.Marshal(v.Message.Data) // only an aid, beside the bytes
+	}
+	if v.Message.ID != "" {
+		l.IdempotencyKey = text.Safe(v.Message.Source+" "+v.Message.ID, 500)
+	}
+	if v.Message.Data != nil {
+		e.Annotate(&l, v.Message.Data)
+	}
+	if v.Redact != nil {
+		return v.Redact(l)
+	}
+	return l
 }

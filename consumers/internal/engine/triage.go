@@ -6,8 +6,9 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/store/inbox"
 )
 
 // Outcome is what a transaction did with a delivery. The values are metric labels.
@@ -15,7 +16,7 @@ type Outcome string
 
 // The outcomes.
 const (
-	Ignored   Outcome = "ignored"   // not for this consumer, or taken by another copy
+	Ignored   Outcome = "ignored"   // not for this consumer, or taken by another instance
 	Duplicate Outcome = "duplicate" // the inbox had it
 	Applied   Outcome = "applied"
 	Repeated  Outcome = "repeat" // its effect had happened under another id
@@ -29,55 +30,10 @@ type Verdict struct {
 	*Delivery
 	Outcome Outcome
 	Cause   *Failure
-}
-
-// facts are what the tables say of a batch, under the locks of its keys.
-type facts struct {
-	inbox      map[uuid.UUID]inbox.Entry
-	parkedKeys map[string]bool
-	breakers   map[events.Type]bool // those that are open
-	taken      map[*Delivery]bool   // by another copy
-}
-
-func newFacts() facts {
-	return facts{
-		inbox:      map[uuid.UUID]inbox.Entry{},
-		parkedKeys: map[string]bool{},
-		breakers:   map[events.Type]bool{},
-		taken:      map[*Delivery]bool{},
-	}
-}
-
-// triage gives each delivery a verdict. Those to be handled count as Applied until they prove otherwise. It does no I/O.
-func triage(batch []*Delivery, known facts, rules Rules, budget config.Worker) []Verdict {
-	verdicts := make([]Verdict, len(batch))
-	inBatch := make(map[uuid.UUID]bool, len(batch))
-	waiting := map[string]bool{} // keys with a message that this batch leaves waiting
-	for i, d := range batch {
-		v := Verdict{Delivery: d, Outcome: Applied, Cause: d.cause()}
-		switch {
-		case !d.ForConsumer() || known.taken[d]:
-			v.Outcome = Ignored
-		case !rules.Unrecorded && (inBatch[d.ID] || rules.doneAlready(d, known)):
-			v.Outcome = Duplicate
-		case d.Flaw != nil && d.Flaw.Final: // no wait can mend it, so it need not keep its place
-			v.Outcome = Dead
-		case waiting[d.Key] || rules.mustWait(d, known):
-			v.Outcome = Held
-		case v.Cause != nil && rules.givesUp(v, budget):
-			v.Outcome = Dead
-		case v.Cause != nil:
-			v.Outcome = Parked
-		}
-		if v.Outcome != Ignored {
-			inBatch[d.ID] = true
-		}
-		if v.waits() && !rules.Unordered {
-			waiting[d.Key] = true
-		}
-		verdicts[i] = v
-	}
-	return verdicts
+	// BehindLetter says that it is held for a dead letter of its key.
+	BehindLetter bool
+	// why is what its handler said of a repeat.
+	why error
 }
 
 // Handled reports whether its handler took it.
@@ -85,22 +41,113 @@ func (v Verdict) Handled() bool { return v.Outcome == Applied || v.Outcome == Re
 
 func (v Verdict) waits() bool { return v.Outcome == Held || v.Outcome == Parked }
 
-func (r Rules) doneAlready(d *Delivery, known facts) bool {
-	entry, seen := known.inbox[d.ID]
-	return seen && (r.Retakes == nil || !r.Retakes(d, entry))
+// triage gives a batch's deliveries their verdicts, in order. It does no I/O.
+type triage struct {
+	rules  Rules
+	budget config.Worker
+	// holdsKeys says that a dead letter holds up its key.
+	holdsKeys bool
+
+	// These are what the tables say of the batch, under the locks of its keys.
+	inbox      map[uuid.UUID]inbox.Entry
+	parkedKeys map[string]bool
+	letterKeys map[string]bool
+	breakers   map[events.Type]bool // those that are open
+
+	inBatch map[uuid.UUID]bool
+	waiting map[string]bool // keys with a message that this batch leaves waiting
+	// streaks counts each type's new messages that have failed in a row, and tripped has the error that opened a breaker.
+	streaks map[events.Type]int
+	tripped map[events.Type]string
 }
 
-func (r Rules) mustWait(d *Delivery, known facts) bool {
-	behindItsKey := known.parkedKeys[d.Key] && !r.PassesParked
-	underBreaker := known.breakers[d.Message.Type] && !r.PassesBreaker
+func newTriage(rules Rules, budget config.Worker, size int) *triage {
+	return &triage{
+		rules: rules, budget: budget,
+		inbox: map[uuid.UUID]inbox.Entry{}, parkedKeys: map[string]bool{}, letterKeys: map[string]bool{}, breakers: map[events.Type]bool{},
+		inBatch: make(map[uuid.UUID]bool, size), waiting: map[string]bool{}, streaks: map[events.Type]int{}, tripped: map[events.Type]string{},
+	}
+}
+
+// judge returns the verdict on the next delivery. One that is to be handled counts as Applied until it proves otherwise.
+func (t *triage) judge(d *Delivery, ours bool) Verdict {
+	if _, seen := t.inbox[d.FormerID]; seen && d.FormerID != uuid.Nil && !d.wasStored() {
+		d.ID = d.FormerID
+	}
+	v := Verdict{Delivery: d, Outcome: Applied, Cause: d.cause()}
+	switch {
+	case !d.ForConsumer() || !ours:
+		v.Outcome = Ignored
+		return v
+	case !t.rules.Unrecorded && (t.inBatch[d.ID] || t.doneAlready(d)):
+		v.Outcome = Duplicate
+	case d.Unusable != nil && d.Unusable.Final: // no wait can mend it, so it need not keep its place
+		v.Outcome = Dead
+	case t.holdsKeys && t.letterKeys[d.Key] && !t.rules.PassesLetters:
+		v.Outcome, v.BehindLetter = Held, true
+	case t.waiting[d.Key] || t.mustWait(d):
+		v.Outcome = Held
+	case v.Cause != nil:
+		v = t.failed(v, v.Cause)
+	}
+	t.inBatch[d.ID] = true
+	return v
+}
+
+// failed returns the verdict on a delivery whose handler has failed.
+func (t *triage) failed(v Verdict, cause *Failure) Verdict {
+	v.Outcome, v.Cause = Parked, cause
+	if t.givesUp(v) {
+		v.Outcome = Dead
+	}
+	return v
+}
+
+// note takes in a final verdict, which bears on the deliveries after it.
+func (t *triage) note(v Verdict) {
+	if v.waits() && !t.rules.Unordered {
+		t.waiting[v.Key] = true
+	}
+	if v.Outcome == Dead && !t.rules.Unrecorded {
+		t.letterKeys[v.Key] = true
+	}
+	kind := v.Message.Type
+	switch {
+	case t.rules.Unrecorded || t.budget.BreakerFailures == 0:
+	case v.Handled():
+		if t.streaks[kind] > 0 {
+			t.streaks[kind] = 0
+		}
+	case v.handlerFailed() && !v.wasStored(): // or the poison that a breaker held would open it again and again
+		t.streaks[kind]++
+		if t.streaks[kind] >= t.budget.BreakerFailures {
+			t.breakers[kind], t.tripped[kind], t.streaks[kind] = true, v.Cause.Text(), 0
+		}
+	}
+}
+
+// handlerFailed is false for a flood of invalid or contradictory messages, which says nothing about this deploy.
+func (v Verdict) handlerFailed() bool {
+	recorded := v.Outcome == Parked || v.Outcome == Dead
+	return recorded && v.failure != nil && v.failure.Class != deadletter.Contradiction
+}
+
+func (t *triage) doneAlready(d *Delivery) bool {
+	entry, seen := t.inbox[d.ID]
+	return seen && (t.rules.Retakes == nil || !t.rules.Retakes(d, entry))
+}
+
+func (t *triage) mustWait(d *Delivery) bool {
+	behindItsKey := t.parkedKeys[d.Key] && !t.rules.PassesParked
+	underBreaker := t.breakers[d.Message.Type] && !t.rules.PassesBreaker
 	return behindItsKey || underBreaker
 }
 
-func (r Rules) givesUp(v Verdict, budget config.Worker) bool {
-	if v.Cause.Blameless {
+func (t *triage) givesUp(v Verdict) bool {
+	if v.Cause.Infrastructure {
 		return false
 	}
-	switch r.Retries {
+	switch t.rules.Retries {
 	case Never:
 		return true
 	case Always:
@@ -108,7 +155,7 @@ func (r Rules) givesUp(v Verdict, budget config.Worker) bool {
 	case UnlessFinal:
 		return v.Cause.Final
 	default:
-		allowed := cmp.Or(budget.AttemptsByType[string(v.Message.Type)], budget.Attempts)
+		allowed := cmp.Or(t.budget.AttemptsByType[string(v.Message.Type)], t.budget.Attempts)
 		return v.Cause.Final || v.Stored.Attempts+1 >= allowed
 	}
 }

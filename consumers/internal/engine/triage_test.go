@@ -8,8 +8,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/store/inbox"
 )
 
 // A charge has three attempts, and a refund ten.
@@ -23,8 +23,14 @@ var budget = config.Worker{Attempts: 3, AttemptsByType: map[string]int{string(re
 var (
 	mishap      = &Failure{Err: errors.New("the handler failed")}
 	refused     = &Failure{Err: errors.New("no retry can cure it"), Final: true}
-	serverLimit = &Failure{Err: errors.New("the statement timed out"), Blameless: true}
+	serverLimit = &Failure{Err: errors.New("the statement timed out"), Infrastructure: true}
 )
+
+// facts is what a story's tables say.
+type facts struct {
+	*triage
+	taken map[*Delivery]bool
+}
 
 // circumstance is something that is true of a delivery, or that the tables say of it.
 type circumstance func(*Delivery, facts)
@@ -45,7 +51,7 @@ func message(name string, circumstances ...circumstance) arrival {
 }
 
 func isRefund(d *Delivery, _ facts)        { d.Message.Type = refund }
-func undecodable(d *Delivery, _ facts)     { d.Flaw = refused }
+func undecodable(d *Delivery, _ facts)     { d.Unusable = refused }
 func forOthers(d *Delivery, _ facts)       { d.ID, d.Handler = uuid.Nil, nil }
 func withoutID(d *Delivery, _ facts)       { d.ID = uuid.Nil }
 func keyIsParked(d *Delivery, f facts)     { f.parkedKeys[d.Key] = true }
@@ -77,13 +83,15 @@ func batchOf(arrivals ...arrival) []arrival { return arrivals }
 func tell(t *testing.T, stories []story) {
 	for _, s := range stories {
 		t.Run(s.name, func(t *testing.T) {
-			known := newFacts()
+			known := facts{newTriage(s.rules, budget, len(s.batch)), map[*Delivery]bool{}}
 			var batch []*Delivery
 			for _, arrive := range s.batch {
 				batch = append(batch, arrive(known))
 			}
 			var outcomes []string
-			for _, v := range triage(batch, known, s.rules, budget) {
+			for _, d := range batch {
+				v := known.judge(d, !known.taken[d])
+				known.note(v)
 				outcomes = append(outcomes, string(v.Outcome))
 				if (v.Outcome == Parked || v.Outcome == Dead) && v.Cause == nil {
 					t.Errorf("a message is %s without a cause", v.Outcome)
@@ -181,14 +189,14 @@ func TestTriageKeepsEachKeysOrder(t *testing.T) {
 		batch: batchOf(message("a1", keyIsParked, breakerIsOpen)),
 		want:  "applied",
 	}, {
-		name:  "an unordered way goes on after a failure",
+		name:  "an unordered source goes on after a failure",
 		rules: Rules{Unordered: true},
 		batch: batchOf(message("a1", fails(1, mishap)), message("a2")),
 		want:  "parked applied",
 	}})
 }
 
-func TestTriageGivesUpOnlyAsItsWaySays(t *testing.T) {
+func TestTriageGivesUpOnlyAsItsSourceSays(t *testing.T) {
 	failures := batchOf(
 		message("a1", fails(1, mishap)),
 		message("b1", fails(99, mishap)),

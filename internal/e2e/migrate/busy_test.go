@@ -12,8 +12,8 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kadm"
 
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/rig/stripe"
+	"github.com/rondo/rondo/internal/testkit"
+	"github.com/rondo/rondo/internal/testkit/stripe"
 )
 
 // leaveWorkInEveryQueue runs a release's binaries through a bad day, and stops them in the middle of it.
@@ -55,13 +55,13 @@ func leaveWorkInEveryQueue(s *shop, bin string) {
 	s.sql(`DROP FUNCTION public.refuse, public.keep CASCADE`)
 
 	for _, rows := range []string{
-		`rondo_order.outbox WHERE retry_at IS NULL`, `rondo_order.outbox WHERE retry_at IS NOT NULL`,
+		`rondo_order.rondo_outbox WHERE retry_at IS NULL`, `rondo_order.rondo_outbox WHERE retry_at IS NOT NULL`,
 		`rondo_order.orders WHERE status = 'PENDING' AND deadline < now()`,
 		`rondo_order.orders WHERE refunding`, `rondo_order.orders WHERE content IS NULL AND order_id = 'archived'`,
-		`rondo_inventory.parked`, `rondo_notify.breakers`, `rondo_inventory.dead_letters WHERE redrive_at IS NOT NULL`,
-		`rondo_payment.replays WHERE state = 'RUNNING'`, `rondo_payment.calls`, `rondo_notify.calls`,
-		`rondo_inventory.outbox WHERE topic = '(bundle)'`, `rondo_order.rondo_erased`,
-		`rondo_fraud.calls`, `rondo_dispatch.rondo_timers`, `rondo_dispatch.rondo_journal`,
+		`rondo_inventory.rondo_parked`, `rondo_notify.rondo_breakers`, `rondo_inventory.rondo_dead_letters WHERE redrive_at IS NOT NULL`,
+		`rondo_payment.rondo_replays WHERE state = 'RUNNING'`, `rondo_payment.rondo_calls`, `rondo_notify.rondo_calls`,
+		`rondo_inventory.rondo_outbox WHERE topic = '(bundle)'`, `rondo_order.rondo_erased`,
+		`rondo_fraud.rondo_calls`, `rondo_dispatch.rondo_timers`, `rondo_dispatch.rondo_journal`,
 	} {
 		s.await(`SELECT EXISTS (SELECT FROM `+rows+`)`, "t")
 	}
@@ -113,8 +113,8 @@ func (v version) makeDeadLetters() {
 	const deposit = `{"reference": "typo", "customer_id": "rich", "currency": "GBP", "amount": "%s"}`
 	v.produce("rondo.payment.commands", message("rondo.payment.deposit", "rich", fmt.Sprintf(deposit, "seven")))
 	v.produce("rondo.payment.commands", record{Key: "garbage", Value: "not a message"})
-	v.await(`SELECT count(*) FROM rondo_payment.dead_letters`, "2")
-	typo := v.sql(`SELECT id FROM rondo_payment.dead_letters WHERE key = 'rich'`)
+	v.await(`SELECT count(*) FROM rondo_payment.rondo_dead_letters`, "2")
+	typo := v.sql(`SELECT id FROM rondo_payment.rondo_dead_letters WHERE key = 'rich'`)
 	v.rondo("dlq redrive --by ann --wait " + typo + " --payload " + v.file(fmt.Sprintf(deposit, "7")))
 	v.rondo("dlq abandon --by ann --consumer payment --reason garbage --execute")
 }
@@ -123,11 +123,11 @@ func (v version) leaveCallsAndARefund() {
 	v.place("refunding", "rich", "--wait")
 	v.refuse("UPDATE", "rondo_payment.payments", `NEW.order_id = 'refunding'`)
 	v.rondo("order return refunding --ref waiting --line mug=1 --restock")
-	v.await(`SELECT key FROM rondo_payment.parked`, "refunding")
+	v.await(`SELECT key FROM rondo_payment.rondo_parked`, "refunding")
 
 	v.stripe.Inject(func(stripe.Action) stripe.Fault { return stripe.Fault{Refuse: http.StatusServiceUnavailable} })
 	v.place("card", "guest", "--card-customer cus_1 --card-payment-method pm_visa")
-	v.await(`SELECT key FROM rondo_payment.calls WHERE last_error <> ''`, "card")
+	v.await(`SELECT key FROM rondo_payment.rondo_calls WHERE last_error <> ''`, "card")
 }
 
 func (v version) eraseACustomer() {
@@ -147,7 +147,7 @@ func (v version) useWarehouses() {
 }
 
 // openCases leaves a dashboard refund open, and closes a lost dispute.
-func (v version) openCases(payment *rig.Process) {
+func (v version) openCases(payment *testkit.Process) {
 	for _, id := range []string{"disputed", "goodwill"} {
 		v.stripe.Authorise("pi_"+id, 1000, "gbp")
 		v.place(id, "guest", "--wait --card-payment-intent pi_"+id)
@@ -164,9 +164,9 @@ func (v version) openCases(payment *rig.Process) {
 }
 
 // leaveOrdersAtSteps ends an order worker, runs others with routes, and returns the workers that are then running.
-func (v version) leaveOrdersAtSteps(order *rig.Process) (workers []*rig.Process) {
+func (v version) leaveOrdersAtSteps(order *testkit.Process) (workers []*testkit.Process) {
 	for _, step := range steps {
-		_, err := rig.Output(v.forStep(step).Command(v.Context(), "step-worker", "migrate"))
+		_, err := testkit.Output(v.forStep(step).Command(v.Context(), "step-worker", "migrate"))
 		check(v.T, err)
 		workers = append(workers, v.forStep(step).start("step"))
 	}
@@ -185,7 +185,7 @@ func (v version) leaveOrdersAtSteps(order *rig.Process) (workers []*rig.Process)
 	atDispatch("at-dispatch")
 	v.endpointDown.Store(true)
 	v.place("at-fraud", "crook", "")
-	v.await(`SELECT key FROM rondo_fraud.calls WHERE last_error <> ''`, "at-fraud")
+	v.await(`SELECT key FROM rondo_fraud.rondo_calls WHERE last_error <> ''`, "at-fraud")
 	reroute("inventory,payment,dispatch:1h")
 	atDispatch("step-overdue")
 	reroute("inventory,payment")
@@ -201,12 +201,12 @@ func (v version) leaveABundle() {
 	}
 	v.rondo("order import " + v.file(file))
 	v.await(`SELECT count(*) FROM rondo_order.orders WHERE order_id LIKE 'bulk-%'`, fmt.Sprint(orders))
-	v.await(`SELECT count(*) FROM rondo_order.outbox WHERE retry_at IS NULL`, "0")
+	v.await(`SELECT count(*) FROM rondo_order.rondo_outbox WHERE retry_at IS NULL`, "0")
 	v.sql(`CREATE FUNCTION public.keep() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'kept'; END $$;
-		CREATE TRIGGER keep BEFORE UPDATE OR DELETE ON rondo_inventory.outbox FOR EACH ROW EXECUTE FUNCTION public.keep()`)
+		CREATE TRIGGER keep BEFORE UPDATE OR DELETE ON rondo_inventory.rondo_outbox FOR EACH ROW EXECUTE FUNCTION public.keep()`)
 	v.limitRecords("rondo.inventory.events", "100")
 	worker := v.start("inventory")
-	v.await(`SELECT count(*) FROM rondo_inventory.outbox WHERE topic = '(bundle)'`, "1")
+	v.await(`SELECT count(*) FROM rondo_inventory.rondo_outbox WHERE topic = '(bundle)'`, "1")
 	worker.End(syscall.SIGTERM)
 }
 
@@ -219,34 +219,34 @@ func (v version) limitRecords(topic, bytes string) {
 func (v version) setARowAside() {
 	v.limitRecords("rondo.order.events", "3000")
 	v.place("large", "rich", strings.Repeat("--line mug=1@0.01 ", 80))
-	v.await(`SELECT count(*) FROM rondo_order.outbox WHERE retry_at IS NOT NULL`, "1")
+	v.await(`SELECT count(*) FROM rondo_order.rondo_outbox WHERE retry_at IS NOT NULL`, "1")
 }
 
 // openABreaker starts a notify worker whose first notices all fail.
-func (v version) openABreaker() *rig.Process {
+func (v version) openABreaker() *testkit.Process {
 	v.refuse("INSERT", "rondo_notify.notices", `NEW.order_id LIKE 'untold-%'`)
 	worker := v.start("notify", "RONDO_BREAKER_FAILURES=2")
 	for _, id := range []string{"untold-1", "untold-2", "untold-3"} {
 		v.place(id, "rich", "--wait")
 	}
-	v.await(`SELECT count(*) FROM rondo_notify.parked`, "3")
+	v.await(`SELECT count(*) FROM rondo_notify.rondo_parked`, "3")
 	return worker
 }
 
 // parkOrders starts an inventory worker whose first reservations fail.
-func (v version) parkOrders() *rig.Process {
+func (v version) parkOrders() *testkit.Process {
 	v.refuse("INSERT", "rondo_inventory.reservations", `NEW.order_id LIKE 'parked-%'`)
 	worker := v.start("inventory")
 	for _, id := range []string{"parked-1", "parked-2", "parked-3"} {
 		v.place(id, "rich", "")
 	}
-	v.await(`SELECT count(*) FROM rondo_inventory.parked`, "3")
+	v.await(`SELECT count(*) FROM rondo_inventory.rondo_parked`, "3")
 	return worker
 }
 
 // leaveOutboxRows places orders through the API while the broker is out of reach.
 func (v version) leaveOutboxRows() {
-	gone := must(rig.NewProxy(0, v.Brokers[0]))
+	gone := must(testkit.NewProxy(0, v.Brokers[0]))
 	gone.Close()
 	placeWith := func(id string, env ...string) {
 		worker := v.start("order", append(env, "RONDO_KAFKA_BROKERS="+gone.Addr())...)

@@ -9,13 +9,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // A release's database has work waiting in every queue. Today's binaries must bring it to the end that the
 // release's own did, and on the way give every field, route and metric that those gave.
 func TestReleasedDatabaseOpensWholeAndReadsTheSame(t *testing.T) {
-	forEachRelease(t, func(t *testing.T, r rig.Release) {
+	forEachRelease(t, func(t *testing.T, r testkit.Release) {
 		seen, outcome := takeOver(t, r, today())
 		stillThere(t, recorded(r, "fields.txt"), seen.fields)
 		stillThere(t, recorded(r, "routes.txt"), seen.routes)
@@ -27,7 +27,7 @@ func TestReleasedDatabaseOpensWholeAndReadsTheSame(t *testing.T) {
 }
 
 // takeOver has some binaries open a recorded shop, look at it, finish its work, and look again.
-func takeOver(t *testing.T, r rig.Release, bin string) (seen *survey, outcome []string) {
+func takeOver(t *testing.T, r testkit.Release, bin string) (seen *survey, outcome []string) {
 	s := newShop(t)
 	s.restore(r)
 	v := s.version(bin)
@@ -35,7 +35,7 @@ func takeOver(t *testing.T, r rig.Release, bin string) (seen *survey, outcome []
 	if routed {
 		v.Env = append(v.Env, "RONDO_ORDER_ROUTE=inventory,payment")
 		for _, step := range steps {
-			_, err := rig.Output(v.forStep(step).Command(t.Context(), "step-worker", "migrate"))
+			_, err := testkit.Output(v.forStep(step).Command(t.Context(), "step-worker", "migrate"))
 			check(t, err)
 		}
 	}
@@ -49,7 +49,7 @@ func takeOver(t *testing.T, r rig.Release, bin string) (seen *survey, outcome []
 	seen.reconciler()
 
 	// The order worker starts alone, so that no answer can race the deadline of the overdue order.
-	workers := []*rig.Process{v.start("order")}
+	workers := []*testkit.Process{v.start("order")}
 	s.await(`SELECT reason FROM rondo_order.orders WHERE order_id = 'overdue'`, "timed_out")
 	for _, service := range services[1:] {
 		workers = append(workers, v.start(service, "RONDO_API_TOKEN="+apiToken))
@@ -63,7 +63,7 @@ func takeOver(t *testing.T, r rig.Release, bin string) (seen *survey, outcome []
 	}
 	seen.command("dlq redrive --order stuck --execute --wait --json")
 	seen.command("replay --consumer order --from-beginning --execute --wait --json")
-	s.await(`SELECT state FROM rondo_payment.replays`, "DONE")
+	s.await(`SELECT state FROM rondo_payment.rondo_replays`, "DONE")
 	v.drain()
 	v.rondo("reconcile")
 	v.rondo("status")
@@ -84,7 +84,7 @@ func takeOver(t *testing.T, r rig.Release, bin string) (seen *survey, outcome []
 }
 
 // sendAgainUnderNewIDs takes commands past the inbox, to the guards that the release stored.
-func (v version) sendAgainUnderNewIDs(r rig.Release) {
+func (v version) sendAgainUnderNewIDs(r testkit.Release) {
 	before := v.outcome()
 	for topic, records := range recordedCluster(r).Topics {
 		for _, one := range records {

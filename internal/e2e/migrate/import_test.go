@@ -59,7 +59,7 @@ func importAgain(s *shop, released string) {
 	}
 	unchanged("again")
 	// Once the inboxes are pruned, only the content tells an order from a conflicting one.
-	s.sql(`TRUNCATE rondo_order.inbox, rondo_inventory.inbox, rondo_payment.inbox`)
+	s.sql(`TRUNCATE rondo_order.rondo_inbox, rondo_inventory.rondo_inbox, rondo_payment.rondo_inbox`)
 	unchanged("after the inboxes were pruned")
 	now.rondo("reconcile")
 	now.rondo("status")
@@ -83,9 +83,9 @@ func (s *shop) books() []string {
 		`SELECT reference, sku, change FROM rondo_inventory.stock_movements`,
 		`SELECT currency, balance FROM rondo_payment.accounts`,
 		`SELECT id, reference, amount FROM rondo_payment.ledger`,
-		`SELECT key, last_error FROM rondo_order.dead_letters`,
-		`SELECT key, last_error FROM rondo_inventory.dead_letters`,
-		`SELECT key, last_error FROM rondo_payment.dead_letters`,
+		`SELECT key, last_error FROM rondo_order.rondo_dead_letters`,
+		`SELECT key, last_error FROM rondo_inventory.rondo_dead_letters`,
+		`SELECT key, last_error FROM rondo_payment.rondo_dead_letters`,
 	} {
 		rows = append(rows, strings.Split(s.sql(query+` ORDER BY 1, 2`), ", ")...)
 	}

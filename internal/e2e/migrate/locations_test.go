@@ -4,13 +4,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 func TestFirstReleasesStockIsAtTheDefaultLocation(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
-	s.restore(must(rig.Releases())[0])
+	s.restore(must(testkit.Releases())[0])
 	const counters = `SELECT string_agg(concat_ws(' ', sku, available, reserved, sold, removed), ', ' ORDER BY sku) FROM rondo_inventory.`
 	stored := s.sql(counters + `stock`)
 	v := s.version(today())

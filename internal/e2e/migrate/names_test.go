@@ -10,24 +10,24 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 func TestReleasedCommandsAndFlagsAreStillThere(t *testing.T) {
-	forEachRelease(t, func(t *testing.T, r rig.Release) {
+	forEachRelease(t, func(t *testing.T, r testkit.Release) {
 		stillThere(t, recorded(r, "commands.txt"), commands(t, today()))
 	})
 }
 
 func TestReleasedVariablesAreStillThere(t *testing.T) {
-	forEachRelease(t, func(t *testing.T, r rig.Release) {
+	forEachRelease(t, func(t *testing.T, r testkit.Release) {
 		stillThere(t, recorded(r, "variables.txt"), variables(t, today()))
 	})
 }
 
 func TestReleasedMigrationsAreUnchanged(t *testing.T) {
-	forEachRelease(t, func(t *testing.T, r rig.Release) {
-		stillThere(t, recorded(r, "migrations.txt"), migrations(rig.Root()))
+	forEachRelease(t, func(t *testing.T, r testkit.Release) {
+		stillThere(t, recorded(r, "migrations.txt"), migrations(testkit.Root()))
 	})
 }
 
@@ -41,7 +41,7 @@ var (
 
 func help(t *testing.T, bin, command string) string {
 	words := strings.Fields(command + " --help")
-	text, err := rig.Output(rig.Deployment{Bin: bin}.Command(t.Context(), words[0], words[1:]...))
+	text, err := testkit.Output(testkit.Deployment{Bin: bin}.Command(t.Context(), words[0], words[1:]...))
 	check(t, err)
 	return text
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 var commit = flag.String("commit", "", "the tag or commit that was released")
@@ -60,14 +60,14 @@ func TestRecord(t *testing.T) {
 	write("release.json", indented(r))
 }
 
-func nextRelease(t *testing.T) rig.Release {
+func nextRelease(t *testing.T) testkit.Release {
 	if *commit == "" {
 		t.Fatal("name the release with -commit")
 	}
-	hash, err := rig.Git(t.Context(), "rev-parse", "--verify", "--end-of-options", *commit+"^{commit}")
+	hash, err := testkit.Git(t.Context(), "rev-parse", "--verify", "--end-of-options", *commit+"^{commit}")
 	check(t, err)
-	earlier := must(rig.Releases())
-	next := rig.Release{Number: len(earlier) + 1, Commit: strings.TrimSpace(hash)}
+	earlier := must(testkit.Releases())
+	next := testkit.Release{Number: len(earlier) + 1, Commit: strings.TrimSpace(hash)}
 	for _, r := range earlier {
 		if r.Commit == next.Commit {
 			t.Fatalf("%s is recorded already, as release %d", *commit, r.Number)
@@ -76,7 +76,7 @@ func nextRelease(t *testing.T) rig.Release {
 	return next
 }
 
-func indented[T cluster | rig.Release](value T) []byte {
+func indented[T cluster | testkit.Release](value T) []byte {
 	return append(must(json.MarshalIndent(value, "", " ")), '\n')
 }
 
@@ -84,7 +84,7 @@ func indented[T cluster | rig.Release](value T) []byte {
 func sampleMessages(t *testing.T, source string) (all []string) {
 	test := exec.CommandContext(t.Context(), "go", "test", "./events", "-v", "-run", "TestSamplesReadTheSameInBothModes")
 	test.Dir = source
-	output, err := rig.Output(test)
+	output, err := testkit.Output(test)
 	check(t, err)
 	for _, line := range lines(output) {
 		if _, message, found := strings.Cut(line, "record: "); found {
@@ -98,7 +98,7 @@ func sampleMessages(t *testing.T, source string) (all []string) {
 var serverSpecific = regexp.MustCompile(`(?m)^((--|SET |\\|SELECT pg_catalog.set_config).*)?\n`)
 
 func (s *shop) dumpDatabase() []byte {
-	dump, err := rig.Output(exec.CommandContext(s.Context(), filepath.Join(s.Postgres.Bin, "pg_dump"),
+	dump, err := testkit.Output(exec.CommandContext(s.Context(), filepath.Join(s.Postgres.Bin, "pg_dump"),
 		"--inserts", "--no-owner", "--no-privileges", s.Postgres.URL))
 	check(s.T, err)
 	return []byte(serverSpecific.ReplaceAllString(dump, ""))

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // scratch holds what the tests build.
@@ -29,9 +29,9 @@ func TestMain(m *testing.M) {
 
 // today returns the folder of the binaries of this checkout.
 var today = sync.OnceValue(func() string {
-	sourceFiles(rig.Root()) // so that the test cache sees a change to any of them
+	sourceFiles(testkit.Root()) // so that the test cache sees a change to any of them
 	bin := filepath.Join(scratch, "today")
-	if err := rig.Build(context.Background(), bin); err != nil {
+	if err := testkit.Build(context.Background(), bin); err != nil {
 		panic(err)
 	}
 	return bin
@@ -53,9 +53,9 @@ func sourceFiles(root string) (all []string) {
 }
 
 // forEachRelease runs a test for each release, in parallel.
-func forEachRelease(t *testing.T, test func(*testing.T, rig.Release)) {
+func forEachRelease(t *testing.T, test func(*testing.T, testkit.Release)) {
 	t.Parallel()
-	for _, r := range must(rig.Releases()) {
+	for _, r := range must(testkit.Releases()) {
 		t.Run(strconv.Itoa(r.Number), func(t *testing.T) {
 			t.Parallel()
 			test(t, r)
@@ -64,7 +64,7 @@ func forEachRelease(t *testing.T, test func(*testing.T, rig.Release)) {
 }
 
 // recorded returns the lines of one of a release's records.
-func recorded(r rig.Release, file string) []string {
+func recorded(r testkit.Release, file string) []string {
 	return lines(string(must(os.ReadFile(r.Path(file)))))
 }
 

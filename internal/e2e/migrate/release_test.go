@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // TestRelease builds each released commit, and runs it against today's code.
 func TestRelease(t *testing.T) {
-	forEachRelease(t, func(t *testing.T, r rig.Release) {
+	forEachRelease(t, func(t *testing.T, r testkit.Release) {
 		source, released := t.TempDir(), t.TempDir()
 		check(t, r.Build(t.Context(), source, released))
 		buildTill(t, source, released)
@@ -28,7 +28,7 @@ func TestRelease(t *testing.T) {
 		run("today's rondo operates a program built on it", func(t *testing.T) { operateTill(newShop(t), released) })
 		run("importing its files again changes nothing", func(t *testing.T) { importAgain(newShop(t), released) })
 		run("its migrations are unchanged", func(t *testing.T) {
-			stillThere(t, migrations(source), migrations(rig.Root()))
+			stillThere(t, migrations(source), migrations(testkit.Root()))
 		})
 	})
 }
@@ -36,16 +36,16 @@ func TestRelease(t *testing.T) {
 // buildTill compiles a user's program on the Rondo in the folder source.
 func buildTill(t *testing.T, source, bin string) {
 	const folder = "./internal/e2e/migrate/testdata/till-worker"
-	if source != rig.Root() {
+	if source != testkit.Root() {
 		check(t, os.RemoveAll(filepath.Join(source, folder)))
-		check(t, os.CopyFS(filepath.Join(source, folder), os.DirFS(filepath.Join(rig.Root(), folder))))
+		check(t, os.CopyFS(filepath.Join(source, folder), os.DirFS(filepath.Join(testkit.Root(), folder))))
 	}
-	check(t, rig.BuildFrom(t.Context(), source, folder, bin))
+	check(t, testkit.BuildFrom(t.Context(), source, folder, bin))
 }
 
 // Each record must be as it was first committed, wherever it was then.
 func TestReleaseRecordsAreUnchanged(t *testing.T) {
-	for _, r := range must(rig.Releases()) {
+	for _, r := range must(testkit.Releases()) {
 		for _, path := range must(filepath.Glob(r.Path("*"))) {
 			history := strings.Fields(git(t, "log", "--follow", "--find-renames=100%", "--diff-filter=AC", "--name-only", "--format=%H", "--", path))
 			if len(history) < 2 {
@@ -60,7 +60,7 @@ func TestReleaseRecordsAreUnchanged(t *testing.T) {
 
 func git(t *testing.T, args ...string) string {
 	t.Helper()
-	output, err := rig.Git(t.Context(), args...)
+	output, err := testkit.Git(t.Context(), args...)
 	check(t, err)
 	return output
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // cluster is what the broker held when a database was recorded. Every topic has one partition.
@@ -36,7 +36,7 @@ func (r record) header(name string) string {
 	return ""
 }
 
-func recordedCluster(r rig.Release) (c cluster) {
+func recordedCluster(r testkit.Release) (c cluster) {
 	err := json.Unmarshal(must(os.ReadFile(r.Path("cluster.json"))), &c)
 	return must(c, err)
 }
@@ -45,7 +45,7 @@ func recordedCluster(r rig.Release) (c cluster) {
 const downtime = 2 * time.Hour
 
 // restore fills the database and the broker from a release's records.
-func (s *shop) restore(r rig.Release) {
+func (s *shop) restore(r testkit.Release) {
 	s.sql(string(must(os.ReadFile(r.Path("database.sql")))))
 	s.shiftTimes(time.Since(r.Recorded) - downtime)
 

@@ -21,11 +21,11 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/rig/endpoint"
-	"github.com/rondo/rondo/internal/lab/rig/stripe"
-	"github.com/rondo/rondo/internal/lab/rig/webhook"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
+	"github.com/rondo/rondo/internal/testkit"
+	"github.com/rondo/rondo/internal/testkit/endpoint"
+	"github.com/rondo/rondo/internal/testkit/stripe"
+	"github.com/rondo/rondo/internal/testkit/webhook"
 )
 
 var services = []string{"order", "inventory", "payment", "notify"}
@@ -39,7 +39,7 @@ var patience = flag.Duration("patience", 2*time.Minute, "how long a test waits f
 // The tests here know the product only by its binaries and its released tables.
 type shop struct {
 	*testing.T
-	*stack.Stack
+	*localstack.Stack
 	db           *pgx.Conn
 	kafka        *kgo.Client
 	stripe       *stripe.Server
@@ -50,7 +50,7 @@ type shop struct {
 }
 
 func newShop(t *testing.T) *shop {
-	s := &shop{T: t, Stack: must(stack.StartTemporary(context.Background()))}
+	s := &shop{T: t, Stack: must(localstack.StartTemporary(context.Background()))}
 	t.Cleanup(s.Stop)
 	s.db = must(pgx.Connect(t.Context(), s.Postgres.URL))
 	t.Cleanup(func() { s.db.Close(context.Background()) })
@@ -100,7 +100,7 @@ func (s *shop) await(query, want string) {
 // until waits for a look to find nothing wrong.
 func (s *shop) until(what string, look func() error) {
 	s.Helper()
-	check(s.T, rig.Until(s.Context(), *patience, what, func() (bool, error) { return true, look() }))
+	check(s.T, testkit.Until(s.Context(), *patience, what, func() (bool, error) { return true, look() }))
 }
 
 // notices returns what the webhook has taken, each once.
@@ -122,7 +122,7 @@ func (s *shop) file(content string) string {
 // version is the binaries of one version of Rondo, aimed at a shop.
 type version struct {
 	*shop
-	rig.Deployment
+	testkit.Deployment
 }
 
 func (s *shop) version(bin string, env ...string) version {
@@ -131,7 +131,7 @@ func (s *shop) version(bin string, env ...string) version {
 		"RONDO_STRIPE_URL=" + s.stripe.URL, "RONDO_STRIPE_KEY=" + stripe.Key, "RONDO_STRIPE_WEBHOOK_SECRET=" + stripe.WebhookSecret,
 		"RONDO_WEBHOOK_URL=" + s.webhook.URL, "RONDO_WEBHOOK_SECRET=" + webhook.Secret,
 	}
-	return version{s, rig.Deployment{Bin: bin, Logs: s.TempDir(), Env: slices.Concat(servers, env)}}
+	return version{s, testkit.Deployment{Bin: bin, Logs: s.TempDir(), Env: slices.Concat(servers, env)}}
 }
 
 // forStep returns the version with the settings of one of the steps.
@@ -155,19 +155,19 @@ func (v version) rondo(line string) string {
 func (v version) report(line string) string {
 	v.Helper()
 	cmd := v.Command(v.Context(), "rondo", strings.Fields(line)...)
-	output, err := rig.Output(cmd)
+	output, err := testkit.Output(cmd)
 	if cmd.ProcessState.ExitCode() != 1 || output == "" {
 		check(v.T, err)
 	}
 	return output
 }
 
-func (v version) start(service string, env ...string) *rig.Process {
+func (v version) start(service string, env ...string) *testkit.Process {
 	return v.endWithTest(must(v.Start(context.Background(), service, env...)))
 }
 
 // startAll runs a worker of each service, and returns them in that order once they are ready.
-func (v version) startAll() (workers []*rig.Process) {
+func (v version) startAll() (workers []*testkit.Process) {
 	for _, service := range services {
 		workers = append(workers, v.start(service))
 	}
@@ -177,7 +177,7 @@ func (v version) startAll() (workers []*rig.Process) {
 	return workers
 }
 
-func (s *shop) endWithTest(p *rig.Process) *rig.Process {
+func (s *shop) endWithTest(p *testkit.Process) *testkit.Process {
 	s.Cleanup(func() {
 		p.End(syscall.SIGKILL)
 		if s.Failed() {
@@ -225,7 +225,7 @@ type response struct {
 }
 
 // send makes a request such as "GET /readyz", and follows no redirect. A body that is not JSON is a form.
-func send(ctx context.Context, to *rig.Process, route, body string) (response, error) {
+func send(ctx context.Context, to *testkit.Process, route, body string) (response, error) {
 	method, path, _ := strings.Cut(route, " ")
 	request := must(http.NewRequestWithContext(ctx, method, "http://"+to.Addr+path, strings.NewReader(body)))
 	request.Header.Set("Authorization", "Bearer "+apiToken)
@@ -241,7 +241,7 @@ func send(ctx context.Context, to *rig.Process, route, body string) (response, e
 	return response{answer.StatusCode, answer.Header, string(content)}, err
 }
 
-func (s *shop) send(to *rig.Process, route, body string) response {
+func (s *shop) send(to *testkit.Process, route, body string) response {
 	s.Helper()
 	answer, err := send(s.Context(), to, route, body)
 	check(s.T, err)

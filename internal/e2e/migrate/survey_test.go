@@ -10,7 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // survey asks a version about the recorded shop, and notes the shape of each answer as lines of text.
@@ -40,7 +40,7 @@ func (s *survey) commands() {
 		s.noteFields("rondo order explain ID --json", s.report("order explain "+order+" --json"))
 	}
 	for id := range strings.SplitSeq(s.sql(`
-		SELECT id FROM rondo_inventory.dead_letters UNION ALL SELECT id FROM rondo_payment.dead_letters`), ", ") {
+		SELECT id FROM rondo_inventory.rondo_dead_letters UNION ALL SELECT id FROM rondo_payment.rondo_dead_letters`), ", ") {
 		s.noteFields("rondo dlq show ID --json", s.report("dlq show "+id+" --json"))
 	}
 	for kind, content := range map[string]string{
@@ -70,7 +70,7 @@ var routedOrders = strings.Fields("erased split disputed goodwill refused dispat
 // incident brings about what only some rarer fields report.
 func (s *survey) incident() {
 	s.produce("rondo.order.commands", record{Key: "\xff", Value: "\xff"})
-	s.await(`SELECT (SELECT count(*) FROM rondo_order.dead_letters), (SELECT count(*) FROM rondo_order.outbox)`, "1 0")
+	s.await(`SELECT (SELECT count(*) FROM rondo_order.rondo_dead_letters), (SELECT count(*) FROM rondo_order.rondo_outbox)`, "1 0")
 	s.command("dlq tail --json")
 	s.rondo("pause notify --reason maintenance")
 	s.command("status --json")
@@ -114,7 +114,7 @@ func (s *survey) noteFields(question, answer string) {
 var generatedID = regexp.MustCompile(`(/letters|/selections)/[\w-]+`)
 
 // request notes the status and the content type of an answer, and its fields if it is JSON.
-func (s *survey) request(to *rig.Process, route, body string) response {
+func (s *survey) request(to *testkit.Process, route, body string) response {
 	answer := s.send(to, route, body)
 	question := to.Service + " " + generatedID.ReplaceAllString(route, "$1/ID")
 	contentType, _, _ := strings.Cut(answer.header.Get("Content-Type"), ";")
@@ -125,7 +125,7 @@ func (s *survey) request(to *rig.Process, route, body string) response {
 	return answer
 }
 
-func (s *survey) orderAPI(worker *rig.Process) {
+func (s *survey) orderAPI(worker *testkit.Process) {
 	const order = `{"order_id": "new", "customer_id": "rich", "currency": "GBP",
 		"lines": [{"sku": "mug", "quantity": %d, "unit_price": "5"}]}`
 	s.request(worker, "POST /v1/orders", fmt.Sprintf(order, 1))
@@ -147,7 +147,7 @@ func (s *survey) orderAPI(worker *rig.Process) {
 // apiToken goes with every request. Inventory and payment serve their routes only if they are given it.
 const apiToken = "survey"
 
-func (s *survey) booksAPI(stock, accounts *rig.Process) {
+func (s *survey) booksAPI(stock, accounts *testkit.Process) {
 	s.request(stock, "POST /v1/stock/jug/deliveries", `{"reference": "D", "quantity": 2}`)
 	s.request(stock, "POST /v1/stock/jug/corrections", `{"reference": "C", "quantity": -1, "reason": "r", "by": "ann"}`)
 	s.request(stock, "POST /v1/stock/jug/transfers", `{"reference": "T", "quantity": 1, "from": "default", "to": "none"}`)
@@ -162,7 +162,7 @@ func (s *survey) booksAPI(stock, accounts *rig.Process) {
 	}
 }
 
-func (s *survey) probes(worker *rig.Process) {
+func (s *survey) probes(worker *testkit.Process) {
 	check(s.T, worker.Ready(s.Context()))
 	for _, path := range []string{"/healthz", "/readyz", "/readyz?only=database"} {
 		s.request(worker, "GET "+path, "")
@@ -175,7 +175,7 @@ func (s *survey) console() {
 	defer console.End(syscall.SIGTERM)
 	check(s.T, console.Answers(s.Context(), "/static/icon.svg"))
 
-	letter := "/letters/" + s.sql(`SELECT id FROM rondo_inventory.dead_letters WHERE key = 'stuck'`)
+	letter := "/letters/" + s.sql(`SELECT id FROM rondo_inventory.rondo_dead_letters WHERE key = 'stuck'`)
 	selection := s.request(console, "POST /selections", "").header.Get("Location")
 	const firstRecord = "of=notify&rondo.order.events/0=1"
 	replay := s.request(console, "POST /replays", firstRecord).header.Get("Location")
@@ -212,7 +212,7 @@ var (
 )
 
 // noteMetrics notes the name, the type and the labels of each of Rondo's own metrics.
-func (s *survey) noteMetrics(of *rig.Process) {
+func (s *survey) noteMetrics(of *testkit.Process) {
 	page := s.request(of, "GET /metrics", "").body
 	for _, found := range metricType.FindAllStringSubmatch(page, -1) {
 		s.metrics = append(s.metrics, of.Service+": "+found[1])

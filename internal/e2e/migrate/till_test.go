@@ -7,7 +7,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // operateTill runs a consumer that was built on a release beside today's workers: first with only the released
@@ -24,7 +24,7 @@ func operateTill(s *shop, released string) {
 	worker.End(syscall.SIGTERM)
 
 	rebuilt := s.version(s.TempDir())
-	buildTill(s.T, rig.Root(), rebuilt.Bin)
+	buildTill(s.T, testkit.Root(), rebuilt.Bin)
 	rebuilt.till("migrate")
 	worker = then.start("till")
 	operate(then, now, "B")
@@ -38,7 +38,7 @@ func operateTill(s *shop, released string) {
 
 func (v version) till(args ...string) {
 	v.Helper()
-	_, err := rig.Output(v.Command(v.Context(), "till-worker", args...))
+	_, err := testkit.Output(v.Command(v.Context(), "till-worker", args...))
 	check(v.T, err)
 }
 
@@ -51,8 +51,8 @@ func operate(then, now version, prefix string) {
 	then.till("checkout", fine)
 	then.till("checkout", jammed)
 	now.await(receipts, fine)
-	now.await(`SELECT key FROM rondo_till.dead_letters WHERE status = 'PENDING'`, jammed)
-	letter := now.sql(`SELECT id FROM rondo_till.dead_letters WHERE status = 'PENDING'`)
+	now.await(`SELECT key FROM rondo_till.rondo_dead_letters WHERE status = 'PENDING'`, jammed)
+	letter := now.sql(`SELECT id FROM rondo_till.rondo_dead_letters WHERE status = 'PENDING'`)
 	now.contains(now.report("status --json"), `"consumer":"till"`, "dead letter")
 	now.contains(now.rondo("dlq list --json"), `"consumer":"till"`, letter)
 	now.contains(now.rondo("dlq show "+letter), "the printer is jammed")

@@ -18,8 +18,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/rig/stripe"
+	"github.com/rondo/rondo/internal/testkit"
+	"github.com/rondo/rondo/internal/testkit/stripe"
 )
 
 // upgradeUnderLoad follows the manual's upgrade while customers order, cancel and return.
@@ -65,7 +65,7 @@ func upgradeUnderLoad(s *shop, released string) {
 var appliedCounter = regexp.MustCompile(`(?m)^rondo_messages_total\{.*outcome="applied".*$`)
 
 // awaitWork waits until a worker applies one more message.
-func (s *shop) awaitWork(worker *rig.Process) {
+func (s *shop) awaitWork(worker *testkit.Process) {
 	s.Helper()
 	check(s.T, worker.Ready(s.Context()))
 	applied := func() []string { return appliedCounter.FindAllString(s.send(worker, "GET /metrics", "").body, -1) }
@@ -110,13 +110,13 @@ type customers struct {
 	numbers  atomic.Int64
 
 	mu       sync.Mutex
-	apis     []*rig.Process
+	apis     []*testkit.Process
 	requests int
 	finished []purchase
 }
 
-func startCustomers(s *shop, api *rig.Process) *customers {
-	c := &customers{shop: s, apis: []*rig.Process{api}}
+func startCustomers(s *shop, api *testkit.Process) *customers {
+	c := &customers{shop: s, apis: []*testkit.Process{api}}
 	for range 16 {
 		c.shopping.Go(func() error {
 			for !c.closing.Load() {
@@ -132,13 +132,13 @@ func startCustomers(s *shop, api *rig.Process) *customers {
 }
 
 // use sends later requests to these order workers in turn, as a load balancer would.
-func (c *customers) use(apis ...*rig.Process) {
+func (c *customers) use(apis ...*testkit.Process) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.apis = apis
 }
 
-func (c *customers) nextAPI() *rig.Process {
+func (c *customers) nextAPI() *testkit.Process {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.requests++
@@ -176,7 +176,7 @@ func (c *customers) buy(ctx context.Context, p purchase) error {
 // insist repeats a request until it gets a definite answer, and returns the status of the order in it.
 func (c *customers) insist(ctx context.Context, route, body string, expected ...int) (status string, err error) {
 	var answer response
-	err = rig.Until(ctx, time.Minute, route, func() (bool, error) {
+	err = testkit.Until(ctx, time.Minute, route, func() (bool, error) {
 		answer, err = send(ctx, c.nextAPI(), route, body)
 		return answer.status != http.StatusServiceUnavailable, err
 	})

@@ -35,14 +35,5 @@ func AddActivity(batch *pgx.Batch, a Activity, waiting bool) {
 
 // Minutes returns the recent ones in which anything happened.
 func Minutes(ctx context.Context, tx pgx.Tx) ([]Minute, error) {
-	if found, err := hasTable(ctx, tx, "rondo_activity"); !found {
-		return nil, err
-	}
 	return pg.Rows[Minute](ctx, tx, `SELECT minute, handled, failed, dead, waiting FROM rondo_activity`)
-}
-
-// hasTable is false for one that a schema of format 1 lacks.
-func hasTable(ctx context.Context, tx pgx.Tx, name string) (found bool, err error) {
-	err = tx.QueryRow(ctx, `SELECT to_regclass($1) IS NOT NULL`, name).Scan(&found)
-	return found, err
 }

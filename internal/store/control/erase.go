@@ -11,34 +11,18 @@ import (
 	"github.com/rondo/rondo/internal/store/erased"
 )
 
-// Erasing is the feature's name. Workers of format 1 scrub no message, and would store the id again.
-const Erasing = "an erasure"
-
-// BeginErasing has every later transaction look for erased customers, and shuts out the workers that would not.
-func BeginErasing(ctx context.Context, tx pgx.Tx) error {
-	var state State
-	var queries, writes pgx.Batch
-	LookAtOldCopies(&queries, &state)
-	if err := pg.Send(ctx, tx, &queries); err != nil {
-		return err
-	}
-	if err := state.RequireFinishedUpgrade(Erasing); err != nil {
-		return err
-	}
-	StopOldCopies(&writes)
-	writes.Queue(`UPDATE consumer SET has_erased = true WHERE NOT has_erased`)
-	return pg.Send(ctx, tx, &writes)
-}
-
-// Erase takes a customer out of the deeds and the replays.
+// Erase takes a customer out of the audit log, the decisions and the replays, and has every later transaction look for them.
 func Erase(ctx context.Context, tx pgx.Tx, e events.Erasure) error {
 	args := erased.Args(e)
 	var writes pgx.Batch
-	writes.Queue(`UPDATE rondo_deeds SET note = @erased WHERE note <> '' AND (key = ANY(@orders) OR note ~ @mention)`, args)
-	writes.Queue(`UPDATE rondo_deeds SET key = @pseudonym WHERE key = @id AND at < @at`, args)
-	writes.Queue(`UPDATE replays SET key = @pseudonym WHERE key = @id AND requested_at < @at`, args)
+	writes.Queue(`UPDATE rondo_audit SET note = @erased WHERE note <> '' AND (key = ANY(@orders) OR note ~ @mention)`, args)
+	writes.Queue(`UPDATE rondo_audit SET key = @pseudonym WHERE key = @id AND at < @at`, args)
+	writes.Queue(`UPDATE rondo_decisions SET note = @erased, why = '' WHERE key = @id OR key = ANY(@orders) OR note ~ @mention`, args)
+	writes.Queue(`UPDATE rondo_decisions SET key = @pseudonym WHERE key = @id AND at < @at`, args)
+	writes.Queue(`UPDATE rondo_consumer SET has_erased = true WHERE NOT has_erased`)
+	writes.Queue(`UPDATE rondo_replays SET key = @pseudonym WHERE key = @id AND requested_at < @at`, args)
 	if err := pg.Send(ctx, tx, &writes); err != nil {
-		return fmt.Errorf("erase from the deeds and replays: %w", err)
+		return fmt.Errorf("erase from the audit log: %w", err)
 	}
 	return nil
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/rondo/rondo/internal/store/outbox"
+	"github.com/rondo/rondo/outbox"
 )
 
 // Queues is what waits in a consumer's tables. Ages are those of the oldest row.
@@ -30,14 +30,14 @@ type Queues struct {
 
 // ReadQueues counts what waits.
 func ReadQueues(ctx context.Context, tx pgx.Tx) (Queues, error) {
-	rows, _ := tx.Query(ctx, `SELECT ARRAY(SELECT id || ' ' || version FROM workers WHERE `+alive+` ORDER BY id),
-			o.*, (SELECT count(*) FROM parked), d.*,
-			c.*, coalesce((SELECT last_error FROM calls WHERE last_error <> '' ORDER BY created_at LIMIT 1), ''),
-			(SELECT count(*) FROM dead_letters WHERE redrive_at IS NOT NULL) + (SELECT count(*) FROM replays WHERE state = 'RUNNING'),
-			(SELECT coalesce(json_object_agg(type, last_error), '{}') FROM breakers)
+	rows, _ := tx.Query(ctx, `SELECT ARRAY(SELECT id || ' ' || version FROM rondo_workers WHERE `+alive+` ORDER BY id),
+			o.*, (SELECT count(*) FROM rondo_parked), d.*,
+			c.*, coalesce((SELECT last_error FROM rondo_calls WHERE last_error <> '' ORDER BY created_at LIMIT 1), ''),
+			(SELECT count(*) FROM rondo_dead_letters WHERE redrive_at IS NOT NULL) + (SELECT count(*) FROM rondo_replays WHERE state = 'RUNNING'),
+			(SELECT coalesce(json_object_agg(type, last_error), '{}') FROM rondo_breakers)
 		FROM (SELECT coalesce(sum(`+outbox.RecordsInRow+`), 0), coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8,
-				count(refusal), coalesce(min(refusal), '') FROM outbox) AS o,
-			(SELECT count(*), coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8 FROM dead_letters WHERE status = 'PENDING') AS d,
-			(SELECT count(*), coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8 FROM calls) AS c`)
+				count(refusal), coalesce(min(refusal), '') FROM rondo_outbox) AS o,
+			(SELECT count(*), coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8 FROM rondo_dead_letters WHERE status = 'PENDING') AS d,
+			(SELECT count(*), coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8 FROM rondo_calls) AS c`)
 	return pgx.CollectExactlyOneRow(rows, pgx.RowToStructByPos[Queues])
 }

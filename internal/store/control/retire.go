@@ -31,7 +31,7 @@ func ShutOut(ctx context.Context, tx pgx.Tx) error {
 	if err := LockAll(ctx, tx); err != nil {
 		return err
 	}
-	_, err := tx.Exec(ctx, `LOCK TABLE workers, outbox IN EXCLUSIVE MODE`)
+	_, err := tx.Exec(ctx, `LOCK TABLE rondo_workers, rondo_outbox IN EXCLUSIVE MODE`)
 	return err
 }
 

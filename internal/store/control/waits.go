@@ -21,6 +21,8 @@ const (
 	ForBrokers  Reason = "brokers"
 	ForHandler  Reason = "handler" // which ignores its timeout
 	ForOther    Reason = "other"
+	// AsAdvice marks what holds nothing up, and would make the worker faster.
+	AsAdvice Reason = "advice"
 )
 
 // MaxWaitError is how many bytes of an error a copy reports.
@@ -35,10 +37,10 @@ type Wait struct {
 	Seconds float64 `json:"seconds"`
 }
 
-// Waits returns what the living copies wait for, the longest first. Those of format 1 never say.
+// Waits returns what the living copies wait for, the longest first.
 func Waits(ctx context.Context, tx pgx.Tx) ([]Wait, error) {
 	return pg.Rows[Wait](ctx, tx, `
 		SELECT id, part, reason, error, seconds
-		FROM workers w, json_to_recordset((to_json(w)->>'waits')::json) AS wait (part text, reason text, error text, seconds float8)
+		FROM rondo_workers w, json_to_recordset(waits) AS wait (part text, reason text, error text, seconds float8)
 		WHERE `+alive+` ORDER BY seconds DESC, id`)
 }

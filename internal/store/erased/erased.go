@@ -40,8 +40,8 @@ type Mark struct {
 const hashed = `(SELECT name, sha256(outer_key || sha256(inner_key || name)) AS hash
 	FROM rondo_erasure_key, unnest($1::bytea[]) AS name) AS hashed`
 
-// Look queues a query for the marks of some names. An error from found fails the batch.
-func Look(batch *pgx.Batch, names []Name, found func(map[Name]Mark) error) {
+// QueueMarks queues a query for the marks of some names. An error from found fails the batch.
+func QueueMarks(batch *pgx.Batch, names []Name, found func(map[Name]Mark) error) {
 	batch.Queue(`SELECT name, pseudonym, at FROM `+hashed+`,
 		LATERAL (SELECT pseudonym, at FROM rondo_erased WHERE hash = hashed.hash LIMIT 1) AS mark`,
 		pg.Column(names, Name.bytes)).Query(func(rows pgx.Rows) error {
@@ -58,7 +58,7 @@ func Look(batch *pgx.Batch, names []Name, found func(map[Name]Mark) error) {
 // Find returns the marks of those names that have one.
 func Find(ctx context.Context, tx pgx.Tx, names []Name) (marks map[Name]Mark, _ error) {
 	var queries pgx.Batch
-	Look(&queries, names, func(found map[Name]Mark) error {
+	QueueMarks(&queries, names, func(found map[Name]Mark) error {
 		marks = found
 		return nil
 	})

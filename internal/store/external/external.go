@@ -53,6 +53,7 @@ func Declare(ctx context.Context, tx pgx.Tx, name string, d Declaration) error {
 			publishes   text[] NOT NULL,
 			declared_by text NOT NULL,
 			declared_at timestamptz NOT NULL DEFAULT now());
+		ALTER TABLE `+table(name)+` REPLICA IDENTITY FULL;
 		TRUNCATE `+table(name))
 	if err != nil {
 		return err

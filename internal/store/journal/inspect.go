@@ -19,7 +19,7 @@ type Handled struct {
 // OfKey returns a key's newest entries, oldest first.
 func OfKey(ctx context.Context, tx pgx.Tx, key string, limit int) ([]Handled, error) {
 	return pg.Rows[Handled](ctx, tx, `
-		SELECT at, key, type, source, message_id, causation_id, repeat, coalesce(effects, '[]')
-		FROM (SELECT * FROM rondo_journal WHERE key = @key ORDER BY seq DESC LIMIT @limit) AS newest
-		ORDER BY seq`, pgx.NamedArgs{"key": text.Safe(key, 200), "limit": limit})
+		SELECT at, key, type, source, message_id, causation_id, repeat, coalesce(effects, '[]'), coalesce(position, ''), coalesce(build, '')
+		FROM (SELECT * FROM rondo_journal WHERE key = ANY(@keys) ORDER BY seq DESC LIMIT @limit) AS newest
+		ORDER BY seq`, pgx.NamedArgs{"keys": text.KeyForms(key), "limit": limit})
 }

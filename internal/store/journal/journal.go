@@ -27,6 +27,7 @@ const (
 	Called         Action = "called"
 	SetTimer       Action = "set_timer"
 	CancelledTimer Action = "cancelled_timer"
+	Withdrew       Action = "withdrew"
 )
 
 // Effect is one action, and the type of its message.
@@ -44,6 +45,8 @@ type Entry struct {
 	CausationID string
 	Repeat      bool
 	Effects     []Effect
+	// Position is that of its record, as topic/partition@offset. Build is the worker's version.
+	Position, Build string
 }
 
 // Add queues entries, in order.
@@ -51,7 +54,7 @@ func Add(batch *pgx.Batch, entries []Entry) {
 	if len(entries) == 0 {
 		return
 	}
-	var keys, types, sources, ids, causes []string
+	var keys, types, sources, ids, causes, positions, builds []string
 	var repeats []bool
 	var effects [][]byte
 	for _, e := range entries {
@@ -60,12 +63,13 @@ func Add(batch *pgx.Batch, entries []Entry) {
 		sources = append(sources, e.Source)
 		ids = append(ids, e.MessageID)
 		causes = append(causes, e.CausationID)
+		positions, builds = append(positions, e.Position), append(builds, e.Build)
 		repeats = append(repeats, e.Repeat)
 		effects = append(effects, pg.JSON(e.Effects))
 	}
-	batch.Queue(`INSERT INTO rondo_journal (key, type, source, message_id, causation_id, repeat, effects)
-		SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::boolean[], $7::json[])`,
-		keys, types, sources, ids, causes, repeats, effects)
+	batch.Queue(`INSERT INTO rondo_journal (key, type, source, message_id, causation_id, repeat, effects, position, build)
+		SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::boolean[], $7::json[], $8::text[], $9::text[])`,
+		keys, types, sources, ids, causes, repeats, effects, positions, builds)
 }
 
 // Prune deletes those of the oldest so many entries that are older than age, and counts them.

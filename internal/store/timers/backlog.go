@@ -6,15 +6,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/rondo/rondo/internal/store/backlog"
+	"github.com/rondo/rondo/internal/pg"
 )
 
-// Backlog measures the timers that have been due longer than limit, apart from those that wait for a parked message.
-func Backlog(ctx context.Context, tx pgx.Tx, limit time.Duration) (backlog.Backlog, error) {
-	if found, err := hasTable(ctx, tx); !found {
-		return backlog.Backlog{}, err
-	}
-	return backlog.Read(ctx, tx, `
-		SELECT key, greatest(set_at, due_at), '' FROM rondo_timers t
-		WHERE due_at < now() AND NOT EXISTS (SELECT FROM parked_keys p WHERE p.key = t.key)`, limit)
+// Backlog measures the timers that have been due longer than limit, apart from those that wait for their key.
+func Backlog(ctx context.Context, tx pgx.Tx, limit time.Duration) (pg.Backlog, error) {
+	return pg.ReadBacklog(ctx, tx, `SELECT key, greatest(set_at, due_at), ''`+free+`AND due_at < now()`, limit)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/text"
 )
 
 // Summary is a timer without its message.
@@ -23,27 +24,15 @@ type Counts struct {
 	Overdue int64 `json:"overdue_timers"`
 }
 
-// hasTable is false for a schema of format 1.
-func hasTable(ctx context.Context, tx pgx.Tx) (found bool, err error) {
-	err = tx.QueryRow(ctx, `SELECT to_regclass('rondo_timers') IS NOT NULL`).Scan(&found)
-	return found, err
-}
-
 // OfKey returns a key's timers, earliest first.
 func OfKey(ctx context.Context, tx pgx.Tx, key string) ([]Summary, error) {
-	if found, err := hasTable(ctx, tx); !found {
-		return nil, err
-	}
 	return pg.Rows[Summary](ctx, tx, `
 		SELECT type, due_at, due_at <= now() FROM rondo_timers WHERE key = @key ORDER BY due_at`,
-		pgx.NamedArgs{"key": key})
+		pgx.NamedArgs{"key": text.Key(key)})
 }
 
 // Count counts the timers.
 func Count(ctx context.Context, tx pgx.Tx) (c Counts, _ error) {
-	if found, err := hasTable(ctx, tx); !found {
-		return c, err
-	}
 	err := tx.QueryRow(ctx, `SELECT count(*), count(*) FILTER (WHERE due_at <= now()) FROM rondo_timers`).
 		Scan(&c.Timers, &c.Overdue)
 	return c, err

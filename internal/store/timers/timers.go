@@ -11,8 +11,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/inbox"
 )
 
 // Migrations creates the table in a consumer's schema.
@@ -29,6 +29,7 @@ type Change struct {
 	Cancel bool
 	// Firing is the inbox id of its message.
 	Firing uuid.UUID
+	Key    string
 	Type   events.Type
 	Record events.Record
 	Delay  time.Duration
@@ -49,7 +50,7 @@ func Apply(batch *pgx.Batch, changes []Change) {
 		packed, _ := c.Record.Headers.BytesValue() // it cannot fail
 		ids = append(ids, c.ID)
 		firings = append(firings, c.Firing)
-		keys = append(keys, string(c.Record.Key))
+		keys = append(keys, c.Key)
 		types = append(types, string(c.Type))
 		values = append(values, c.Record.Value)
 		headers = append(headers, packed)
@@ -73,32 +74,33 @@ func Delete(batch *pgx.Batch, ids []uuid.UUID) {
 	}
 }
 
-// Lock queues a query that locks those timers that are still set, and marks their firings.
-func Lock(batch *pgx.Batch, ids []uuid.UUID, firings map[uuid.UUID]bool) {
+// QueueLock queues a query that locks those timers that are still set and free to fire, and marks their firings.
+func QueueLock(batch *pgx.Batch, ids []uuid.UUID, firings map[uuid.UUID]bool) {
 	var firing uuid.UUID
-	batch.Queue(`SELECT firing FROM rondo_timers WHERE id = ANY($1) ORDER BY id FOR UPDATE`, pg.UUIDs(ids)).
+	batch.Queue(`SELECT firing`+free+`AND id = ANY($1) ORDER BY id FOR UPDATE`, pg.UUIDs(ids)).
 		Query(pg.Each(func() { firings[firing] = true }, (*[16]byte)(&firing)))
 }
 
-// LookSoon queues a query for whether a timer is due before the next poll.
-func LookSoon(batch *pgx.Batch, soon *bool) {
+// QueueAnySoon queues a query for whether a timer is due before the next poll.
+func QueueAnySoon(batch *pgx.Batch, soon *bool) {
 	batch.Queue(`SELECT EXISTS (SELECT FROM rondo_timers WHERE due_at <= now() + interval '2 seconds')`).QueryRow(pg.Into(soon))
 }
 
-// free leaves out a timer whose key has a parked message, which may be the one that cancels it.
-const free = ` FROM rondo_timers t WHERE (SELECT key FROM parked_keys WHERE key = t.key LIMIT 1) IS NULL `
+// free leaves out a timer whose key has a parked message or an unstored reply, which may be the one that cancels it.
+const free = ` FROM rondo_timers t WHERE (SELECT key FROM rondo_parked WHERE key = t.key LIMIT 1) IS NULL
+	AND (SELECT key FROM rondo_calls WHERE key = t.key AND answered LIMIT 1) IS NULL `
 
-// Due returns the timers whose time has come, earliest first, each under its own id.
-func Due(ctx context.Context, tx pgx.Tx, limit int) ([]inbox.Stored, error) {
-	return inbox.ReadStored(ctx, tx, `SELECT id, $2::text, 0, 0::bigint, due_at, convert_to(key, 'UTF8'), value, headers, 0, set_at, 0, key`+
-		free+`AND due_at <= now() ORDER BY due_at LIMIT $1`, limit, Topic)
+// Due returns the timers that were due at a time, earliest first, each under its own id.
+func Due(ctx context.Context, tx pgx.Tx, at time.Time, limit int) ([]inbox.Stored, error) {
+	return inbox.ReadStored(ctx, tx, `SELECT id, $2::text, 0, 0::bigint, due_at, convert_to(key, 'UTF8'), value, headers, 0, set_at, 0, key, ''`+
+		free+`AND due_at <= $3 ORDER BY due_at LIMIT $1`, limit, Topic, at)
 }
 
-// NextDue returns how long it is until a timer is due, up to longest.
-func NextDue(ctx context.Context, tx pgx.Tx, longest time.Duration) (wait time.Duration, err error) {
-	err = tx.QueryRow(ctx, `SELECT least(now() + $1::interval, (SELECT due_at`+free+`ORDER BY due_at LIMIT 1)) - now()`, longest).Scan(&wait)
+// NextDue returns the database's time, and how long it is until a timer is due, up to longest.
+func NextDue(ctx context.Context, tx pgx.Tx, longest time.Duration) (now time.Time, wait time.Duration, err error) {
+	err = tx.QueryRow(ctx, `SELECT now(), least(now() + $1::interval, (SELECT due_at`+free+`ORDER BY due_at LIMIT 1)) - now()`, longest).Scan(&now, &wait)
 	if err != nil {
-		return 0, fmt.Errorf("look for the next timer: %w", err)
+		return now, 0, fmt.Errorf("look for the next timer: %w", err)
 	}
-	return max(wait, 0), nil
+	return now, max(wait, 0), nil
 }

@@ -40,7 +40,6 @@ type Tools struct {
 	Checks      Checks
 	Externals   Externals
 	Retirements Retirements
-	Upgrades    Upgrades
 	Deeds       Deeds
 }
 
@@ -63,7 +62,6 @@ func Open(cfg Config) *Tools {
 		Checks:      Checks{d: d},
 		Externals:   Externals{d: d},
 		Retirements: Retirements{d: d},
-		Upgrades:    Upgrades{d: d},
 		Deeds:       Deeds{d: d},
 	}
 }

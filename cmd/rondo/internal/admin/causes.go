@@ -9,16 +9,16 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/inbox/deadletter"
 )
 
 // Cause is the letters of one consumer that failed alike.
 type Cause struct {
-	ID       string        `json:"cause"`
-	Consumer string        `json:"consumer"`
-	Type     events.Type   `json:"type"`
-	Class    letters.Class `json:"error_class"`
-	Error    string        `json:"error"`
+	ID       string           `json:"cause"`
+	Consumer string           `json:"consumer"`
+	Type     events.Type      `json:"type"`
+	Class    deadletter.Class `json:"error_class"`
+	Error    string           `json:"error"`
 	// Example is the error of one of its letters, as it was.
 	Example   string         `json:"example"`
 	Letters   int64          `json:"letters"`
@@ -30,11 +30,11 @@ type Cause struct {
 }
 
 // Causes groups the letters by their error without its particulars. Without a sort, the largest group is first.
-func (l Letters) Causes(ctx context.Context, f letters.Filter, by letters.Sort) ([]Cause, error) {
+func (l Letters) Causes(ctx context.Context, f deadletter.Filter, by deadletter.Sort) ([]Cause, error) {
 	var all []Cause
 	err := l.d.Each(ctx, f.Consumer, func(c Consumer) error {
 		return c.Schema.Read(ctx, "group its dead letters", func(tx pgx.Tx) error {
-			tallies, err := letters.Tallies(ctx, tx, f)
+			tallies, err := deadletter.Tallies(ctx, tx, f)
 			for _, tally := range tallies {
 				all = addTally(all, c.Name, tally)
 			}
@@ -46,15 +46,15 @@ func (l Letters) Causes(ctx context.Context, f letters.Filter, by letters.Sort) 
 }
 
 // weight is greatest for the cause that a sort puts first.
-func (c Cause) weight(by letters.Sort) int64 {
+func (c Cause) weight(by deadletter.Sort) int64 {
 	switch by {
-	case letters.ByAge:
+	case deadletter.ByAge:
 		return -c.Oldest.UnixMicro()
-	case letters.ByNewest:
+	case deadletter.ByNewest:
 		return c.Oldest.UnixMicro()
-	case letters.ByStock:
+	case deadletter.ByStock:
 		return c.HeldUnits
-	case letters.ByMoney:
+	case deadletter.ByMoney:
 		var most int64
 		for _, held := range c.Held {
 			most = max(most, held.Minor)
@@ -65,7 +65,7 @@ func (c Cause) weight(by letters.Sort) int64 {
 }
 
 // addTally merges the tallies of one cause, which come together, sorted by currency.
-func addTally(all []Cause, consumer string, t letters.Tally) []Cause {
+func addTally(all []Cause, consumer string, t deadletter.Tally) []Cause {
 	last := len(all) - 1
 	if last < 0 || all[last].ID != t.CauseID || all[last].Consumer != consumer {
 		all = append(all, Cause{
@@ -77,17 +77,17 @@ func addTally(all []Cause, consumer string, t letters.Tally) []Cause {
 	return all
 }
 
-func (c *Cause) add(t letters.Tally) {
+func (c *Cause) add(t deadletter.Tally) {
 	c.Letters += t.Letters
 	c.Owners[t.Owner] += t.Letters
-	c.HeldUnits += min(t.Units, letters.MaxSum-c.HeldUnits)
+	c.HeldUnits += min(t.Units, deadletter.MaxSum-c.HeldUnits)
 	if t.Oldest.Before(c.Oldest) {
 		c.Oldest = t.Oldest
 	}
 	last := len(c.Held) - 1
 	switch {
 	case last >= 0 && c.Held[last].Currency == t.Currency:
-		c.Held[last].Minor += min(t.Minor, letters.MaxSum-c.Held[last].Minor)
+		c.Held[last].Minor += min(t.Minor, deadletter.MaxSum-c.Held[last].Minor)
 	case t.Minor > 0:
 		c.Held = append(c.Held, events.Money{Minor: t.Minor, Currency: t.Currency})
 	}

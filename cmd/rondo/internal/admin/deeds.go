@@ -7,8 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/store/control"
-	"github.com/rondo/rondo/internal/store/letters"
 )
 
 // Deeds tells who did what.
@@ -28,8 +28,8 @@ type Deed struct {
 
 // DeedFilter selects deeds. Empty fields match all.
 type DeedFilter struct {
-	Consumer, Actor string
-	Before          time.Time
+	Consumer, Actor, Key string
+	Before               time.Time
 }
 
 // List returns the newest deeds, newest first. With an Incomplete it returns those that it could read.
@@ -37,7 +37,7 @@ func (ds Deeds) List(ctx context.Context, f DeedFilter, limit int) ([]Deed, erro
 	var all []Deed
 	err := ds.d.Each(ctx, f.Consumer, func(c Consumer) error {
 		return c.Schema.Read(ctx, "list who did what", func(tx pgx.Tx) error {
-			onLetters, err := letters.Deeds(ctx, tx, f.Actor, f.Before, limit)
+			onLetters, err := deadletter.AuditLog(ctx, tx, f.Actor, f.Key, f.Before, limit)
 			if err != nil {
 				return err
 			}
@@ -47,7 +47,7 @@ func (ds Deeds) List(ctx context.Context, f DeedFilter, limit int) ([]Deed, erro
 					Letters: d.Letters, Letter: d.Letter, Key: d.Key,
 				})
 			}
-			others, err := control.Deeds(ctx, tx, f.Actor, f.Before, limit)
+			others, err := control.AuditLog(ctx, tx, f.Actor, f.Key, f.Before, limit)
 			for _, d := range others {
 				all = append(all, Deed{
 					At: d.At, Consumer: c.Name, Actor: d.Actor, Action: d.Action, Note: d.Note, Key: d.Key, Replay: d.Replay,
@@ -62,12 +62,12 @@ func (ds Deeds) List(ctx context.Context, f DeedFilter, limit int) ([]Deed, erro
 
 // Note records that the actor has done something to a consumer. The key may be empty.
 func (ds Deeds) Note(ctx context.Context, consumer, action, key, note string) error {
-	return ds.d.note(ctx, consumer, control.Deed{Action: action, Key: key, Note: note})
+	return ds.d.note(ctx, consumer, control.AuditEntry{Action: action, Key: key, Note: note})
 }
 
-func (d *Deployment) note(ctx context.Context, consumer string, deed control.Deed) error {
+func (d *Deployment) note(ctx context.Context, consumer string, deed control.AuditEntry) error {
 	deed.Actor = d.Actor
 	return d.Schema(consumer).Write(ctx, "it is done, but recording who did it failed", func(tx pgx.Tx) error {
-		return control.RecordDeed(ctx, tx, deed)
+		return control.Audit(ctx, tx, deed)
 	})
 }

@@ -81,6 +81,11 @@ type Consumer struct {
 	Err      error
 }
 
+// IsShops reports whether a consumer is the shop's participant of its name, and not a user's own that has that name too.
+func (c Consumer) IsShops() bool {
+	return c.Handles(events.CustomerErased{}) || c.Handles(events.StockReserved{}) || c.Handles(events.OrderPlaced{}) || c.Handles(events.OrderConfirmed{})
+}
+
 // groupOf returns a consumer's Kafka group.
 func (d *Deployment) groupOf(c Consumer) string {
 	if c.IsExternal() {
@@ -120,7 +125,15 @@ func (d *Deployment) names(ctx context.Context) ([]string, error) {
 	}
 	slices.Sort(found)
 	found = slices.Compact(found)
-	if err == nil && len(found) > 0 && !slices.ContainsFunc(found, d.inSaga) {
+	isSagas := func(name string) bool {
+		if !d.inSaga(name) {
+			return false
+		}
+		c := d.describe(ctx, name)
+		return c.Err != nil || c.IsExternal() || c.IsShops()
+	}
+	whole := !slices.ContainsFunc(d.Saga, func(name string) bool { return !slices.Contains(found, name) })
+	if err == nil && len(found) > 0 && !whole && !slices.ContainsFunc(found, isSagas) {
 		return found, nil
 	}
 	return slices.Concat(d.Saga, slices.DeleteFunc(found, d.inSaga)), err

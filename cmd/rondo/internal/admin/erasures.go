@@ -10,13 +10,13 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/erased"
-	"github.com/rondo/rondo/internal/store/inbox"
-	"github.com/rondo/rondo/internal/store/letters"
-	"github.com/rondo/rondo/internal/store/outbox"
 	"github.com/rondo/rondo/internal/text"
+	"github.com/rondo/rondo/outbox"
 )
 
 // Erasures reads what the runtime's tables and the brokers know of an erasure. The workers carry it out.
@@ -62,9 +62,9 @@ func (es Erasures) Pseudonym(ctx context.Context, consumer string, id events.Cus
 }
 
 // Letters returns those of a consumer's dead letters that an erasure covers.
-func (Erasures) Letters(ctx context.Context, c Consumer, e events.Erasure) ([]letters.Erasable, error) {
-	return Fetch(ctx, c.Schema, "read its dead letters", func(ctx context.Context, tx pgx.Tx) ([]letters.Erasable, error) {
-		return letters.About(ctx, tx, e)
+func (Erasures) Letters(ctx context.Context, c Consumer, e events.Erasure) ([]deadletter.Erasable, error) {
+	return Fetch(ctx, c.Schema, "read its dead letters", func(ctx context.Context, tx pgx.Tx) ([]deadletter.Erasable, error) {
+		return deadletter.About(ctx, tx, e)
 	})
 }
 

@@ -37,7 +37,7 @@ func (c Consumer) requireTables() error {
 
 // stateOf describes an external participant as a consumer would describe itself. The types that it handles are unknown.
 func stateOf(d external.Declaration, prefix string) control.State {
-	state := control.State{Publishes: d.Publishes, Home: control.Home{Prefix: prefix}}
+	state := control.State{Publishes: d.Publishes, Gate: control.Gate{Identity: control.Identity{Prefix: prefix}}}
 	for _, topic := range d.Reads {
 		state.Kinds = append(state.Kinds, events.Kind{Topic: topic.In(prefix)})
 	}
@@ -94,7 +94,7 @@ func (e Externals) topicsOf(ctx context.Context, d external.Declaration) ([]even
 // requireIdle fails if a declaration would hide a consumer of that name that is at work.
 func requireIdle(ctx context.Context, tx pgx.Tx, name string) error {
 	tables, err := control.Tables(ctx, tx, name)
-	if err != nil || !slices.Contains(tables, "checkpoints") {
+	if err != nil || !slices.Contains(tables, "rondo_checkpoints") {
 		return err
 	}
 	work, err := readWorkload(ctx, tx)

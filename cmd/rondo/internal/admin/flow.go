@@ -8,9 +8,9 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox/deadletter"
+	"github.com/rondo/rondo/inbox/parked"
 	"github.com/rondo/rondo/internal/store/calls"
-	"github.com/rondo/rondo/internal/store/letters"
-	"github.com/rondo/rondo/internal/store/parked"
 )
 
 // Feed is one topic on its way into one consumer. The topic lacks the deployment's prefix, or is exact.
@@ -134,7 +134,7 @@ func readBacklog(ctx context.Context, tx pgx.Tx) (b backlog, err error) {
 	if b.parked, err = parked.CountByTopic(ctx, tx); err != nil {
 		return b, err
 	}
-	if b.dead, err = letters.PendingByTopic(ctx, tx); err != nil {
+	if b.dead, err = deadletter.PendingByTopic(ctx, tx); err != nil {
 		return b, err
 	}
 	b.openCalls, b.failedCalls, err = calls.CountOpen(ctx, tx)

@@ -10,10 +10,10 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/control"
-	"github.com/rondo/rondo/internal/store/inbox"
 	"github.com/rondo/rondo/internal/text"
 )
 

@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,26 +17,26 @@ import (
 )
 
 // here returns the deployment that the settings name.
-func (d *Deployment) here(ctx context.Context) (control.Home, error) {
+func (d *Deployment) here(ctx context.Context) (control.Identity, error) {
 	client, err := d.kafka()
 	if err != nil {
-		return control.Home{}, err
+		return control.Identity{}, err
 	}
 	cluster, err := client.ClusterID(ctx)
-	return control.Home{Prefix: d.Settings.TopicPrefix, Cluster: cluster}, err
+	return control.Identity{Prefix: d.Settings.TopicPrefix, Cluster: cluster}, err
 }
 
 // brokersOf returns the brokers, unless the consumer's schema belongs to another prefix or cluster.
 // Whatever puts a schema and the brokers together goes through it.
 func (d *Deployment) brokersOf(ctx context.Context, c Consumer) (*kafka.Client, error) {
-	if err := c.CheckHome(control.Home{Prefix: d.Settings.TopicPrefix}); err != nil { // even with the brokers down
+	if err := c.CheckIdentity(control.Identity{Prefix: d.Settings.TopicPrefix}); err != nil { // even with the brokers down
 		return nil, err
 	}
 	here, err := d.here(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.CheckHome(here); err != nil {
+	if err := c.CheckIdentity(here); err != nil {
 		return nil, err
 	}
 	return d.kafka()
@@ -46,15 +47,17 @@ type Homes struct{ d *Deployment }
 
 // HomeMove is what a move does to one consumer.
 type HomeMove struct {
-	Consumer string       `json:"consumer"`
-	From     control.Home `json:"from"`
-	To       control.Home `json:"to"`
+	Consumer string           `json:"consumer"`
+	From     control.Identity `json:"from"`
+	To       control.Identity `json:"to"`
 	// Copy says that it also takes a new deployment name.
 	Copy bool `json:"copy"`
 	// Running says that a worker is alive, which keeps it from moving.
 	Running bool `json:"running"`
 	// Unread counts the records that it would leave behind on its old topics. It is nil if they cannot be seen.
 	Unread *int64 `json:"unread"`
+	// Uncounted says why they cannot.
+	Uncounted string `json:"uncounted_because,omitempty"`
 	// ByPosition are the topics on which the move makes new messages of the records that have no id of their own.
 	ByPosition []events.Topic `json:"by_position,omitempty"`
 }
@@ -62,29 +65,38 @@ type HomeMove struct {
 // LeavesUnread reports whether it is known to leave records behind.
 func (m HomeMove) LeavesUnread() bool { return m.Unread != nil && *m.Unread > 0 }
 
+// StartAdvice says why the consumer is halted after the move, if it has topics that are known by position.
+func (m HomeMove) StartAdvice() string {
+	return fmt.Sprintf("it has moved, and cannot tell which records of %s are copies of those that it has applied. "+
+		"If none is, run `rondo offsets reset --consumer %s --to-earliest --execute`; otherwise reset it to the first that is new",
+		text.Join(m.ByPosition), m.Consumer)
+}
+
 // Changes is false for a consumer that is already where it would go.
 func (m HomeMove) Changes() bool { return m.Copy || m.From != m.To }
 
-// Plan previews the move of one consumer, or of all.
-func (h Homes) Plan(ctx context.Context, consumer string, isCopy bool) ([]HomeMove, error) {
+// Plan previews the move of one consumer, or of all. FromBrokers are those of the cluster that they leave, if it is another.
+func (h Homes) Plan(ctx context.Context, consumer string, isCopy bool, fromBrokers []string) ([]HomeMove, error) {
 	here, err := h.d.here(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var moves []HomeMove
 	err = h.d.Each(ctx, consumer, func(c Consumer) error {
-		if c.Home.Prefix == "" {
+		if c.Identity.Prefix == "" {
 			return fmt.Errorf("%s: its schema has no recorded home yet; migrate it with its present settings first",
 				c.Name)
 		}
 		running, err := Fetch(ctx, c.Schema, "look for its workers", control.HasWorker)
 		move := HomeMove{
-			Consumer: c.Name, From: c.Home, To: here, Copy: isCopy, Running: running, ByPosition: c.displacedBy(here),
+			Consumer: c.Name, From: c.Identity, To: here, Copy: isCopy, Running: running, ByPosition: c.displacedBy(here),
 		}
-		if isCopy || c.Home == here || c.Unused() { // a copy's old topics are the original's to read
+		if isCopy || c.Identity == here || c.Unused() { // a copy's old topics are the original's to read
 			move.Unread = new(int64(0))
-		} else if unread, err := h.leftBehind(ctx, c, here); err == nil {
+		} else if unread, err := h.leftBehind(ctx, c, here, fromBrokers); err == nil {
 			move.Unread = &unread
+		} else {
+			move.Uncounted = err.Error()
 		}
 		moves = append(moves, move)
 		return err
@@ -93,12 +105,20 @@ func (h Homes) Plan(ctx context.Context, consumer string, isCopy bool) ([]HomeMo
 }
 
 // leftBehind counts the unread records of the topics that a consumer would read no more in another home.
-func (h Homes) leftBehind(ctx context.Context, c Consumer, to control.Home) (unread int64, _ error) {
-	if c.Home.Cluster != to.Cluster {
-		return 0, errors.New("its topics are on another cluster")
+func (h Homes) leftBehind(ctx context.Context, c Consumer, to control.Identity, fromBrokers []string) (unread int64, _ error) {
+	settings, leavesCluster := h.d.Settings.Kafka, c.Identity.Cluster != to.Cluster && c.Identity.Cluster != ""
+	if leavesCluster && fromBrokers == nil {
+		return 0, errors.New("its topics are on another cluster, whose brokers --from-brokers names")
+	} else if leavesCluster {
+		settings.Brokers = fromBrokers
 	}
-	client, err := h.d.kafka()
+	client, err := kafka.Open(settings)
 	if err != nil {
+		return 0, err
+	}
+	defer client.Close()
+	cluster, err := client.ClusterID(ctx)
+	if err = cmp.Or(err, c.CheckIdentity(control.Identity{Prefix: c.Identity.Prefix, Cluster: cluster})); err != nil {
 		return 0, err
 	}
 	checkpoints, err := Fetch(ctx, c.Schema, "read its checkpoints", control.Checkpoints)
@@ -106,7 +126,7 @@ func (h Homes) leftBehind(ctx context.Context, c Consumer, to control.Home) (unr
 		return 0, err
 	}
 	for _, topic := range c.Topics() {
-		if !strings.HasPrefix(string(topic), c.Home.Prefix+".") {
+		if !leavesCluster && !strings.HasPrefix(string(topic), c.Identity.Prefix+".") {
 			continue
 		}
 		logs, err := client.Logs(ctx, topic)
@@ -120,10 +140,10 @@ func (h Homes) leftBehind(ctx context.Context, c Consumer, to control.Home) (unr
 
 // displacedBy returns the raw topics whose records have other positions in another home.
 // Even a decoder that gives ids may give none for some records.
-func (c Consumer) displacedBy(to control.Home) (topics []events.Topic) {
+func (c Consumer) displacedBy(to control.Identity) (topics []events.Topic) {
 	for topic := range c.RawTopics {
-		renamed := c.Home.Prefix != to.Prefix && strings.HasPrefix(string(topic), c.Home.Prefix+".")
-		if renamed || c.Home.Cluster != to.Cluster {
+		renamed := c.Identity.Prefix != to.Prefix && strings.HasPrefix(string(topic), c.Identity.Prefix+".")
+		if renamed || c.Identity.Cluster != to.Cluster {
 			topics = append(topics, topic)
 		}
 	}
@@ -142,6 +162,9 @@ func (Homes) Check(moves []HomeMove, leaveUnread bool) (problems error) {
 				"%s: a copy needs a prefix or a cluster of its own, or it would take the original's messages", m.Consumer))
 		case m.Changes() && m.Running:
 			problems = errors.Join(problems, fmt.Errorf("%s: %w", m.Consumer, errWorkerAlive))
+		case m.Unread == nil && !leaveUnread:
+			problems = errors.Join(problems, fmt.Errorf("%s: what it would leave unread cannot be counted: %s. "+
+				"If that is lost or mirrored, add --leave-unread", m.Consumer, m.Uncounted))
 		case m.LeavesUnread() && !leaveUnread:
 			problems = errors.Join(problems, fmt.Errorf("%s: %s would stay unread under %q; let its workers catch up "+
 				"with the old settings, or add --leave-unread", m.Consumer, text.Count(*m.Unread, "record"), m.From.Prefix))
@@ -153,13 +176,15 @@ func (Homes) Check(moves []HomeMove, leaveUnread bool) (problems error) {
 // Move makes one move.
 func (h Homes) Move(ctx context.Context, m HomeMove) error {
 	return h.d.Schema(m.Consumer).Write(ctx, "move its schema", func(tx pgx.Tx) error {
-		if err := control.MoveHome(ctx, tx, m.To, m.Copy); err != nil {
+		if err := control.Move(ctx, tx, m.To, m.Copy); err != nil {
 			return err
 		}
 		running, err := control.HasWorker(ctx, tx) // again, now that the move holds the locks
 		if running {
 			return errWorkerAlive
+		} else if err != nil || len(m.ByPosition) == 0 {
+			return err
 		}
-		return err
+		return control.Halt(ctx, tx, m.StartAdvice())
 	})
 }

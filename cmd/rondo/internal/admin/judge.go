@@ -27,7 +27,7 @@ func (d *Deployment) currentLogs(ctx context.Context, c Consumer) (reading, erro
 	if !c.Unused() {
 		return d.read(ctx, c, Scope{})
 	}
-	if _, err := d.brokersOf(ctx, c); errors.Is(err, control.ErrOtherHome) {
+	if _, err := d.brokersOf(ctx, c); errors.Is(err, control.ErrOtherDeployment) {
 		return reading{}, err
 	}
 	return reading{}, nil

@@ -13,25 +13,27 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/letters"
 	"github.com/rondo/rondo/internal/text"
+	"github.com/rondo/rondo/outbox"
 )
 
 // Letters finds, assigns and abandons dead letters.
 type Letters struct{ d *Deployment }
 
 // List returns the letters that match. A limit of 0 means all. With an Incomplete it returns those that it could read.
-func (l Letters) List(ctx context.Context, f letters.Filter, by letters.Sort, limit int) ([]letters.Summary, error) {
-	var all []letters.Summary
+func (l Letters) List(ctx context.Context, f deadletter.Filter, by deadletter.Sort, limit int) ([]deadletter.Summary, error) {
+	var all []deadletter.Summary
 	err := l.d.Each(ctx, f.Consumer, func(c Consumer) error {
 		return c.Schema.Read(ctx, "list its dead letters", func(tx pgx.Tx) error {
-			found, err := letters.List(ctx, tx, c.Name, f, by, limit)
+			found, err := deadletter.List(ctx, tx, c.Name, f, by, limit)
 			all = append(all, found...)
 			return err
 		})
 	})
-	slices.SortStableFunc(all, func(a, b letters.Summary) int {
+	slices.SortStableFunc(all, func(a, b deadletter.Summary) int {
 		return cmp.Or(cmp.Compare(stake(b, by), stake(a, by)), a.CreatedAt.Compare(b.CreatedAt))
 	})
 	if limit > 0 {
@@ -41,13 +43,13 @@ func (l Letters) List(ctx context.Context, f letters.Filter, by letters.Sort, li
 }
 
 // stake is greatest for the letter that a sort puts first.
-func stake(letter letters.Summary, by letters.Sort) int64 {
+func stake(letter deadletter.Summary, by deadletter.Sort) int64 {
 	switch by {
-	case letters.ByNewest:
+	case deadletter.ByNewest:
 		return letter.CreatedAt.UnixMicro()
-	case letters.ByMoney:
+	case deadletter.ByMoney:
 		return letter.HeldMinor
-	case letters.ByStock:
+	case deadletter.ByStock:
 		return letter.HeldUnits
 	default:
 		return 0
@@ -55,14 +57,14 @@ func stake(letter letters.Summary, by letters.Sort) int64 {
 }
 
 // Find returns the letters with the given ids, each of which may be cut to a unique start.
-func (l Letters) Find(ctx context.Context, ids ...string) ([]letters.Summary, error) {
-	var all []letters.Summary
+func (l Letters) Find(ctx context.Context, ids ...string) ([]deadletter.Summary, error) {
+	var all []deadletter.Summary
 	for _, id := range ids {
 		letter, err := l.findOne(ctx, id)
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(all, func(other letters.Summary) bool { return other.ID == letter.ID }) {
+		if !slices.ContainsFunc(all, func(other deadletter.Summary) bool { return other.ID == letter.ID }) {
 			all = append(all, letter)
 		}
 	}
@@ -71,55 +73,55 @@ func (l Letters) Find(ctx context.Context, ids ...string) ([]letters.Summary, er
 
 var idPrefix = regexp.MustCompile(`^[0-9a-f]{6,32}$`)
 
-func (l Letters) findOne(ctx context.Context, id string) (letters.Summary, error) {
+func (l Letters) findOne(ctx context.Context, id string) (deadletter.Summary, error) {
 	prefix := strings.ToLower(strings.ReplaceAll(id, "-", ""))
 	if !idPrefix.MatchString(prefix) {
-		return letters.Summary{}, Usagef("%q is not a dead letter's id, or its first 6 or more characters; %s",
+		return deadletter.Summary{}, Usagef("%q is not a dead letter's id, or its first 6 or more characters; %s",
 			id, l.hint(ctx))
 	}
-	found, err := l.List(ctx, letters.Filter{IDPrefix: prefix}, letters.ByAge, 5)
+	found, err := l.List(ctx, deadletter.Filter{IDPrefix: prefix}, deadletter.ByAge, 5)
 	switch len(found) {
 	case 0:
-		return letters.Summary{}, errors.Join(fmt.Errorf("no dead letter %s; %s", id, l.hint(ctx)), err)
+		return deadletter.Summary{}, errors.Join(fmt.Errorf("no dead letter %s; %s", id, l.hint(ctx)), err)
 	case 1:
 		return found[0], nil // it does not matter that another consumer could not be read
 	}
-	return letters.Summary{}, Usagef("%s starts several ids: %s", id, joinIDs(found))
+	return deadletter.Summary{}, Usagef("%s starts several ids: %s", id, joinIDs(found))
 }
 
 func (l Letters) hint(ctx context.Context) string {
-	pending, _ := l.List(ctx, letters.Filter{Status: letters.Pending}, letters.ByAge, 3) // only a hint
+	pending, _ := l.List(ctx, deadletter.Filter{Status: deadletter.Pending}, deadletter.ByAge, 3) // only a hint
 	if len(pending) == 0 {
 		return "`rondo dlq list --status all` shows them"
 	}
 	return "the oldest pending are " + joinIDs(pending) + ", and `rondo dlq list` shows the rest"
 }
 
-func joinIDs(all []letters.Summary) string {
-	return text.Join(pg.Column(all, func(letter letters.Summary) string { return letter.ID.String() }))
+func joinIDs(all []deadletter.Summary) string {
+	return text.Join(pg.Column(all, func(letter deadletter.Summary) string { return letter.ID.String() }))
 }
 
 // LetterDetail is a letter with its bytes and history.
 type LetterDetail struct {
-	letters.Summary
+	deadletter.Summary
 	Record Record `json:"record"`
 	// Raw says that its consumer reads the record through a decoder, and Decoded is what that made of it, if anything.
-	Raw       bool             `json:"raw,omitempty"`
-	Decoded   json.RawMessage  `json:"decoded,omitempty"`
-	Corrected *Record          `json:"corrected,omitempty"`
-	Stack     string           `json:"stack,omitempty"`
-	Actions   []letters.Action `json:"actions"`
+	Raw       bool                `json:"raw,omitempty"`
+	Decoded   json.RawMessage     `json:"decoded,omitempty"`
+	Corrected *Record             `json:"corrected,omitempty"`
+	Stack     string              `json:"stack,omitempty"`
+	Actions   []deadletter.Action `json:"actions"`
 }
 
 // Detail returns all that is known of a letter.
-func (l Letters) Detail(ctx context.Context, letter letters.Summary) (LetterDetail, error) {
+func (l Letters) Detail(ctx context.Context, letter deadletter.Summary) (LetterDetail, error) {
 	c := l.d.describe(ctx, letter.Consumer)
 	if c.Err != nil {
 		return LetterDetail{}, c.Err
 	}
 	detail := LetterDetail{Summary: letter, Raw: c.decodes(letter.Topic)}
 	err := c.Schema.Read(ctx, "read a dead letter", func(tx pgx.Tx) error {
-		content, err := letters.ReadContent(ctx, tx, letter.ID)
+		content, err := deadletter.ReadContent(ctx, tx, letter.ID)
 		if err != nil {
 			return err
 		}
@@ -129,44 +131,78 @@ func (l Letters) Detail(ctx context.Context, letter letters.Summary) (LetterDeta
 			detail.Corrected = new(Record(content.Corrected))
 		}
 		if detail.Raw {
-			if detail.Decoded, err = letters.Decoded(ctx, tx, letter.ID); err != nil {
+			if detail.Decoded, err = deadletter.Decoded(ctx, tx, letter.ID); err != nil {
 				return err
 			}
 		}
-		detail.Actions, err = letters.Actions(ctx, tx, letter.ID)
+		detail.Actions, err = deadletter.Actions(ctx, tx, letter.ID)
 		return err
 	})
 	return detail, err
 }
 
 // Assign gives pending letters an owner, and returns how many it changed.
-func (l Letters) Assign(ctx context.Context, picks []letters.Pick, owner string) (int64, error) {
+func (l Letters) Assign(ctx context.Context, picks []deadletter.Pick, owner string) (int64, error) {
 	return l.d.changeLetters(ctx, picks, "assign dead letters", func(tx pgx.Tx, ids []uuid.UUID) (int64, error) {
-		return letters.Assign(ctx, tx, ids, l.d.Actor, owner)
+		return deadletter.Assign(ctx, tx, ids, l.d.Actor, owner)
 	})
 }
 
 // Abandon closes pending letters for good, and returns how many it changed. No replay applies them afterwards.
-func (l Letters) Abandon(ctx context.Context, picks []letters.Pick, reason string) (int64, error) {
-	return l.d.changeLetters(ctx, picks, "abandon dead letters", func(tx pgx.Tx, ids []uuid.UUID) (int64, error) {
-		return letters.Abandon(ctx, tx, ids, l.d.Actor, reason)
-	})
+// Each decision is published, so that a recovery keeps it.
+func (l Letters) Abandon(ctx context.Context, picks []deadletter.Pick, reason string) (abandoned int64, _ error) {
+	for consumer, own := range byConsumer(picks) {
+		for chunk := range slices.Chunk(own, ChunkSize) {
+			var records []events.Record
+			err := l.d.Schema(consumer).Write(ctx, "abandon dead letters", func(tx pgx.Tx) error {
+				ids := pg.Column(chunk, func(p deadletter.Pick) uuid.UUID { return p.ID })
+				made, err := deadletter.Abandon(ctx, tx, consumer, ids, l.d.Actor, reason)
+				if records = pg.Column(made, deadletter.Decision.OnTopic); err != nil || len(records) == 0 {
+					return err
+				}
+				var writes pgx.Batch
+				outbox.Insert(&writes, consumer, records)
+				return pg.Send(ctx, tx, &writes)
+			})
+			if err != nil {
+				return abandoned, err
+			}
+			abandoned += int64(len(records))
+			l.publishNow(ctx, consumer, records)
+		}
+	}
+	return abandoned, nil
+}
+
+// publishNow covers the time until a worker sends the outbox, which a restore would lose. If it fails, that has to do.
+func (l Letters) publishNow(ctx context.Context, consumer string, records []events.Record) {
+	ctx, cancel := context.WithTimeout(ctx, brokerPatience)
+	defer cancel()
+	c := l.d.describe(ctx, consumer)
+	if client, err := l.d.brokersOf(ctx, c); err == nil && c.Err == nil {
+		for i := range records {
+			records[i].Topic = records[i].Topic.In(l.d.Settings.TopicPrefix)
+		}
+		client.Produce(ctx, records)
+	}
 }
 
 // Picks chooses letters as they stand.
-func Picks(all []letters.Summary) []letters.Pick { return pg.Column(all, letters.Summary.Pick) }
+func Picks(all []deadletter.Summary) []deadletter.Pick {
+	return pg.Column(all, deadletter.Summary.Pick)
+}
 
-func byConsumer(picks []letters.Pick) map[string][]letters.Pick {
-	return pg.Group(picks, func(p letters.Pick) string { return p.Consumer })
+func byConsumer(picks []deadletter.Pick) map[string][]deadletter.Pick {
+	return pg.Group(picks, func(p deadletter.Pick) string { return p.Consumer })
 }
 
 // changeLetters makes a change in each consumer that has some of the letters, and counts those that it changed.
 func (d *Deployment) changeLetters(
-	ctx context.Context, picks []letters.Pick, doing string, change func(pgx.Tx, []uuid.UUID) (int64, error),
+	ctx context.Context, picks []deadletter.Pick, doing string, change func(pgx.Tx, []uuid.UUID) (int64, error),
 ) (int64, error) {
 	var changed int64
 	for consumer, own := range byConsumer(picks) {
-		ids := pg.Column(own, func(p letters.Pick) uuid.UUID { return p.ID })
+		ids := pg.Column(own, func(p deadletter.Pick) uuid.UUID { return p.ID })
 		n, err := d.Schema(consumer).change(ctx, doing, func(tx pgx.Tx) (int64, error) { return change(tx, ids) })
 		if err != nil {
 			return changed, err

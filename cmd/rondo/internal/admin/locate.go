@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox/deadletter"
+	"github.com/rondo/rondo/inbox/parked"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/progress"
 	"github.com/rondo/rondo/internal/store/control"
-	"github.com/rondo/rondo/internal/store/letters"
-	"github.com/rondo/rondo/internal/store/parked"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -177,7 +177,7 @@ func (t Trail) inParked(hop Hop) (Whereabouts, bool) {
 func (t Trail) inLetters(hop Hop) (Whereabouts, bool) {
 	for _, l := range slices.Backward(t.Of(hop.To).Letters) { // a later call overtakes an earlier one
 		holdsItUp := l.Type == hop.Type || slices.Contains(hop.StandIns, l.Type)
-		if l.Status == letters.Pending && holdsItUp {
+		if l.Status == deadletter.Pending && holdsItUp {
 			return t.Of(hop.To).letterAt(l), true
 		}
 	}
@@ -196,7 +196,7 @@ func (t Tracer) OnTopic(ctx context.Context, trail Trail, hop Hop, budget time.D
 	}
 	at, err := t.search(ctx, to.Consumer, trail.Key, hop, budget)
 	switch {
-	case errors.Is(err, control.ErrOtherHome):
+	case errors.Is(err, control.ErrOtherDeployment):
 		return At(Unseen, "out of sight, since %v", err).Stuck(OtherDeployment, hop.To, seeStatus), true
 	case err != nil:
 		at = At(Unseen, "out of sight, since the brokers (%v) could not be read", err)

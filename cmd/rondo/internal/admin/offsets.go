@@ -226,8 +226,8 @@ func (o Offsets) Reset(ctx context.Context, consumer string, moves []Move, skipU
 	if err := r.client.AwaitEmpty(ctx, group); err != nil {
 		return err
 	}
-	if err := control.Reset(ctx, r.Schema.db, r.client, group, to, o.d.Actor); err != nil {
+	if err := control.Reset(ctx, r.Schema.db, r.client, group, to, o.d.Actor, nil); err != nil {
 		return r.Schema.explain("move its checkpoints", err)
 	}
-	return o.d.note(ctx, consumer, control.Deed{Action: "reset offsets", Note: text.Count(len(moves), "partition")})
+	return o.d.note(ctx, consumer, control.AuditEntry{Action: "reset offsets", Note: text.Count(len(moves), "partition")})
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -26,6 +26,8 @@ type RedriveOptions struct {
 	Wait   bool
 	// Correction replaces the record of a single letter.
 	Correction events.Record
+	// Insist redrives letters although later records of their keys have gone ahead.
+	Insist bool
 }
 
 // gap is the time between two letters. Each gets its own, so the pace holds after this program exits.
@@ -50,7 +52,7 @@ type Redriven struct {
 }
 
 // Start asks each letter's own consumer to handle it once more.
-func (r Redrives) Start(ctx context.Context, picks []letters.Pick, how RedriveOptions) (Redriven, error) {
+func (r Redrives) Start(ctx context.Context, picks []deadletter.Pick, how RedriveOptions) (Redriven, error) {
 	run := &redriveRun{d: r.d, how: how, picks: len(picks), inSteps: how.Canary > 0 || len(picks) > ChunkSize}
 	err := run.all(ctx, picks)
 	if errors.Is(err, errStopped) {
@@ -62,9 +64,9 @@ func (r Redrives) Start(ctx context.Context, picks []letters.Pick, how RedriveOp
 }
 
 // Stop withdraws the redrives that no worker has made yet, ends any run that has yet to ask for them, and counts them.
-func (r Redrives) Stop(ctx context.Context, picks []letters.Pick) (int64, error) {
+func (r Redrives) Stop(ctx context.Context, picks []deadletter.Pick) (int64, error) {
 	return r.d.changeLetters(ctx, picks, "stop redrives", func(tx pgx.Tx, ids []uuid.UUID) (int64, error) {
-		return letters.StopRedrives(ctx, tx, ids, r.d.Actor)
+		return deadletter.StopRedrives(ctx, tx, ids, r.d.Actor)
 	})
 }
 
@@ -81,7 +83,7 @@ type redriveRun struct {
 	result         Redriven
 }
 
-func (run *redriveRun) all(ctx context.Context, picks []letters.Pick) error {
+func (run *redriveRun) all(ctx context.Context, picks []deadletter.Pick) error {
 	if err := run.queue(ctx, picks); err != nil {
 		return err
 	}
@@ -98,16 +100,16 @@ func (run *redriveRun) all(ctx context.Context, picks []letters.Pick) error {
 	if err != nil || !run.how.Wait {
 		return err
 	}
-	return run.await(ctx, requested, func(_ uuid.UUID, stage letters.Stage) { run.count(stage) })
+	return run.await(ctx, requested, func(_ uuid.UUID, stage deadletter.Stage) { run.count(stage) })
 }
 
-func (run *redriveRun) queue(ctx context.Context, picks []letters.Pick) error {
+func (run *redriveRun) queue(ctx context.Context, picks []deadletter.Pick) error {
 	if !run.inSteps {
 		return nil
 	}
 	for consumer, own := range byConsumer(picks) {
 		err := run.d.Schema(consumer).Write(ctx, "queue redrives", func(tx pgx.Tx) error {
-			return letters.QueueRedrives(ctx, tx, own, run.d.Actor)
+			return deadletter.NoteQueued(ctx, tx, own, run.d.Actor)
 		})
 		if err != nil {
 			return err
@@ -118,7 +120,7 @@ func (run *redriveRun) queue(ctx context.Context, picks []letters.Pick) error {
 
 // tryCanaries returns how many were resolved. It also judges those that another run
 // has asked for, so that asking again cannot pass over canaries that failed.
-func (run *redriveRun) tryCanaries(ctx context.Context, canaries []letters.Pick) (resolved int, _ error) {
+func (run *redriveRun) tryCanaries(ctx context.Context, canaries []deadletter.Pick) (resolved int, _ error) {
 	requested, err := run.request(ctx, canaries)
 	if err != nil {
 		return 0, err
@@ -128,14 +130,14 @@ func (run *redriveRun) tryCanaries(ctx context.Context, canaries []letters.Pick)
 		ours[pick.ID] = true
 	}
 	stopped := false
-	err = run.await(ctx, slices.Clone(canaries), func(id uuid.UUID, stage letters.Stage) {
-		if stage == letters.StageResolved {
+	err = run.await(ctx, slices.Clone(canaries), func(id uuid.UUID, stage deadletter.Stage) {
+		if stage == deadletter.StageResolved {
 			resolved++
 		}
 		if ours[id] {
 			run.count(stage)
-			stopped = stopped || stage == letters.StageStopped
-		} else if stage == letters.StageFailed {
+			stopped = stopped || stage == deadletter.StageStopped
+		} else if stage == deadletter.StageFailed {
 			run.result.FailedBefore++
 		}
 	})
@@ -145,11 +147,11 @@ func (run *redriveRun) tryCanaries(ctx context.Context, canaries []letters.Pick)
 	return resolved, err
 }
 
-func (run *redriveRun) count(stage letters.Stage) {
+func (run *redriveRun) count(stage deadletter.Stage) {
 	switch stage {
-	case letters.StageResolved:
+	case deadletter.StageResolved:
 		run.result.Resolved++
-	case letters.StageFailed:
+	case deadletter.StageFailed:
 		run.result.FailedAgain++
 	default: // abandoned or stopped meanwhile
 		run.result.Skipped++
@@ -157,12 +159,12 @@ func (run *redriveRun) count(stage letters.Stage) {
 }
 
 // request asks for some letters, and returns those whose picks were not stale.
-func (run *redriveRun) request(ctx context.Context, picks []letters.Pick) ([]letters.Pick, error) {
-	var requested []letters.Pick
+func (run *redriveRun) request(ctx context.Context, picks []deadletter.Pick) ([]deadletter.Pick, error) {
+	var requested []deadletter.Pick
 	for consumer, own := range byConsumer(picks) {
 		for chunk := range slices.Chunk(own, ChunkSize) {
-			marked, err := run.requestChunk(ctx, consumer, letters.RedriveRequest{
-				Picks: chunk, Actor: run.d.Actor, Correction: run.how.Correction,
+			marked, err := run.requestChunk(ctx, consumer, deadletter.RedriveRequest{
+				Picks: chunk, Actor: run.d.Actor, Correction: run.how.Correction, Insist: run.how.Insist,
 				Delay: time.Duration(len(requested)) * run.how.gap(), Gap: run.how.gap(),
 			})
 			if err != nil {
@@ -178,12 +180,12 @@ func (run *redriveRun) request(ctx context.Context, picks []letters.Pick) ([]let
 }
 
 func (run *redriveRun) requestChunk(
-	ctx context.Context, consumer string, r letters.RedriveRequest,
-) ([]letters.Pick, error) {
-	var marked []letters.Pick
+	ctx context.Context, consumer string, r deadletter.RedriveRequest,
+) ([]deadletter.Pick, error) {
+	var marked []deadletter.Pick
 	err := run.d.Schema(consumer).Write(ctx, "ask for redrives", func(tx pgx.Tx) (err error) {
 		if run.inSteps {
-			stopped, err := letters.QueueStopped(ctx, tx, r.Picks)
+			stopped, err := deadletter.QueueStopped(ctx, tx, r.Picks)
 			if err != nil {
 				return err
 			}
@@ -191,24 +193,24 @@ func (run *redriveRun) requestChunk(
 				return errStopped
 			}
 		}
-		marked, err = letters.RequestRedrives(ctx, tx, r)
+		marked, err = deadletter.RequestRedrives(ctx, tx, r)
 		return err
 	})
 	return marked, err
 }
 
 // await waits until no worker has any of some letters left to redrive, and tells ended of each once.
-func (run *redriveRun) await(ctx context.Context, picks []letters.Pick, ended func(uuid.UUID, letters.Stage)) error {
-	stillWaiting := func(chunk []letters.Pick) (waiting []letters.Pick, _ error) {
+func (run *redriveRun) await(ctx context.Context, picks []deadletter.Pick, ended func(uuid.UUID, deadletter.Stage)) error {
+	stillWaiting := func(chunk []deadletter.Pick) (waiting []deadletter.Pick, _ error) {
 		stages, err := Fetch(ctx, run.d.Schema(chunk[0].Consumer), "follow redrives",
-			func(ctx context.Context, tx pgx.Tx) (map[uuid.UUID]letters.Stage, error) {
-				return letters.Stages(ctx, tx, chunk)
+			func(ctx context.Context, tx pgx.Tx) (map[uuid.UUID]deadletter.Stage, error) {
+				return deadletter.Stages(ctx, tx, chunk)
 			})
 		if err != nil {
 			return nil, err
 		}
 		for _, pick := range chunk {
-			if stages[pick.ID] == letters.StageWaiting {
+			if stages[pick.ID] == deadletter.StageWaiting {
 				waiting = append(waiting, pick)
 			} else {
 				ended(pick.ID, stages[pick.ID])

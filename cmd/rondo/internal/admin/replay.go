@@ -272,5 +272,5 @@ func (rs Replays) Cancel(ctx context.Context, consumer string, id int64) (bool, 
 	if !running || err != nil {
 		return false, schema.explain("cancel a replay", err)
 	}
-	return true, rs.d.note(ctx, consumer, control.Deed{Action: "stopped a replay", Replay: id})
+	return true, rs.d.note(ctx, consumer, control.AuditEntry{Action: "stopped a replay", Replay: id})
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/inbox"
 )
 
 // Schema is one consumer's tables. Its errors name the consumer, and what was being done.
@@ -102,10 +102,9 @@ func (s Schema) explain(doing string, err error) error {
 		return nil
 	case s.name == "":
 		return fmt.Errorf("%s: %w", doing, s.locate(err))
-	case pg.Missing(err):
-		return fmt.Errorf("%s: its tables do not exist (run `rondo migrate`)", s.name)
-	case pg.Code(err) == undefinedColumn, pg.Code(err) == undefinedFunction:
-		return fmt.Errorf("%s: its tables are not up to date (run `rondo migrate`): %s", s.name, err.Error())
+	case pg.Missing(err), pg.Code(err) == undefinedColumn, pg.Code(err) == undefinedFunction:
+		return fmt.Errorf("%s: its tables do not exist, or are not migrated to this version "+
+			"(run `rondo migrate`, or for a step or a consumer of your own its program with the argument migrate): %s", s.name, err.Error())
 	}
 	return fmt.Errorf("%s: %s: %w", s.name, doing, s.locate(err))
 }

@@ -7,19 +7,19 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/inbox/deadletter"
 )
 
 // Selections keeps previewed letters, so that an action takes exactly those.
 type Selections struct{ d *Deployment }
 
 // Pick picks the pending letters that match, oldest first.
-func (s Selections) Pick(ctx context.Context, f letters.Filter) ([]letters.Pick, error) {
-	f.Status = letters.Pending
-	var picks []letters.Pick
+func (s Selections) Pick(ctx context.Context, f deadletter.Filter) ([]deadletter.Pick, error) {
+	f.Status = deadletter.Pending
+	var picks []deadletter.Pick
 	err := s.d.Each(ctx, f.Consumer, func(c Consumer) error {
 		return c.Schema.Read(ctx, "pick dead letters", func(tx pgx.Tx) error {
-			found, err := letters.PickMatching(ctx, tx, c.Name, f)
+			found, err := deadletter.PickMatching(ctx, tx, c.Name, f)
 			picks = append(picks, found...)
 			return err
 		})
@@ -28,11 +28,11 @@ func (s Selections) Pick(ctx context.Context, f letters.Filter) ([]letters.Pick,
 }
 
 // Save stores a selection for a week, and returns its id.
-func (s Selections) Save(ctx context.Context, picks []letters.Pick) (string, error) {
+func (s Selections) Save(ctx context.Context, picks []deadletter.Pick) (string, error) {
 	id := selectionID(picks)
 	for consumer, own := range byConsumer(picks) {
 		err := s.d.Schema(consumer).Write(ctx, "save a selection", func(tx pgx.Tx) error {
-			return letters.SaveSelection(ctx, tx, id, own)
+			return deadletter.SaveSelection(ctx, tx, id, own)
 		})
 		if err != nil {
 			return "", err
@@ -41,14 +41,16 @@ func (s Selections) Save(ctx context.Context, picks []letters.Pick) (string, err
 	return id, nil
 }
 
-func selectionID(picks []letters.Pick) string { return events.DeriveID(fmt.Sprint(picks)).String()[:8] }
+func selectionID(picks []deadletter.Pick) string {
+	return events.DeriveID(fmt.Sprint(picks)).String()[:8]
+}
 
 // Load returns a stored selection, always in the same order. With an Incomplete, it may lack some consumers' letters.
-func (s Selections) Load(ctx context.Context, id string) ([]letters.Pick, error) {
-	var picks []letters.Pick
+func (s Selections) Load(ctx context.Context, id string) ([]deadletter.Pick, error) {
+	var picks []deadletter.Pick
 	err := s.d.Each(ctx, "", func(c Consumer) error {
 		return c.Schema.Read(ctx, "load a selection", func(tx pgx.Tx) error {
-			found, err := letters.LoadSelection(ctx, tx, c.Name, id)
+			found, err := deadletter.LoadSelection(ctx, tx, c.Name, id)
 			picks = append(picks, found...)
 			return err
 		})
@@ -74,19 +76,19 @@ func (s Selection) Letters() int64 {
 	return s.Untried + s.Waiting + s.Resolved + s.FailedAgain + s.Stopped + s.Abandoned
 }
 
-func (s *Selection) count(stage letters.Stage, n int64) {
+func (s *Selection) count(stage deadletter.Stage, n int64) {
 	switch stage {
-	case letters.StageUntried:
+	case deadletter.StageUntried:
 		s.Untried += n
-	case letters.StageWaiting:
+	case deadletter.StageWaiting:
 		s.Waiting += n
-	case letters.StageResolved:
+	case deadletter.StageResolved:
 		s.Resolved += n
-	case letters.StageFailed:
+	case deadletter.StageFailed:
 		s.FailedAgain += n
-	case letters.StageStopped:
+	case deadletter.StageStopped:
 		s.Stopped += n
-	case letters.StageAbandoned:
+	case deadletter.StageAbandoned:
 		s.Abandoned += n
 	}
 }
@@ -96,7 +98,7 @@ func (s Selections) Progress(ctx context.Context, id string) (Selection, error) 
 	var all Selection
 	err := s.d.Each(ctx, "", func(c Consumer) error {
 		return c.Schema.Read(ctx, "count a selection", func(tx pgx.Tx) error {
-			tallies, err := letters.SelectionTallies(ctx, tx, id)
+			tallies, err := deadletter.SelectionTallies(ctx, tx, id)
 			for _, t := range tallies {
 				all.Causes = addTally(all.Causes, c.Name, t.Tally)
 				all.count(t.Stage, t.Letters)

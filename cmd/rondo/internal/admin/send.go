@@ -11,11 +11,11 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/calls"
 	"github.com/rondo/rondo/internal/store/control"
-	"github.com/rondo/rondo/internal/store/inbox"
 	"github.com/rondo/rondo/internal/text"
 	"github.com/rondo/rondo/outbox"
 )

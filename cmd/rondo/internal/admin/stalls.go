@@ -81,7 +81,11 @@ func mendRefusal(refusal string) Remedy {
 	if outsidePublishes(refusal) {
 		return Remedy{Advice: "add the topic to the consumer's Publishes, or to its relay's --publishes, then migrate and restart it"}
 	}
-	return Remedy{Advice: "have the broker take it, as by raising its topic's max.message.bytes"}
+	const giveUp = "; or list such rows with `rondo outbox`, and end them with `rondo give-up`"
+	if strings.Contains(strings.ToLower(refusal), "invalid record") {
+		return Remedy{Advice: "a compacted topic takes no record without a key, so change its cleanup.policy" + giveUp}
+	}
+	return Remedy{Advice: "have the broker take it, as by raising its topic's max.message.bytes" + giveUp}
 }
 
 // outsidePublishes goes by the text that every version of the relay stores.

@@ -83,6 +83,10 @@ type ConsumerStatus struct {
 	Group string `json:"external_group,omitempty"`
 	// Stalled says that some of its work has waited too long without moving.
 	Stalled bool `json:"stalled"`
+	// Advice is what holds nothing up, and would make it faster.
+	Advice []string `json:"advice,omitempty"`
+	// Skipped counts the records of each type that it read, and that no handler took.
+	Skipped []control.SkippedType `json:"skipped_types,omitempty"`
 	Workload
 
 	problems []Problem
@@ -115,6 +119,9 @@ func (m Monitor) statusOf(ctx context.Context, c Consumer) ConsumerStatus {
 		return unreachable(ctx, c, err)
 	}
 	r, lagErr := m.d.currentLogs(ctx, c)
+	if lagErr == nil && len(s.Workers) == 0 {
+		c = m.d.withUnnoticedRestore(ctx, c)
+	}
 	if lagErr == nil {
 		s.Lag = new(r.lag())
 	}
@@ -143,8 +150,21 @@ func (s *ConsumerStatus) count(ctx context.Context, c Consumer) (err error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, countPatience)
 	defer cancel()
-	s.Workload, err = Fetch(ctx, c.Schema, "count its queues", readWorkload)
-	return err
+	return c.Schema.Read(ctx, "count its queues", func(tx pgx.Tx) (err error) {
+		if s.Workload, err = readWorkload(ctx, tx); err != nil {
+			return err
+		}
+		if s.Skipped, err = control.SkippedTypes(ctx, tx); err != nil {
+			return err
+		}
+		waits, err := control.Waits(ctx, tx)
+		for _, wait := range waits {
+			if wait.Reason == control.AsAdvice && !slices.Contains(s.Advice, wait.Error) {
+				s.Advice = append(s.Advice, wait.Error)
+			}
+		}
+		return err
+	})
 }
 
 // unreachable is the status of a consumer that cannot be read. If its database answers and its tables do not, they are locked.
@@ -226,7 +246,7 @@ func lagProblems(c Consumer, lagErr error) []Problem {
 	switch {
 	case lagErr == nil:
 		return nil
-	case errors.Is(lagErr, control.ErrOtherHome):
+	case errors.Is(lagErr, control.ErrOtherDeployment):
 		return []Problem{{Kind: OtherDeployment, Consumer: c.Name, Cause: lagErr.Error()}}
 	}
 	// With no consumer, so that one outage is one problem.
@@ -235,7 +255,7 @@ func lagProblems(c Consumer, lagErr error) []Problem {
 
 func (s ConsumerStatus) queueProblems() (all []Problem) {
 	for _, kind := range slices.Sorted(maps.Keys(s.Breakers)) {
-		cause := fmt.Sprintf("%s has stopped trying %s, as most were failing: %s",
+		cause := fmt.Sprintf("%s has stopped trying %s, as all were failing: %s",
 			s.Name, kind, text.Safe(s.Breakers[kind], 200))
 		remedy := resume(s.Name)
 		remedy.Advice = "mend the cause, and the breaker closes by itself; `" + remedy.Command + "` closes it now"

@@ -7,9 +7,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/rondo/rondo/inbox/parked"
 	"github.com/rondo/rondo/internal/store/calls"
 	"github.com/rondo/rondo/internal/store/control"
-	"github.com/rondo/rondo/internal/store/parked"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -26,7 +26,7 @@ func (s Switches) Pause(ctx context.Context, consumer, reason string) error {
 		if err := control.Pause(ctx, tx, s.d.Actor, reason); err != nil {
 			return err
 		}
-		return control.RecordDeed(ctx, tx, control.Deed{Actor: s.d.Actor, Action: "paused", Note: reason})
+		return control.Audit(ctx, tx, control.AuditEntry{Actor: s.d.Actor, Action: "paused", Note: reason})
 	})
 }
 
@@ -43,7 +43,7 @@ func (s Switches) Resume(ctx context.Context, consumer string) error {
 		if err := control.Resume(ctx, tx); err != nil {
 			return err
 		}
-		return control.RecordDeed(ctx, tx, control.Deed{Actor: s.d.Actor, Action: "resumed"})
+		return control.Audit(ctx, tx, control.AuditEntry{Actor: s.d.Actor, Action: "resumed"})
 	})
 	if err == nil && c.Halt != "" {
 		return fmt.Errorf("%s is not paused, but stays halted: %s", consumer, c.Halt)
@@ -78,7 +78,7 @@ func (s Switches) endBackoffs(
 		if due == 0 {
 			return failure
 		}
-		deed := control.Deed{Action: "retried", Key: key, Note: text.Count(due, "waiting message")}
+		deed := control.AuditEntry{Action: "retried", Key: key, Note: text.Count(due, "waiting message")}
 		return cmp.Or(failure, s.d.note(ctx, c.Name, deed))
 	})
 	return total, err

@@ -33,9 +33,9 @@ func (l Letters) Tail(ctx context.Context, t Tail) error {
 	if err := t.past(ctx, client, logs); err != nil || !t.Follow {
 		return err
 	}
-	ends := kafka.Offsets{}
+	ends := kafka.Positions{}
 	for _, log := range logs {
-		ends[log.Partition] = log.To
+		ends[log.Partition] = kafka.Position{Offset: log.To, Epoch: kafka.NoEpoch}
 	}
 	if err := t.follow(ctx, client, ends); ctx.Err() == nil {
 		return err
@@ -72,7 +72,7 @@ func (t Tail) past(ctx context.Context, client *kafka.Client, logs []kafka.Range
 	return t.visitAll(recent[max(0, len(recent)-t.Last):])
 }
 
-func (t Tail) follow(ctx context.Context, client *kafka.Client, from kafka.Offsets) error {
+func (t Tail) follow(ctx context.Context, client *kafka.Client, from kafka.Positions) error {
 	group, ctx := errgroup.WithContext(ctx)
 	fetched := make(chan []kafka.Chunk)
 	group.Go(func() error {

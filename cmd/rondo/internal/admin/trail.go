@@ -6,14 +6,14 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox/deadletter"
+	"github.com/rondo/rondo/inbox/parked"
 	"github.com/rondo/rondo/internal/progress"
 	"github.com/rondo/rondo/internal/store/calls"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/store/journal"
-	"github.com/rondo/rondo/internal/store/letters"
-	"github.com/rondo/rondo/internal/store/outbox"
-	"github.com/rondo/rondo/internal/store/parked"
 	"github.com/rondo/rondo/internal/store/timers"
+	"github.com/rondo/rondo/outbox"
 )
 
 // Tracer finds the messages of one key.
@@ -33,7 +33,7 @@ type Holdings struct {
 	Parked  []parked.Summary
 	Calls   []calls.Summary
 	// Letters are of every status, oldest first.
-	Letters []letters.Summary
+	Letters []deadletter.Summary
 	Timers  []timers.Summary
 	// Journal holds the newest messages that it handled, oldest first, if it keeps one.
 	Journal []journal.Handled
@@ -101,14 +101,14 @@ func (h *Holdings) read(ctx context.Context, tx pgx.Tx, key string) (err error) 
 			return err
 		}
 	}
-	h.Letters, err = letters.List(ctx, tx, h.Name, letters.Filter{Key: key}, letters.ByAge, 0)
+	h.Letters, err = deadletter.List(ctx, tx, h.Name, deadletter.Filter{Key: key}, deadletter.ByAge, 0)
 	return err
 }
 
 // LastAbandoned returns the newest letter of a type that a person gave up.
-func (h *Holdings) LastAbandoned(kind events.Type) (last letters.Summary, found bool) {
+func (h *Holdings) LastAbandoned(kind events.Type) (last deadletter.Summary, found bool) {
 	for _, letter := range h.Letters {
-		if letter.Type == kind && letter.Status == letters.Abandoned {
+		if letter.Type == kind && letter.Status == deadletter.Abandoned {
 			last, found = letter, true
 		}
 	}
@@ -121,7 +121,7 @@ func (h *Holdings) OpenCall() (kind events.Type, found bool) {
 		return h.Calls[0].Type, true
 	}
 	for _, letter := range h.Letters {
-		if letter.Topic == calls.Topic && letter.Status == letters.Pending {
+		if letter.Topic == calls.Topic && letter.Status == deadletter.Pending {
 			return letter.Type, true
 		}
 	}
@@ -131,7 +131,7 @@ func (h *Holdings) OpenCall() (kind events.Type, found bool) {
 // Busy returns those of some keys that any consumer has a parked message, an open call or a pending dead letter for.
 func (t Tracer) Busy(ctx context.Context, keys []string) (map[string]bool, error) {
 	lookups := []func(context.Context, pgx.Tx, []string) ([]string, error){
-		letters.KeysAmong, parked.KeysAmong, calls.KeysAmong,
+		deadletter.KeysAmong, parked.KeysAmong, calls.KeysAmong,
 	}
 	busy := map[string]bool{}
 	err := t.d.Each(ctx, "", func(c Consumer) error {

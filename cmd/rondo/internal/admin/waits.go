@@ -5,13 +5,13 @@ import (
 	"fmt"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox/deadletter"
+	"github.com/rondo/rondo/inbox/parked"
 	"github.com/rondo/rondo/internal/progress"
 	"github.com/rondo/rondo/internal/store/calls"
-	"github.com/rondo/rondo/internal/store/letters"
-	"github.com/rondo/rondo/internal/store/outbox"
-	"github.com/rondo/rondo/internal/store/parked"
 	"github.com/rondo/rondo/internal/store/timers"
 	"github.com/rondo/rondo/internal/text"
+	"github.com/rondo/rondo/outbox"
 )
 
 // Wait is a message of a key that a consumer has not finished with.
@@ -37,7 +37,7 @@ func (t Trail) Waits() (all []Wait) {
 			all = append(all, Wait{Consumer: h.Name, Type: kind, Whereabouts: at})
 		}
 		for _, l := range h.Letters {
-			if l.Status == letters.Pending {
+			if l.Status == deadletter.Pending {
 				at := h.letterAt(l)
 				all = append(all, Wait{Consumer: h.Name, Type: l.Type, Whereabouts: at, Letter: l.ID.String()})
 			}
@@ -83,10 +83,12 @@ func (h *Holdings) unsentAt(row outbox.Summary) Whereabouts {
 
 func (h *Holdings) callAt(call calls.Summary, retry Remedy) Whereabouts {
 	at := At(Calling, "a call that %s is making", h.Name)
-	if call.Error == "" {
+	if call.Due == nil {
+		return At(Calling, "a call that %s makes once the key's earlier ones have ended", h.Name)
+	} else if call.Error == "" {
 		return at
 	}
-	at.Words += fmt.Sprintf(", and tries again by %s, %s", text.Stamp(call.Due), afterFailing(call.Attempts, call.Error))
+	at.Words += fmt.Sprintf(", and tries again by %s, %s", text.Stamp(*call.Due), afterFailing(call.Attempts, call.Error))
 	return at.Stuck(CallFailing, h.Name, retry)
 }
 
@@ -119,10 +121,14 @@ func afterFailing(attempts int, lastError string) string {
 	return fmt.Sprintf("after %s (%s)", text.Count(attempts, "attempt"), text.Safe(lastError, 200))
 }
 
-func (h *Holdings) letterAt(l letters.Summary) Whereabouts {
+func (h *Holdings) letterAt(l deadletter.Summary) Whereabouts {
 	command := "rondo dlq redrive " + l.ID.String() + " --wait"
 	switch {
-	case l.Class != letters.Invalid: // only then would the same bytes fail again
+	case l.Class == deadletter.Lost:
+		command = "rondo dlq abandon " + l.ID.String() + " --reason reconciled"
+	case l.Overtaken > 0: // a person has to judge whether it may follow them
+		command = "rondo dlq show " + l.ID.String()
+	case l.Class != deadletter.Invalid: // only then would the same bytes fail again
 	case h.decodes(l.Topic):
 		command += " --payload CORRECTED"
 	default:

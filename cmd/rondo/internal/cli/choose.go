@@ -10,13 +10,13 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
-	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/text"
 )
 
 // choosing picks pending dead letters by id or by filter.
 type choosing struct {
-	filter       letters.Filter
+	filter       deadletter.Filter
 	all, execute bool
 }
 
@@ -28,13 +28,13 @@ func (c *choosing) flags(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-func (c *choosing) filtered() bool { return c.all || c.filter != letters.Filter{} }
+func (c *choosing) filtered() bool { return c.all || c.filter != deadletter.Filter{} }
 
 // onlyPreviews is true for a filter without --execute.
 func (c *choosing) onlyPreviews() bool { return c.filtered() && !c.execute }
 
 // choose returns the letters, and shows those of a filter.
-func (c *choosing) choose(ctx context.Context, a *app, t *shop.Tools, ids []string) ([]letters.Summary, error) {
+func (c *choosing) choose(ctx context.Context, a *app, t *shop.Tools, ids []string) ([]deadletter.Summary, error) {
 	if c.filtered() == (len(ids) > 0) {
 		return nil, admin.Usagef("choose letters either by id, or by filters such as --consumer and --cause, or --all")
 	}
@@ -42,8 +42,8 @@ func (c *choosing) choose(ctx context.Context, a *app, t *shop.Tools, ids []stri
 		return t.Letters.Find(ctx, ids...)
 	}
 	filter := c.filter
-	filter.Status = letters.Pending
-	chosen, err := t.Letters.List(ctx, filter, letters.ByAge, 0)
+	filter.Status = deadletter.Pending
+	chosen, err := t.Letters.List(ctx, filter, deadletter.ByAge, 0)
 	if _, incomplete := errors.AsType[admin.Incomplete](err); incomplete {
 		return nil, errors.Join(err, errors.New("nothing was changed; name a --consumer to leave the others out"))
 	}
@@ -57,7 +57,7 @@ func (c *choosing) choose(ctx context.Context, a *app, t *shop.Tools, ids []stri
 // mostShown bounds the letters that a preview lists.
 const mostShown = 10
 
-func (c *choosing) preview(a app, chosen []letters.Summary) error {
+func (c *choosing) preview(a app, chosen []deadletter.Summary) error {
 	if c.execute { // the result is what the action did
 		a.Out = a.Err
 	}
@@ -73,10 +73,10 @@ func (c *choosing) preview(a app, chosen []letters.Summary) error {
 // letterChange is an action on letters, and its name in the past tense.
 type letterChange struct {
 	done  string
-	apply func(context.Context, []letters.Pick) (changed int64, _ error)
+	apply func(context.Context, []deadletter.Pick) (changed int64, _ error)
 }
 
-func (l letterChange) on(ctx context.Context, a *app, picks []letters.Pick) error {
+func (l letterChange) on(ctx context.Context, a *app, picks []deadletter.Pick) error {
 	n, err := l.apply(ctx, picks)
 	a.sayf("%s %s; %d skipped, as closed or already so.", l.done, text.Count(n, "dead letter"), int64(len(picks))-n)
 	return err
@@ -102,7 +102,7 @@ func (a *app) dlqAssign() *cobra.Command {
 			to = c.filter.Owner
 			c.filter.Owner = ""
 		}
-		assign := func(ctx context.Context, picks []letters.Pick) (int64, error) {
+		assign := func(ctx context.Context, picks []deadletter.Pick) (int64, error) {
 			return t.Letters.Assign(ctx, picks, cmp.Or(to, t.Actor))
 		}
 		return c.change(ctx, a, t, ids, letterChange{done: "Assigned", apply: assign})
@@ -119,7 +119,7 @@ func (a *app) dlqAbandon() *cobra.Command {
 		if strings.TrimSpace(reason) == "" {
 			return admin.Usagef("--reason is required")
 		}
-		abandon := func(ctx context.Context, picks []letters.Pick) (int64, error) {
+		abandon := func(ctx context.Context, picks []deadletter.Pick) (int64, error) {
 			return t.Letters.Abandon(ctx, picks, reason)
 		}
 		return c.change(ctx, a, t, ids, letterChange{done: "Abandoned", apply: abandon})

@@ -74,7 +74,7 @@ func Run(ctx context.Context, args []string, streams Streams, settings func() (c
 func (a *app) root() *cobra.Command {
 	root := group("rondo", "Run and look after Rondo's order saga",
 		a.demo(), a.dev(), a.console(), a.migrate(), a.doctor(), a.relay(), a.status(), a.reconcile(), a.recover(),
-		a.explain(), a.retry(), a.pause(), a.resume(), a.replay(), a.archive(),
+		a.explain(), a.retry(), a.giveUp(), a.outbox(), a.pause(), a.resume(), a.replay(), a.archive(),
 		group("order", "Place, follow and end orders",
 			a.orderPlace(), a.orderImport(), a.orderCancel(), a.orderStep(), a.orderReturn(),
 			a.orderList(), a.orderExplain(), a.orderRetry(), a.orderResolve()),
@@ -89,10 +89,9 @@ func (a *app) root() *cobra.Command {
 		group("dlq", "Inspect and redrive dead letters",
 			a.dlqTail(), a.dlqList(), a.dlqShow(), a.dlqAssign(), a.dlqRedrive(), a.dlqAbandon()),
 		group("offsets", "Show and move consumers' positions", a.offsetsShow(), a.offsetsReset()),
-		group("deployment", "Move schemas to another topic prefix or Kafka cluster", a.deploymentMove()),
+		group("deployment", "Move schemas to another prefix or cluster, and use added partitions", a.deploymentMove(), a.deploymentSpread()),
 		group("consumer", "Declare participants that are not built on Rondo, and retire consumers",
 			a.consumerDeclare(), a.consumerUndeclare(), a.consumerRetire()),
-		group("upgrade", "End an upgrade", a.upgradeFinish()),
 		a.probe(),
 		&cobra.Command{
 			Use: "settings", Short: "Every variable, its default and its meaning",

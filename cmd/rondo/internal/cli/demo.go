@@ -16,7 +16,7 @@ import (
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -43,7 +43,7 @@ func (a *app) demo() *cobra.Command {
 
 func (a *app) runDemo(ctx context.Context, cfg admin.Config, files demoFiles) error {
 	a.notef("Starting PostgreSQL, a Kafka broker and the workers…")
-	local, err := stack.StartTemporary(ctx)
+	local, err := localstack.StartTemporary(ctx)
 	if err != nil {
 		return err
 	}

@@ -35,6 +35,7 @@ var homeMoveListing = listing[admin.HomeMove]{
 type moving struct {
 	format
 	consumer                     string
+	fromBrokers                  []string
 	isCopy, leaveUnread, execute bool
 }
 
@@ -48,22 +49,20 @@ func (a *app) deploymentMove() *cobra.Command {
 		"A moved consumer reads its new topics from the beginning, and its inbox drops what it has seen.")
 	cmd.Flags().BoolVar(&m.isCopy, "copy", false,
 		"the database is a copy, such as one for staging, so it also takes a new deployment name")
-	cmd.Flags().BoolVar(&m.leaveUnread, "leave-unread", false, "move although records are unread, as when the new topics mirror them")
+	cmd.Flags().StringSliceVar(&m.fromBrokers, "from-brokers", nil, "the cluster that it leaves, to count what is unread there")
+	cmd.Flags().BoolVar(&m.leaveUnread, "leave-unread", false, "move although records are or may be unread, as when the new topics mirror them")
 	cmd.Flags().BoolVar(&m.execute, "execute", false, "act, instead of previewing")
 	return named(m.flags(cmd, 0), &m.consumer, "only this consumer (default: all)")
 }
 
 func (m moving) run(ctx context.Context, a *app, homes admin.Homes) error {
-	moves, err := homes.Plan(ctx, m.consumer, m.isCopy)
+	moves, err := homes.Plan(ctx, m.consumer, m.isCopy, m.fromBrokers)
 	if err := homeMoveListing.print(a, m.format, moves, err); err != nil {
 		return err
 	}
 	for _, move := range moves {
 		if len(move.ByPosition) > 0 {
-			a.notef("Warning: on %s, %s identifies a record by its position unless its decoder gives an id. "+
-				"Copies of such records are new messages after the move, and are applied again: "+
-				"before starting its workers, pass over them with `rondo offsets reset`.",
-				text.Join(move.ByPosition), move.Consumer)
+			a.notef("After the move %s is halted, as %s.", move.Consumer, move.StartAdvice())
 		}
 	}
 	if !m.execute {
@@ -84,4 +83,33 @@ func (m moving) run(ctx context.Context, a *app, homes admin.Homes) error {
 	}
 	a.notef("Next, run `rondo migrate` to create the topics, and start the workers.")
 	return nil
+}
+
+var spreadListing = listing[admin.Spread]{
+	header: "CONSUMER\tTOPIC\tUSES\tPARTITIONS",
+	cells: func(s admin.Spread) []string {
+		return []string{s.Consumer, string(s.Topic), itoa(s.Uses), itoa(s.Partitions)}
+	},
+}
+
+func (a *app) deploymentSpread() *cobra.Command {
+	var f format
+	var consumer string
+	var execute bool
+	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+		plan, err := t.Homes.PlanSpread(ctx, consumer)
+		if err := spreadListing.print(a, f, plan, err); err != nil || len(plan) == 0 {
+			return err
+		}
+		if !execute {
+			a.notef("Preview; nothing was changed. Add --execute to use them all.")
+			return nil
+		}
+		return t.Homes.Spread(ctx, plan)
+	}
+	cmd := a.command("spread", "Have consumers write to the partitions that were added to their topics", run)
+	describe(cmd, "Each holds its outbox until the topic's readers have caught up, so that every key keeps its order.",
+		"It waits for the readers that `rondo status` lists; `rondo consumer declare` adds others.")
+	cmd.Flags().BoolVar(&execute, "execute", false, "act, instead of previewing")
+	return named(f.flags(cmd, 0), &consumer, "only this consumer (default: all)")
 }

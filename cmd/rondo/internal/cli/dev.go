@@ -27,7 +27,7 @@ import (
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
 )
 
 // devFlags are those of `dev`.
@@ -107,7 +107,7 @@ func (a *app) runDev(ctx context.Context, t *shop.Tools, f devFlags) error {
 	} else if err := config.Fill(&webhook); err != nil {
 		return badSettings(err)
 	}
-	local, err := stack.Start(ctx, dir)
+	local, err := localstack.Start(ctx, dir)
 	if err != nil {
 		return fmt.Errorf("start a stack in %s, which only one `rondo dev` can use at a time: %w", dir, err)
 	}
@@ -139,7 +139,7 @@ func dataDir(given string) (string, error) {
 	if given != "" {
 		return filepath.Abs(given)
 	}
-	home, err := stack.Home()
+	home, err := localstack.Home()
 	if err != nil {
 		return "", err
 	}

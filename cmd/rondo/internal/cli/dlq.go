@@ -13,9 +13,9 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/letters"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -60,9 +60,9 @@ func (a *app) printRecord(r admin.Record) error {
 	return nil
 }
 
-func filterFlags(cmd *cobra.Command, f *letters.Filter) {
-	classes := oneOf(&f.Class, letters.Undecodable, letters.UnknownType, letters.Invalid, letters.Contradiction,
-		letters.Permanent, letters.Failed, letters.Timeout, letters.Panic)
+func filterFlags(cmd *cobra.Command, f *deadletter.Filter) {
+	classes := oneOf(&f.Class, deadletter.Undecodable, deadletter.UnknownType, deadletter.Invalid, deadletter.Contradiction,
+		deadletter.Permanent, deadletter.Failed, deadletter.Timeout, deadletter.Panic, deadletter.GivenUp, deadletter.Lost)
 	flags := cmd.Flags()
 	flags.StringVar(&f.Consumer, "consumer", "", "only this consumer's")
 	flags.StringVar(&f.Type, "type", "", "only this message type, such as inventory.release")
@@ -76,14 +76,14 @@ func filterFlags(cmd *cobra.Command, f *letters.Filter) {
 	flags.Var((*period)(&f.NewerThan), "newer-than", "only those newer than this")
 }
 
-func letterListing(f format) listing[letters.Summary] {
+func letterListing(f format) listing[deadletter.Summary] {
 	key := "KEY"
 	if f.csv { // whose columns programs rely on
 		key = "ORDER ID"
 	}
-	return listing[letters.Summary]{
+	return listing[deadletter.Summary]{
 		header: "ID\tAGE\tCONSUMER\tSTATUS\tTYPE\t" + key + "\tATTEMPTS\tHOLDS UP\tOWNER\tLAST ERROR",
-		cells: func(l letters.Summary) []string {
+		cells: func(l deadletter.Summary) []string {
 			return []string{
 				l.ID.String(), text.Age(time.Since(l.CreatedAt)), l.Consumer, string(l.Status), admin.ShortType(l.Type),
 				l.Key, itoa(l.Attempts), held(l.HeldUnits, l.Held()), l.Owner, f.brief(l.LastError),
@@ -109,11 +109,11 @@ func causeListing(f format) listing[admin.Cause] {
 }
 
 func (a *app) dlqList() *cobra.Command {
-	const anyStatus letters.Status = "all"
+	const anyStatus deadletter.Status = "all"
 	var f format
 	var grouped bool
-	var by letters.Sort
-	filter := letters.Filter{Status: letters.Pending}
+	var by deadletter.Sort
+	filter := deadletter.Filter{Status: deadletter.Pending}
 	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
 		if filter.Status == anyStatus {
 			filter.Status = ""
@@ -128,9 +128,9 @@ func (a *app) dlqList() *cobra.Command {
 	cmd := a.command("list", "List the dead letters of all services", run)
 	filterFlags(cmd, &filter)
 	flags := cmd.Flags()
-	statuses := oneOf(&filter.Status, letters.Pending, letters.Resolved, letters.Abandoned, anyStatus)
+	statuses := oneOf(&filter.Status, deadletter.Pending, deadletter.Resolved, deadletter.Abandoned, anyStatus)
 	flags.Var(statuses, "status", "only this status")
-	flags.Var(oneOf(&by, letters.ByAge, letters.ByNewest, letters.ByMoney, letters.ByStock), "sort",
+	flags.Var(oneOf(&by, deadletter.ByAge, deadletter.ByNewest, deadletter.ByMoney, deadletter.ByStock), "sort",
 		"the oldest first, the newest, or those that hold up most (default age; groups by size)")
 	flags.BoolVar(&grouped, "group", false, "one row for each cause")
 	return f.flags(cmd, 100)
@@ -195,6 +195,9 @@ func (a *app) printLetter(d admin.LetterDetail) {
 	field("Attempts", fmt.Sprintf("%d, from %s to %s",
 		d.Attempts, text.Stamp(d.FirstFailedAt), text.Stamp(d.LastFailedAt)))
 	field("Error", string(d.Class)+": "+d.LastError)
+	if d.Overtaken > 0 {
+		field("Overtaken", "by "+text.Count(d.Overtaken, "later message")+" of its key, so a redrive needs --insist")
+	}
 	field("Stack", strings.Split(d.Stack, "\n")...)
 	field("Record", fmt.Sprintf("%s partition %d offset %d, written %s",
 		d.Topic, d.Partition, d.Offset, text.Stamp(d.Record.Time)))
@@ -206,7 +209,7 @@ func (a *app) printLetter(d admin.LetterDetail) {
 	if d.Corrected != nil {
 		field("Corrected value", string(d.Corrected.Value))
 	}
-	field("Actions", pg.Column(d.Actions, func(x letters.Action) string {
+	field("Actions", pg.Column(d.Actions, func(x deadletter.Action) string {
 		return strings.TrimSuffix(fmt.Sprintf("%s %s by %s: %s", text.Stamp(x.At), x.Action, x.Actor, x.Note), ": ")
 	})...)
 }

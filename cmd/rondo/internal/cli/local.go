@@ -10,7 +10,7 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
 )
 
 // localShop is the workers, run in this process on a local stack.
@@ -24,7 +24,7 @@ type localShop struct {
 }
 
 // onStack returns settings that leave alone whatever cluster and databases the environment names.
-func onStack(local *stack.Stack, settings config.Settings) config.Settings {
+func onStack(local *localstack.Stack, settings config.Settings) config.Settings {
 	settings.Kafka = config.Kafka{Brokers: local.Brokers, TopicPrefix: "rondo", Partitions: settings.Partitions}
 	settings.Databases = config.Databases{URL: local.Postgres.URL}
 	return settings

@@ -91,6 +91,9 @@ func chooseWorkers(ctx context.Context, t *shop.Tools, name, command string) ([]
 	}
 	missing := settings.RequireBrokers()
 	for _, c := range chosen {
+		if found := t.Describe(ctx, c.Name)[0]; found.Err == nil && !found.IsExternal() && !found.IsShops() {
+			return nil, fmt.Errorf("%s is a consumer of your own, and nothing was changed: run its program with the argument %s", c.Name, command)
+		}
 		_, err := settings.URLOf(c.Name)
 		missing = errors.Join(missing, err)
 	}
@@ -135,60 +138,66 @@ func (a *app) noteUnmigratedSteps(ctx context.Context, t *shop.Tools) {
 	}
 }
 
-// noteStepsLeftOut keeps a recovery of all the participants from being taken for one of the steps too.
-func (a *app) noteStepsLeftOut(ctx context.Context, t *shop.Tools) {
-	all, _ := t.Consumers(ctx, "") // only for a note
-	for _, c := range all {
-		if shop.IsStep(c) && !c.IsExternal() {
-			a.notef("The step %s was left out. If it was restored too, %s.", c.Name, forStep(c.Name, "recover"))
-		}
-	}
-}
-
 func (a *app) recover() *cobra.Command {
 	var name string
 	var acceptMissing, wait bool
 	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
-		chosen, err := chooseWorkers(ctx, t, name, "recover")
+		all, err := t.Consumers(ctx, name)
 		if err != nil {
 			return err
 		}
-		// One that cannot be read stays, and its recovery then says why.
-		chosen = slices.DeleteFunc(chosen, func(c consumers.Consumer) bool {
-			found := t.Describe(ctx, c.Name)[0]
-			if found.IsExternal() {
+		var recovered []string
+		for _, c := range all {
+			needed := name != "" || isBuiltIn(c) || t.RequireWhole(ctx, c.Name) != nil
+			switch {
+			case c.IsExternal():
 				a.notef("%s was left out, as it is not built on Rondo.", c.Name)
+			case needed && !c.Unused():
+				if err := a.recoverOne(ctx, t, c, acceptMissing); err != nil {
+					return fmt.Errorf("%s: %w", c.Name, err)
+				}
+				recovered = append(recovered, c.Name)
 			}
-			return found.Unused() || found.IsExternal()
-		})
-		for _, c := range chosen {
-			if err := consumers.Recover(ctx, t.Settings, a.Out, c, acceptMissing); err != nil {
-				return fmt.Errorf("%s: %w", c.Name, err)
-			}
-		}
-		if name == "" {
-			a.noteStepsLeftOut(ctx, t)
 		}
 		if !wait {
 			return nil
 		}
-		return awaitRecovered(ctx, t.Tools, chosen)
+		return awaitRecovered(ctx, t.Tools, recovered)
 	}
 	cmd := a.command("recover", "Bring back a service whose database was restored from a backup", run)
 	describe(cmd, "It adopts what the service had announced since the backup, and leaves its workers to catch up. "+
-		"They may be running or not. On a healthy service it changes nothing.")
+		"The shop's own may be running or not; any other consumer is recovered by one of its workers. "+
+		"On a healthy service it changes nothing.")
 	cmd.Flags().BoolVar(&wait, "wait", false, "return when the workers have caught up")
 	cmd.Flags().BoolVar(&acceptMissing, "accept-missing", false,
 		"go on although the topics no longer reach back to the backup")
-	return named(cmd, &name, oneParticipant)
+	return named(cmd, &name, "only this consumer (default: the shop's own, and any other that needs it)")
 }
 
-func awaitRecovered(ctx context.Context, t *admin.Tools, all []consumers.Consumer) error {
-	for _, c := range all {
-		if err := t.Offsets.AwaitCaughtUp(ctx, c.Name); err != nil {
+// isBuiltIn reports whether this program has a consumer's code. Another consumer may have one of those names.
+func isBuiltIn(c admin.Consumer) bool {
+	return (slices.Contains(shop.Participants(), c.Name) || c.Name == notify.Name) && (c.Err != nil || c.IsShops())
+}
+
+func (a *app) recoverOne(ctx context.Context, t *shop.Tools, c admin.Consumer, acceptMissing bool) error {
+	if !isBuiltIn(c) {
+		report, err := t.Switches.Recover(ctx, c.Name, acceptMissing)
+		fmt.Fprint(a.Out, report)
+		return err
+	}
+	chosen, err := chooseWorkers(ctx, t, c.Name, "recover")
+	if err != nil {
+		return err
+	}
+	return consumers.Recover(ctx, t.Settings, a.Out, chosen[0], acceptMissing)
+}
+
+func awaitRecovered(ctx context.Context, t *admin.Tools, names []string) error {
+	for _, name := range names {
+		if err := t.Offsets.AwaitCaughtUp(ctx, name); err != nil {
 			return err
 		}
-		if err := t.Sender.AwaitCalls(ctx, c.Name); err != nil {
+		if err := t.Sender.AwaitCalls(ctx, name); err != nil {
 			return err
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -34,6 +34,7 @@ func (a *app) dlqRedrive() *cobra.Command {
 	flags.IntVar(&r.how.Canary, "canary", 0, "try so many first, and stop if any of them fails again")
 	flags.StringVar(&r.payload, "payload", "",
 		"a file of corrected data or a whole CloudEvent in JSON, or of a raw record's bytes; the original is kept")
+	flags.BoolVar(&r.how.Insist, "insist", false, "also redrive the letters whose keys have had later records or calls")
 	flags.BoolVar(&r.how.Wait, "wait", false, "return when each letter is resolved or has failed again")
 	flags.BoolVar(&r.stop, "stop", false, "withdraw redrives that were asked for and not yet made")
 	flags.BoolVar(&r.asJSON, "json", false, "print the result as one JSON object")
@@ -75,6 +76,9 @@ func (r *redriving) run(ctx context.Context, a *app, t *shop.Tools, ids []string
 	if err != nil || len(chosen) == 0 {
 		return err
 	}
+	if overtaken := r.nameOvertaken(a, chosen); overtaken > 0 && len(ids) > 0 {
+		return errors.New("nothing was redriven")
+	}
 	if r.onlyPreviews() {
 		selection, err := t.Selections.Save(ctx, admin.Picks(chosen))
 		if err != nil {
@@ -91,8 +95,24 @@ func (r *redriving) run(ctx context.Context, a *app, t *shop.Tools, ids []string
 	return r.start(ctx, a, t.Redrives, admin.Picks(chosen))
 }
 
+// nameOvertaken names the letters that the workers will leave out, and counts them.
+func (r *redriving) nameOvertaken(a *app, chosen []deadletter.Summary) (count int) {
+	for _, l := range chosen {
+		if l.Overtaken == 0 || r.how.Insist || l.Status != deadletter.Pending {
+			continue
+		}
+		if count++; count <= mostShown {
+			a.notef("%s is left out, as %s of %s went ahead of it.", l.ID, text.Count(l.Overtaken, "later message"), l.Key)
+		}
+	}
+	if count > 0 {
+		a.notef("To put %s after newer ones all the same, add --insist.", text.Count(count, "letter"))
+	}
+	return count
+}
+
 func (r *redriving) correction(
-	ctx context.Context, a *app, from admin.Letters, letter letters.Summary,
+	ctx context.Context, a *app, from admin.Letters, letter deadletter.Summary,
 ) (events.Record, error) {
 	if letter.RedriveAt != nil {
 		return events.Record{}, errors.New("a redrive of this letter is already asked for; withdraw it first with --stop")
@@ -112,7 +132,7 @@ func (r *redriving) correction(
 	return detail.Record.Correct(data)
 }
 
-func (r *redriving) start(ctx context.Context, a *app, redrives admin.Redrives, picks []letters.Pick) error {
+func (r *redriving) start(ctx context.Context, a *app, redrives admin.Redrives, picks []deadletter.Pick) error {
 	result, err := redrives.Start(ctx, picks, r.how)
 	if r.asJSON {
 		err = errors.Join(err, writeJSON(a.Out, result))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -73,6 +74,15 @@ func (a *app) printStatus(status shop.Status) error {
 	for _, c := range status.Consumers {
 		if c.State == admin.Paused {
 			a.sayf("%s was paused %s", c.Name, c.Why)
+		}
+		for _, advice := range c.Advice {
+			a.sayf("%s: %s.", c.Name, advice)
+		}
+		for _, skipped := range c.Skipped {
+			if shop.SubjectOf(skipped.Type) == shop.AboutKey { // the shop's topics carry news for several readers
+				a.sayf("%s has no handler for %s on %s, and has skipped %s.", c.Name,
+					cmp.Or(text.Safe(skipped.Type, 200), "some records"), skipped.Topic, text.Count(skipped.Count, "record"))
+			}
 		}
 		if c.Group != "" {
 			a.sayf("%s.", c.Why)

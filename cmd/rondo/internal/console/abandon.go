@@ -13,8 +13,8 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/letters"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -23,10 +23,10 @@ func (c *console) askToAbandonLetter(ctx context.Context, r *http.Request) (ques
 	if err != nil {
 		return question{}, err
 	}
-	if letter.Status != letters.Pending {
+	if letter.Status != deadletter.Pending {
 		return question{}, letterChanged(ctx, c.tools, letter)
 	}
-	return c.askToAbandon(ctx, r, []letters.Member{letter.Member()}, seenOfLetter(letter))
+	return c.askToAbandon(ctx, r, []deadletter.Member{letter.Member()}, seenOfLetter(letter))
 }
 
 func (c *console) askToAbandonSelection(ctx context.Context, r *http.Request) (question, error) {
@@ -42,7 +42,7 @@ func (c *console) askToAbandonSelection(ctx context.Context, r *http.Request) (q
 }
 
 // picksToAbandon returns the selection's pending letters, if they are those that the question listed.
-func picksToAbandon(ctx context.Context, t *shop.Tools, f *form, selection string) ([]letters.Pick, error) {
+func picksToAbandon(ctx context.Context, t *shop.Tools, f *form, selection string) ([]deadletter.Pick, error) {
 	members, err := t.Selections.Pending(ctx, selection)
 	if fatal(err) {
 		return nil, err
@@ -51,11 +51,11 @@ func picksToAbandon(ctx context.Context, t *shop.Tools, f *form, selection strin
 		return nil, stale("Some of the letters have been closed, redriven or assigned since they were listed. "+
 			"Pending now: %s.", text.Number(len(members)))
 	}
-	return pg.Column(members, func(m letters.Member) letters.Pick { return m.Pick }), nil
+	return pg.Column(members, func(m deadletter.Member) deadletter.Pick { return m.Pick }), nil
 }
 
 func (c *console) askToAbandon(
-	ctx context.Context, r *http.Request, members []letters.Member, seen string,
+	ctx context.Context, r *http.Request, members []deadletter.Member, seen string,
 ) (question, error) {
 	f := &form{Values: r.Form}
 	number := f.page("page")
@@ -65,7 +65,7 @@ func (c *console) askToAbandon(
 	count := text.Count(len(members), "dead letter")
 	back := strings.TrimSuffix(r.URL.EscapedPath(), "/abandon")
 	orders, unread := c.ordersOf(ctx, members)
-	row := func(m letters.Member) []cell {
+	row := func(m deadletter.Member) []cell {
 		key := cell{Text: m.Key, Link: link("/explain", "key", m.Key)}
 		if o, isOrder := orders[m.Key]; isOrder && shop.SubjectOf(m.Type) == shop.AboutOrder {
 			key = cell{Text: m.Key + " (" + string(o.Status) + ")", Link: orderPath(o.OrderID)}
@@ -89,7 +89,7 @@ func (c *console) askToAbandon(
 }
 
 // ordersOf returns the orders that some letters are about.
-func (c *console) ordersOf(ctx context.Context, members []letters.Member) (map[string]shop.Order, error) {
+func (c *console) ordersOf(ctx context.Context, members []deadletter.Member) (map[string]shop.Order, error) {
 	if errors.Is(c.tools.Require(ctx), shop.ErrAbsent) {
 		return nil, nil
 	}
@@ -108,7 +108,7 @@ func (c *console) ordersOf(ctx context.Context, members []letters.Member) (map[s
 	return orders, err
 }
 
-func abandonWarnings(members []letters.Member, orders map[string]shop.Order, visitor string) (all []string) {
+func abandonWarnings(members []deadletter.Member, orders map[string]shop.Order, visitor string) (all []string) {
 	var manual, refunding, others int
 	for _, o := range orders {
 		if o.Status == order.ManualPending {

@@ -7,12 +7,12 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
-	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/text"
 )
 
 // changeLetters does what a form asks to some letters, other than a redrive, and says what came of it.
-func changeLetters(ctx context.Context, t *shop.Tools, f *form, picks []letters.Pick) (said string, _ error) {
+func changeLetters(ctx context.Context, t *shop.Tools, f *form, picks []deadletter.Pick) (said string, _ error) {
 	switch f.Get("action") {
 	case "stop":
 		n, err := t.Redrives.Stop(ctx, picks)
@@ -40,7 +40,7 @@ func changeLetters(ctx context.Context, t *shop.Tools, f *form, picks []letters.
 var errNoReason = badRequest("Give a reason. Nothing was changed.")
 
 func redriveOptions(f *form) admin.RedriveOptions {
-	return admin.RedriveOptions{Rate: float64(f.count("rate")), Canary: f.count("canary")}
+	return admin.RedriveOptions{Rate: float64(f.count("rate")), Canary: f.count("canary"), Insist: f.Has("insist")}
 }
 
 func sayRedriven(r admin.Redriven) string {

@@ -15,7 +15,7 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -38,7 +38,7 @@ func (c *console) correct(ctx context.Context, r *http.Request) (page correctPag
 	if err != nil {
 		return page, err
 	}
-	if letter.Status != letters.Pending || letter.RedriveAt != nil {
+	if letter.Status != deadletter.Pending || letter.RedriveAt != nil {
 		return page, letterChanged(ctx, c.tools, letter)
 	}
 	if page.LetterDetail, err = c.tools.Letters.Detail(ctx, letter); err != nil {
@@ -74,7 +74,7 @@ func (c *console) correct(ctx context.Context, r *http.Request) (page correctPag
 // withoutCR undoes what a browser does to the line ends in a form.
 func withoutCR(typed string) string { return strings.ReplaceAll(typed, "\r\n", "\n") }
 
-func correctionOf(ctx context.Context, t *shop.Tools, letter letters.Summary, typed string) (events.Record, error) {
+func correctionOf(ctx context.Context, t *shop.Tools, letter deadletter.Summary, typed string) (events.Record, error) {
 	detail, err := t.Letters.Detail(ctx, letter)
 	if err != nil {
 		return events.Record{}, err

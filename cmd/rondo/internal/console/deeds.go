@@ -18,7 +18,7 @@ func (c *console) deeds(ctx context.Context, r *http.Request) (page deedsPage, _
 	f := &form{Values: r.Form}
 	number := f.page("page")
 	page.Filter = admin.DeedFilter{
-		Consumer: strings.ToLower(f.text("consumer")), Actor: f.text("actor"), Before: f.time("before"),
+		Consumer: strings.ToLower(f.text("consumer")), Actor: f.text("actor"), Key: f.text("key"), Before: f.time("before"),
 	}
 	if f.err != nil {
 		return page, f.err

@@ -9,8 +9,8 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/store/calls"
-	"github.com/rondo/rondo/internal/store/letters"
 )
 
 type letterPage struct {
@@ -32,11 +32,11 @@ func (p letterPage) HoldsUpUndoing() bool {
 	return p.Order != nil && (p.Order.Status == order.ManualPending || len(p.Order.OpenReturns()) > 0)
 }
 
-func seenOfLetter(l letters.Summary) string {
+func seenOfLetter(l deadletter.Summary) string {
 	return digest(l.Status, l.Owner, l.Redrives, l.RedriveAt != nil)
 }
 
-func letterPath(l letters.Summary) string { return "/letters/" + l.ID.String() }
+func letterPath(l deadletter.Summary) string { return "/letters/" + l.ID.String() }
 
 func (c *console) letter(ctx context.Context, r *http.Request) (page letterPage, _ error) {
 	letter, err := findLetter(ctx, c.tools, r)
@@ -44,32 +44,32 @@ func (c *console) letter(ctx context.Context, r *http.Request) (page letterPage,
 		return page, err
 	}
 	// Without the order service, the page only lacks a link.
-	orders, _ := c.ordersOf(ctx, []letters.Member{letter.Member()})
+	orders, _ := c.ordersOf(ctx, []deadletter.Member{letter.Member()})
 	if found, isOrder := orders[letter.Key]; isOrder {
 		page.Order = &found
 	}
 	if letter.RedriveAt != nil {
 		page.Idle = c.tools.Redrives.Obstacle(ctx, letter.Consumer)
 	}
-	staked := []letters.Summary{letter}
+	staked := []deadletter.Summary{letter}
 	c.tools.Stakes.Update(ctx, staked)
 	page.LetterDetail, err = c.tools.Letters.Detail(ctx, staked[0])
 	return page, err
 }
 
-func findLetter(ctx context.Context, t *shop.Tools, r *http.Request) (letters.Summary, error) {
+func findLetter(ctx context.Context, t *shop.Tools, r *http.Request) (deadletter.Summary, error) {
 	found, err := t.Letters.Find(ctx, r.PathValue("id"))
 	switch {
 	case databaseDown(err), errors.Is(err, context.DeadlineExceeded):
-		return letters.Summary{}, err
+		return deadletter.Summary{}, err
 	case err != nil:
-		return letters.Summary{}, notFound("There is no dead letter with this id.")
+		return deadletter.Summary{}, notFound("There is no dead letter with this id.")
 	}
 	return found[0], nil
 }
 
 // letterChanged says what has happened to a letter since a page showed it.
-func letterChanged(ctx context.Context, t *shop.Tools, letter letters.Summary) error {
+func letterChanged(ctx context.Context, t *shop.Tools, letter deadletter.Summary) error {
 	detail, err := t.Letters.Detail(ctx, letter)
 	if err != nil {
 		return err
@@ -107,10 +107,10 @@ func changeLetter(ctx context.Context, t *shop.Tools, r *http.Request) (outcome,
 	case "redrive":
 		how.Canary = 0 // one letter is its own trial
 		var result admin.Redriven
-		result, err = t.Redrives.Start(ctx, []letters.Pick{pick}, how)
+		result, err = t.Redrives.Start(ctx, []deadletter.Pick{pick}, how)
 		done.said = sayRedriven(result)
 	default:
-		done.said, err = changeLetters(ctx, t, f, []letters.Pick{pick})
+		done.said, err = changeLetters(ctx, t, f, []deadletter.Pick{pick})
 	}
 	return done, err
 }

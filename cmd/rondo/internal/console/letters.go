@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/inbox/deadletter"
 )
 
 type lettersPage struct {
-	Filter    letters.Filter
-	Sort      letters.Sort
+	Filter    deadletter.Filter
+	Sort      deadletter.Sort
 	Consumers []admin.Consumer
 	Causes    paged[admin.Cause]
 	// Total and AllCauses count what matches, shown or not.
@@ -24,16 +24,16 @@ type lettersPage struct {
 
 // letterRow is a letter with how its latest redrive ended, or who abandoned it.
 type letterRow struct {
-	letters.Summary
-	Last letters.Action
+	deadletter.Summary
+	Last deadletter.Action
 }
 
 var idStart = regexp.MustCompile(`^[0-9a-f]{0,32}$`)
 
-func letterFilter(values url.Values) (letters.Filter, error) {
+func letterFilter(values url.Values) (deadletter.Filter, error) {
 	f := &form{Values: values}
-	statuses := []letters.Status{letters.Pending, letters.Resolved, letters.Abandoned}
-	filter := letters.Filter{
+	statuses := []deadletter.Status{deadletter.Pending, deadletter.Resolved, deadletter.Abandoned}
+	filter := deadletter.Filter{
 		Consumer: strings.ToLower(f.text("consumer")), Cause: f.text("cause"), Key: f.Get("order"),
 		Owner: f.text("owner"), Error: f.text("error"),
 		IDPrefix: strings.ToLower(strings.ReplaceAll(f.text("id"), "-", "")),
@@ -41,14 +41,14 @@ func letterFilter(values url.Values) (letters.Filter, error) {
 	}
 	f.check(idStart.MatchString(filter.IDPrefix), "A letter's id has only the digits 0 to 9 and a to f, and dashes.")
 	if filter.IDPrefix == "" { // an id is found whatever became of its letter
-		filter.Status = cmp.Or(filter.Status, letters.Pending)
+		filter.Status = cmp.Or(filter.Status, deadletter.Pending)
 	}
 	return filter, f.err
 }
 
 func (c *console) letters(ctx context.Context, r *http.Request) (lettersPage, error) {
 	f := &form{Values: r.Form}
-	by := oneOf(f, "sort", []letters.Sort{letters.ByAge, letters.ByNewest, letters.ByMoney, letters.ByStock})
+	by := oneOf(f, "sort", []deadletter.Sort{deadletter.ByAge, deadletter.ByNewest, deadletter.ByMoney, deadletter.ByStock})
 	causesPage, listPage := f.page("causes"), f.page("page")
 	filter, err := letterFilter(r.Form)
 	page := lettersPage{Filter: filter, Sort: by}
@@ -76,11 +76,11 @@ func (c *console) letters(ctx context.Context, r *http.Request) (lettersPage, er
 }
 
 func (c *console) letterRows(
-	ctx context.Context, filter letters.Filter, by letters.Sort, number int,
+	ctx context.Context, filter deadletter.Filter, by deadletter.Sort, number int,
 ) (paged[letterRow], error) {
 	found, err := c.tools.Stakes.List(ctx, filter, by, rowsFor(number))
 	shown := pageOf(found, number)
 	outcomes, unread := c.tools.Letters.LastOutcomes(ctx, shown.Rows)
-	row := func(l letters.Summary) letterRow { return letterRow{Summary: l, Last: outcomes[l.ID]} }
+	row := func(l deadletter.Summary) letterRow { return letterRow{Summary: l, Last: outcomes[l.ID]} }
 	return mapRows(shown, row), cmp.Or(err, unread)
 }

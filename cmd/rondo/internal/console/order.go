@@ -14,7 +14,7 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/inbox/deadletter"
 )
 
 type orderPage struct {
@@ -23,7 +23,7 @@ type orderPage struct {
 	Purchase *shop.Purchase
 	Bill     shop.Bill
 	Lanes    []string
-	Letters  []letters.Summary
+	Letters  []deadletter.Summary
 }
 
 func orderPath[ID ~string](id ID) string { return link("/order", "id", string(id)) }
@@ -60,8 +60,8 @@ func (c *console) order(ctx context.Context, r *http.Request) (page orderPage, e
 	if page.Purchase != nil {
 		page.Bill = c.tools.Orders.Bill(ctx, *page.Purchase)
 	}
-	pending := letters.Filter{Key: string(id), Status: letters.Pending}
-	page.Letters, err = c.tools.Letters.List(ctx, pending, letters.ByAge, pageSize)
+	pending := deadletter.Filter{Key: string(id), Status: deadletter.Pending}
+	page.Letters, err = c.tools.Letters.List(ctx, pending, deadletter.ByAge, pageSize)
 	return page, err
 }
 

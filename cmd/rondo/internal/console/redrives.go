@@ -8,8 +8,8 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/store/letters"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -60,7 +60,7 @@ func (rs *redrives) end(selection string, err error) {
 }
 
 // start returns once the redrive is all asked for, or has begun to wait for its trial.
-func (rs *redrives) start(selection, actor string, picks []letters.Pick, how admin.RedriveOptions) (string, error) {
+func (rs *redrives) start(selection, actor string, picks []deadletter.Pick, how admin.RedriveOptions) (string, error) {
 	if !rs.begin(selection) {
 		return "", stale("A redrive of this selection is already under way.")
 	}

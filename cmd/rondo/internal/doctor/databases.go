@@ -201,7 +201,7 @@ func (e databaseExam) checkState(ctx context.Context, p patient) error {
 		e.add(Problem, Version, p.Name, p.Err.Error(), p.howToMigrate())
 		return nil //nolint:nilerr // it has become a finding
 	}
-	if err := p.CheckHome(control.Home{Prefix: e.Settings.TopicPrefix, Cluster: e.cluster}); errors.Is(err, control.ErrOtherHome) {
+	if err := p.CheckIdentity(control.Identity{Prefix: e.Settings.TopicPrefix, Cluster: e.cluster}); errors.Is(err, control.ErrOtherDeployment) {
 		cause, fix, _ := strings.Cut(err.Error(), ". Correct ")
 		e.add(Problem, Deployment, p.Name, cause, "correct "+fix)
 	}

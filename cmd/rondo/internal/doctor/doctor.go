@@ -147,7 +147,7 @@ func (e Exam) needs(report *Report, patients []patient) needs {
 func (p patient) topics(prefix string) (reads, writes []events.Topic) {
 	if p.program == nil {
 		for _, topic := range p.Topics() {
-			name, ours := strings.CutPrefix(string(topic), cmp.Or(p.Home.Prefix, prefix)+".")
+			name, ours := strings.CutPrefix(string(topic), cmp.Or(p.Identity.Prefix, prefix)+".")
 			if !ours {
 				name = "/" + name
 			}

@@ -205,7 +205,7 @@ func TestAnyRawRecordIsShownCorrectedAndPreviewed(t *testing.T) {
 
 	w := s.run(c)
 	s.await(letterCount, "1")
-	letter := s.sql(`SELECT id FROM dead_letters`)
+	letter := s.sql(`SELECT id FROM rondo_dead_letters`)
 	contains(t, s.rondo("dlq show "+letter), `{"sensor":"boiler","bytes":"YmFk"}`)
 	contains(t, s.console().page("/letters/"+letter), "Decoded", "YmFk")
 	const likeUTF16 = "\xff\xfe\x00\x01\x02"
@@ -218,6 +218,6 @@ func TestAnyRawRecordIsShownCorrectedAndPreviewed(t *testing.T) {
 	s.settings.TopicPrefix += "x"
 	omits(t, s.rondo("deployment move --execute"), "by its position")
 	contains(t, s.rondo("offsets show"), name)
-	s.sql(`UPDATE consumer SET cluster = 'the old one'`)
+	s.sql(`UPDATE rondo_consumer SET cluster = 'the old one'`)
 	contains(t, s.rondo("deployment move"), "by its position", "new messages")
 }

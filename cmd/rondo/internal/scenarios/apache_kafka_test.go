@@ -16,16 +16,16 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // onApacheKafka gives a shop a broker of its own. The setting is a line of its configuration.
 func onApacheKafka(port int, setting string) func(*shop) {
 	return func(s *shop) {
-		cluster := &rig.Kafka{
+		cluster := &testkit.Kafka{
 			Dir:  filepath.Join(s.TempDir(), "kafka"),
 			Port: port,
-			Env:  []string{rig.QuickStart, "KAFKA_SETTING=" + setting},
+			Env:  []string{testkit.QuickStart, "KAFKA_SETTING=" + setting},
 		}
 		s.Cleanup(func() { cluster.Down(s.Context()) })
 		check(s.T, cluster.Up(s.Context(), 1))

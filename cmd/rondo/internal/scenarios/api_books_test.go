@@ -55,7 +55,7 @@ func TestAPIMovesStockOnceForAReference(t *testing.T) {
 	contains(t, a.get(400, "/v1/stock?"+strings.Repeat("sku=a&", 201)), "over the limit of 200")
 
 	s.drain()
-	s.want(`SELECT count(*) FROM rondo_inventory.dead_letters`, "0")
+	s.want(`SELECT count(*) FROM rondo_inventory.rondo_dead_letters`, "0")
 	s.rondo("reconcile")
 }
 
@@ -148,7 +148,7 @@ func TestAPIHistoriesAddUpWhileTheyGrow(t *testing.T) {
 	// The migration indexes what was stored before it.
 	s.sql(`DROP TABLE stock_index CASCADE;
 		DROP FUNCTION index_reservations, index_release, index_restocks, index_movements, index_transfers CASCADE;
-		DELETE FROM rondo_inventory.migrations WHERE name LIKE '%010_storefront.sql'`)
+		DELETE FROM rondo_inventory.rondo_migrations WHERE name LIKE '%010_storefront.sql'`)
 	s.rondo("migrate")
 	wantAllChanges()
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 func wantTurnedAway(t *testing.T, answer crowdAnswer) {
@@ -87,9 +87,9 @@ func TestAPITurnsAwayRequestsPastItsLimitOfQueued(t *testing.T) {
 func TestWaitingClientsCauseNoQueriesWhileTheyWait(t *testing.T) {
 	const clients, idleWorkersShare = 100, 600
 	s := newShop(t)
-	proxy := must(rig.NewProxy(0, must(url.Parse(s.url)).Host))
+	proxy := must(testkit.NewProxy(0, must(url.Parse(s.url)).Host))
 	t.Cleanup(proxy.Close)
-	s.settings.URL = rig.Rewrite(s.url, func(u *url.URL) { u.Host = proxy.Addr() })
+	s.settings.URL = testkit.Rewrite(s.url, func(u *url.URL) { u.Host = proxy.Addr() })
 	var trips atomic.Int64
 	proxy.DropReply.Store(new(func([]byte) bool {
 		trips.Add(1)

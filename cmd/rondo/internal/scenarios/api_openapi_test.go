@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // These need openapi-python-client and schemathesis on the PATH, from a Python environment of their own.
@@ -28,7 +28,7 @@ func TestDeployGeneratedClientRunsAStorefrontsDay(t *testing.T) {
 	generate := exec.CommandContext(t.Context(), "openapi-python-client", "generate", "--path", "openapi.yaml",
 		"--config", "config.yaml", "--meta", "none", "--output-path", "rondo", "--fail-on-warning")
 	generate.Dir = dir
-	_, err := rig.Output(generate)
+	_, err := testkit.Output(generate)
 	check(t, err)
 
 	day := exec.CommandContext(t.Context(), filepath.Join(filepath.Dir(generate.Path), "python"), "testdata/storefront.py",

@@ -15,7 +15,7 @@ import (
 	"github.com/getkin/kin-openapi/routers/gorillamux"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // api checks every answer against the OpenAPI document that the worker serves.
@@ -127,6 +127,6 @@ func TestAPIAsksForItsToken(t *testing.T) {
 	s.rondo("pause order")
 	contains(t, a.call(503, "POST", "/v1/orders/A/cancel", "", "Authorization", "Bearer sesame"), "paused")
 
-	_, err := rig.Output(s.deployment("RONDO_HTTP_ADDR=:0").Command(t.Context(), "order-worker"))
+	_, err := testkit.Output(s.deployment("RONDO_HTTP_ADDR=:0").Command(t.Context(), "order-worker"))
 	contains(t, fmt.Sprint(err), "RONDO_API_TOKEN: required")
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // operation is one of the OpenAPI document, with x for each wildcard.
@@ -90,6 +90,6 @@ func TestWithoutATokenInventoryAndPaymentAnswerOnlyProbesBeyondLoopback(t *testi
 			contains(t, answer, "only with RONDO_API_TOKEN")
 		}
 	}
-	_, err := rig.Output(s.deployment("RONDO_API_TOKENS=forgot-the-scopes").Command(t.Context(), "inventory-worker"))
+	_, err := testkit.Output(s.deployment("RONDO_API_TOKENS=forgot-the-scopes").Command(t.Context(), "inventory-worker"))
 	contains(t, fmt.Sprint(err), "RONDO_API_TOKENS: entry 1")
 }

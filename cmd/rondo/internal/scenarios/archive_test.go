@@ -77,7 +77,7 @@ func TestArchiveKeepsAllThatGuardsAnEffect(t *testing.T) {
 		}
 		s.dropRecords(topic)
 	}
-	s.await(`SELECT id FROM rondo_order.inbox UNION SELECT id FROM rondo_inventory.inbox UNION SELECT id FROM rondo_payment.inbox`, "")
+	s.await(`SELECT id FROM rondo_order.rondo_inbox UNION SELECT id FROM rondo_inventory.rondo_inbox UNION SELECT id FROM rondo_payment.rondo_inbox`, "")
 	s.write(old...)
 	s.drain()
 	for _, name := range participants {
@@ -104,7 +104,7 @@ func TestArchiveLeavesWhatIsNotAtRest(t *testing.T) {
 	s.await(stockLevel, "7 0 3")
 	s.rondo("pause payment")
 	s.send(place("1", "other"), giveBack("2", "RMA", 1), place("4", "rich"))
-	s.await(`SELECT count(*) FILTER (WHERE refunding), count(*), (SELECT count(*) FROM rondo_order.dead_letters) FROM orders`, "1 4 1")
+	s.await(`SELECT count(*) FILTER (WHERE refunding), count(*), (SELECT count(*) FROM rondo_order.rondo_dead_letters) FROM orders`, "1 4 1")
 	contains(t, s.rondo(archive(dir)+" --execute"), "Archived 1 order", "Left 2 orders")
 	s.want(`SELECT order_id FROM orders WHERE content IS NULL`, "3")
 }

@@ -23,18 +23,18 @@ import (
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
-func shipped(t *testing.T, env ...string) rig.Deployment {
+func shipped(t *testing.T, env ...string) testkit.Deployment {
 	t.Parallel()
-	return rig.Deployment{Bin: must(binaries()), Env: env}
+	return testkit.Deployment{Bin: must(binaries()), Env: env}
 }
 
 func TestBadSettingsAreAllReportedWithoutSecrets(t *testing.T) {
 	d := shipped(t, "RONDO_ORDER_DATABASE_URL=postgres://u:hunter2@h:port/d", "RONDO_BATCH_SIZE=hunter2", "RONDO_ORDER_TIMEOUT=5", "RONDO_RETRY_ATTEMPTS=0",
 		"RONDO_KAFKA_SASL_PASSWORD=hunter2", "RONDO_API_TOKEN_FILE=hunter2", "RONDO_KAFKA_TLS_CA_FILE=/no/such", "RONDO_TOPIC_PREFIX=", "RONDO_LOG_LEVEL=")
-	_, err := rig.Output(d.Command(t.Context(), "order-worker"))
+	_, err := testkit.Output(d.Command(t.Context(), "order-worker"))
 	said := fmt.Sprint(err)
 	contains(t, said, "exit status 2", "RONDO_ORDER_DATABASE_URL:", "RONDO_BATCH_SIZE:", "RONDO_ORDER_TIMEOUT:", "RONDO_RETRY_ATTEMPTS:",
 		"RONDO_KAFKA_SASL_PASSWORD:", "RONDO_API_TOKEN_FILE:", "RONDO_KAFKA_TLS_CA_FILE:", "RONDO_KAFKA_BROKERS:")
@@ -49,10 +49,10 @@ func TestHelpAndManualCoverEverySetting(t *testing.T) {
 	d := shipped(t)
 	var help string
 	for _, program := range []string{"order-worker", "inventory-worker", "payment-worker", "notify-worker", "step-worker", "rondo"} {
-		help += must(rig.Output(d.Command(t.Context(), program, "--help")))
-		contains(t, must(rig.Output(d.Command(t.Context(), program, "--version"))), program+" ")
+		help += must(testkit.Output(d.Command(t.Context(), program, "--help")))
+		contains(t, must(testkit.Output(d.Command(t.Context(), program, "--version"))), program+" ")
 	}
-	all := must(rig.Output(d.Command(t.Context(), "rondo", "settings")))
+	all := must(testkit.Output(d.Command(t.Context(), "rondo", "settings")))
 	var table string
 	own := []config.Spec{&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{}, &step.Settings{}}
 	for _, v := range config.Variables(own...) {
@@ -71,8 +71,8 @@ func TestHelpAndManualCoverEverySetting(t *testing.T) {
 func TestWorkersLinkNoOperatorCodeOrEmbeddedStack(t *testing.T) {
 	t.Parallel()
 	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "./cmd/order-worker", "./cmd/inventory-worker", "./cmd/payment-worker", "./cmd/notify-worker")
-	list.Dir = rig.Root()
-	linked := must(rig.Output(list))
+	list.Dir = testkit.Root()
+	linked := must(testkit.Output(list))
 	contains(t, linked, "segmentio/kafka-go")
 	// Of franz-go they need only its codec of the protocol, and neither its client nor its fake broker.
 	for _, unwanted := range []string{"pkg/kgo", "pkg/kfake", "embedded-postgres", "internal/lab/", "cmd/rondo/internal/"} {
@@ -129,7 +129,7 @@ func TestDatabasePerServiceUnderARoleWithoutSuperuserRights(t *testing.T) {
 		s.sql(`CREATE ROLE ` + role + ` LOGIN PASSWORD 'secret'`)
 		s.settings.ByService = map[string]string{}
 		for _, name := range []string{"order", "inventory", "payment"} {
-			s.settings.ByService[name] = rig.Rewrite(must(rig.NewDatabase(t.Context(), serverURL, role+name)), func(u *url.URL) { u.User = url.UserPassword(role, "secret") })
+			s.settings.ByService[name] = testkit.Rewrite(must(testkit.NewDatabase(t.Context(), serverURL, role+name)), func(u *url.URL) { u.User = url.UserPassword(role, "secret") })
 			s.sql(`GRANT CREATE ON DATABASE ` + role + name + ` TO ` + role)
 		}
 	})
@@ -182,7 +182,7 @@ func TestDevKeepsItsDataAndStopsOnInterrupt(t *testing.T) {
 		printed := bufio.NewScanner(must(dev.StdoutPipe()))
 		check(t, dev.Start())
 		defer dev.Process.Kill() //nolint:errcheck // only if the test fails first
-		shell := rig.Deployment{Bin: d.Bin}
+		shell := testkit.Deployment{Bin: d.Bin}
 		for len(shell.Env) < 2 && printed.Scan() {
 			shell.Env = append(shell.Env, strings.NewReplacer("export ", "", "'", "").Replace(printed.Text()))
 		}

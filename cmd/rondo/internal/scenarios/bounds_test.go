@@ -33,14 +33,14 @@ func unforgiving(s *shop) {
 func (s *shop) awaitAllAnnounced(count int) {
 	s.Helper()
 	s.await(effectCount, strconv.Itoa(count))
-	s.await(`SELECT count(*) FROM outbox`, "0")
+	s.await(`SELECT count(*) FROM rondo_outbox`, "0")
 	s.want(letterCount, "0")
 	equal(s.T, "keys announced", len(s.firstCopiesByKey("tally.events")), count)
 }
 
 func TestBatchThatOverrunsOnAnyTableGetsSmaller(t *testing.T) {
 	t.Parallel()
-	for _, event := range []string{"INSERT ON outbox", "INSERT ON inbox", "INSERT ON calls", "DELETE ON outbox"} {
+	for _, event := range []string{"INSERT ON rondo_outbox", "INSERT ON rondo_inbox", "INSERT ON rondo_calls", "DELETE ON rondo_outbox"} {
 		t.Run(event, func(t *testing.T) {
 			s := newShop(t, onePartition, unforgiving)
 			s.obstruct(event, slowPastTenRows)
@@ -63,7 +63,7 @@ func TestBatchThatOverrunsInItsCommitGetsSmaller(t *testing.T) {
 
 func TestBatchOfDeadLettersThatOverrunsGetsSmaller(t *testing.T) {
 	s := newShop(t, onePartition, unforgiving)
-	s.obstruct("INSERT ON dead_letters", slowPastTenRows)
+	s.obstruct("INSERT ON rondo_dead_letters", slowPastTenRows)
 	s.write(undecodableRecords(noteTopic, overfullBatch, 10)...)
 	s.send(note{"a", "behind them"})
 	s.run(tally(nil))
@@ -75,11 +75,11 @@ func TestBatchOfRetriesThatOverrunsGetsSmaller(t *testing.T) {
 	s := newShop(t, onePartition, unforgiving, func(s *shop) { s.settings.Attempts = 2 })
 	w := s.run(tally(failing(nil, consumers.RetryAfter(time.Hour, errors.New("later")))))
 	s.send(notes(overfullBatch, "bad")...)
-	s.await(`SELECT count(*) FROM parked`, strconv.Itoa(overfullBatch))
+	s.await(`SELECT count(*) FROM rondo_parked`, strconv.Itoa(overfullBatch))
 	w.stop()
 
-	s.obstruct("INSERT ON outbox", slowPastTenRows)
-	s.sql(`UPDATE parked SET due_at = now()`)
+	s.obstruct("INSERT ON rondo_outbox", slowPastTenRows)
+	s.sql(`UPDATE rondo_parked SET due_at = now()`)
 	s.run(announcingTally())
 	s.awaitAllAnnounced(overfullBatch)
 }
@@ -93,7 +93,7 @@ func TestBatchThatFailsOutsideItsHandlerGetsSmaller(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newShop(t, onePartition, func(s *shop) { s.settings.Attempts = 1 })
 			s.limitSessions("statement_timeout", "1s")
-			s.obstruct("UPDATE ON checkpoints", `IF NEW.next - OLD.next > 10 THEN `+failure+`; END IF`)
+			s.obstruct("UPDATE ON rondo_checkpoints", `IF NEW.next - OLD.next > 10 THEN `+failure+`; END IF`)
 			s.send(notes(overfullBatch, "n")...)
 			s.run(announcingTally())
 			s.awaitAllAnnounced(overfullBatch)
@@ -103,12 +103,12 @@ func TestBatchThatFailsOutsideItsHandlerGetsSmaller(t *testing.T) {
 
 func TestMessageThatTheInboxRefusesIsTheOnlyDeadLetter(t *testing.T) {
 	s := newShop(t, onePartition)
-	s.obstruct("INSERT ON inbox", `IF NEW."offset" = 5 AND NEW.status = 'APPLIED' THEN
+	s.obstruct("INSERT ON rondo_inbox", `IF NEW."offset" = 5 AND NEW.status = 'APPLIED' THEN
 		RAISE 'not this one' USING ERRCODE = 'untranslatable_character'; END IF`)
 	s.send(notes(10, "n")...)
 	s.run(tally(nil))
 	s.await(effectCount, "9")
-	s.await(`SELECT key, last_error LIKE '%not this one%' FROM dead_letters`, "n5 t")
+	s.await(`SELECT key, last_error LIKE '%not this one%' FROM rondo_dead_letters`, "n5 t")
 }
 
 const timedOutCount = `SELECT count(*) FROM orders WHERE reason = 'timed_out'`
@@ -206,7 +206,7 @@ func TestLargeLettersForAMissingTopicHoldUpNoOrder(t *testing.T) {
 	s.start()
 	s.supply(1, "100")
 	s.write(undecodableRecords(events.OrderCommands, 6, 850<<10)...)
-	s.await(`SELECT count(*) FROM rondo_order.dead_letters`, "6")
+	s.await(`SELECT count(*) FROM rondo_order.rondo_dead_letters`, "6")
 
 	s.send(place("A", "rich"))
 	s.await(orderStates, "CONFIRMED")
@@ -253,10 +253,10 @@ func TestBacklogBehindAParkedKeyDrainsInOrderAndInBatches(t *testing.T) {
 		all = append(all, note{"hot", strconv.Itoa(i + 1)})
 	}
 	s.send(all...)
-	s.await(`SELECT count(*) FROM parked`, strconv.Itoa(backlog))
+	s.await(`SELECT count(*) FROM rondo_parked`, strconv.Itoa(backlog))
 
 	fixed.Store(true)
-	s.sql(`UPDATE parked SET due_at = now() WHERE due_at > now()`)
+	s.sql(`UPDATE rondo_parked SET due_at = now() WHERE due_at > now()`)
 	until(t, "the backlog to drain", func() (bool, string) {
 		var handled, transactions int
 		must(fmt.Sscan(s.sql(`SELECT count(*), count(DISTINCT transaction) FROM effects`), &handled, &transactions))
@@ -277,9 +277,9 @@ func TestOpenBreakerProbesWithoutReadingAllThatIsParked(t *testing.T) {
 	broken := tally(failing(nil, consumers.Permanent(errors.New("bad deploy"))))
 	w := s.run(broken)
 	s.send(notes(held, "bad")...)
-	s.await(`SELECT (SELECT count(*) FROM parked) + (SELECT count(*) FROM dead_letters)`, strconv.Itoa(held))
+	s.await(`SELECT (SELECT count(*) FROM rondo_parked) + (SELECT count(*) FROM rondo_dead_letters)`, strconv.Itoa(held))
 	w.stop()
-	s.sql(`VACUUM ANALYZE parked`)
+	s.sql(`VACUUM ANALYZE rondo_parked`)
 	before := s.parkedRowsRead()
 
 	// The handler counts the probes, as a query of the test's would count as reading.

@@ -26,7 +26,7 @@ func TestBrowserEndsAMistypedOrderAndAHopelessCompensationFromTheOverview(t *tes
 	b.fits("overview-incident")
 
 	b.click("See the causes")
-	b.click(s.sql(`SELECT left(id::text, 8) FROM rondo_order.dead_letters`))
+	b.click(s.sql(`SELECT left(id::text, 8) FROM rondo_order.rondo_dead_letters`))
 	b.click("Correct the payload")
 	typed := b.value("textarea")
 	b.click("Check")
@@ -41,7 +41,7 @@ func TestBrowserEndsAMistypedOrderAndAHopelessCompensationFromTheOverview(t *tes
 	equal(t, "the difference", b.eval(`[...document.querySelectorAll("del, ins")].map((e) => e.localName + e.textContent)`),
 		`del  "currency": "GPB",,ins  "currency": "GBP",`)
 	b.fits("correct-diff")
-	s.want(`SELECT redrives FROM rondo_order.dead_letters`, "0")
+	s.want(`SELECT redrives FROM rondo_order.rondo_dead_letters`, "0")
 	b.click("Redrive with this correction")
 	s.await(orderStates, "MANUAL_PENDING payment_declined, CONFIRMED")
 
@@ -58,7 +58,7 @@ func TestBrowserEndsAMistypedOrderAndAHopelessCompensationFromTheOverview(t *tes
 	b.enter()
 	contains(t, b.says(), "Write off the release of order A-1001?", "B-201\t1 unit", "the warehouse burnt down")
 	b.fits("write-off")
-	s.want(`SELECT status FROM rondo_inventory.dead_letters`, "PENDING")
+	s.want(`SELECT status FROM rondo_inventory.rondo_dead_letters`, "PENDING")
 	b.click("Write it off")
 	s.await(orderStates, "CANCELLED payment_declined, CONFIRMED")
 	s.want(`SELECT resolution->>'as', resolution->>'by' FROM reservations WHERE order_id = 'A-1001'`, "WRITTEN_OFF ada")
@@ -122,15 +122,15 @@ func TestBrowserPagesLettersAndAsksBeforeAbandoningThem(t *testing.T) {
 	s.rondo("dlq abandon --key bad0 --execute --reason mine --by grace")
 	b.click("Abandon 61")
 	contains(t, b.says(), "Nothing was changed", "Pending now: 60")
-	s.want(`SELECT count(*) FROM dead_letters WHERE status = 'ABANDONED'`, "1")
+	s.want(`SELECT count(*) FROM rondo_dead_letters WHERE status = 'ABANDONED'`, "1")
 	b.fits("stale")
 	b.click("Go back")
 	b.click("Abandon 60")
 	b.sees("Abandoned 60 letters.")
-	s.want(`SELECT key FROM dead_letters WHERE status = 'PENDING'`, "junk")
+	s.want(`SELECT key FROM rondo_dead_letters WHERE status = 'PENDING'`, "junk")
 
 	b.click("Dead letters")
-	b.fill("[name=id]", s.sql(`SELECT left(id::text, 13) FROM dead_letters WHERE key = 'bad0'`))
+	b.fill("[name=id]", s.sql(`SELECT left(id::text, 13) FROM rondo_dead_letters WHERE key = 'bad0'`))
 	b.enter()
 	contains(t, b.says(), "1 letter with 1 cause", "Abandoned by grace: mine")
 }
@@ -161,13 +161,13 @@ func TestBrowserShowsATrialThatWaitsForItsWorkerAndResumesIt(t *testing.T) {
 func TestBrowserTakesNoLetterFromAStalePageAndKeepsWhatWasTyped(t *testing.T) {
 	s := newShop(t)
 	s.buried(1)
-	id := s.sql(`SELECT id FROM dead_letters`)
+	id := s.sql(`SELECT id FROM rondo_dead_letters`)
 	c := s.console()
 	b := c.open("/letters/" + id)
 	s.rondo("dlq assign " + id + " --to grace --by grace")
 	b.click("Assign")
 	contains(t, b.says(), "Nothing was changed", "its owner is grace")
-	s.want(`SELECT owner FROM dead_letters`, "grace")
+	s.want(`SELECT owner FROM rondo_dead_letters`, "grace")
 
 	// The page refreshes itself while a redrive waits, and its cards change when that fails.
 	s.rondo("pause tally")
@@ -200,7 +200,7 @@ func TestBrowserRedrivesANoticeThatWasGivenUp(t *testing.T) {
 	h.begin()
 	s.start("order")
 	s.send(cancelOf("A-1003"))
-	s.await(`SELECT count(*) FROM rondo_notify.dead_letters`, "1")
+	s.await(`SELECT count(*) FROM rondo_notify.rondo_dead_letters`, "1")
 	b := s.console().open("/order?id=A-1003")
 	equal(t, "the order looks calm", b.count("#sentence.calm"), "0")
 	b.click("Explain")
@@ -228,13 +228,13 @@ func TestBrowserRunsOnlyTheRebuildThatIsOnTheScreen(t *testing.T) {
 	b.fill("[name=rate]", "5")
 	b.click("Run this replay")
 	contains(t, b.says(), "Nothing was run", "Handled again\n1\n", "Only good3, at up to 5 records a second")
-	s.want(`SELECT count(*) FROM replays`, "0")
+	s.want(`SELECT count(*) FROM rondo_replays`, "0")
 	b.fits("rebuild-preview")
 
 	b.click("Run this replay")
 	b.sees("DONE")
 	contains(t, b.says(), "Rebuild 1 for tally", "tally.commands partition")
 	b.fits("rebuild")
-	s.want(`SELECT key, rate, rebuild FROM replays`, "good3 5 t")
+	s.want(`SELECT key, rate, rebuild FROM rondo_replays`, "good3 5 t")
 	s.want(effectCount, "11")
 }

@@ -7,7 +7,7 @@ import "testing"
 func TestBrowserSignsInByOpenIDConnectWhereAViewerCannotAct(t *testing.T) {
 	s := newShop(t)
 	s.buried(1)
-	letter := "/letters/" + s.sql(`SELECT id FROM dead_letters`)
+	letter := "/letters/" + s.sql(`SELECT id FROM rondo_dead_letters`)
 	provider := startProvider(t)
 	c := s.consoleWithOIDC(provider)
 	b := c.open(letter)
@@ -34,12 +34,12 @@ func TestBrowserSignsInByOpenIDConnectWhereAViewerCannotAct(t *testing.T) {
 	b.click("Assign")
 	b.sees("You may look, and not act")
 	b.fits("viewer-refused")
-	s.want(`SELECT count(*) FROM dead_letter_actions WHERE action = 'assigned'`, "0")
+	s.want(`SELECT count(*) FROM rondo_dead_letter_actions WHERE action = 'assigned'`, "0")
 
 	b.click("Sign out")
 	b.visit(c, letter)
 	signIn(employeeIn("ola@example.com", "on-call"))
 	b.click("Assign")
 	b.sees("Assigned 1 letter to ola@example.com")
-	s.want(`SELECT actor FROM dead_letter_actions WHERE action = 'assigned'`, "ola@example.com")
+	s.want(`SELECT actor FROM rondo_dead_letter_actions WHERE action = 'assigned'`, "ola@example.com")
 }

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig/endpoint"
-	"github.com/rondo/rondo/internal/lab/rig/stripe"
+	"github.com/rondo/rondo/internal/testkit/endpoint"
+	"github.com/rondo/rondo/internal/testkit/stripe"
 )
 
 func TestBrowserAnswersAWaitingStepAndShowsAVeto(t *testing.T) {
@@ -76,7 +76,7 @@ func TestBrowserFindsACardOrdersStuckRefundsAndEndsThem(t *testing.T) {
 	s.await(orderStates, "CONFIRMED, CONFIRMED")
 	s.always(stripe.Refund, stripe.Fault{Refund: stripe.Failed})
 	s.send(moneyBack("a", "first", "30"), moneyBack("a", "second", "5"))
-	s.await(`SELECT count(*) FROM rondo_payment.dead_letters`, "2")
+	s.await(`SELECT count(*) FROM rondo_payment.rondo_dead_letters`, "2")
 	b := s.console().open("/")
 	b.click("returns of 1 order")
 	equal(t, "orders listed", b.count("#orders tbody tr"), "1")
@@ -112,7 +112,7 @@ func TestBrowserAddsUpAnOrderAndRedrivesItsRefund(t *testing.T) {
 	s.supply(10, "100")
 	s.rondo("order place --id A --customer rich --currency GBP --line B-201=2@2.55 --line B-201=3@2.5 --line B-201=1@10 --adjustment shipping=4 --wait")
 	s.send(moneyBack("A", "R-1", "3"))
-	s.await(`SELECT count(*) FROM rondo_payment.dead_letters`, "1")
+	s.await(`SELECT count(*) FROM rondo_payment.rondo_dead_letters`, "1")
 	b := s.console().open("/orders")
 	b.fill("[name=customer]", "rich ")
 	b.enter()
@@ -155,7 +155,7 @@ func TestBrowserHasAButtonForTheAdviceOnAnyID(t *testing.T) {
 	s.run(s.faulty("inventory", reserving.fault))
 	s.supply(10, "100")
 	s.send(place(id, "rich"))
-	s.await(`SELECT attempts FROM rondo_inventory.parked`, "1")
+	s.await(`SELECT attempts FROM rondo_inventory.rondo_parked`, "1")
 	s.rondo("pause inventory")
 	c := s.console()
 	b := c.open("/")

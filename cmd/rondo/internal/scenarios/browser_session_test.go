@@ -36,7 +36,7 @@ func (c site) behindTLS() (_ site, cookies *atomic.Value) {
 func TestBrowserSignsInBehindATLSProxyAndIsToldOfADroppedAction(t *testing.T) {
 	s := newShop(t)
 	s.buried(1)
-	letter := "/letters/" + s.sql(`SELECT id FROM dead_letters`)
+	letter := "/letters/" + s.sql(`SELECT id FROM rondo_dead_letters`)
 	direct := s.consoleWithToken("sesame")
 	secure, cookies := direct.behindTLS()
 	b := blankTab(t)
@@ -69,9 +69,9 @@ func TestBrowserSignsInBehindATLSProxyAndIsToldOfADroppedAction(t *testing.T) {
 	direct.post("/sign-out", "", "Host", secure.host(), "Cookie", cookies.Load().(string))
 	b.enter()
 	b.sees("that action was not done")
-	s.want(`SELECT owner FROM dead_letters`, name)
+	s.want(`SELECT owner FROM rondo_dead_letters`, name)
 	b.signIn("Grace", "sesame")
 	equal(t, "what was typed", b.value("#assign [name=owner]"), "alan")
 	b.click("Assign")
-	s.want(`SELECT owner FROM dead_letters`, "alan")
+	s.want(`SELECT owner FROM rondo_dead_letters`, "alan")
 }

@@ -22,7 +22,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 var screenshots = flag.String("screenshots", "", "a directory for pictures of the console's pages")
@@ -263,9 +263,9 @@ func TestBrowserShowsNoticesAndReturns(t *testing.T) {
 func TestBrowserSaysWhatToDoWhenEmptyLoadingOrDown(t *testing.T) {
 	s := newShop(t)
 	database := must(url.Parse(s.url)).Host
-	proxy := must(rig.NewProxy(0, database))
+	proxy := must(testkit.NewProxy(0, database))
 	t.Cleanup(func() { proxy.Close() })
-	s.settings.URL = rig.Rewrite(s.url, func(u *url.URL) { u.Host = proxy.Addr() })
+	s.settings.URL = testkit.Rewrite(s.url, func(u *url.URL) { u.Host = proxy.Addr() })
 	b := s.console().open("/")
 	b.sees("Nothing needs a person")
 	b.fits("overview-empty")
@@ -284,7 +284,7 @@ func TestBrowserSaysWhatToDoWhenEmptyLoadingOrDown(t *testing.T) {
 	b.click("Orders")
 	b.sees("This page tries again by itself")
 	b.fits("orders-down")
-	proxy = must(rig.NewProxy(int(netip.MustParseAddrPort(proxy.Addr()).Port()), database))
+	proxy = must(testkit.NewProxy(int(netip.MustParseAddrPort(proxy.Addr()).Port()), database))
 	b.sees("No orders yet")
 	b.fits("orders-empty")
 }
@@ -307,7 +307,7 @@ func TestBrowserSignsInRedrivesAGroupAndWatchesAReplay(t *testing.T) {
 	b.fill("[name=rate]", "1")
 	b.enter()
 	b.sees("All are closed")
-	s.want(`SELECT DISTINCT actor FROM dead_letter_actions WHERE action = 'redrive'`, "Grace")
+	s.want(`SELECT DISTINCT actor FROM rondo_dead_letter_actions WHERE action = 'redrive'`, "Grace")
 
 	b.click("Replay")
 	b.sees("No replay has been run")

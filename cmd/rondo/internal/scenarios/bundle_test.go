@@ -13,7 +13,7 @@ import (
 	"github.com/rondo/rondo/events"
 )
 
-const bundleCount = `SELECT count(*) FROM outbox WHERE topic = '(bundle)'`
+const bundleCount = `SELECT count(*) FROM rondo_outbox WHERE topic = '(bundle)'`
 
 // numbering answers each note with so many messages of its key, numbered from 1 on.
 func numbering(s *shop, each int) consumers.Consumer {
@@ -54,7 +54,7 @@ func TestBundlesKeepEachKeysOrderAmongCopiesAndAFailingBroker(t *testing.T) {
 	}
 	s.sql(`CREATE TABLE public.bundled (); CREATE FUNCTION note_bundle() RETURNS trigger LANGUAGE plpgsql AS
 			$$ BEGIN INSERT INTO public.bundled DEFAULT VALUES; RETURN NULL; END $$;
-		CREATE TRIGGER note_bundle AFTER INSERT ON outbox FOR EACH ROW WHEN (NEW.topic = '(bundle)') EXECUTE FUNCTION note_bundle()`)
+		CREATE TRIGGER note_bundle AFTER INSERT ON rondo_outbox FOR EACH ROW WHEN (NEW.topic = '(bundle)') EXECUTE FUNCTION note_bundle()`)
 	s.rondo("pause tally")
 	var all []events.Payload
 	for i := range keys * rounds {
@@ -65,7 +65,7 @@ func TestBundlesKeepEachKeysOrderAmongCopiesAndAFailingBroker(t *testing.T) {
 	s.rondo("resume tally")
 
 	s.await(effectCount, strconv.Itoa(keys*rounds))
-	s.await(`SELECT count(*) FROM outbox`, "0")
+	s.await(`SELECT count(*) FROM rondo_outbox`, "0")
 	equal(t, "some produces were refused", refused.Load() > 0, true)
 	s.want(`SELECT count(*) > 0 FROM public.bundled`, "t")
 	s.wantNumbered(keys, rounds*each)
@@ -80,7 +80,7 @@ func TestBundleOfADeadCopyIsShownAndSentBeforeLaterMessages(t *testing.T) {
 
 	// The copy can neither send its bundle nor unpack it, and so leaves it as a crash would.
 	s.sql(`CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'not now'; END $$;
-		CREATE TRIGGER refuse BEFORE DELETE ON outbox FOR EACH ROW EXECUTE FUNCTION refuse()`)
+		CREATE TRIGGER refuse BEFORE DELETE ON rondo_outbox FOR EACH ROW EXECUTE FUNCTION refuse()`)
 	s.rondo("pause tally")
 	s.send(note{"ann", "first"})
 	var mended atomic.Bool
@@ -111,6 +111,6 @@ func TestBundleOfADeadCopyIsShownAndSentBeforeLaterMessages(t *testing.T) {
 	s.run(numbering(s, each))
 	s.await(effectCount, "2")
 	s.sql(`DROP FUNCTION refuse CASCADE`)
-	s.await(`SELECT count(*) FROM outbox`, "0")
+	s.await(`SELECT count(*) FROM rondo_outbox`, "0")
 	s.wantNumbered(1, 2*each)
 }

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/rondo/rondo/internal/lab/rig/stripe"
+	"github.com/rondo/rondo/internal/testkit/stripe"
 )
 
 func TestWorkerDiesBetweenTheIntentAndTheCall(t *testing.T) {
@@ -62,7 +62,7 @@ func TestCardRecoverAsksStripeWhatTheBackupLost(t *testing.T) {
 
 			// From here on Stripe is reached, and nobody hears of it.
 			s.sql(`CREATE FUNCTION rondo_payment.swallow() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
-				CREATE TRIGGER swallow BEFORE INSERT ON rondo_payment.outbox FOR EACH ROW EXECUTE FUNCTION rondo_payment.swallow()`)
+				CREATE TRIGGER swallow BEFORE INSERT ON rondo_payment.rondo_outbox FOR EACH ROW EXECUTE FUNCTION rondo_payment.swallow()`)
 			s.send(onVisa("c"), onVisa("d"), s.authorised("e"), s.authorised("f"), onVisa("g"), moneyBack("a", "unannounced", "2"))
 			s.await(cardNet, "47700")
 			s.send(cancelOf("g"))

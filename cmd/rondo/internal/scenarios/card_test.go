@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig/stripe"
+	"github.com/rondo/rondo/internal/testkit/stripe"
 )
 
 func impatientCalls(s *shop) { s.settings.CallTimeout = 500 * time.Millisecond }
@@ -93,7 +93,7 @@ func TestCardOutagesSpendNoAttempt(t *testing.T) {
 	s.send(onVisa("a"), s.authorised("b"))
 	for _, status := range []int{http.StatusTooManyRequests, http.StatusUnauthorized, http.StatusServiceUnavailable} {
 		s.always(stripe.Look, stripe.Fault{Refuse: status})
-		s.await(fmt.Sprintf(`SELECT count(*) FROM rondo_payment.calls WHERE attempts > 3 AND last_error LIKE '%%%d%%'`, status), "2")
+		s.await(fmt.Sprintf(`SELECT count(*) FROM rondo_payment.rondo_calls WHERE attempts > 3 AND last_error LIKE '%%%d%%'`, status), "2")
 	}
 	s.want(paymentStates, "CHARGING, CHARGING")
 	s.heal()
@@ -107,7 +107,7 @@ func TestCardIsNotChargedOnceAnOutageOutlastsItsOrder(t *testing.T) {
 	s.send(s.authorised("a"))
 	s.await(orderStates, "CANCELLING timed_out")
 	s.always(stripe.Cancel, stripe.Fault{Refuse: http.StatusServiceUnavailable}) // so the capture has every chance
-	s.await(`SELECT count(*), bool_and(convert_from(value, 'UTF8') LIKE '%reverse%') FROM rondo_payment.calls`, "1 t")
+	s.await(`SELECT count(*), bool_and(convert_from(value, 'UTF8') LIKE '%reverse%') FROM rondo_payment.rondo_calls`, "1 t")
 	s.heal()
 	s.settled("CANCELLED timed_out")
 	s.wantAtStripe("canceled 8000 0")
@@ -148,7 +148,7 @@ func TestCardUnknownOutcomesAreAskedAbout(t *testing.T) {
 			s.settled("CONFIRMED, CONFIRMED, CANCELLED payment_declined")
 			s.send(moneyBack("a", "r", "10"))
 			if fault.FailBefore { // Stripe may yet carry out a partial refund that it answered with 500, so that keeps its key
-				s.await(`SELECT attempts > 4 FROM rondo_payment.calls`, "t")
+				s.await(`SELECT attempts > 4 FROM rondo_payment.rondo_calls`, "t")
 				s.wantAtStripe("canceled 8000 0, succeeded 8000 0, succeeded 8000 0")
 				s.stripe.ForgetKeys(0)
 			}
@@ -201,9 +201,9 @@ func TestChargeLandsAfterItsTimeoutAndTheCancel(t *testing.T) {
 	arrived, letGo := s.stall(stripe.Confirm)
 	s.send(onVisa("a"))
 	arrived()
-	s.await(`SELECT last_error LIKE '%409 idempotency_key_in_use%' FROM rondo_payment.calls`, "t")
+	s.await(`SELECT last_error LIKE '%409 idempotency_key_in_use%' FROM rondo_payment.rondo_calls`, "t")
 	s.cancelTooLate(letGo, stripe.Pending)
-	s.await(`SELECT count(*) FROM rondo_payment.calls WHERE last_error LIKE '%is pending'`, "1")
+	s.await(`SELECT count(*) FROM rondo_payment.rondo_calls WHERE last_error LIKE '%is pending'`, "1")
 	s.want(orderStates, "CANCELLING requested")
 	s.want(stockLevel, "999 1 0")
 	s.stripe.SettleRefunds(stripe.Succeeded)
@@ -263,7 +263,7 @@ func TestCardRedriveMovesNoMoneyThatAPersonSettled(t *testing.T) {
 	})
 	s.open()
 	s.send(s.authorised("a"))
-	s.await(`SELECT count(*) FROM rondo_payment.dead_letters`, "1")
+	s.await(`SELECT count(*) FROM rondo_payment.rondo_dead_letters`, "1")
 	s.send(cancelOf("a"))
 	s.await(orderStates, "MANUAL_PENDING requested")
 	contains(t, s.rondo("order explain a"), "under_review", "dlq redrive")
@@ -284,18 +284,18 @@ func TestCardRefundsThatCanNeverRunAreResolved(t *testing.T) {
 	s.send(onVisa("a"))
 	arrived()
 	s.cancelTooLate(letGo, stripe.Pending)
-	s.await(`SELECT count(*) FROM rondo_payment.calls WHERE last_error LIKE '%is pending'`, "1")
+	s.await(`SELECT count(*) FROM rondo_payment.rondo_calls WHERE last_error LIKE '%is pending'`, "1")
 	s.send(onVisa("b"))
 	s.await(orderStates, "CANCELLING requested, CONFIRMED")
 	s.send(moneyBack("b", "r", "30"))
-	s.await(`SELECT count(*) FROM rondo_payment.calls WHERE last_error LIKE '%is pending'`, "2")
+	s.await(`SELECT count(*) FROM rondo_payment.rondo_calls WHERE last_error LIKE '%is pending'`, "2")
 	resolutions := []string{"order resolve a --as settled-outside --reason cheque --wait", "order resolve b --ref r --as written-off --reason gone --wait"}
 	for _, command := range resolutions {
 		contains(t, s.rondoFails(1, command), "may still run")
 	}
 	contains(t, s.rondo("order explain b"), "waits for payment.card", "is pending", "rondo order retry b")
 	s.stripe.SettleRefunds(stripe.Failed)
-	s.await(`SELECT count(*) FROM rondo_payment.dead_letters`, "2")
+	s.await(`SELECT count(*) FROM rondo_payment.rondo_dead_letters`, "2")
 	for _, command := range resolutions {
 		s.rondo(command)
 	}
@@ -313,10 +313,10 @@ func TestCardReturnsGoBackToTheCard(t *testing.T) {
 	s.always(stripe.Refund, stripe.Fault{Refund: stripe.Pending})
 	s.send(moneyBack("a", "first", "30"), moneyBack("a", "second", "30"), moneyBack("a", "too much", "30"))
 	s.write(underNewID(moneyBack("a", "first", "30")))
-	s.await(`SELECT count(*) FROM rondo_payment.calls WHERE last_error LIKE '%is pending'`, "2")
+	s.await(`SELECT count(*) FROM rondo_payment.rondo_calls WHERE last_error LIKE '%is pending'`, "2")
 	s.want(returns, "REFUNDING, REFUNDING, REFUSED")
 	s.stripe.SettleRefunds(stripe.Failed)
-	s.await(`SELECT count(*) FROM rondo_payment.dead_letters`, "2")
+	s.await(`SELECT count(*) FROM rondo_payment.rondo_dead_letters`, "2")
 	s.want(cardNet, "8000")
 
 	s.heal()

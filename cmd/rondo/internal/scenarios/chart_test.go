@@ -19,11 +19,11 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kfake"
 
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/rig/webhook"
+	"github.com/rondo/rondo/internal/testkit"
+	"github.com/rondo/rondo/internal/testkit/webhook"
 )
 
-func chartFile(name string) string { return filepath.Join(rig.Root(), "deploy/helm/rondo", name) }
+func chartFile(name string) string { return filepath.Join(testkit.Root(), "deploy/helm/rondo", name) }
 
 // restrictedNamespace also has what the example values expect to find: service accounts, and the Prometheus Operator's kinds.
 func restrictedNamespace() string {
@@ -60,7 +60,7 @@ type release struct {
 }
 
 type runningPod struct {
-	*rig.Process
+	*testkit.Process
 	spec podSpec
 	// image and env are for running another command in it.
 	image image
@@ -77,7 +77,7 @@ func (r *release) deploy(args ...string) {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		_, failure = rig.Output(helm)
+		_, failure = testkit.Output(helm)
 	}()
 	var jobs []workload
 	until(r.T, "the migration's Job", func() (bool, string) {
@@ -152,14 +152,14 @@ func testChart(i image, certificate *tls.Config, caFile string) {
 	t, s := i.T, bareShop(i.T)
 	k := startKubernetes(t)
 	k.run(restrictedNamespace(), "kubectl", "create", "-f", "-")
-	_, err := rig.Output(k.command("", "kubectl", "run", "lax", "--image", "lax"))
+	_, err := testkit.Output(k.command("", "kubectl", "run", "lax", "--image", "lax"))
 	contains(t, fmt.Sprint(err), `violates PodSecurity "restricted`)
 
 	cluster := must(kfake.NewCluster(kfake.NumBrokers(1), kfake.TLS(certificate),
 		kfake.EnableSASL(), kfake.Superuser("SCRAM-SHA-512", "rondo", "sesame")))
 	stopBrokers := sync.OnceFunc(cluster.Close)
 	t.Cleanup(stopBrokers)
-	database := must(rig.NewProxy(0, must(url.Parse(s.url)).Host))
+	database := must(testkit.NewProxy(0, must(url.Parse(s.url)).Host))
 	t.Cleanup(func() { database.Close() })
 	notices := webhook.Start(take)
 	t.Cleanup(notices.Close)
@@ -167,7 +167,7 @@ func testChart(i image, certificate *tls.Config, caFile string) {
 	t.Cleanup(fraud.Close)
 	k.kubectl("create secret generic kafka --from-literal=username=rondo --from-literal=password=sesame --from-file=ca.crt=" + caFile)
 	k.kubectl("create secret generic rondo --from-literal=" + strings.Join([]string{
-		"database-url=" + rig.Rewrite(s.url, func(u *url.URL) { u.Host = database.Addr() }),
+		"database-url=" + testkit.Rewrite(s.url, func(u *url.URL) { u.Host = database.Addr() }),
 		"api-token=for-the-shop", "console-token=for-people", "oidc-secret=made-up",
 		"webhook-url=" + notices.URL, "webhook-secret=" + webhook.Secret, "fraud-url=" + fraud.URL,
 	}, " --from-literal="))
@@ -204,7 +204,7 @@ env:
 	r.exec("rondo order place --id B --customer c --currency GBP --line a=1@5")
 	until(t, "the order to reach the last step", func() (bool, string) {
 		console := r.pods["console"]
-		_, err := rig.Output(console.image.command(console.env, strings.Fields("rondo order step B --step dispatch --done --wait")...))
+		_, err := testkit.Output(console.image.command(console.env, strings.Fields("rondo order step B --step dispatch --done --wait")...))
 		return err == nil, fmt.Sprint(err)
 	})
 	s.await(`SELECT order_id FROM rondo_notify.notices WHERE sent_at IS NOT NULL AND order_id = 'B'`, "B")
@@ -215,7 +215,7 @@ env:
 	at("reconcile").await("/metrics", `rondo_reconcile_last_success_timestamp_seconds 1`)
 
 	order := r.pods["order"]
-	examined, _ := rig.Output(order.image.command(order.env, "rondo", "doctor", "--consumer", "order")) // these servers are not durable
+	examined, _ := testkit.Output(order.image.command(order.env, "rondo", "doctor", "--consumer", "order")) // these servers are not durable
 	contains(t, examined, "Examined 1 broker")
 	equal(t, "image", order.spec.Containers[0].Image, "registry.example.com/rondo:1.2.0")
 	equal(t, "grace period", order.spec.TerminationGracePeriodSeconds, 30)
@@ -237,7 +237,7 @@ env:
 	r.awaitProbes(all)
 	database.Close()
 	r.awaitProbes("console reconcile")
-	database = must(rig.NewProxy(int(netip.MustParseAddrPort(database.Addr()).Port()), must(url.Parse(s.url)).Host))
+	database = must(testkit.NewProxy(int(netip.MustParseAddrPort(database.Addr()).Port()), must(url.Parse(s.url)).Host))
 	r.awaitProbes(all)
 }
 
@@ -261,7 +261,7 @@ func TestDeployChartRefusesBadValues(t *testing.T) {
 		"env.RONDO_SHUTDOWN_TIMEOUT=1m":           "set drainSeconds",
 		"console.env.RONDO_API_TOKEN_FILE.key=":   "/console/env/RONDO_API_TOKEN_FILE",
 	} {
-		_, err := rig.Output(k.command("", "helm", "template", chartFile(""), "-f", chartFile("ci/minimal-values.yaml"), "--set", value))
+		_, err := testkit.Output(k.command("", "helm", "template", chartFile(""), "-f", chartFile("ci/minimal-values.yaml"), "--set", value))
 		_, said, _ := strings.Cut(fmt.Sprint(err), "exit status 1")
 		contains(t, said, complaint)
 	}

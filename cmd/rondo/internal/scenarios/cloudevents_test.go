@@ -65,7 +65,7 @@ func TestCloudEventsSDKTakesPart(t *testing.T) {
 				check(t, client.ProduceSync(t.Context(), &record).FirstErr())
 			}
 			s.await(orderStates, "PENDING")
-			s.await(`SELECT copies FROM rondo_order.inbox`, "2")
+			s.await(`SELECT copies FROM rondo_order.rondo_inbox`, "2")
 
 			ctx, cancel := context.WithTimeout(t.Context(), *patience)
 			defer cancel()

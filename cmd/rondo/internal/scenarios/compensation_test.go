@@ -117,7 +117,7 @@ func failReleases(transient, permanent func(int) bool) func(context.Context, *co
 			return consumers.Permanent(errors.New("no such shelf"))
 		}
 		var tried bool
-		err := tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM parked WHERE key = $1)`, m.Data.Key()).Scan(&tried)
+		err := tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM rondo_parked WHERE key = $1)`, m.Data.Key()).Scan(&tried)
 		if err != nil || tried || !transient(n) {
 			return err
 		}
@@ -146,14 +146,14 @@ func (s *shop) stuckRelease() (letter string, b *bug) {
 	s.supply(1, "100")
 	s.send(place("A", "poor"))
 	s.await(orderStates, "MANUAL_PENDING payment_declined")
-	return s.sql(`SELECT id FROM rondo_inventory.dead_letters`), b
+	return s.sql(`SELECT id FROM rondo_inventory.rondo_dead_letters`), b
 }
 
 func TestDeadReleaseWaitsForAPerson(t *testing.T) {
 	s := newShop(t)
 	letter, b := s.stuckRelease()
 	s.want(stockLevel, "0 1 0")
-	s.want(`SELECT status, attempts, last_error, idempotency_key, held_units FROM rondo_inventory.dead_letters`,
+	s.want(`SELECT status, attempts, last_error, idempotency_key, held_units FROM rondo_inventory.rondo_dead_letters`,
 		"PENDING 5 the warehouse said no to A comp-A-release 1")
 	contains(t, s.rondoFails(1, "dlq redrive --wait "+letter), "1 failed again")
 	s.want(orderStates, "MANUAL_PENDING payment_declined")
@@ -171,7 +171,7 @@ func TestDeadReleaseWaitsForAPerson(t *testing.T) {
 	s.await(orderStates, "CANCELLED payment_declined")
 	contains(t, s.rondo("dlq redrive --wait "+letter), "1 skipped")
 	s.want(stockLevel, "1 0 0")
-	s.want(`SELECT status FROM rondo_inventory.dead_letters`, "RESOLVED")
+	s.want(`SELECT status FROM rondo_inventory.rondo_dead_letters`, "RESOLVED")
 }
 
 func TestDeadLettersMatchManualOrdersAndReconcile(t *testing.T) {
@@ -183,7 +183,7 @@ func TestDeadLettersMatchManualOrdersAndReconcile(t *testing.T) {
 	s.supply(300, "100000")
 	s.placeMany(0, 300, 4)
 	s.await(`SELECT status, count(*) FROM orders GROUP BY 1 ORDER BY 1`, "CANCELLED 72, CONFIRMED 225, MANUAL_PENDING 3")
-	s.want(`SELECT key, attempts FROM rondo_inventory.dead_letters ORDER BY 1`, "104 1, 204 1, 4 1")
+	s.want(`SELECT key, attempts FROM rondo_inventory.rondo_dead_letters ORDER BY 1`, "104 1, 204 1, 4 1")
 	s.want(`SELECT order_id FROM orders WHERE status = 'MANUAL_PENDING' ORDER BY 1`, "104, 204, 4")
 	findings := s.rondoFails(1, "reconcile --csv")
 	contains(t, findings, "manual_pending,104,", "manual_pending,204,", "manual_pending,4,", "3 findings")

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // seen returns what the first form of a page says that it showed.
@@ -22,11 +22,11 @@ func TestConsoleLeavesAGroupToTheColleagueWhoTookIt(t *testing.T) {
 		_, page := c.ask(409, "POST", selection, "action="+action+before)
 		contains(t, page, "Nothing was changed", "grace (1)")
 	}
-	s.want(`SELECT count(*) FROM dead_letter_actions`, "1")
+	s.want(`SELECT count(*) FROM rondo_dead_letter_actions`, "1")
 	contains(t, c.page(selection+"/abandon?reason=x"), "Someone else is looking into 1 letter")
 
 	c.post(selection, "action=assign"+seen(c.page(selection)))
-	s.want(`SELECT DISTINCT owner FROM dead_letters`, "ada")
+	s.want(`SELECT DISTINCT owner FROM rondo_dead_letters`, "ada")
 }
 
 func TestConsoleDoesNotEndAPauseThatItsPageDidNotShow(t *testing.T) {
@@ -37,7 +37,7 @@ func TestConsoleDoesNotEndAPauseThatItsPageDidNotShow(t *testing.T) {
 	s.rondo("pause tally --reason second --by grace")
 	_, page := c.ask(409, "POST", "/consumers/tally", "action=resume"+before)
 	contains(t, page, "grace has paused tally meanwhile: second")
-	s.want(`SELECT paused_by FROM consumer`, "grace")
+	s.want(`SELECT paused_by FROM rondo_consumer`, "grace")
 }
 
 func TestConsoleRetriesAllThatAConsumerHasParked(t *testing.T) {
@@ -58,10 +58,10 @@ func TestConsoleRetriesAllThatAConsumerHasParked(t *testing.T) {
 func TestConsoleRedrivesAGroupWhileAnotherDatabaseIsDown(t *testing.T) {
 	s := newShop(t)
 	s.buried(2).Store(true)
-	proxy := must(rig.NewProxy(0, must(url.Parse(s.url)).Host))
+	proxy := must(testkit.NewProxy(0, must(url.Parse(s.url)).Host))
 	proxy.Close()
 	partly := *s
-	partly.settings.ByService = map[string]string{"order": rig.Rewrite(s.url, func(u *url.URL) { u.Host = proxy.Addr() })}
+	partly.settings.ByService = map[string]string{"order": testkit.Rewrite(s.url, func(u *url.URL) { u.Host = proxy.Addr() })}
 	c := partly.console()
 	selection := c.post("/selections", "")
 	page := c.status(503, selection)
@@ -73,9 +73,9 @@ func TestConsoleRedrivesAGroupWhileAnotherDatabaseIsDown(t *testing.T) {
 func TestConsoleRedrivesNoCorrectionThatIsNotJSON(t *testing.T) {
 	s := newShop(t)
 	s.buried(1)
-	c, letter := s.console(), "/letters/"+s.sql(`SELECT id FROM dead_letters`)
+	c, letter := s.console(), "/letters/"+s.sql(`SELECT id FROM rondo_dead_letters`)
 	c.ask(400, "POST", letter, "action=correct&payload="+url.QueryEscape(`{"about": `))
-	s.want(`SELECT redrives FROM dead_letters`, "0")
+	s.want(`SELECT redrives FROM rondo_dead_letters`, "0")
 
 	corrected := "payload=" + url.QueryEscape("{\"about\": \"bad0\",\r\n\"text\": \"good\"}")
 	_, page := c.ask(200, "POST", letter+"/correct", corrected)

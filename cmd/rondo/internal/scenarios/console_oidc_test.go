@@ -15,7 +15,7 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/console"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
 )
 
 func startProvider(t *testing.T) *mockoidc.MockOIDC {
@@ -50,7 +50,7 @@ func (e employee) Claims(_ []string, base *mockoidc.IDTokenClaims) (jwt.Claims, 
 // consoleWithOIDC lets the group support look, and on-call act.
 func (s *shop) consoleWithOIDC(provider *mockoidc.MockOIDC, changes ...func(*console.Config)) site {
 	cfg := console.Config{Settings: s.settings, Actor: "ada"}
-	cfg.Settings.HTTPAddr = fmt.Sprint("127.0.0.1:", stack.FreePort(0))
+	cfg.Settings.HTTPAddr = fmt.Sprint("127.0.0.1:", localstack.FreePort(0))
 	check(s.T, config.Fill(&cfg.OIDC))
 	cfg.OIDC.Issuer = provider.Issuer()
 	cfg.OIDC.ClientID = provider.ClientID
@@ -164,7 +164,7 @@ func TestOIDCLeavesTheTokenWorkingWhileTheProviderIsDown(t *testing.T) {
 	signedIn, _ := c.ask(303, "POST", "/sign-in", "token=sesame&name=ola@example.com")
 	cookie := signedIn.Cookies()[0].Name + "=" + signedIn.Cookies()[0].Value
 	c.post("/consumers/tally", "action=pause", "Cookie", cookie)
-	s.want(`SELECT actor FROM rondo_deeds`, "ola@example.com (unverified)")
+	s.want(`SELECT actor FROM rondo_audit`, "ola@example.com (unverified)")
 	c.status(200, "/actions", "Authorization", "Bearer sesame")
 }
 

@@ -20,7 +20,7 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // site is a running console.
@@ -148,7 +148,7 @@ func (s *shop) returned(id, reference string) {
 func TestConsoleRefusesOtherSitesAndBadRequests(t *testing.T) {
 	s := newShop(t)
 	s.buried(1)
-	c, letter := s.console(), "/letters/"+s.sql(`SELECT id FROM dead_letters`)
+	c, letter := s.console(), "/letters/"+s.sql(`SELECT id FROM rondo_dead_letters`)
 	response, _ := c.ask(200, "GET", "/", "", "Host", "localhost:8085")
 	contains(t, response.Header.Get("Content-Security-Policy"), "default-src 'none'", "script-src 'self';", "frame-ancestors 'none'")
 	c.status(403, "/", "Host", "shop.example")
@@ -164,7 +164,7 @@ func TestConsoleRefusesOtherSitesAndBadRequests(t *testing.T) {
 	} {
 		c.status(want, path)
 	}
-	s.want(`SELECT count(*) FROM dead_letter_actions`, "0")
+	s.want(`SELECT count(*) FROM rondo_dead_letter_actions`, "0")
 
 	s.settings.HTTPAddr = ":0"
 	contains(t, s.rondoFails(2, "console"), "RONDO_API_TOKEN: required")
@@ -173,7 +173,7 @@ func TestConsoleRefusesOtherSitesAndBadRequests(t *testing.T) {
 func TestConsoleWithATokenAsksForIt(t *testing.T) {
 	s := newShop(t)
 	s.buried(1)
-	c, letter := s.consoleWithToken("sesame"), "/letters/"+s.sql(`SELECT id FROM dead_letters`)
+	c, letter := s.consoleWithToken("sesame"), "/letters/"+s.sql(`SELECT id FROM rondo_dead_letters`)
 	contains(t, c.status(401, letter), `name="next" value="`+letter)
 	c.status(401, letter, "Authorization", "Bearer wrong")
 	c.status(200, letter, "Authorization", "Bearer sesame", "Host", "console.shop.example")
@@ -192,7 +192,7 @@ func TestConsoleWithATokenAsksForIt(t *testing.T) {
 	c.status(401, letter, "Cookie", strings.Replace(cookie, "Grace", "Alan", 1))
 	s.consoleWithToken("changed").status(401, letter, "Cookie", cookie, "Host", c.host())
 	c.post(letter, "action=assign", "Cookie", cookie)
-	s.want(`SELECT actor, action, note FROM dead_letter_actions`, "Grace H assigned Grace H")
+	s.want(`SELECT actor, action, note FROM rondo_dead_letter_actions`, "Grace H assigned Grace H")
 
 	s.consoleWithToken("sesame").status(200, letter, "Cookie", cookie, "Host", c.host())
 	c.post("/sign-out", "", "Cookie", cookie)
@@ -204,7 +204,7 @@ func TestReadOnlyConsoleChangesNothing(t *testing.T) {
 	s := newShop(t)
 	s.buried(2)
 	selection := "/selections/" + selectionID.FindStringSubmatch(s.rondo("dlq redrive --all"))[1]
-	c, letter := s.console("--read-only"), "/letters/"+s.sql(`SELECT id FROM dead_letters LIMIT 1`)
+	c, letter := s.console("--read-only"), "/letters/"+s.sql(`SELECT id FROM rondo_dead_letters LIMIT 1`)
 	for _, path := range []string{"/letters", letter, selection, "/replays?of=tally", "/consumers/tally"} {
 		equal(t, path+" offers an action", strings.Contains(c.page(path), `method="post"`), false)
 	}
@@ -212,7 +212,7 @@ func TestReadOnlyConsoleChangesNothing(t *testing.T) {
 		c.ask(403, "POST", path, "action=redrive")
 	}
 	c.status(403, letter+"/abandon?reason=x")
-	s.want(`SELECT (SELECT count(*) FROM dead_letter_actions) + (SELECT count(*) FROM replays)`, "0")
+	s.want(`SELECT (SELECT count(*) FROM rondo_dead_letter_actions) + (SELECT count(*) FROM rondo_replays)`, "0")
 }
 
 func TestConsoleShowsUsersTextOnlyAsText(t *testing.T) {
@@ -230,7 +230,7 @@ func TestConsoleShowsUsersTextOnlyAsText(t *testing.T) {
 	paths := []string{"/orders", "/order?id=back", "/order?id=" + url.QueryEscape(markup), "/letters", "/letters?order=" + url.QueryEscape(markup), selection, "/replays?of=tally&order=" + url.QueryEscape(markup),
 		selection + "/abandon?reason=" + url.QueryEscape(markup), "/topic", "/actions", "/findings?check=now",
 		"/order/confirm?action=resolve&as=WRITTEN_OFF&reason=x&id=" + url.QueryEscape(markup)}
-	for id := range strings.SplitSeq(s.sql(`SELECT id FROM dead_letters`), ", ") {
+	for id := range strings.SplitSeq(s.sql(`SELECT id FROM rondo_dead_letters`), ", ") {
 		paths = append(paths, "/letters/"+id, "/letters/"+id+"/correct")
 	}
 	for _, path := range paths {
@@ -252,9 +252,9 @@ func TestConsoleSaysWhatToDoWhenEmptyOrDown(t *testing.T) {
 	}
 
 	s.buried(1)
-	proxy := must(rig.NewProxy(0, must(url.Parse(s.url)).Host))
+	proxy := must(testkit.NewProxy(0, must(url.Parse(s.url)).Host))
 	proxy.Close()
-	down := rig.Rewrite(s.url, func(u *url.URL) { u.Host, u.User = proxy.Addr(), url.UserPassword("rondo", "hunter2") })
+	down := testkit.Rewrite(s.url, func(u *url.URL) { u.Host, u.User = proxy.Addr(), url.UserPassword("rondo", "hunter2") })
 	partly, wholly := *s, *s
 	partly.settings.ByService, wholly.settings.URL = map[string]string{"order": down}, down
 	contains(t, partly.console().status(503, "/letters"), "this page is incomplete", "bad deploy")
@@ -369,14 +369,14 @@ func TestConsoleActsOnExactlyThePreviewedLetters(t *testing.T) {
 	c.await(selection, `id="resolved">3`)
 	c.post(selection, "action=abandon&reason=hopeless")
 	contains(t, c.page(selection), "All are closed", `id="abandoned">2`)
-	s.want(`SELECT key FROM dead_letters WHERE status = 'PENDING'`, "late")
+	s.want(`SELECT key FROM rondo_dead_letters WHERE status = 'PENDING'`, "late")
 
 	fixed.Store(false)
-	late := "/letters/" + s.sql(`SELECT id FROM dead_letters WHERE key = 'late'`)
+	late := "/letters/" + s.sql(`SELECT id FROM rondo_dead_letters WHERE key = 'late'`)
 	c.post(late, "action=redrive&redrives=0")
 	c.await(late, "failed again")
 	c.post(late, "action=redrive&redrives=0")
-	s.want(`SELECT redrives FROM dead_letters WHERE key = 'late'`, "1")
+	s.want(`SELECT redrives FROM rondo_dead_letters WHERE key = 'late'`, "1")
 }
 
 func TestConsoleRunsExactlyThePreviewedReplay(t *testing.T) {

@@ -28,7 +28,7 @@ func TestAdjustmentsCountOnceAndNeverGoBelowZero(t *testing.T) {
 	}
 	contains(t, s.rondoFails(1, "stock adjust --sku unknown --quantity -1 --ref a --reason test"), "refused")
 	s.want(stockAndBalance, "7 0 9950")
-	s.want(`SELECT count(*) FROM rondo_inventory.dead_letters`, "0")
+	s.want(`SELECT count(*) FROM rondo_inventory.rondo_dead_letters`, "0")
 	s.rondo("reconcile")
 }
 

@@ -37,7 +37,7 @@ func TestOneIDHasOneEffect(t *testing.T) {
 	s.write(racing...)
 	s.drain("tally")
 	s.want(effects, "once, raced")
-	s.want(`SELECT sum(next) FROM checkpoints`, "19")
+	s.want(`SELECT sum(next) FROM rondo_checkpoints`, "19")
 	equal(t, "duplicates", first.counted("duplicate")+second.counted("duplicate"), 17)
 }
 
@@ -62,7 +62,7 @@ func TestMessagesWithoutAnIDAreSeparateDeadLetters(t *testing.T) {
 		s.write(must(m.Encode()))
 	}
 	s.drain("tally")
-	s.want(`SELECT error_class, last_error, count(*) FROM dead_letters GROUP BY 1, 2`,
+	s.want(`SELECT error_class, last_error, count(*) FROM rondo_dead_letters GROUP BY 1, 2`,
 		"undecodable CloudEvents id is missing 2")
 	equal(t, "records on the dead-letter topic", len(s.read(events.DeadLetters)), 2)
 }
@@ -88,7 +88,7 @@ func TestHostileBytesAreKeptAndShownSafely(t *testing.T) {
 	equal(t, "dead letters", len(onTopic), len(sent))
 	for i, r := range sent {
 		s.want(fmt.Sprintf(`SELECT encode(record_key, 'hex'), encode(value, 'hex'), encode(headers, 'hex')
-			FROM dead_letters WHERE "offset" = %d`, i),
+			FROM rondo_dead_letters WHERE "offset" = %d`, i),
 			strings.TrimSpace(fmt.Sprintf("%x %x %x", r.Key, r.Value, must(r.Headers.BytesValue()))))
 		kept := onTopic[i]
 		sameHeaders := bytes.Equal(must(kept.Headers[:len(r.Headers)].BytesValue()), must(r.Headers.BytesValue()))
@@ -99,7 +99,7 @@ func TestHostileBytesAreKeptAndShownSafely(t *testing.T) {
 	}
 	shown := s.rondo("dlq tail --from-beginning") + s.rondo("dlq tail --json")
 	shown += s.rondo("dlq list") + s.rondo("dlq list --group --json")
-	for id := range strings.SplitSeq(s.sql(`SELECT id FROM dead_letters`), ", ") {
+	for id := range strings.SplitSeq(s.sql(`SELECT id FROM rondo_dead_letters`), ", ") {
 		shown += s.rondo("dlq show "+id) + s.rondo("dlq show --json "+id[:8])
 	}
 	contains(t, shown, `\x00\xff\x1b[31m\u009b`, `"value_base64":"AP8bWzMxbcKb"`)
@@ -114,16 +114,16 @@ func TestHugeMessageAndErrorStayBounded(t *testing.T) {
 	huge := encode(note{"a", "bad"})
 	huge.Value = must(json.Marshal(note{"a", "bad" + strings.Repeat("x", 1_040_000)}))
 	s.write(huge)
-	s.await(`SELECT length(value), length(last_error) FROM dead_letters`, fmt.Sprint(len(huge.Value), " 2001"))
+	s.await(`SELECT length(value), length(last_error) FROM rondo_dead_letters`, fmt.Sprint(len(huge.Value), " 2001"))
 	// The command waits for the worker's next poll each time, so most of the redrives are asked for as it would.
 	s.sql(`CREATE FUNCTION again() RETURNS trigger LANGUAGE plpgsql AS $$
 			BEGIN NEW.redrive_at = now(); NEW.redrives = NEW.redrives + 1; RETURN NEW; END $$;
-		CREATE TRIGGER again BEFORE UPDATE ON dead_letters FOR EACH ROW
+		CREATE TRIGGER again BEFORE UPDATE ON rondo_dead_letters FOR EACH ROW
 			WHEN (NEW.redrive_at IS NULL AND NEW.redrives < 50) EXECUTE FUNCTION again()`)
-	s.rondoFails(1, "dlq redrive --wait "+s.sql(`SELECT id FROM dead_letters`))
-	s.want(`SELECT attempts, length(value), length(last_error), length(headers) < 500 FROM dead_letters`,
+	s.rondoFails(1, "dlq redrive --wait "+s.sql(`SELECT id FROM rondo_dead_letters`))
+	s.want(`SELECT attempts, length(value), length(last_error), length(headers) < 500 FROM rondo_dead_letters`,
 		fmt.Sprint("51 ", len(huge.Value), " 2001 t"))
-	s.want(`SELECT max(length(note)) FROM dead_letter_actions`, "201")
+	s.want(`SELECT max(length(note)) FROM rondo_dead_letter_actions`, "201")
 	s.drain("tally")
 	letters := s.read(events.DeadLetters)
 	equal(t, "records", len(letters), 1)
@@ -178,7 +178,7 @@ func TestEveryAttemptTimesOut(t *testing.T) {
 	s.send(note{"a", "before"}, note{"a", "hangs"}, note{"a", "after"})
 	s.run(tally(nil))
 	s.await(effects, "before, after")
-	s.want(`SELECT error_class, attempts FROM dead_letters`, "timeout 2")
+	s.want(`SELECT error_class, attempts FROM rondo_dead_letters`, "timeout 2")
 }
 
 func TestAbortedTransactionsNeverRun(t *testing.T) {
@@ -197,7 +197,7 @@ func TestAbortedTransactionsNeverRun(t *testing.T) {
 	s.run(tally(nil))
 	s.await(effects, "one, two")
 	transact("not this", kgo.TryAbort)
-	s.await(`SELECT next FROM checkpoints`, "10")
+	s.await(`SELECT next FROM rondo_checkpoints`, "10")
 	s.want(effects, "one, two")
 	s.want(letterCount, "0")
 	contains(t, s.rondo("replay --consumer tally --from-offset 2"), "1 would be skipped", "0 would be applied")
@@ -210,7 +210,7 @@ func TestUnknownTypesStayUnclaimed(t *testing.T) {
 	w := s.run(old)
 	s.send(delivery(5), events.OrderPlaced{Order: purchase("A", "rich")})
 	w.awaitCount("ignored", 1)
-	s.await(`SELECT error_class FROM rondo_inventory.dead_letters`, "unknown_type")
+	s.await(`SELECT error_class FROM rondo_inventory.rondo_dead_letters`, "unknown_type")
 	w.stop()
 
 	s.start("inventory")["inventory"].awaitReadiness("ok")

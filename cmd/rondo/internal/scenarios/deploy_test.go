@@ -30,15 +30,15 @@ import (
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 func tool(t *testing.T, name string, args ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), name, args...)
-	cmd.Dir = rig.Root()
-	output, err := rig.Output(cmd)
+	cmd.Dir = testkit.Root()
+	output, err := testkit.Output(cmd)
 	check(t, err)
 	return output
 }
@@ -93,7 +93,7 @@ func TestDeployComposeFile(t *testing.T) {
 		if worker, isWorker := strings.CutSuffix(strings.Join(service.Command, " "), "-worker"); isWorker {
 			check(t, s.spawn(worker, env...).Ready(t.Context()))
 		} else {
-			must(rig.Output(s.deployment(env...).Command(t.Context(), service.Command[0], service.Command[1:]...)))
+			must(testkit.Output(s.deployment(env...).Command(t.Context(), service.Command[0], service.Command[1:]...)))
 		}
 	}
 }
@@ -108,7 +108,7 @@ func TestDeployKcatLineOfTheManual(t *testing.T) {
 
 func TestDeployBehindPgBouncer(t *testing.T) {
 	s := newShop(t, func(s *shop) {
-		server, port, dir := must(url.Parse(s.url)), stack.FreePort(0), t.TempDir()
+		server, port, dir := must(url.Parse(s.url)), localstack.FreePort(0), t.TempDir()
 		password, _ := server.User.Password()
 		file := filepath.Join(dir, "pgbouncer.ini")
 		// Few server connections and a reset after each transaction expose any use of session state.
@@ -119,12 +119,12 @@ func TestDeployBehindPgBouncer(t *testing.T) {
 		if os.Geteuid() == 0 {
 			bouncer.Args = append(bouncer.Args, "-u", "nobody")
 		}
-		exited := must(stack.Spawn(bouncer))
+		exited := must(localstack.Spawn(bouncer))
 		t.Cleanup(func() {
 			check(t, bouncer.Process.Signal(syscall.SIGKILL))
 			<-exited
 		})
-		s.settings.URL = rig.Rewrite(s.url, func(u *url.URL) { u.Host = fmt.Sprint("127.0.0.1:", port) })
+		s.settings.URL = testkit.Rewrite(s.url, func(u *url.URL) { u.Host = fmt.Sprint("127.0.0.1:", port) })
 		until(t, "PgBouncer", func() (bool, string) {
 			code, said := s.try("", "migrate")
 			return code == 0, said
@@ -157,7 +157,7 @@ func (s *shop) grant(admin *kadm.Client, principal, worker string) {
 // Someone else makes the topics, on three brokers. Each worker has only its documented rights, and its own way to log in.
 func TestDeployOnASecuredCluster(t *testing.T) {
 	s := bareShop(t, onDurablePostgres)
-	cluster := &rig.Kafka{Dir: filepath.Join(t.TempDir(), "kafka"), Port: 19592, Env: []string{"KAFKA_SECURE=1", rig.QuickStart}}
+	cluster := &testkit.Kafka{Dir: filepath.Join(t.TempDir(), "kafka"), Port: 19592, Env: []string{"KAFKA_SECURE=1", testkit.QuickStart}}
 	t.Cleanup(func() { cluster.Down(t.Context()) })
 	check(t, cluster.Up(t.Context(), 3))
 	s.settings.Brokers = cluster.Brokers

@@ -13,7 +13,7 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 	"github.com/rondo/rondo/outbox"
 )
 
@@ -48,7 +48,7 @@ func newMixUp(production *shop, toStaging func(*shop)) mixUp {
 
 	staging := *production
 	toStaging(&staging)
-	staging.settings.URL = must(rig.NewDatabase(ctx, serverURL, production.settings.TopicPrefix+"_staging"))
+	staging.settings.URL = must(testkit.NewDatabase(ctx, serverURL, production.settings.TopicPrefix+"_staging"))
 	must(consumers.Migrate(ctx, staging.settings, io.Discard, staging.consumer("order")))
 	staging.send(place("make-believe", "rich"))
 	staging.settings.URL = production.url
@@ -67,9 +67,9 @@ func mixUpPrefixes(t *testing.T) mixUp {
 // Nothing runs on such a schema before a migration, so the first mistake is made there.
 func mixUpReleasedPrefixes(t *testing.T) mixUp {
 	m := mixUpPrefixes(t)
-	m.sql(`UPDATE rondo_order.consumer SET prefix = '', cluster = '', deployment = ''`)
+	m.sql(`UPDATE rondo_order.rondo_consumer SET prefix = '', cluster = '', deployment = ''`)
 	m.tryMigrate()
-	m.want(`SELECT prefix FROM rondo_order.consumer`, m.production.settings.TopicPrefix)
+	m.want(`SELECT prefix FROM rondo_order.rondo_consumer`, m.production.settings.TopicPrefix)
 	return m
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // buried leaves tally running with some dead letters, which succeed once fixed.
@@ -32,7 +32,7 @@ func TestRedriveActsOnExactlyThePreviewedSelectionOnce(t *testing.T) {
 	s := newShop(t)
 	fixed := s.buried(5)
 	selection := selectionID.FindStringSubmatch(s.rondo("dlq redrive --consumer tally"))[1]
-	s.want(`SELECT sum(redrives) FROM dead_letters`, "0")
+	s.want(`SELECT sum(redrives) FROM rondo_dead_letters`, "0")
 	contains(t, s.rondoFails(1, "dlq redrive --canary 2 --wait --selection "+selection), "2 failed again", "left 3 dead letters alone")
 
 	s.send(note{"late", "bad"})
@@ -49,11 +49,11 @@ func TestAskingAgainAfterFailedCanariesTriesNoMore(t *testing.T) {
 	selection := selectionID.FindStringSubmatch(s.rondo("dlq redrive --all"))[1]
 	s.rondoFails(1, "dlq redrive --canary 2 --selection "+selection)
 	again := s.rondoFails(1, "dlq redrive --canary 2 --selection "+selection)
-	s.want(`SELECT sum(redrives) FROM dead_letters`, "2")
+	s.want(`SELECT sum(redrives) FROM rondo_dead_letters`, "2")
 	contains(t, again, "2 canaries had already failed, which left 4 dead letters alone")
 	_, page := s.console().ask(400, "POST", "/selections/"+selection, "action=redrive&canary=2")
 	contains(t, page, "had already failed")
-	s.want(`SELECT sum(redrives) FROM dead_letters`, "2")
+	s.want(`SELECT sum(redrives) FROM rondo_dead_letters`, "2")
 
 	fixed.Store(true)
 	contains(t, s.rondo("dlq redrive --all --execute --canary 2 --wait"), "6 resolved")
@@ -63,7 +63,7 @@ func TestStoppingARedriveDuringItsCanariesStartsNoMore(t *testing.T) {
 	t.Parallel()
 	const canaries, rest = `redrive_at IS NOT NULL`, `redrive_at IS NULL`
 	ids := func(s *shop, which string) string {
-		return s.sql(`SELECT string_agg(id::text, ' ') FROM dead_letters WHERE ` + which)
+		return s.sql(`SELECT string_agg(id::text, ' ') FROM rondo_dead_letters WHERE ` + which)
 	}
 	for name, c := range map[string]struct {
 		stop    func(s *shop, selection string)
@@ -96,12 +96,12 @@ func TestStoppingARedriveDuringItsCanariesStartsNoMore(t *testing.T) {
 				code, output := s.try("", "dlq", "redrive", "--canary", "2", "--wait", "--selection", selection)
 				ended <- fmt.Sprint("exit code ", code, ": ", output)
 			}()
-			s.await(`SELECT count(redrive_at) FROM dead_letters`, "2")
+			s.await(`SELECT count(redrive_at) FROM rondo_dead_letters`, "2")
 			c.stop(s, selection)
 			s.rondo("resume tally")
 			contains(t, <-ended, "exit code 1", "Someone stopped it, which left 4 dead letters alone")
 			s.want(effectCount, c.effects)
-			s.want(`SELECT sum(redrives) FROM dead_letters`, "2")
+			s.want(`SELECT sum(redrives) FROM rondo_dead_letters`, "2")
 
 			contains(t, s.rondo("dlq redrive --canary 1 --wait --selection "+selection), "4 resolved")
 		})
@@ -113,9 +113,9 @@ func TestRedriveCanBeThrottledAndStopped(t *testing.T) {
 	s.buried(3).Store(true)
 	s.rondo("dlq redrive --all --execute --rate 0.001")
 	s.await(effectCount, "1")
-	s.want(`SELECT extract(epoch FROM max(redrive_at) - min(redrive_at))::int FROM dead_letters`, "1000")
+	s.want(`SELECT extract(epoch FROM max(redrive_at) - min(redrive_at))::int FROM rondo_dead_letters`, "1000")
 	contains(t, s.rondo("dlq redrive --all --execute --stop"), "Stopped the redrive of 2 dead letters")
-	s.want(`SELECT count(redrive_at), count(*) FILTER (WHERE status = 'PENDING') FROM dead_letters`, "0 2")
+	s.want(`SELECT count(redrive_at), count(*) FILTER (WHERE status = 'PENDING') FROM rondo_dead_letters`, "0 2")
 }
 
 func TestCorrectedPayloadKeepsTheOriginal(t *testing.T) {
@@ -125,7 +125,7 @@ func TestCorrectedPayloadKeepsTheOriginal(t *testing.T) {
 	typo.Value = []byte(`{"about": 7}`)
 	s.write(typo, events.Record{Topic: noteTopic, Value: []byte("no envelope")})
 	s.await(letterCount, "2")
-	ids := strings.Split(s.sql(`SELECT id FROM dead_letters ORDER BY "offset"`), ", ")
+	ids := strings.Split(s.sql(`SELECT id FROM rondo_dead_letters ORDER BY "offset"`), ", ")
 	const data = `{"about": "a", "text": "mended"}`
 	s.exit(0, data, "dlq", "redrive", ids[0], "--payload", "-", "--wait")
 	contains(t, s.exit(2, data, "dlq", "redrive", ids[1], "--payload", "-"), "give a whole CloudEvent")
@@ -145,7 +145,7 @@ func TestListFiltersSortsAndGroups(t *testing.T) {
 	s.start("order")
 	for i, minor := range []int64{500, 90000, 7000} {
 		s.send(events.PaymentCaptured{Charge: events.Charge{ForOrder: forOrder(fmt.Sprint("=ghost", i)), Total: events.Money{Minor: minor, Currency: "GBP"}}})
-		s.await(`SELECT count(*) FROM rondo_order.dead_letters`, fmt.Sprint(i+1))
+		s.await(`SELECT count(*) FROM rondo_order.rondo_dead_letters`, fmt.Sprint(i+1))
 	}
 	for flags, want := range map[string]int{
 		"": 5, "--consumer order": 3, "--type payment.captured": 3, "--order =ghost1": 1, "--error DEPLOY": 2, "--class contradiction": 3,
@@ -156,14 +156,14 @@ func TestListFiltersSortsAndGroups(t *testing.T) {
 	contains(t, s.rondo("dlq list --sort money --limit 1 --csv"), "GBP 900.00", "'=ghost1", "Showing the first 1")
 	contains(t, s.rondo("dlq list --group"), "GBP 975.00", "for *, but there is no such order")
 
-	letter := s.sql(`SELECT id FROM dead_letters LIMIT 1`)
+	letter := s.sql(`SELECT id FROM rondo_dead_letters LIMIT 1`)
 	s.rondo("dlq assign --to ada --by bob " + letter)
 	s.rondoFails(2, "dlq abandon "+letter)
 	s.rondo("dlq abandon --reason duplicate --by ada " + letter)
 	contains(t, s.rondo("dlq show "+letter), "ABANDONED", "assigned by bob: ada", "abandoned by ada: duplicate")
 	contains(t, s.rondo("dlq redrive "+letter), "1 skipped")
 
-	s.settings.ByService = map[string]string{"order": rig.Rewrite(s.url, func(u *url.URL) { u.Path = "gone" })}
+	s.settings.ByService = map[string]string{"order": testkit.Rewrite(s.url, func(u *url.URL) { u.Path = "gone" })}
 	contains(t, s.rondoFails(1, "dlq list"), "bad deploy", "incomplete", "order:")
 	contains(t, s.rondoFails(1, "dlq redrive --all --execute"), "nothing was changed")
 }

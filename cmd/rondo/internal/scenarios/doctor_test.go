@@ -24,26 +24,26 @@ import (
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/rig/identity"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
+	"github.com/rondo/rondo/internal/testkit"
+	"github.com/rondo/rondo/internal/testkit/identity"
 )
 
 // onDurablePostgres gives a shop a server of its own, as the shared one does not sync, and the role shop.
 func onDurablePostgres(s *shop) {
 	dir := must(os.MkdirTemp("", "rondo"))
-	server := must(stack.StartPostgres(s.Context(), dir, 0))
+	server := must(localstack.StartPostgres(s.Context(), dir, 0))
 	s.Cleanup(func() {
 		server.Crash()
 		check(s.T, os.RemoveAll(dir))
 	})
 	s.url = server.URL
 	s.sql(`CREATE ROLE shop LOGIN PASSWORD 'hunter2'; GRANT CREATE ON DATABASE postgres TO shop`)
-	s.settings.URL = rig.Rewrite(s.url, func(u *url.URL) { u.User = url.UserPassword("shop", "hunter2") })
+	s.settings.URL = testkit.Rewrite(s.url, func(u *url.URL) { u.User = url.UserPassword("shop", "hunter2") })
 }
 
 // closedPort is an address on loopback at which nothing listens.
-func closedPort() string { return fmt.Sprint("127.0.0.1:", stack.FreePort(0)) }
+func closedPort() string { return fmt.Sprint("127.0.0.1:", localstack.FreePort(0)) }
 
 // diagnoses runs the doctor, which must find a problem of one sort, and no other. It returns the first.
 func (s *shop) diagnoses(want doctor.Check, words string, flags ...string) doctor.Finding {
@@ -160,7 +160,7 @@ func TestDoctorNamesMistakesAtTheBrokers(t *testing.T) {
 	c.diagnoses(doctor.Topics, "order.commands: min.insync.replicas=1…--add-config min.insync.replicas=2")
 	c.setTopic(events.OrderCommands, "min.insync.replicas", "2")
 
-	cluster, unreachable := must(c.root.BrokerMetadata(t.Context())).Cluster, stack.FreePort(0)
+	cluster, unreachable := must(c.root.BrokerMetadata(t.Context())).Cluster, localstack.FreePort(0)
 	var misadvertised atomic.Bool
 	c.brokers.ControlKey(int16(kmsg.Metadata), func(request kmsg.Request) (kmsg.Response, error, bool) {
 		c.brokers.KeepControl()
@@ -186,7 +186,7 @@ func TestDoctorNamesMistakesInTheDatabase(t *testing.T) {
 	c := newClinic(t)
 	c.rondo("migrate")
 	changeURL := func(change func(*url.URL)) func(*config.Settings) {
-		return func(s *config.Settings) { s.URL = rig.Rewrite(s.URL, change) }
+		return func(s *config.Settings) { s.URL = testkit.Rewrite(s.URL, change) }
 	}
 	c.diagnosesWith(changeURL(func(u *url.URL) { u.User = url.UserPassword("shop", "hunter3") }),
 		doctor.Database, "password authentication failed…correct the user and the password in RONDO_DATABASE_URL")
@@ -200,7 +200,7 @@ func TestDoctorNamesMistakesInTheDatabase(t *testing.T) {
 		check doctor.Check
 		words string
 	}{
-		{`REVOKE UPDATE ON rondo_payment.outbox FROM shop`, doctor.Rights, "payment: the role shop may not write outbox"},
+		{`REVOKE UPDATE ON rondo_payment.rondo_outbox FROM shop`, doctor.Rights, "payment: the role shop may not write outbox"},
 		{`REVOKE USAGE ON SCHEMA rondo_order FROM shop`, doctor.Rights, "order: the role shop may not use its schema"},
 		{`ALTER ROLE shop SET synchronous_commit = off`, doctor.Durability, "synchronous_commit=off"},
 	} {
@@ -213,12 +213,12 @@ func TestDoctorNamesMistakesInTheDatabase(t *testing.T) {
 	c.diagnoses(doctor.Database, "default_transaction_read_only is on")
 	c.sql(`BEGIN READ WRITE; ALTER DATABASE postgres RESET default_transaction_read_only; COMMIT`)
 
-	c.sql(`INSERT INTO rondo_order.workers (id, version, seen_at) VALUES ('host/1/a', 'v0.9.0', now() + interval '1 hour')`)
+	c.sql(`INSERT INTO rondo_order.rondo_workers (id, version, seen_at) VALUES ('host/1/a', 'v0.9.0', now() + interval '1 hour')`)
 	contains(t, c.rondo("doctor"), "warning (version): order\n  a worker runs version v0.9.0")
 
-	c.sql(`UPDATE rondo_order.consumer SET cluster = 'staging'`)
+	c.sql(`UPDATE rondo_order.rondo_consumer SET cluster = 'staging'`)
 	c.diagnoses(doctor.Deployment, "its Kafka cluster is staging…rondo deployment move")
-	c.sql(`DELETE FROM rondo_order.migrations WHERE name = 'timers/001_timers.sql'`)
+	c.sql(`DELETE FROM rondo_order.rondo_migrations WHERE name = 'timers/001_timers.sql'`)
 	c.diagnoses(doctor.Version, "order: its schema lacks timers/001_timers.sql. run `rondo migrate`")
 
 	tools := admin.Open(admin.Config{Settings: c.settings})

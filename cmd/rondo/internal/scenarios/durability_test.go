@@ -15,14 +15,14 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
 )
 
 // replicated is a shop whose commits wait for a synchronous standby.
 type replicated struct {
 	*shop
 	primary ownPostgres
-	standby *stack.Postgres
+	standby *localstack.Postgres
 	// stopInterrupting ends what loseStandby began.
 	stopInterrupting func()
 }
@@ -174,7 +174,7 @@ func (r *replicated) handleWithoutStandby(interruption string, calls *atomic.Int
 	w := r.run(callingTally(calls))
 	r.send(note{"safe", "safe"})
 	r.awaitPublished("safe")
-	r.await(`SELECT count(*) FROM calls`, "0")
+	r.await(`SELECT count(*) FROM rondo_calls`, "0")
 	until(r.T, "the group's offset", func() (bool, string) { return r.groupOffsets("tally") == 1, "" })
 
 	r.loseStandby(interruption)
@@ -216,7 +216,7 @@ func TestFailoverLosesNothingThatAConsumerActedOn(t *testing.T) {
 			r.want(effects, "safe")
 			r.run(callingTally(&calls))
 			r.awaitAllAnnounced(2)
-			r.await(`SELECT count(*) FROM calls`, "0")
+			r.await(`SELECT count(*) FROM rondo_calls`, "0")
 			equal(t, "calls", calls.Load(), 2)
 		})
 	}
@@ -233,7 +233,7 @@ func TestConsumerGoesOnWhenItsStandbyIsBack(t *testing.T) {
 
 	r.regainStandby()
 	r.awaitKeysOn("tally.events", 3)
-	r.await(`SELECT count(*) FROM calls`, "0")
+	r.await(`SELECT count(*) FROM rondo_calls`, "0")
 	equal(t, "calls", calls.Load(), 2)
 	until(t, "the group's offset", func() (bool, string) { return r.groupOffsets("tally") == 2, "" })
 	w.awaitReadiness("ok")

@@ -17,8 +17,8 @@ import (
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig/endpoint"
-	"github.com/rondo/rondo/internal/lab/rig/stripe"
+	"github.com/rondo/rondo/internal/testkit/endpoint"
+	"github.com/rondo/rondo/internal/testkit/stripe"
 )
 
 // allBalances leaves out whose they are.
@@ -92,7 +92,7 @@ func (s wholeShop) startAll() {
 func (s wholeShop) settle() {
 	s.Helper()
 	s.drain(s.names...)
-	s.await(`SELECT key FROM rondo_payment.calls UNION SELECT key FROM rondo_notify.calls UNION SELECT key FROM rondo_fraud.calls`, "")
+	s.await(`SELECT key FROM rondo_payment.rondo_calls UNION SELECT key FROM rondo_notify.rondo_calls UNION SELECT key FROM rondo_fraud.rondo_calls`, "")
 	s.drain(s.names...)
 }
 
@@ -141,7 +141,7 @@ func (s wholeShop) trade(archiveDir string) {
 	invalid.Value = []byte(`{"order_id": "never", "customer_id": "` + ada + `", "metadata": {"name": "Lovelace"}}`)
 	garbled.Value = []byte(`{"customer_id": "` + ada + `", Lovelace`)
 	s.write(invalid, garbled)
-	s.await(`SELECT (SELECT count(*) FROM rondo_order.dead_letters) + (SELECT count(*) FROM rondo_payment.dead_letters)`, "2")
+	s.await(`SELECT (SELECT count(*) FROM rondo_order.rondo_dead_letters) + (SELECT count(*) FROM rondo_payment.rondo_dead_letters)`, "2")
 	s.settle()
 }
 
@@ -171,9 +171,9 @@ func TestNothingBringsAnErasedCustomerBack(t *testing.T) {
 	preview := s.rondo("customer erase " + ada + " --archive " + dir)
 	contains(t, preview, "5 orders, 2 account movements, 2 closed dead letters, 1 archive file", "a balance of GBP 482.00",
 		s.topic(events.DeadLetters)+": kept for ever", s.topic(events.OrderEvents)+": expires at", "consumer tally")
-	contains(t, s.tablesWith(ada), "rondo_order.orders", "rondo_order.dead_letters", "rondo_payment.ledger", "rondo_payment.replays",
+	contains(t, s.tablesWith(ada), "rondo_order.orders", "rondo_order.rondo_dead_letters", "rondo_payment.ledger", "rondo_payment.rondo_replays",
 		"rondo_buyers.buyers", "rondo_buyers.rondo_journal")
-	contains(t, s.tablesWith("Lovelace"), "rondo_fraud.turns", "rondo_payment.account_movements", "rondo_payment.dead_letter_actions")
+	contains(t, s.tablesWith("Lovelace"), "rondo_fraud.turns", "rondo_payment.account_movements", "rondo_payment.rondo_dead_letter_actions")
 
 	pseudonym := pseudonymPattern.FindString(preview)
 	contains(t, s.rondo(eraseAda+" --archive "+dir), pseudonym)
@@ -224,7 +224,7 @@ func TestNothingBringsAnErasedCustomerBack(t *testing.T) {
 		s.dropRecords(topic)
 	}
 	for _, name := range s.names {
-		s.await(`SELECT count(*) FROM rondo_`+name+`.inbox WHERE status = 'APPLIED'`, "0")
+		s.await(`SELECT count(*) FROM rondo_`+name+`.rondo_inbox WHERE status = 'APPLIED'`, "0")
 	}
 	contains(t, s.importFiles(), "Already imported: 3 accounts", "Already imported: 5 orders")
 	s.write(old...)

@@ -100,7 +100,7 @@ func TestErasureWaitsForOpenOrdersAndTheUpgradeAndGoesOnWhenInterrupted(t *testi
 	contains(t, s.rondoFails(1, eraseAda), "1 open order")
 	payment.webhook(s.stripe.Dispute("pi_held", "warning_closed"), "taken")
 
-	s.sql(`UPDATE rondo_payment.consumer SET old_copies = 'possible'`)
+	s.sql(`UPDATE rondo_payment.rondo_consumer SET old_copies = 'possible'`)
 	contains(t, s.rondoFails(1, eraseAda), "older payment workers", "rondo upgrade finish")
 	s.rondo("upgrade finish --execute")
 
@@ -113,7 +113,7 @@ func TestErasureWaitsForOpenOrdersAndTheUpgradeAndGoesOnWhenInterrupted(t *testi
 
 	// Only a person can now refund the card.
 	s.send(moneyBack("held", "RMA", "5"))
-	s.await(`SELECT last_error LIKE '%Stripe''s dashboard%' FROM rondo_payment.dead_letters`, "t")
+	s.await(`SELECT last_error LIKE '%Stripe''s dashboard%' FROM rondo_payment.rondo_dead_letters`, "t")
 	s.rondo("order resolve held --ref RMA --as settled-outside --reason refunded --wait")
 	s.settled("CONFIRMED")
 	s.want(cardNet, "8000")

@@ -19,25 +19,25 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // example is a built program of the folder examples.
 type example struct {
 	*shop
 	name string
-	rig.Deployment
+	testkit.Deployment
 }
 
 func (s *shop) buildExample(name string) example {
-	e := example{s, name, rig.Deployment{Bin: s.TempDir(), Logs: s.TempDir(), Env: []string{
+	e := example{s, name, testkit.Deployment{Bin: s.TempDir(), Logs: s.TempDir(), Env: []string{
 		"RONDO_KAFKA_BROKERS=" + strings.Join(s.settings.Brokers, ","),
 		"RONDO_TOPIC_PREFIX=" + s.settings.TopicPrefix,
 		"RONDO_DATABASE_URL=" + s.settings.URL,
 	}}}
 	build := exec.CommandContext(s.Context(), "go", "build", "-o", filepath.Join(e.Bin, name+"-worker"))
-	build.Dir = filepath.Join(rig.Root(), "examples", name)
-	_, err := rig.Output(build)
+	build.Dir = filepath.Join(testkit.Root(), "examples", name)
+	_, err := testkit.Output(build)
 	check(s.T, err)
 	return e
 }
@@ -45,7 +45,7 @@ func (s *shop) buildExample(name string) example {
 func (e example) migrate(env ...string) error {
 	migrate := e.Command(e.Context(), e.name+"-worker", "migrate")
 	migrate.Env = append(migrate.Env, env...)
-	_, err := rig.Output(migrate)
+	_, err := testkit.Output(migrate)
 	return err
 }
 
@@ -85,7 +85,7 @@ func TestDeployAStuckTripIsExplainedRedrivenAndReplayed(t *testing.T) {
 	s.sql(fmt.Sprintf(knowOslo, "flight"))
 	s.sql(fmt.Sprintf(knowOslo, "hotel"))
 	s.send(tripRequest{"T-1", "Oslo"})
-	s.await(`SELECT (SELECT count(*) FROM rondo_trip.booked), (SELECT count(*) FROM rondo_car.dead_letters)`, "2 1")
+	s.await(`SELECT (SELECT count(*) FROM rondo_trip.booked), (SELECT count(*) FROM rondo_car.rondo_dead_letters)`, "2 1")
 
 	_, story := s.try("", "explain", "T-1")
 	t.Log(story)
@@ -164,20 +164,20 @@ func TestDeployAvroOnAnotherTeamsTopic(t *testing.T) {
 	registry.down.Store(true)
 	meters := program.launch(setting)
 	meters.awaitReadiness("ask the registry for schema")
-	s.want(`SELECT count(*) FROM rondo_meters.dead_letters`, "0")
+	s.want(`SELECT count(*) FROM rondo_meters.rondo_dead_letters`, "0")
 
 	registry.down.Store(false)
 	s.await(totals, "a 200")
-	s.await(`SELECT key FROM rondo_meters.dead_letters ORDER BY key`, "b, c")
+	s.await(`SELECT key FROM rondo_meters.rondo_dead_letters ORDER BY key`, "b, c")
 	contains(t, s.rondo("dlq list"), "the registry has no schema 2")
 
 	registry.latest.Store(2)
-	letter := s.sql(`SELECT id FROM rondo_meters.dead_letters WHERE key = 'b'`)
+	letter := s.sql(`SELECT id FROM rondo_meters.rondo_dead_letters WHERE key = 'b'`)
 	contains(t, s.rondo("dlq redrive --execute --wait "+letter), "1 resolved")
 	s.want(totals, "a 200, b 7")
 
 	s.rondo("replay --consumer meters --from-beginning --execute --wait")
-	s.want(`SELECT state, total FROM rondo_meters.replays`, "DONE 5")
+	s.want(`SELECT state, total FROM rondo_meters.rondo_replays`, "DONE 5")
 	s.want(totals, "a 200, b 7")
-	s.want(`SELECT key, status FROM rondo_meters.dead_letters ORDER BY key`, "b RESOLVED, c PENDING")
+	s.want(`SELECT key, status FROM rondo_meters.rondo_dead_letters ORDER BY key`, "b RESOLVED, c PENDING")
 }

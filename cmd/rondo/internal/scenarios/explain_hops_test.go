@@ -50,7 +50,7 @@ func strand(s *shop, h hop) {
 	s.supply(1, "100")
 	// A row that is set aside stays in the outbox, which is how this one is held until its sender has stopped.
 	s.sql(fmt.Sprintf(`CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW.retry_at = 'infinity'; RETURN NEW; END $$;
-		CREATE TRIGGER hold BEFORE INSERT ON rondo_%s.outbox FOR EACH ROW WHEN (position('%c%s' IN NEW.headers) > 0) EXECUTE FUNCTION hold()`, h.from, len(kind), kind))
+		CREATE TRIGGER hold BEFORE INSERT ON rondo_%s.rondo_outbox FOR EACH ROW WHEN (position('%c%s' IN NEW.headers) > 0) EXECUTE FUNCTION hold()`, h.from, len(kind), kind))
 	_, cancels := h.then.(events.CancelOrder)
 	if cancels {
 		s.rondo("pause order")
@@ -62,7 +62,7 @@ func strand(s *shop, h hop) {
 	}
 	s.awaitStory(kind, admin.InOutbox)
 	workers[h.from].stop()
-	s.sql(`DROP FUNCTION hold CASCADE; UPDATE rondo_` + h.from + `.outbox SET retry_at = NULL`)
+	s.sql(`DROP FUNCTION hold CASCADE; UPDATE rondo_` + h.from + `.rondo_outbox SET retry_at = NULL`)
 	s.rondo("pause " + h.to)
 	follow(admin.InOutbox, h.from+"-worker")
 

@@ -9,7 +9,7 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // hop is one message of the saga, and an order that has to pass it.
@@ -61,7 +61,7 @@ func (s *shop) awaitStory(kind events.Type, at admin.Place) (story ordering.Stor
 func TestExplainWorksWithAServiceDown(t *testing.T) {
 	s := newShop(t)
 	s.chargedUnheard()
-	s.settings.ByService = map[string]string{"payment": rig.Rewrite(s.url, func(u *url.URL) { u.Path = "gone" })}
+	s.settings.ByService = map[string]string{"payment": testkit.Rewrite(s.url, func(u *url.URL) { u.Path = "gone" })}
 	contains(t, s.rondo("order explain A"), "reserved 1 unit", "Could not see payment", "no order worker is running")
 	s.settings.ByService = map[string]string{"order": s.settings.ByService["payment"]}
 	contains(t, s.rondo("order explain A"), "captured GBP 80.00", "Could not see order", "cannot be followed further")

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 var (
@@ -53,7 +53,7 @@ func TestDevBrokerCreatesATopicThatKcatWritesTo(t *testing.T) {
 	t.Parallel()
 	data := must(os.MkdirTemp("", "rondo"))
 	defer os.RemoveAll(data)
-	local := must(stack.Start(t.Context(), data))
+	local := must(localstack.Start(t.Context(), data))
 	defer local.Stop()
 	tool(t, "sh", "-c", "echo ann | kcat -P -t sign-ups -b "+local.Brokers[0])
 	equal(t, "the topic's records", tool(t, "kcat", "-C", "-e", "-t", "sign-ups", "-b", local.Brokers[0]), "ann\n")
@@ -83,10 +83,10 @@ func (s *shop) follow(guide string, env ...string) (said string) {
 	shell := exec.CommandContext(ctx, "bash", "-euo", "pipefail", "-c", endJobsAtExit+script.String())
 	shell.Dir = t.TempDir()
 	shell.Env = append(os.Environ(), d.Env...)
-	shell.Env = append(shell.Env, "RONDO_CLONE="+rig.Root(), "PATH="+d.Bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	shell.Env = append(shell.Env, "RONDO_CLONE="+testkit.Root(), "PATH="+d.Bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	shell.Cancel = func() error { return syscall.Kill(-shell.Process.Pid, syscall.SIGKILL) }
-	said, err := rig.Output(shell)
+	said, err := testkit.Output(shell)
 	check(t, err)
 	return said
 }

@@ -22,8 +22,8 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kfake"
 
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // image is the one for this machine, unpacked.
@@ -81,25 +81,25 @@ func (i image) command(env []string, line ...string) *exec.Cmd {
 	cmd.Dir = "/"
 	cmd.Env = slices.Concat(i.config.Env, env)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Chroot: i.root, Credential: &user}
-	stack.DieWithParent(cmd.SysProcAttr, syscall.SIGKILL)
+	localstack.DieWithParent(cmd.SysProcAttr, syscall.SIGKILL)
 	return cmd
 }
 
 func (i image) run(env []string, line ...string) string {
 	i.Helper()
-	output, err := rig.Output(i.command(env, line...))
+	output, err := testkit.Output(i.command(env, line...))
 	check(i.T, err)
 	return output
 }
 
 // serve starts a program on a loopback port of its own.
-func (i image) serve(env []string, line ...string) *rig.Process {
+func (i image) serve(env []string, line ...string) *testkit.Process {
 	log := must(os.Create(filepath.Join(i.TempDir(), "log")))
 	defer log.Close()
-	p := &rig.Process{Service: strings.Join(line, " "), Addr: fmt.Sprint("127.0.0.1:", stack.FreePort(0)), Log: log.Name()}
+	p := &testkit.Process{Service: strings.Join(line, " "), Addr: fmt.Sprint("127.0.0.1:", localstack.FreePort(0)), Log: log.Name()}
 	p.Cmd = i.command(slices.Concat(env, []string{"RONDO_HTTP_ADDR=" + p.Addr}), line...)
 	p.Stderr = log
-	p.Exited = must(stack.Spawn(p.Cmd))
+	p.Exited = must(localstack.Spawn(p.Cmd))
 	i.Cleanup(func() {
 		p.End(syscall.SIGKILL)
 		if i.Failed() {
@@ -131,7 +131,7 @@ func testImage(i image, certificate *tls.Config) {
 	t, s := i.T, bareShop(i.T)
 	equal(t, "user", i.config.User, "65532:65532")
 	contains(t, i.run(nil, i.config.Cmd...), "Usage:")
-	for _, program := range must(os.ReadDir(filepath.Join(rig.Root(), "cmd"))) {
+	for _, program := range must(os.ReadDir(filepath.Join(testkit.Root(), "cmd"))) {
 		equal(t, "version", i.run(nil, program.Name(), "--version"), program.Name()+" 1.2.3\n")
 	}
 	trusted := string(must(os.ReadFile(filepath.Join(i.root, "etc/ssl/certs/ca-certificates.crt"))))
@@ -147,7 +147,7 @@ func testImage(i image, certificate *tls.Config) {
 	env := []string{"RONDO_KAFKA_BROKERS=" + cluster.ListenAddrs()[0], "RONDO_KAFKA_TLS=true", "RONDO_DATABASE_URL=" + s.url}
 	i.run(env, "rondo", "migrate")
 	healthCheck := strings.Split(found(projectFile("docker-compose.yml"), `\[CMD, (rondo.*), "http://127.0.0.1:8080/readyz"\]`)[0], ", ")
-	var workers []*rig.Process
+	var workers []*testkit.Process
 	for _, name := range []string{"order", "inventory", "payment"} {
 		p := i.serve(env, name+"-worker")
 		check(t, p.Ready(t.Context()))
@@ -159,12 +159,12 @@ func testImage(i image, certificate *tls.Config) {
 	contains(t, i.run(env, place...), "CONFIRMED")
 
 	i.run(env, "rondo", "pause", "payment")
-	s.want(`SELECT paused_by FROM rondo_payment.consumer`, "rondo")
+	s.want(`SELECT paused_by FROM rondo_payment.rondo_consumer`, "rondo")
 	until(t, "the health check to fail", func() (bool, string) {
-		said, err := rig.Output(i.command(nil, append(healthCheck, "http://"+workers[2].Addr+"/readyz")...))
+		said, err := testkit.Output(i.command(nil, append(healthCheck, "http://"+workers[2].Addr+"/readyz")...))
 		return err != nil && strings.Contains(said, "paused"), said
 	})
-	_, err := rig.Output(i.command(append(env, "SSL_CERT_FILE=/none", "SSL_CERT_DIR=/none"), "rondo", "dlq", "tail"))
+	_, err := testkit.Output(i.command(append(env, "SSL_CERT_FILE=/none", "SSL_CERT_DIR=/none"), "rondo", "dlq", "tail"))
 	contains(t, fmt.Sprint(err), "certificate signed by unknown authority")
 }
 
@@ -172,6 +172,6 @@ func (i image) stockTheShop(env []string) {
 	for kind, rows := range map[string]string{"stock": "sku,quantity\na,2\n", "account": "customer_id,amount,currency\nc,10,GBP\n"} {
 		cmd := i.command(env, "rondo", kind, "import", "-", "--wait")
 		cmd.Stdin = strings.NewReader(rows)
-		must(rig.Output(cmd))
+		must(testkit.Output(cmd))
 	}
 }

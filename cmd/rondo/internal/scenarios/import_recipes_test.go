@@ -6,12 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // recipe returns the file and the flags under a heading of the manual's page on imports.
 func recipe(heading string) (file string, flags []string) {
-	page := string(must(os.ReadFile(filepath.Join(rig.Root(), "docs", "imports.md"))))
+	page := string(must(os.ReadFile(filepath.Join(testkit.Root(), "docs", "imports.md"))))
 	_, section, _ := strings.Cut(page, "## "+heading+"\n")
 	blocks := found(section, "(?s)```\\w+\n(.*?)```")
 	for _, word := range found(blocks[1], `("[^"]*"|[^\s\\]+)`)[4:] {

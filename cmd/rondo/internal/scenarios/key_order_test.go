@@ -106,7 +106,7 @@ func TestKeyKeepsItsOrderAmongCopiesAnApplicationAndAFailingBroker(t *testing.T)
 		}))
 	}
 	s.await(effectCount, strconv.Itoa(keys*rounds))
-	s.await(`SELECT count(*) FROM outbox`, "0")
+	s.await(`SELECT count(*) FROM rondo_outbox`, "0")
 
 	equal(t, "some produces were refused", refused.Load() > 0, true)
 	s.wantNumbered(keys, 2*rounds)
@@ -117,14 +117,14 @@ func TestLaterMessageWaitsForAnEarlierUnsentRowOfItsKey(t *testing.T) {
 	t.Run("set aside", func(t *testing.T) {
 		s := newShop(t, onePartition)
 		s.stage(noted{"a", "first"})()
-		s.sql(`UPDATE outbox SET refusal = 'too large', retry_at = now() + interval '1 hour'`)
+		s.sql(`UPDATE rondo_outbox SET refusal = 'too large', retry_at = now() + interval '1 hour'`)
 		s.run(announcingTally())
 		s.send(note{"a", "later"})
 		s.await(effects, "later")
 		s.send(note{"b", "other"})
 		s.awaitPublished("other")
 
-		s.sql(`UPDATE outbox SET retry_at = now() WHERE retry_at IS NOT NULL`)
+		s.sql(`UPDATE rondo_outbox SET retry_at = now() WHERE retry_at IS NOT NULL`)
 		s.awaitPublished("other first later")
 	})
 	t.Run("committed by an application while the handler runs", func(t *testing.T) {
@@ -169,10 +169,10 @@ func TestApplicationsRowIsSentWithoutThePoll(t *testing.T) {
 	s.run(tally(nil)).awaitReadiness("ok")
 	s.stage(noted{"a", "0"})()
 	s.awaitPublished("0")
-	s.await(`SELECT count(*) FROM outbox`, "0")
+	s.await(`SELECT count(*) FROM rondo_outbox`, "0")
 
 	// The poll looks at all queues in one query, so this stops it. The relay needs no replays.
-	s.holdLock(`LOCK replays`)
+	s.holdLock(`LOCK rondo_replays`)
 	written := 1
 	until(t, "five rows, each written once the last is sent", func() (bool, string) {
 		sent := len(s.firstCopiesByKey("tally.events")["a"])

@@ -17,8 +17,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // kubernetes is an API server on loopback, with no nodes and no controllers.
@@ -29,8 +29,8 @@ type kubernetes struct {
 
 func startKubernetes(t *testing.T) kubernetes {
 	k := kubernetes{t, t.TempDir()}
-	loopback := func() string { return fmt.Sprint("http://127.0.0.1:", stack.FreePort(0)) }
-	etcd, port, token := loopback(), stack.FreePort(0), rand.Text()
+	loopback := func() string { return fmt.Sprint("http://127.0.0.1:", localstack.FreePort(0)) }
+	etcd, port, token := loopback(), localstack.FreePort(0), rand.Text()
 	k.daemon("etcd", "--data-dir", "etcd", "--listen-client-urls", etcd, "--advertise-client-urls", etcd, "--listen-peer-urls", loopback())
 	k.run("", "openssl", "genrsa", "-out", "accounts.key", "2048")
 	check(t, os.WriteFile(filepath.Join(k.dir, "tokens"), []byte(token+",admin,admin,system:masters\n"), 0o600))
@@ -47,7 +47,7 @@ users: [{name: test, user: {token: %s}}]
 contexts: [{name: test, context: {cluster: test, user: test, namespace: shop}}]
 `, port, token), 0o600))
 	until(t, "the API server", func() (bool, string) {
-		_, err := rig.Output(k.command("", "kubectl", "get", "--raw", "/readyz"))
+		_, err := testkit.Output(k.command("", "kubectl", "get", "--raw", "/readyz"))
 		return err == nil, fmt.Sprint(err)
 	})
 	return k
@@ -67,7 +67,7 @@ func (k kubernetes) command(input, program string, args ...string) *exec.Cmd {
 
 func (k kubernetes) run(input, program string, args ...string) string {
 	k.Helper()
-	output, err := rig.Output(k.command(input, program, args...))
+	output, err := testkit.Output(k.command(input, program, args...))
 	check(k.T, err)
 	return output
 }
@@ -85,8 +85,8 @@ func (k kubernetes) daemon(program string, args ...string) {
 	cmd.Env = []string{"HOME=" + k.dir}
 	cmd.Stderr = log
 	cmd.SysProcAttr = &syscall.SysProcAttr{}
-	stack.DieWithParent(cmd.SysProcAttr, syscall.SIGKILL)
-	exited, err := stack.Spawn(cmd)
+	localstack.DieWithParent(cmd.SysProcAttr, syscall.SIGKILL)
+	exited, err := localstack.Spawn(cmd)
 	check(k.T, err)
 	k.Cleanup(func() {
 		select {

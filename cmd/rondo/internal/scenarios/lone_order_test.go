@@ -11,8 +11,8 @@ import (
 
 // idlePolls are what a worker asks once a second whether or not orders come, each with a mark of its SQL.
 var idlePolls = map[string]string{
-	"queues":      "SELECT EXISTS (SELECT FROM outbox",
-	"checkpoints": "SELECT topic, partition, next, at FROM checkpoints",
+	"queues":      "SELECT EXISTS (SELECT FROM rondo_outbox",
+	"checkpoints": "SELECT topic, partition, next, at FROM rondo_checkpoints",
 	"deadlines":   "SELECT deadline, order_id FROM orders",
 }
 
@@ -38,7 +38,7 @@ func costOf(transactions []wireTransaction) (cost orderCost) {
 		switch {
 		case w.idlePoll() != "":
 			continue
-		case strings.Contains(w.sql, "DELETE FROM outbox"):
+		case strings.Contains(w.sql, "DELETE FROM rondo_outbox"):
 			cost.deleteTrips += w.roundTrips
 		default:
 			cost.transactions++
@@ -92,7 +92,7 @@ func TestSerialLoneOrderTakesFiveTransactionsAndTenRoundTrips(t *testing.T) {
 		sold++
 		api.call(202, "POST", "/v1/orders", body(purchase(strconv.Itoa(sold), "rich")))
 		s.await(`SELECT sold FROM stock WHERE NOT EXISTS (
-			TABLE rondo_order.outbox UNION ALL TABLE rondo_inventory.outbox UNION ALL TABLE rondo_payment.outbox)`,
+			TABLE rondo_order.rondo_outbox UNION ALL TABLE rondo_inventory.rondo_outbox UNION ALL TABLE rondo_payment.rondo_outbox)`,
 			strconv.Itoa(sold))
 	}
 	for range warmUp {

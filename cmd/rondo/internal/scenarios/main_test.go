@@ -15,8 +15,8 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // What all tests share.
@@ -36,7 +36,7 @@ func run(m *testing.M) int {
 		log.Fatal(err)
 	}
 	ctx := context.Background()
-	local, err := stack.StartTemporary(ctx)
+	local, err := localstack.StartTemporary(ctx)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -52,12 +52,12 @@ func run(m *testing.M) int {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
-	binaries = sync.OnceValues(func() (string, error) { return dir, rig.Build(ctx, dir) })
+	binaries = sync.OnceValues(func() (string, error) { return dir, testkit.Build(ctx, dir) })
 
 	code := m.Run()
 	local.Stop()
 	http.DefaultClient.CloseIdleConnections()
-	leak := rig.Until(ctx, 30*time.Second, "goroutines to end", func() (bool, error) { return true, goleak.Find() })
+	leak := testkit.Until(ctx, 30*time.Second, "goroutines to end", func() (bool, error) { return true, goleak.Find() })
 	if leak != nil && code == 0 {
 		fmt.Println(leak)
 		return 1

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
@@ -20,8 +20,8 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 		}
 		return all
 	}
-	docs := must(filepath.Glob(filepath.Join(rig.Root(), "docs", "*.md")))
-	for _, page := range append(docs, filepath.Join(rig.Root(), "README.md")) {
+	docs := must(filepath.Glob(filepath.Join(testkit.Root(), "docs", "*.md")))
+	for _, page := range append(docs, filepath.Join(testkit.Root(), "README.md")) {
 		for _, link := range found(string(must(os.ReadFile(page))), `\]\(([^): ]*[.#][^): ]*)\)`) {
 			file, anchor, _ := strings.Cut(link, "#")
 			target := page
@@ -37,7 +37,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 
 func TestTheReadmeListsEveryPage(t *testing.T) {
 	_, index, _ := strings.Cut(projectFile("README.md"), "\n## Manual\n")
-	for _, page := range must(filepath.Glob(filepath.Join(rig.Root(), "docs", "*.md"))) {
+	for _, page := range must(filepath.Glob(filepath.Join(testkit.Root(), "docs", "*.md"))) {
 		contains(t, index, "(docs/"+filepath.Base(page)+")")
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 var peakResidentKiB = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 
 // peakMemory is the most bytes that a process has had resident, or 0 once it has exited.
-func peakMemory(p *rig.Process) int {
+func peakMemory(p *testkit.Process) int {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid))
 	match := peakResidentKiB.FindSubmatch(status)
 	if match == nil {
@@ -35,7 +35,7 @@ func peakMemory(p *rig.Process) int {
 }
 
 // killPastCap does what a cgroup would, which a test may not be allowed to make. It returns the peak that it saw.
-func killPastCap(p *rig.Process) (peak int) {
+func killPastCap(p *testkit.Process) (peak int) {
 	for {
 		peak = max(peak, peakMemory(p))
 		if peak > memoryCap {
@@ -63,11 +63,11 @@ func (s *shop) workUnderCap(service, counting string, want int) {
 	}
 	s.Logf("%s peaked at %d MB", service, peak/1e6)
 	s.want(counting, strconv.Itoa(want))
-	s.want(`SELECT count(*) FROM rondo_`+service+`.dead_letters`, "0")
+	s.want(`SELECT count(*) FROM rondo_`+service+`.rondo_dead_letters`, "0")
 }
 
 // awaitProgress waits until the worker has done all or has exited. It is patient for as long as the count rises.
-func (s *shop) awaitProgress(p *rig.Process, counting string, want int) {
+func (s *shop) awaitProgress(p *testkit.Process, counting string, want int) {
 	s.Helper()
 	conn := s.connect()
 	defer conn.Close(s.Context())

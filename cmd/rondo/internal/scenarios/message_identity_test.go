@@ -44,10 +44,10 @@ func TestDifferentMessagesWithOneIDMakeADeadLetter(t *testing.T) {
 			s.send(note{"differs", "another parcel"}, note{"repeats", "parcel"})
 			s.run(labellingTally(send, &calls))
 			s.drain("tally")
-			s.await(`SELECT count(*) FROM calls`, "0")
+			s.await(`SELECT count(*) FROM rondo_calls`, "0")
 
-			s.want(`SELECT key FROM dead_letters`, "differs")
-			contains(t, s.sql(`SELECT last_error FROM dead_letters`), "Identity")
+			s.want(`SELECT key FROM rondo_dead_letters`, "differs")
+			contains(t, s.sql(`SELECT last_error FROM rondo_dead_letters`), "Identity")
 			s.want(`SELECT about FROM effects`, "repeats")
 			announced := s.firstCopiesByKey("tally.events")
 			equal(t, "labels announced for the dead letter", len(announced["differs"]), 0)

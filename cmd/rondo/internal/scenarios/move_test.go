@@ -9,7 +9,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kfake"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // afterOneSale leaves order A confirmed, and the workers stopped for long enough to count as gone.
@@ -21,7 +21,7 @@ func (s *shop) afterOneSale() {
 	s.drain()
 	for name, w := range workers {
 		w.stop()
-		s.sql(`UPDATE rondo_` + name + `.workers SET seen_at = seen_at - interval '1 minute'`)
+		s.sql(`UPDATE rondo_` + name + `.rondo_workers SET seen_at = seen_at - interval '1 minute'`)
 	}
 }
 
@@ -46,14 +46,14 @@ func (s *shop) wantToolsToRefuse(naming ...string) {
 	equal(s.T, "status shows a lag of 0", strings.Contains(status, `"lag":0`), false)
 }
 
-const deploymentNames = `SELECT deployment FROM rondo_payment.consumer`
+const deploymentNames = `SELECT deployment FROM rondo_payment.rondo_consumer`
 
 func TestShopMovesToANewClusterOnlyOnPurpose(t *testing.T) {
 	s := newShop(t)
 	s.afterOneSale()
-	oldCluster, name := s.sql(`SELECT cluster FROM rondo_order.consumer`), s.sql(deploymentNames)
+	oldCluster, name := s.sql(`SELECT cluster FROM rondo_order.rondo_consumer`), s.sql(deploymentNames)
 	lingering := s.run(tally(nil))
-	s.await(`SELECT count(*) FROM rondo_tally.workers`, "1")
+	s.await(`SELECT count(*) FROM rondo_tally.rondo_workers`, "1")
 	newCluster := kfake.MustCluster(kfake.ClusterID("the-new-one"))
 	t.Cleanup(newCluster.Close)
 	s.settings.Brokers = newCluster.ListenAddrs()
@@ -61,10 +61,10 @@ func TestShopMovesToANewClusterOnlyOnPurpose(t *testing.T) {
 
 	contains(t, s.rondo("deployment move"), oldCluster, "the-new-one", "a worker is alive", "cannot see what it leaves", "nothing was changed")
 	contains(t, s.rondoFails(1, "deployment move --execute"), "tally: a worker is alive")
-	s.want(`SELECT cluster FROM rondo_order.consumer`, oldCluster)
+	s.want(`SELECT cluster FROM rondo_order.rondo_consumer`, oldCluster)
 
 	lingering.stop()
-	s.sql(`UPDATE rondo_tally.workers SET seen_at = seen_at - interval '1 minute'`)
+	s.sql(`UPDATE rondo_tally.rondo_workers SET seen_at = seen_at - interval '1 minute'`)
 	contains(t, s.rondo("deployment move --execute"), "Moved order", "Moved tally")
 	contains(t, s.rondo("deployment move --execute"), "already there")
 	s.rondo("migrate")
@@ -94,7 +94,7 @@ func TestCopyForStagingKeepsOutOfTheOriginalsTopics(t *testing.T) {
 	server := must(pgx.Connect(t.Context(), serverURL))
 	defer server.Close(t.Context())
 	must(server.Exec(t.Context(), `CREATE DATABASE `+database+` TEMPLATE `+strings.TrimPrefix(must(url.Parse(s.url)).Path, "/")))
-	staging.url = rig.Rewrite(s.url, func(u *url.URL) { u.Path = database })
+	staging.url = testkit.Rewrite(s.url, func(u *url.URL) { u.Path = database })
 	staging.settings.URL = staging.url
 	contains(t, staging.rondoFails(1, "deployment move --copy --execute"), "a copy needs a prefix or a cluster of its own")
 

@@ -15,7 +15,7 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig/webhook"
+	"github.com/rondo/rondo/internal/testkit/webhook"
 )
 
 // herald is a shop's notify worker, and the webhook that it posts to.
@@ -44,7 +44,7 @@ func take(*http.Request, http.Header) int { return http.StatusNoContent }
 // sent waits until so many notices are sent and none is open, and returns what the receiver took, sorted.
 func (h *herald) sent(count int) string {
 	h.Helper()
-	h.await(`SELECT count(sent_at), (SELECT count(*) FROM rondo_notify.calls) FROM rondo_notify.notices`, fmt.Sprint(count, " 0"))
+	h.await(`SELECT count(sent_at), (SELECT count(*) FROM rondo_notify.rondo_calls) FROM rondo_notify.notices`, fmt.Sprint(count, " 0"))
 	var taken []string
 	for _, n := range h.Notices() {
 		equal(h.T, "signed", n.Signed, true)
@@ -133,7 +133,7 @@ func TestNoticeFollowsNoRedirectAndIsGivenUpAtLast(t *testing.T) {
 	h.notify.RetryFor = 3 * time.Second
 	h.begin()
 	h.send(cancelled("a"))
-	h.await(`SELECT attempts > 1, last_error FROM rondo_notify.dead_letters`, "t gave up after 3s: the webhook answered 307")
+	h.await(`SELECT attempts > 1, last_error FROM rondo_notify.rondo_dead_letters`, "t gave up after 3s: the webhook answered 307")
 	equal(t, "followed", followed.Load(), false)
 
 	moved.Store(false)
@@ -172,7 +172,7 @@ func TestNoticesStopAt410UntilARedriveOrANewURL(t *testing.T) {
 		}
 		return http.StatusOK
 	})
-	const buried = `SELECT count(*) FROM rondo_notify.dead_letters WHERE status = 'PENDING' AND last_error LIKE '%410 Gone%'`
+	const buried = `SELECT count(*) FROM rondo_notify.rondo_dead_letters WHERE status = 'PENDING' AND last_error LIKE '%410 Gone%'`
 	gone.Store(true)
 	w := h.begin()
 	h.send(cancelled("a"))
@@ -214,7 +214,7 @@ func TestNoticeTimesOutAndHoldsUpNoOther(t *testing.T) {
 	})
 	w := h.begin()
 	h.send(cancelled("a"), cancelled("b"), cancelled("c"))
-	h.await(`SELECT last_error FROM rondo_notify.calls`, "the webhook did not answer: context deadline exceeded")
+	h.await(`SELECT last_error FROM rondo_notify.rondo_calls`, "the webhook did not answer: context deadline exceeded")
 	cured.Store(true)
 	h.sent(3)
 	equal(t, "the URL's token is logged", strings.Contains(w.logged(), "private"), false)

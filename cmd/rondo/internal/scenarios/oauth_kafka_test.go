@@ -17,8 +17,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/rig/identity"
+	"github.com/rondo/rondo/internal/testkit"
+	"github.com/rondo/rondo/internal/testkit/identity"
 )
 
 const tokenLife = 20 * time.Second
@@ -30,14 +30,14 @@ type oauthShop struct {
 	ca       *identity.Authority
 	provider *identity.Provider
 	secret   string // the file
-	workers  []*rig.Process
+	workers  []*testkit.Process
 }
 
 func newOAuthShop(t *testing.T, port int) *oauthShop {
 	s := &oauthShop{shop: bareShop(t), port: port, provider: identity.NewProvider("first", tokenLife)}
 	t.Cleanup(s.provider.Close)
-	cluster := &rig.Kafka{Dir: filepath.Join(t.TempDir(), "kafka"), Port: port, Env: []string{
-		"KAFKA_SECURE=1", rig.QuickStart,
+	cluster := &testkit.Kafka{Dir: filepath.Join(t.TempDir(), "kafka"), Port: port, Env: []string{
+		"KAFKA_SECURE=1", testkit.QuickStart,
 		"KAFKA_SETTING=connections.max.reauth.ms=3600000\nlistener.name.sasl_ssl.ssl.client.auth=required",
 	}}
 	t.Cleanup(func() { cluster.Down(t.Context()) })
@@ -149,7 +149,7 @@ func (s *oauthShop) trade(stock, accounts string, orders []string) {
 	equal(s.T, "failed probes", failed, 0)
 	equal(s.T, "members and generations", fmt.Sprint(s.generations()), fmt.Sprint(before))
 	for _, name := range participants {
-		s.want(`SELECT count(*) FROM rondo_`+name+`.dead_letters`, "0")
+		s.want(`SELECT count(*) FROM rondo_`+name+`.rondo_dead_letters`, "0")
 	}
 	s.rondo("reconcile")
 }

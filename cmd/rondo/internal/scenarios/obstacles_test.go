@@ -15,7 +15,7 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // What tests put in a worker's way, and the clients that then meet it.
@@ -77,7 +77,7 @@ func (s *shop) createObstacle(statements string) {
 		BEGIN ` + statements + `; RETURN coalesce(NEW, OLD); END $$`)
 }
 
-// obstruct runs some PL/pgSQL for each row of an event such as "INSERT ON inbox".
+// obstruct runs some PL/pgSQL for each row of an event such as "INSERT ON rondo_inbox".
 func (s *shop) obstruct(event, statements string) {
 	s.Helper()
 	s.createObstacle(statements)
@@ -110,7 +110,7 @@ const (
 
 // limitSessions gives the sessions of workers that start from now on a setting, as a DBA does for their role.
 func (s *shop) limitSessions(setting, value string) {
-	s.settings.URL = rig.Rewrite(s.settings.URL, func(u *url.URL) {
+	s.settings.URL = testkit.Rewrite(s.settings.URL, func(u *url.URL) {
 		query := u.Query()
 		query.Set(setting, value)
 		u.RawQuery = query.Encode()

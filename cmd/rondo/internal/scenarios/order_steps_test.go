@@ -22,9 +22,9 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/rig/endpoint"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
+	"github.com/rondo/rondo/internal/testkit"
+	"github.com/rondo/rondo/internal/testkit/endpoint"
 )
 
 // shopWithStepsByHand has a review before payment and a dispatch after it, and returns the review's worker.
@@ -83,7 +83,7 @@ func TestOrderStepSaysWhetherTheOrderTookTheAnswer(t *testing.T) {
 	dir := t.TempDir()
 	contains(t, s.rondo("archive --before 2999-01-01 --execute --dir "+dir), "Archived 3 orders")
 	unpack := exec.CommandContext(t.Context(), "sh", "-c", `gzip -dc "$0"/*`, dir)
-	contains(t, must(rig.Output(unpack)), `"cause":"stolen card"`, `"review":{"by":"ada"}`)
+	contains(t, must(testkit.Output(unpack)), `"cause":"stolen card"`, `"review":{"by":"ada"}`)
 	contains(t, s.rondo("order explain bad"), "(refused by review: stolen card) and archived")
 }
 
@@ -232,7 +232,7 @@ func TestAdviceMovesAnOrderStrandedAtEachHopOfARoute(t *testing.T) {
 
 	s.sql(`UPDATE rondo_coupon.turns SET status = 'UNDONE' WHERE order_id = 'confirmed0';
 		UPDATE rondo_coupon.turns SET status = 'DONE', record = '{"status":"DONE"}' WHERE order_id = 'refused6';
-		DELETE FROM rondo_coupon.tokens WHERE token LIKE '%refused6%'`)
+		DELETE FROM rondo_coupon.rondo_tokens WHERE token LIKE '%refused6%'`)
 	contains(t, s.rondoFails(1, "reconcile --repair --execute"),
 		"confirmed_step_not_done", "coupon UNDONE", "cancelled_step_not_undone", "sent step.undo again")
 	s.awaitStep("refused6", "coupon", step.Undone)
@@ -261,7 +261,7 @@ func TestResolveEndsAStepsUndoThatCanNeverRun(t *testing.T) {
 func TestDevRunsARoutesStepAndItsConsoleBesideTheAPI(t *testing.T) {
 	data := must(os.MkdirTemp("", "rondo"))
 	defer os.RemoveAll(data)
-	port := stack.FreePort(0)
+	port := localstack.FreePort(0)
 	d := shipped(t, fmt.Sprint("RONDO_HTTP_ADDR=127.0.0.2:", port), "RONDO_ORDER_ROUTE=inventory,review,payment,dispatch")
 	dev := d.Command(context.Background(), "rondo", "dev", "--data", data, "--step", "review")
 	printed, notes := bufio.NewScanner(must(dev.StdoutPipe())), &worker{T: t}
@@ -271,7 +271,7 @@ func TestDevRunsARoutesStepAndItsConsoleBesideTheAPI(t *testing.T) {
 		check(t, dev.Process.Signal(syscall.SIGINT))
 		check(t, dev.Wait())
 	}()
-	shell := rig.Deployment{Bin: d.Bin}
+	shell := testkit.Deployment{Bin: d.Bin}
 	for len(shell.Env) < 3 && printed.Scan() {
 		shell.Env = append(shell.Env, strings.NewReplacer("export ", "", "'", "").Replace(printed.Text()))
 	}

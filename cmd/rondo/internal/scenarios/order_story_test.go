@@ -20,11 +20,11 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 func (s *shop) loseDatabaseOf(service string) {
-	s.settings.ByService = map[string]string{service: rig.Rewrite(s.url, func(u *url.URL) { u.Path = "gone" })}
+	s.settings.ByService = map[string]string{service: testkit.Rewrite(s.url, func(u *url.URL) { u.Path = "gone" })}
 }
 
 type pointsCall nudge
@@ -80,7 +80,7 @@ func TestOrderStoryWaitsForWhatAUsersConsumerHasLeftToDo(t *testing.T) {
 	contains(t, s.awaitOrderAt("dead", admin.Unread).Sentence, "waits for order.confirmed", "no points worker is running")
 
 	w := s.run(points(&mended))
-	s.await(`SELECT count(*) FROM rondo_points.calls WHERE attempts > 0`, "1")
+	s.await(`SELECT count(*) FROM rondo_points.rondo_calls WHERE attempts > 0`, "1")
 	var advice []string
 	for id, place := range map[string]admin.Place{"dead": admin.DeadLettered, "parked": admin.Parked, "calling": admin.Calling} {
 		story := s.awaitOrderAt(id, place)
@@ -177,8 +177,8 @@ func TestOrderStoryTakesNoOtherKeyForAnOrderAndAdvisesNoRecovery(t *testing.T) {
 		events.Record{Topic: events.PaymentCommands, Key: []byte("junk"), Value: []byte("?")},
 		events.Record{Topic: events.OrderCommands, Key: []byte("garbled"), Value: []byte("?")},
 	)
-	s.await(`SELECT (SELECT count(*) FROM rondo_order.dead_letters) + (SELECT count(*) FROM rondo_inventory.dead_letters)
-		+ (SELECT count(*) FROM rondo_payment.dead_letters)`, "4")
+	s.await(`SELECT (SELECT count(*) FROM rondo_order.rondo_dead_letters) + (SELECT count(*) FROM rondo_inventory.rondo_dead_letters)
+		+ (SELECT count(*) FROM rondo_payment.rondo_dead_letters)`, "4")
 	for _, key := range []string{"B-201", "rich", "junk"} {
 		_, advice, _ := strings.Cut(s.rondoFails(1, "order explain "+key), "run: ")
 		general := s.obey(advice)

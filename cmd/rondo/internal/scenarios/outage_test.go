@@ -15,16 +15,16 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // ownPostgres is a server that one test may stop.
-type ownPostgres struct{ *stack.Postgres }
+type ownPostgres struct{ *localstack.Postgres }
 
 func (p *ownPostgres) use(s *shop) {
 	dir := must(os.MkdirTemp("", "rondo")) // the test's own directory is closed to the user that runs PostgreSQL
-	p.Postgres = must(stack.StartPostgres(s.Context(), dir, 0, "fsync=off"))
+	p.Postgres = must(localstack.StartPostgres(s.Context(), dir, 0, "fsync=off"))
 	s.url, s.settings.URL = p.URL, p.URL
 	s.Cleanup(func() {
 		p.Stop()
@@ -67,9 +67,9 @@ func TestDatabaseOutageSpendsNothing(t *testing.T) {
 
 func TestLostReplyToCommitHasOneEffect(t *testing.T) {
 	s := newShop(t)
-	proxy := must(rig.NewProxy(0, must(url.Parse(s.url)).Host))
+	proxy := must(testkit.NewProxy(0, must(url.Parse(s.url)).Host))
 	t.Cleanup(proxy.Close)
-	s.settings.URL = rig.Rewrite(s.url, func(u *url.URL) { u.Host = proxy.Addr() })
+	s.settings.URL = testkit.Rewrite(s.url, func(u *url.URL) { u.Host = proxy.Addr() })
 	var armed, healed atomic.Bool
 	proxy.DropReply.Store(new(func(sent []byte) bool {
 		return bytes.Contains(sent, []byte("commit\x00")) && armed.Load() && !healed.Load()
@@ -94,11 +94,11 @@ func TestWorkerWaitsForWhatIsMissing(t *testing.T) {
 	s := bareShop(t, broker.use)
 	broker.Close()
 	name := s.settings.TopicPrefix + "_later"
-	s.url = rig.Rewrite(s.url, func(u *url.URL) { u.Path = name })
+	s.url = testkit.Rewrite(s.url, func(u *url.URL) { u.Path = name })
 	s.settings.URL = s.url
 	w := s.run(tally(nil))
 	w.awaitReadiness(`database "` + name + `" does not exist`)
-	must(rig.NewDatabase(t.Context(), serverURL, name))
+	must(testkit.NewDatabase(t.Context(), serverURL, name))
 	w.awaitReadiness("run `rondo migrate`")
 	if _, err := consumers.Migrate(t.Context(), s.settings, io.Discard, tally(nil)); err == nil {
 		t.Fatal("migrate found a stopped broker")
@@ -133,7 +133,7 @@ func TestFrozenHolderOfAHotSKULetsGo(t *testing.T) {
 	check(t, frozen.Ready(t.Context()))
 	s.placeMany(21, 10, 1000)
 	s.await(stockLevel, "20 0 30")
-	s.want(`SELECT count(*) FROM rondo_inventory.dead_letters`, "0")
+	s.want(`SELECT count(*) FROM rondo_inventory.rondo_dead_letters`, "0")
 }
 
 func TestSIGTERMDrainsAndExits(t *testing.T) {
@@ -145,8 +145,8 @@ func TestSIGTERMDrainsAndExits(t *testing.T) {
 	s.await(`SELECT count(*) > 0 FROM orders`, "t")
 	first.End(syscall.SIGTERM)
 	equal(t, "exit code", first.ProcessState.ExitCode(), 0)
-	s.want(`SELECT count(*) FROM rondo_order.outbox`, "0")
-	s.want(`SELECT sum(next) FROM rondo_order.checkpoints`, fmt.Sprint(s.groupOffsets("order")))
+	s.want(`SELECT count(*) FROM rondo_order.rondo_outbox`, "0")
+	s.want(`SELECT sum(next) FROM rondo_order.rondo_checkpoints`, fmt.Sprint(s.groupOffsets("order")))
 	s.spawn("order")
 	s.await(stockLevel, "3400 0 1600")
 }
@@ -185,5 +185,5 @@ func TestMissingTableOfOneTypeHoldsUpNoOther(t *testing.T) {
 	s.await(stockLevel, "4 0 1")
 	s.sql(`ALTER TABLE away RENAME TO stock_movements`)
 	s.await(stockLevel, "14 0 1")
-	s.want(`SELECT count(*) FROM rondo_inventory.dead_letters`, "0")
+	s.want(`SELECT count(*) FROM rondo_inventory.rondo_dead_letters`, "0")
 }

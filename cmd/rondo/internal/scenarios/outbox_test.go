@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"context"
 	"encoding/json"
 	"io"
 	"slices"
@@ -17,9 +16,7 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/kafka"
-	"github.com/rondo/rondo/internal/lab/stack"
-	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/localstack"
 	"github.com/rondo/rondo/outbox"
 )
 
@@ -74,7 +71,7 @@ type ownBroker struct {
 }
 
 func (b *ownBroker) use(s *shop) {
-	b.options = []kfake.Opt{kfake.Ports(stack.FreePort(0)), kfake.DataDir(s.TempDir())}
+	b.options = []kfake.Opt{kfake.Ports(localstack.FreePort(0)), kfake.DataDir(s.TempDir())}
 	b.start()
 	s.settings.Brokers = b.ListenAddrs()
 	s.Cleanup(func() { b.Close() })
@@ -91,11 +88,11 @@ func TestRowsStayUntilAcknowledged(t *testing.T) {
 		broker.Close()
 		s.stage(noted{"a", "1"}, noted{"a", "2"})()
 		w.awaitReadiness("outbox:")
-		s.want(`SELECT count(*) FROM outbox`, "2")
+		s.want(`SELECT count(*) FROM rondo_outbox`, "2")
 		equal(t, "liveness", w.get("/healthz"), "ok\n")
 		broker.start()
 		s.awaitPublished("1 2")
-		s.await(`SELECT count(*) FROM outbox`, "0")
+		s.await(`SELECT count(*) FROM rondo_outbox`, "0")
 	})
 	t.Run("produce refused", func(t *testing.T) {
 		var broker ownBroker
@@ -125,32 +122,6 @@ func TestRowsStayUntilAcknowledged(t *testing.T) {
 	})
 }
 
-func TestFrozenRelayKeepsFirstCopiesInOrder(t *testing.T) {
-	s := newShop(t, onePartition)
-	s.stage(noted{"a", "1"}, noted{"a", "2"}, noted{"a", "3"})()
-	db := must(pg.Open(s.url, "tally", pg.Limits{Lock: time.Second, Idle: time.Second}))
-	defer db.Close()
-	client := must(kafka.Open(s.settings.Kafka))
-	defer client.Close()
-	err := db.Write(t.Context(), func(tx pgx.Tx) error {
-		//nolint:staticcheck // only the released function lets a test freeze a relay halfway
-		_, err := outbox.Relay(t.Context(), tx, func(ctx context.Context, records []events.Record) []outbox.Receipt {
-			for i := range records {
-				records[i].Topic = records[i].Topic.In(s.settings.TopicPrefix)
-			}
-			receipts := client.Produce(ctx, records[:1])
-			// Frozen here, until another relay has sent these rows and a newer one.
-			s.stage(noted{"a", "4"})()
-			s.run(tally(nil))
-			s.awaitPublished("1 1 2 3 4")
-			return append(receipts, client.Produce(ctx, records[1:])...)
-		})
-		return err
-	})
-	equal(t, "the frozen relay's end", pg.Code(err), "25P03")
-	s.awaitPublished("1 1 2 3 4 2 3")
-}
-
 func TestRowTooLargeForItsTopicIsSetAside(t *testing.T) {
 	s := newShop(t, onePartition)
 	limit := func(bytes string) {
@@ -170,7 +141,7 @@ func TestRowTooLargeForItsTopicIsSetAside(t *testing.T) {
 	contains(t, s.rondoFails(1, "status"), "tally has set aside", "Message Size Too Large")
 	limit("1000000")
 	until(t, "the rows to go out", func() (bool, string) {
-		s.sql(`UPDATE outbox SET retry_at = now() WHERE retry_at IS NOT NULL`)
+		s.sql(`UPDATE rondo_outbox SET retry_at = now() WHERE retry_at IS NOT NULL`)
 		return slices.Equal(s.published()[3:], []string{"xxxxx", "next", "last"}), strings.Join(s.published(), " ")
 	})
 }

@@ -47,11 +47,11 @@ func TestPruningSparesWhatCanStillBeDelivered(t *testing.T) {
 	s.drain("tally")
 	w.stop()
 	s.moveGroup("tally", false, noteTopic) // as after a crash before the offset commit
-	s.sql(`UPDATE inbox SET at = at - interval '1 year'`)
+	s.sql(`UPDATE rondo_inbox SET at = at - interval '1 year'`)
 
 	pruning(s)
 	w = s.run(tally(nil))
-	s.await(`SELECT "offset" FROM inbox ORDER BY 1`, "3, 4")
+	s.await(`SELECT "offset" FROM rondo_inbox ORDER BY 1`, "3, 4")
 	w.awaitCount("duplicate", 2)
 	s.want(effectCount, "4")
 }
@@ -80,7 +80,7 @@ func TestDatabaseThatGoesBackHaltsEveryCopy(t *testing.T) {
 	for _, w := range copies {
 		w.awaitReadiness("ok")
 	}
-	s.sql(`TRUNCATE effects, inbox; UPDATE checkpoints SET next = 0`)
+	s.sql(`TRUNCATE effects, inbox; UPDATE rondo_checkpoints SET next = 0`)
 	s.send(notes(10, "new")...)
 	for _, w := range copies {
 		w.awaitReadiness("rondo recover --consumer tally")
@@ -144,7 +144,7 @@ func TestAbandonedOrPrunedDepositIsNotCreditedAgain(t *testing.T) {
 
 	original := s.read(events.PaymentCommands)
 	s.dropRecords(events.PaymentCommands)
-	s.await(`SELECT status FROM rondo_payment.inbox`, "DEAD")
+	s.await(`SELECT status FROM rondo_payment.rondo_inbox`, "DEAD")
 	contains(t, s.exit(1, file, "account", "import", "-", "--wait"), "1 already imported")
 	for _, r := range original { // past the command's own check
 		r.Topic = events.PaymentCommands
@@ -164,7 +164,7 @@ func TestTopicMadeAnewIsReadFromItsBeginning(t *testing.T) {
 	s.send(notes(5, "new")...)
 	s.run(tally(nil))
 	s.await(effectCount, "8")
-	s.await(`SELECT next FROM checkpoints`, "5")
+	s.await(`SELECT next FROM rondo_checkpoints`, "5")
 }
 
 func TestSkipHistoryBeginsAtTheFirstStart(t *testing.T) {
@@ -222,7 +222,7 @@ func TestOffsetsResetFollowsKafkasTool(t *testing.T) {
 
 	w := s.run(tally(nil))
 	w.awaitReadiness("ok")
-	s.await(`SELECT count(*) FROM workers`, "1")
+	s.await(`SELECT count(*) FROM rondo_workers`, "1")
 	contains(t, s.rondoFails(1, "offsets reset --consumer tally --to-offset 2 --execute"), "has members")
 	s.rondo("pause tally")
 	s.rondo("offsets reset --consumer tally --to-offset 2 --execute")

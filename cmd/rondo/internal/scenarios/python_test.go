@@ -18,14 +18,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // It needs a python3 with psycopg first on the PATH.
 func TestDeployPythonSendsWhileTheRelayIsKilled(t *testing.T) {
 	s := bareShop(t)
 	s.sql(`SET search_path = public; ` + projectFile("examples/python-outbox/tables.sql"))
-	startRelay := func() *rig.Process {
+	startRelay := func() *testkit.Process {
 		relay := must(s.deployment().Serve(t.Context(), "relay", "--name", "bank", "--publishes", string(depositsTopic)))
 		t.Cleanup(func() { relay.End(syscall.SIGKILL) })
 		check(t, relay.Ready(t.Context()))
@@ -39,15 +39,15 @@ func TestDeployPythonSendsWhileTheRelayIsKilled(t *testing.T) {
 		writers.Go(func() error { return s.depositUntil(stop) })
 	}
 	for range 8 {
-		before := s.sql(`SELECT coalesce(sum(next), 0) FROM rondo_bank.published`)
-		s.await(`SELECT sum(next) > `+before+` FROM rondo_bank.published`, "t")
-		s.await(`SELECT bool_or(held_until > now()) FROM rondo_bank.outbox`, "t") // it has rows in hand
+		before := s.sql(`SELECT coalesce(sum(next), 0) FROM rondo_bank.rondo_published`)
+		s.await(`SELECT sum(next) > `+before+` FROM rondo_bank.rondo_published`, "t")
+		s.await(`SELECT bool_or(held_until > now()) FROM rondo_bank.rondo_outbox`, "t") // it has rows in hand
 		relay.End(syscall.SIGKILL)
 		relay = startRelay()
 	}
 	close(stop)
 	check(t, writers.Wait())
-	s.await(`SELECT count(*) FROM rondo_bank.outbox`, "0")
+	s.await(`SELECT count(*) FROM rondo_bank.rondo_outbox`, "0")
 
 	committed := s.sql(`SELECT account, number, amount FROM public.deposits ORDER BY account, number`)
 	equal(t, "the first copies are the committed deposits, in order", s.announcedDeposits(), committed)
@@ -55,11 +55,11 @@ func TestDeployPythonSendsWhileTheRelayIsKilled(t *testing.T) {
 
 // depositUntil feeds the Python program. Every fifth amount is one that it rolls back, after its send.
 func (s *shop) depositUntil(stop <-chan struct{}) error {
-	python := exec.CommandContext(s.Context(), "python3", filepath.Join(rig.Root(), "examples/python-outbox/deposits.py"))
+	python := exec.CommandContext(s.Context(), "python3", filepath.Join(testkit.Root(), "examples/python-outbox/deposits.py"))
 	python.Env = append(os.Environ(), "DATABASE_URL="+s.url)
 	input := must(python.StdinPipe())
 	go feedDeposits(input, stop)
-	said, err := rig.Output(python)
+	said, err := testkit.Output(python)
 	if err == nil && !strings.Contains(said, "refused") {
 		return fmt.Errorf("nothing was rolled back: %.200s", said)
 	}

@@ -83,7 +83,7 @@ func TestRepairSendsOrdinaryMessagesAndLeavesTheRest(t *testing.T) {
 	s.sql(`UPDATE orders SET status = 'CANCELLED', reason = 'requested'; UPDATE accounts SET balance = balance + 1`)
 	before := s.books()
 	contains(t, s.rondoFails(1, "reconcile --repair"), "would send payment.refund again", "would send inventory.release again", "needs a person")
-	s.want(`SELECT count(*) FROM rondo_order.outbox`, "0")
+	s.want(`SELECT count(*) FROM rondo_order.rondo_outbox`, "0")
 	equal(t, "books after the preview", s.books(), before)
 	contains(t, s.rondoFails(1, "reconcile --repair --execute"), "2 with a repair sent")
 	s.start("order")

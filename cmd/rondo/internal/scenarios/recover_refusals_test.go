@@ -49,7 +49,7 @@ func TestRecoverNamesWhatItCouldNotAdoptAndStaysHalted(t *testing.T) {
 		"order-3": errors.New("the backup has another customer"),
 	})
 	refusals := []string{"order-2", "the backup has another total", "order-3", "the backup has another customer"}
-	const halted = `SELECT halt <> '' FROM consumer`
+	const halted = `SELECT halt <> '' FROM rondo_consumer`
 
 	var out strings.Builder
 	err := consumers.Recover(t.Context(), s.settings, &out, c, false)
@@ -96,7 +96,7 @@ func TestCopyThatWakesMovesNoCheckpointBack(t *testing.T) {
 	var broker ownBroker
 	s := newShop(t, onePartition, broker.use)
 	s.sql(`CREATE TABLE public.moves_back (from_offset bigint, to_offset bigint)`)
-	s.obstruct("UPDATE ON checkpoints", `INSERT INTO public.moves_back SELECT OLD.next, NEW.next WHERE NEW.next < OLD.next`)
+	s.obstruct("UPDATE ON rondo_checkpoints", `INSERT INTO public.moves_back SELECT OLD.next, NEW.next WHERE NEW.next < OLD.next`)
 	s.send(notes(5, "n")...)
 	freeze, thaw := context.WithCancel(t.Context())
 	defer thaw()
@@ -105,7 +105,7 @@ func TestCopyThatWakesMovesNoCheckpointBack(t *testing.T) {
 	until(t, "the copy to freeze", func() (bool, string) { return frozen.Load(), "" })
 
 	// Meanwhile another copy, whose part the test plays, takes over and gets to the end.
-	s.sql(`INSERT INTO checkpoints (topic, partition, next) VALUES ('` + s.topic(noteTopic) + `', 0, 5)
+	s.sql(`INSERT INTO rondo_checkpoints (topic, partition, next) VALUES ('` + s.topic(noteTopic) + `', 0, 5)
 		ON CONFLICT (topic, partition) DO UPDATE SET next = 5`)
 	broker.ControlKey(int16(kmsg.OffsetFetch), func(request kmsg.Request) (kmsg.Response, error, bool) {
 		broker.KeepControl()
@@ -117,6 +117,6 @@ func TestCopyThatWakesMovesNoCheckpointBack(t *testing.T) {
 	})
 	thaw()
 	s.send(note{"a", "afterwards"})
-	s.await(`SELECT next FROM checkpoints`, "6")
+	s.await(`SELECT next FROM rondo_checkpoints`, "6")
 	s.want(`TABLE public.moves_back`, "")
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 func TestRecoverBringsBackEachDatabase(t *testing.T) {
@@ -94,7 +94,7 @@ func (s *shop) dump(service string) (restore func()) {
 
 func (s *shop) clientTool(name string, args ...string) {
 	args = append([]string{"-d", s.url}, args...)
-	_, err := rig.Output(exec.CommandContext(s.Context(), filepath.Join(postgresBin, name), args...))
+	_, err := testkit.Output(exec.CommandContext(s.Context(), filepath.Join(postgresBin, name), args...))
 	check(s.T, err)
 }
 
@@ -123,10 +123,10 @@ func TestRestoredDatabaseRetriesNothingBeforeItHalts(t *testing.T) {
 	slow := tally(failing(&fixed, consumers.RetryAfter(time.Hour, errors.New("later"))))
 	w := s.run(slow)
 	s.send(note{"a", "bad"})
-	s.await(`SELECT count(*) FROM parked`, "1")
+	s.await(`SELECT count(*) FROM rondo_parked`, "1")
 	w.stop()
 	fixed.Store(true)
-	s.sql(`UPDATE parked SET due_at = now(); UPDATE checkpoints SET next = 0`)
+	s.sql(`UPDATE rondo_parked SET due_at = now(); UPDATE rondo_checkpoints SET next = 0`)
 	s.run(slow).awaitReadiness("rondo recover")
 	s.want(effectCount, "0")
 }

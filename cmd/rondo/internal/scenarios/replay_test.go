@@ -27,7 +27,7 @@ func TestReplayAndRewindLeaveTheBooksAlone(t *testing.T) {
 	s.moveGroup("inventory", false, events.InventoryCommands, events.OrderEvents)
 	s.moveGroup("payment", false, events.PaymentCommands, events.InventoryEvents)
 	for name, w := range s.start() {
-		w.awaitCount("duplicate", must(strconv.Atoi(s.sql(`SELECT count(*) FROM rondo_`+name+`.inbox`))))
+		w.awaitCount("duplicate", must(strconv.Atoi(s.sql(`SELECT count(*) FROM rondo_`+name+`.rondo_inbox`))))
 	}
 	equal(t, "books", s.books(), before)
 }
@@ -51,7 +51,7 @@ func TestReplayChoosesItsRecords(t *testing.T) {
 	s.want(effectCount, "2")
 	s.rondo("replay --consumer tally --from-beginning --order skipped3 --execute --wait")
 	s.want(`SELECT about FROM effects ORDER BY seq`, "old0, old1, skipped3")
-	s.want(`SELECT next FROM checkpoints`, "6")
+	s.want(`SELECT next FROM rondo_checkpoints`, "6")
 }
 
 func TestRebuildResumesAndHandlesEachMessageOnce(t *testing.T) {
@@ -67,9 +67,9 @@ func TestRebuildResumesAndHandlesEachMessageOnce(t *testing.T) {
 	s.send(note{"a", "live"})
 	s.await(`SELECT count(*) FROM effects WHERE text = 'live'`, "1")
 	w.stop()
-	s.want(`SELECT state FROM replays`, "RUNNING")
+	s.want(`SELECT state FROM rondo_replays`, "RUNNING")
 	s.run(tally(nil))
-	s.await(`SELECT state FROM replays`, "DONE")
+	s.await(`SELECT state FROM rondo_replays`, "DONE")
 	s.want(`SELECT count(*), count(DISTINCT about) FROM effects`, "31 31")
 	contains(t, s.rondo("replay list --json"), `"already_applied":30,"applied":30`)
 }
@@ -79,10 +79,10 @@ func TestReplayCanBeCancelled(t *testing.T) {
 	s.caughtUp(200)
 	s.run(tally(nil))
 	s.rondo("replay --consumer tally --from-beginning --rate 1 --execute")
-	s.await(`SELECT step > 0 FROM replays`, "t")
+	s.await(`SELECT step > 0 FROM rondo_replays`, "t")
 	contains(t, s.rondo("replay cancel 1 --consumer tally"), "Cancelled")
 	s.rondo("replay --consumer tally --from-beginning --execute --wait") // the worker is free again
-	s.want(`SELECT state FROM replays ORDER BY id`, "CANCELLED, DONE")
+	s.want(`SELECT state FROM rondo_replays ORDER BY id`, "CANCELLED, DONE")
 }
 
 func TestWrongChoicesNameTheRightOnes(t *testing.T) {
@@ -110,7 +110,7 @@ func TestWrongChoicesNameTheRightOnes(t *testing.T) {
 	} {
 		contains(t, s.exit(2, "", strings.Fields(line)...), want)
 	}
-	s.want(`SELECT (SELECT count(*) FROM replays), next FROM checkpoints`, "0 3")
+	s.want(`SELECT (SELECT count(*) FROM rondo_replays), next FROM rondo_checkpoints`, "0 3")
 }
 
 func TestRebuildCountsABacklogOnceAndUsesCorrections(t *testing.T) {
@@ -119,7 +119,7 @@ func TestRebuildCountsABacklogOnceAndUsesCorrections(t *testing.T) {
 	s.run(tally(failing(&fixed, errors.New("not yet"))))
 	s.send(note{"a", "bad"})
 	s.await(letterCount, "1")
-	letter := s.sql(`SELECT id FROM dead_letters`)
+	letter := s.sql(`SELECT id FROM rondo_dead_letters`)
 	s.exit(1, `{"about": "a", "text": "bad, corrected"}`, "dlq", "redrive", letter, "--payload", "-", "--wait")
 	fixed.Store(true)
 	s.rondo("dlq redrive --wait " + letter) // keeps the correction
@@ -130,7 +130,7 @@ func TestRebuildCountsABacklogOnceAndUsesCorrections(t *testing.T) {
 	s.sql(`TRUNCATE effects`)
 	s.rondo("replay --consumer tally --from-beginning --rebuild --rate 1 --execute")
 	s.rondo("resume tally")
-	s.await(`SELECT state FROM replays`, "DONE")
+	s.await(`SELECT state FROM rondo_replays`, "DONE")
 	s.drain("tally")
 	s.want(`SELECT text FROM effects ORDER BY 1`, "bad, corrected, unread")
 }

@@ -99,7 +99,7 @@ func TestReplayOfAMistypedKeyIsRefused(t *testing.T) {
 	for _, flags := range []string{"", " --execute"} {
 		contains(t, s.rondoFails(2, "replay --consumer tally --from-beginning --key OLD1"+flags), "has the key OLD1")
 	}
-	s.want(`SELECT count(*) FROM replays`, "0")
+	s.want(`SELECT count(*) FROM rondo_replays`, "0")
 	contains(t, s.rondo("replay --consumer tally --from-beginning --key old1"), "1 would be skipped")
 }
 

@@ -48,7 +48,7 @@ func TestParkedKeyKeepsItsOrderAcrossARestart(t *testing.T) {
 	s.run(slow)
 	s.send(note{"a", "3"}, note{"b", "flows"})
 	s.await(effects, "other, flows")
-	s.want(`SELECT attempts, due_at > now() + interval '50 minutes' FROM parked ORDER BY seq`, "1 t, 0 f, 0 f")
+	s.want(`SELECT attempts, due_at > now() + interval '50 minutes' FROM rondo_parked ORDER BY seq`, "1 t, 0 f, 0 f")
 	fixed.Store(true)
 	contains(t, s.rondo("order retry a"), "3 waiting messages")
 	s.await(effects, "other, flows, bad 1, 2, 3")
@@ -64,7 +64,7 @@ func TestPanicIsRetriedByItsTypesBudgetAndKeepsItsStack(t *testing.T) {
 	}))
 	s.send(note{"a", "bad"}, note{"a", "freed"})
 	s.await(effects, "freed")
-	shown := s.rondo("dlq show " + s.sql(`SELECT id FROM dead_letters`))
+	shown := s.rondo("dlq show " + s.sql(`SELECT id FROM rondo_dead_letters`))
 	contains(t, shown, "panic: boom", "retry_test.go", "Attempts         3, from")
 }
 
@@ -73,14 +73,14 @@ func TestBreakerParksABadDeployInsteadOfBuryingIt(t *testing.T) {
 	var fixed atomic.Bool
 	w := s.run(tally(failing(&fixed, consumers.Permanent(errors.New("bad deploy")))))
 	s.send(notes(200, "bad")...)
-	s.await(`SELECT count(*), max(attempts) FROM parked`, "180 0")
-	s.await(`SELECT count(probed_at) >= 2 FROM parked`, "t") // with different keys
+	s.await(`SELECT count(*), max(attempts) FROM rondo_parked`, "180 0")
+	s.await(`SELECT count(probed_at) >= 2 FROM rondo_parked`, "t") // with different keys
 	s.want(letterCount, "20")
 	contains(t, s.rondoFails(1, "status"), "tally has stopped trying test.note")
 	contains(t, w.get("/metrics"), `rondo_open_breakers{consumer="tally"} 1`)
 	fixed.Store(true)
 	s.await(effectCount, "180")
-	s.want(`SELECT count(*) FROM breakers`, "0")
+	s.want(`SELECT count(*) FROM rondo_breakers`, "0")
 }
 
 func TestPoisonAmongHealthyMessagesNeverOpensTheBreaker(t *testing.T) {
@@ -101,14 +101,14 @@ func TestTriggerThatRefusesOneOrderDelaysNoOther(t *testing.T) {
 	s.supply(100, "100000")
 	s.placeMany(1, 100, 1000)
 	s.await(stockLevel, "1 0 99")
-	s.want(`SELECT key, error_class, attempts FROM rondo_inventory.dead_letters`, "17 permanent 1")
+	s.want(`SELECT key, error_class, attempts FROM rondo_inventory.rondo_dead_letters`, "17 permanent 1")
 }
 
 func TestPoisonThatABreakerHeldDoesNotOpenItAgain(t *testing.T) {
 	s := newShop(t)
 	s.run(tally(failing(nil, consumers.Permanent(errors.New("poison")))))
 	s.send(notes(100, "bad")...)
-	s.await(`SELECT count(*) FROM parked`, "80")
+	s.await(`SELECT count(*) FROM rondo_parked`, "80")
 	s.send(note{"a", "healthy"})
 	s.await(letterCount, "100")
 	s.want(effects, "healthy")

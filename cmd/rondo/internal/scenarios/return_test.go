@@ -82,7 +82,7 @@ func TestResolveEndsOnlyTheNamedReturn(t *testing.T) {
 	contains(t, s.rondoFails(1, "order return A --ref 1 --line B-201=1 --restock --wait"), "dead-lettered by payment", "rondo dlq redrive")
 	s.rondo("dlq abandon --all --execute --reason hopeless")
 	s.send(giveBack("A", "2", 2))
-	s.await(`SELECT status FROM rondo_payment.dead_letters ORDER BY created_at`, "ABANDONED, PENDING")
+	s.await(`SELECT status FROM rondo_payment.rondo_dead_letters ORDER BY created_at`, "ABANDONED, PENDING")
 	contains(t, s.rondoFails(1, "reconcile --older-than 0s"), "return_open_too_long")
 
 	refunds.fixed.Store(true)

@@ -13,15 +13,15 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kmsg"
 
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/rig/identity"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/testkit"
+	"github.com/rondo/rondo/internal/testkit/identity"
 )
 
 func TestReplacedDatabasePasswordNeedsNoRestart(t *testing.T) {
 	var role string
 	as := func(s *shop, password, database string) string {
-		return rig.Rewrite(s.url, func(u *url.URL) { u.User, u.Path = url.UserPassword(role, password), database })
+		return testkit.Rewrite(s.url, func(u *url.URL) { u.User, u.Path = url.UserPassword(role, password), database })
 	}
 	s := bareShop(t, func(s *shop) {
 		role = s.settings.TopicPrefix
@@ -64,7 +64,7 @@ func TestReplacedDatabaseCertificateIsRead(t *testing.T) {
 	s.sql(`SELECT pg_reload_conf()`)
 
 	certFile, keyFile = ca.Issue("shop", time.Now().Add(-time.Minute))
-	db := must(pg.Open(rig.Rewrite(s.settings.URL, func(u *url.URL) {
+	db := must(pg.Open(testkit.Rewrite(s.settings.URL, func(u *url.URL) {
 		u.RawQuery = url.Values{"sslmode": {"verify-full"}, "sslrootcert": {ca.File}, "sslcert": {certFile}, "sslkey": {keyFile}}.Encode()
 	}), "shop", pg.Limits{}))
 	defer db.Close()

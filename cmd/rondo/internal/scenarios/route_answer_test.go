@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/rondo/rondo/consumers/step"
-	"github.com/rondo/rondo/internal/lab/rig/endpoint"
+	"github.com/rondo/rondo/internal/testkit/endpoint"
 )
 
 // answer posts an answer for a step, and waits for its fate.

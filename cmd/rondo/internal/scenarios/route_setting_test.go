@@ -8,7 +8,7 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // changeRoute does what the manual says: it migrates, and restarts the order and payment workers with a route.
@@ -31,7 +31,7 @@ func TestRouteThatIsBadIsRefusedAtStartByName(t *testing.T) {
 	} {
 		start := d.Command(t.Context(), bad.program)
 		start.Env = append(start.Env, "RONDO_ORDER_ROUTE="+bad.route)
-		_, err := rig.Output(start)
+		_, err := testkit.Output(start)
 		contains(t, fmt.Sprint(err), "exit status 2", "RONDO_ORDER_ROUTE: ", bad.why)
 	}
 }

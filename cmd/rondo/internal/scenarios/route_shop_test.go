@@ -8,7 +8,7 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig/endpoint"
+	"github.com/rondo/rondo/internal/testkit/endpoint"
 )
 
 // onRoute gives a route to the workers that a shop starts from then on. Pass it to newShop or newTill.

@@ -16,7 +16,7 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig/endpoint"
+	"github.com/rondo/rondo/internal/testkit/endpoint"
 )
 
 const (
@@ -32,7 +32,7 @@ func (s *shop) wantNoLetters(steps ...string) {
 	all := slices.Concat(steps, participants)
 	s.drain(all...)
 	for _, name := range all {
-		s.want(`SELECT last_error FROM rondo_`+name+`.dead_letters`, "")
+		s.want(`SELECT last_error FROM rondo_`+name+`.rondo_dead_letters`, "")
 	}
 }
 
@@ -200,7 +200,7 @@ func TestRouteWaitsOutAnEndpointThatIsDown(t *testing.T) {
 	s.startStep("fraud", server)
 	s.supply(1, "80")
 	s.send(place("A", "rich"))
-	s.await(`SELECT attempts > 7, last_error FROM rondo_fraud.calls`, "t the endpoint answered 503 to a do")
+	s.await(`SELECT attempts > 7, last_error FROM rondo_fraud.rondo_calls`, "t the endpoint answered 503 to a do")
 	s.want(`SELECT status, turn FROM orders`, "PENDING fraud")
 
 	up.Store(true)

@@ -39,7 +39,7 @@ func (r *runbook) next(code int, want string) string {
 func TestRunbookBadDeploy(t *testing.T) {
 	s := newShop(t)
 	fixed := s.buried(12)
-	r := s.runbook("A bad deploy filled the queue", map[string]string{"CONSUMER": "tally", "LETTER": s.sql(`SELECT id FROM dead_letters LIMIT 1`)})
+	r := s.runbook("A bad deploy filled the queue", map[string]string{"CONSUMER": "tally", "LETTER": s.sql(`SELECT id FROM rondo_dead_letters LIMIT 1`)})
 	r.next(1, "12 pending dead letters")
 	r.names["CAUSE"] = regexp.MustCompile(`(?m)^(\w{8}) +12 `).FindStringSubmatch(r.next(0, "bad deploy"))[1]
 	r.next(0, "Failed step")

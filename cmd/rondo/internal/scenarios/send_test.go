@@ -47,9 +47,9 @@ func TestSendNeedsOneGrantAndGivesNoOther(t *testing.T) {
 	s.refuses(app, send, "permission denied for function send")
 
 	s.sql(`GRANT EXECUTE ON FUNCTION rondo_bank.send TO ` + role)
-	s.sqlOn(app, `CREATE TEMPORARY TABLE outbox (topic text, key bytea, value bytea, headers bytea); `+send)
-	s.want(`SELECT count(*) FROM rondo_bank.outbox`, "1")
-	s.refuses(app, `SELECT FROM rondo_bank.outbox`, "permission denied for table outbox")
+	s.sqlOn(app, `CREATE TEMPORARY TABLE rondo_outbox (topic text, key bytea, value bytea, headers bytea); `+send)
+	s.want(`SELECT count(*) FROM rondo_bank.rondo_outbox`, "1")
+	s.refuses(app, `SELECT FROM rondo_bank.rondo_outbox`, "permission denied for table outbox")
 }
 
 func TestSendRefusesWhatCouldNeverBeSent(t *testing.T) {
@@ -73,7 +73,7 @@ func TestSendRefusesWhatCouldNeverBeSent(t *testing.T) {
 	}
 	s.run(bankRelay)
 	s.sql(`SELECT rondo_bank.send(` + ofSize(room) + `)`)
-	s.await(`SELECT count(*) FROM rondo_bank.outbox`, "0")
+	s.await(`SELECT count(*) FROM rondo_bank.rondo_outbox`, "0")
 	equal(t, "records", len(s.read(depositsTopic)), 1)
 }
 
@@ -90,7 +90,7 @@ func TestSendWritesRecordsAsGivenAndWakesTheRelay(t *testing.T) {
 	equal(t, "the channel woken", must(listener.WaitForNotification(patient)).Channel, "rondo_bank")
 
 	s.run(bankRelay)
-	s.await(`SELECT count(*) FROM rondo_bank.outbox`, "0")
+	s.await(`SELECT count(*) FROM rondo_bank.rondo_outbox`, "0")
 	var got []string
 	for _, r := range s.read(depositsTopic) {
 		got = append(got, fmt.Sprintf("%s %x tombstone=%t %s", r.Key, r.Value, r.Value == nil, r.Headers))
@@ -118,7 +118,7 @@ func TestSendKeepsAKeyInTheOrderOfItsCommits(t *testing.T) {
 			s.await(fmt.Sprintf(`SELECT pg_blocking_pids(%d)`, second.PgConn().PID()), fmt.Sprintf("{%d}", first.PgConn().PID()))
 			s.sqlOn(first, send("ann", "2")+`COMMIT`)
 			check(t, <-done)
-			s.want(`SELECT convert_from(value, 'UTF8') FROM rondo_bank.outbox WHERE key = 'ann' ORDER BY id`, "1, 2, 3")
+			s.want(`SELECT convert_from(value, 'UTF8') FROM rondo_bank.rondo_outbox WHERE key = 'ann' ORDER BY id`, "1, 2, 3")
 			s.want(`SELECT count(*) FROM rondo_bank.rondo_sending`, "0")
 		})
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 func TestDatabaseThatIsNotUTF8IsRefused(t *testing.T) {
@@ -23,7 +23,7 @@ func TestDatabaseThatIsNotUTF8IsRefused(t *testing.T) {
 			s := bareShop(t)
 			name := s.settings.TopicPrefix + "_legacy"
 			s.sql(`CREATE DATABASE ` + name + ` ENCODING '` + encoding + `' LOCALE 'C' TEMPLATE template0`)
-			s.settings.URL = rig.Rewrite(s.url, func(u *url.URL) { u.Path = name })
+			s.settings.URL = testkit.Rewrite(s.url, func(u *url.URL) { u.Path = name })
 
 			_, err := consumers.Migrate(t.Context(), s.settings, io.Discard, tally(nil))
 			contains(t, fmt.Sprint(err), "UTF-8", encoding)
@@ -66,8 +66,8 @@ func TestServersOwnLimitsAndErrorsSpendNoAttempt(t *testing.T) {
 			s.send(notes(2, "healthy")...)
 			s.run(announcingTally())
 
-			s.await(`SELECT last_value >= 5 OR EXISTS (SELECT FROM dead_letters) FROM public.tries`, "t")
-			s.want(`SELECT last_error FROM dead_letters`, "")
+			s.await(`SELECT last_value >= 5 OR EXISTS (SELECT FROM rondo_dead_letters) FROM public.tries`, "t")
+			s.want(`SELECT last_error FROM rondo_dead_letters`, "")
 			endTrouble()
 			s.awaitAllAnnounced(2)
 		})
@@ -101,7 +101,7 @@ func TestLockedAccountsUnderAStatementTimeoutFailNoOrder(t *testing.T) {
 	unlock := s.holdLock(`LOCK accounts`)
 	s.send(place("A", "rich"))
 
-	const letters = `SELECT last_error FROM rondo_payment.dead_letters`
+	const letters = `SELECT last_error FROM rondo_payment.rondo_dead_letters`
 	until(t, "payment to give up or to wait", func() (bool, string) {
 		readiness := payment.get("/readyz")
 		return readiness != "ok\n" || s.sql(letters) != "", readiness

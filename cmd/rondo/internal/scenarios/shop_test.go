@@ -24,7 +24,7 @@ import (
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/internal/config"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // shop is one test's deployment. Its methods fail the test.
@@ -56,7 +56,7 @@ var migratedTemplate = sync.OnceValue(func() string {
 	conn := must(pgx.Connect(ctx, s.url))
 	defer conn.Close(ctx)
 	for _, name := range append([]string{"tally"}, participants...) {
-		must(conn.Exec(ctx, `DELETE FROM rondo_`+name+`.consumer`))
+		must(conn.Exec(ctx, `DELETE FROM rondo_`+name+`.rondo_consumer`))
 	}
 	must(conn.Exec(ctx, `VACUUM FREEZE`))
 	return conn.Config().Database
@@ -80,7 +80,7 @@ func shopFrom(t *testing.T, template func() string, changes []func(*shop)) *shop
 
 func unusedShop(ctx context.Context, template string) *shop {
 	name := "t" + strings.ToLower(rand.Text()[:10])
-	s := &shop{settings: must(config.Load()), url: must(rig.CopyDatabase(ctx, serverURL, name, template))}
+	s := &shop{settings: must(config.Load()), url: must(testkit.CopyDatabase(ctx, serverURL, name, template))}
 	must(s, config.Fill(&s.order))
 	s.settings.Brokers = brokers
 	s.settings.TopicPrefix = name
@@ -168,8 +168,8 @@ func (s *shop) start(names ...string) map[string]*worker {
 	return workers
 }
 
-func (s *shop) deployment(env ...string) rig.Deployment {
-	return rig.Deployment{Bin: must(binaries()), Logs: s.TempDir(), Env: append([]string{
+func (s *shop) deployment(env ...string) testkit.Deployment {
+	return testkit.Deployment{Bin: must(binaries()), Logs: s.TempDir(), Env: append([]string{
 		"RONDO_KAFKA_BROKERS=" + strings.Join(s.settings.Brokers, ","),
 		"RONDO_TOPIC_PREFIX=" + s.settings.TopicPrefix,
 		"RONDO_DATABASE_URL=" + s.settings.URL,
@@ -177,7 +177,7 @@ func (s *shop) deployment(env ...string) rig.Deployment {
 }
 
 // spawn runs a shipped binary.
-func (s *shop) spawn(service string, env ...string) *rig.Process {
+func (s *shop) spawn(service string, env ...string) *testkit.Process {
 	p := must(s.deployment(env...).Start(context.Background(), service))
 	s.Cleanup(func() { p.End(syscall.SIGKILL) })
 	return p
@@ -232,7 +232,7 @@ func (w *worker) awaitCount(outcome string, want int) {
 func until(t *testing.T, what string, holds func() (bool, string)) {
 	t.Helper()
 	var saw string
-	if err := rig.Until(t.Context(), *patience, what, func() (done bool, _ error) {
+	if err := testkit.Until(t.Context(), *patience, what, func() (done bool, _ error) {
 		done, saw = holds()
 		return done, nil
 	}); err != nil {

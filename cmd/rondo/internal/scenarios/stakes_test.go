@@ -8,7 +8,7 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/inbox/deadletter"
 )
 
 // heldUp lists each letter's key, money and units, the most stock first, and then the sums of each cause.
@@ -16,10 +16,10 @@ func (s *shop) heldUp() string {
 	tools := ordering.Open(admin.Config{Settings: s.settings})
 	defer tools.Close()
 	var all []string
-	for _, l := range must(tools.Stakes.List(s.Context(), letters.Filter{}, letters.ByStock, 0)) {
+	for _, l := range must(tools.Stakes.List(s.Context(), deadletter.Filter{}, deadletter.ByStock, 0)) {
 		all = append(all, fmt.Sprint(l.Key, " ", l.HeldMinor, " ", l.HeldUnits))
 	}
-	for _, c := range must(tools.Stakes.Causes(s.Context(), letters.Filter{}, letters.ByStock)) {
+	for _, c := range must(tools.Stakes.Causes(s.Context(), deadletter.Filter{}, deadletter.ByStock)) {
 		all = append(all, fmt.Sprint(c.Held, " ", c.HeldUnits))
 	}
 	return strings.Join(all, ", ")

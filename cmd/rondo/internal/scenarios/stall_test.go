@@ -18,8 +18,8 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // stallsSoon makes work a problem after a second, and gives up on a lock after two.
@@ -148,7 +148,7 @@ func TestWorkThatHasOnlyJustArrivedIsNoProblem(t *testing.T) {
 	s.send(note{"a", "first"})
 	s.drain("tally")
 	s.rondo("pause tally")
-	s.sql(`UPDATE checkpoints SET at = at - interval '1 day'`) // it has had nothing to do
+	s.sql(`UPDATE rondo_checkpoints SET at = at - interval '1 day'`) // it has had nothing to do
 	s.settings.StallAfter = time.Hour
 	s.send(note{"b", "second"})
 	contains(t, s.rondo("status"), "Nothing needs a person")
@@ -162,7 +162,7 @@ func TestRowLockIsTracedToItsSession(t *testing.T) {
 	s.holdLock(`SET application_name = 'month end'; UPDATE accounts SET balance = balance`)
 	session := s.sql(`SELECT pid FROM pg_stat_activity WHERE application_name = 'month end' AND datname = current_database()`)
 	s.send(place("A", "rich"))
-	s.await(`SELECT count(*) FROM rondo_payment.parked`, "1") // from now on it mostly waits in no lock's queue
+	s.await(`SELECT count(*) FROM rondo_payment.rondo_parked`, "1") // from now on it mostly waits in no lock's queue
 
 	blocked := s.awaitProblem(admin.LockHeld, "payment")
 	contains(t, blocked.Cause, "session "+session, "month end", "idle in transaction", "in accounts", "1 parked message")
@@ -177,7 +177,7 @@ func TestRowLockIsTracedToItsSession(t *testing.T) {
 
 func TestLockThatHidesAConsumersTablesIsNamedToo(t *testing.T) {
 	s := shopless(t, tally(nil))
-	s.holdLock(`LOCK TABLE consumer`)
+	s.holdLock(`LOCK TABLE rondo_consumer`)
 	blocked := s.awaitProblem(admin.LockHeld, "tally")
 	contains(t, blocked.Cause, "in consumer")
 	s.followAdvice(blocked)
@@ -240,15 +240,15 @@ func TestOwnLoopThatKeepsFailingIsAProblem(t *testing.T) {
 
 func TestWorkerThatLosesOnlyItsDatabaseIsNotCalledMissing(t *testing.T) {
 	s := newShop(t, stallsSoon)
-	proxy := must(rig.NewProxy(0, must(url.Parse(s.url)).Host))
-	s.settings.URL = rig.Rewrite(s.url, func(u *url.URL) { u.Host = proxy.Addr() })
+	proxy := must(testkit.NewProxy(0, must(url.Parse(s.url)).Host))
+	s.settings.URL = testkit.Rewrite(s.url, func(u *url.URL) { u.Host = proxy.Addr() })
 	s.run(tally(nil)).awaitReadiness("ok")
 	s.settings.URL = s.url
 	proxy.Close()
-	s.sql(`DELETE FROM workers`) // as its heartbeat would run out
+	s.sql(`DELETE FROM rondo_workers`) // as its heartbeat would run out
 	s.send(note{"a", "waits"})
 	until(t, "status to see the group's members", func() (bool, string) {
-		s.sql(`DELETE FROM workers`)
+		s.sql(`DELETE FROM rondo_workers`)
 		said := s.awaitProblem(admin.WorkerMissing, "tally").String()
 		return strings.Contains(said, "though its group has members"), said
 	})
@@ -271,21 +271,21 @@ func TestParticipantOutsideRondoThatReadsNoFurtherIsNamed(t *testing.T) {
 func TestOutboxRowOutsidePublishesIsNotBlamedOnTheBroker(t *testing.T) {
 	s := shopless(t, tally(nil))
 	s.run(tally(nil))
-	s.sql(`INSERT INTO outbox (topic, key, value, headers) VALUES ('tally.typo', 'k', 'v', '')`)
+	s.sql(`INSERT INTO rondo_outbox (topic, key, value, headers) VALUES ('tally.typo', 'k', 'v', '')`)
 	refused := s.awaitProblem(admin.OutboxRefused, "tally")
 	contains(t, refused.String(), "tally.typo is not in the consumer's Publishes", "add the topic to")
 	omits(t, refused.String()+s.rondo("explain k"), "broker")
 }
 
 // nowhere is an address on which nothing listens.
-func nowhere() string { return fmt.Sprint("127.0.0.1:", stack.FreePort(0)) }
+func nowhere() string { return fmt.Sprint("127.0.0.1:", localstack.FreePort(0)) }
 
 func TestDatabaseThatIsDownIsNamedAndHoldsUpNoOther(t *testing.T) {
 	s := newShop(t)
 	fixed := s.buried(3)
 	selection := selectionID.FindStringSubmatch(s.rondo("dlq redrive --consumer tally"))[1]
 	down := nowhere()
-	s.settings.ByService = map[string]string{"payment": rig.Rewrite(s.url, func(u *url.URL) { u.Host = down })}
+	s.settings.ByService = map[string]string{"payment": testkit.Rewrite(s.url, func(u *url.URL) { u.Host = down })}
 	contains(t, s.awaitProblem(admin.DatabaseUnreachable, "payment").Cause, "database "+s.settings.TopicPrefix+" at "+down)
 	fixed.Store(true)
 	contains(t, s.rondo("dlq redrive --wait --selection "+selection), "3 resolved")
@@ -295,7 +295,7 @@ func TestConsumersThatCannotBeListedAreNotTakenForFine(t *testing.T) {
 	s := newShop(t)
 	s.settings.ByService = map[string]string{"order": s.url, "inventory": s.url, "payment": s.url}
 	down := nowhere()
-	s.settings.URL = rig.Rewrite(s.url, func(u *url.URL) { u.Host = down })
+	s.settings.URL = testkit.Rewrite(s.url, func(u *url.URL) { u.Host = down })
 	contains(t, s.rondoFails(1, "status"), "list the consumers", down)
 	refusal := s.rondoFails(1, "pause tally")
 	contains(t, refusal, down)
@@ -305,9 +305,9 @@ func TestConsumersThatCannotBeListedAreNotTakenForFine(t *testing.T) {
 
 func TestHungDatabaseLeavesTheOthersMeasured(t *testing.T) {
 	s := newShop(t)
-	proxy := must(rig.NewProxy(0, must(url.Parse(s.url)).Host))
+	proxy := must(testkit.NewProxy(0, must(url.Parse(s.url)).Host))
 	t.Cleanup(proxy.Close)
-	s.settings.ByService = map[string]string{"order": rig.Rewrite(s.url, func(u *url.URL) { u.Host = proxy.Addr() })}
+	s.settings.ByService = map[string]string{"order": testkit.Rewrite(s.url, func(u *url.URL) { u.Host = proxy.Addr() })}
 	tools := admin.Open(admin.Config{Settings: s.settings})
 	defer tools.Close()
 	must(tools.Monitor.Flows(t.Context()))

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/rig/endpoint"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
+	"github.com/rondo/rondo/internal/testkit"
+	"github.com/rondo/rondo/internal/testkit/endpoint"
 )
 
 func TestDeployStepGuideWorksAsWritten(t *testing.T) {
@@ -18,7 +18,7 @@ func TestDeployStepGuideWorksAsWritten(t *testing.T) {
 	route := found(guide, `RONDO_ORDER_ROUTE=(\S+) rondo dev`)[0]
 	s := newShop(t, onRoute(route))
 	s.start()
-	guide = strings.ReplaceAll(guide, "9000", fmt.Sprint(stack.FreePort(0)))
+	guide = strings.ReplaceAll(guide, "9000", fmt.Sprint(localstack.FreePort(0)))
 	said := s.follow(guide, "RONDO_ORDER_ROUTE="+route, "RONDO_HTTP_ADDR=127.0.0.1:0")
 	contains(t, said, "worth more than 1000")
 	s.await(orderStates, "CANCELLED refused, CONFIRMED")
@@ -50,7 +50,7 @@ func TestDeployComposeTakesAnOrderThroughItsStep(t *testing.T) {
 		if worker, isWorker := strings.CutSuffix(strings.Join(service.Command, " "), "-worker"); isWorker {
 			check(t, s.spawn(worker, env...).Ready(t.Context()))
 		} else {
-			must(rig.Output(s.deployment(env...).Command(t.Context(), service.Command[0], service.Command[1:]...)))
+			must(testkit.Output(s.deployment(env...).Command(t.Context(), service.Command[0], service.Command[1:]...)))
 		}
 	}
 	s.supply(2, "80")

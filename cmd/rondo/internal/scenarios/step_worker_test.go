@@ -12,7 +12,7 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig/endpoint"
+	"github.com/rondo/rondo/internal/testkit/endpoint"
 )
 
 // bringToFraudStep plays the order and inventory workers.
@@ -57,7 +57,7 @@ func TestStepWorkerSendsNoUndoWhileItsDoIsInFlight(t *testing.T) {
 	<-arrived
 	s.send(undoFraudStep("A", time.Hour))
 	s.awaitStep("A", "fraud", step.Undoing)
-	asked := s.sql(`SELECT type FROM rondo_fraud.calls`)
+	asked := s.sql(`SELECT type FROM rondo_fraud.rondo_calls`)
 	close(release)
 	equal(t, "requests", asked, "rondo.step.do_request")
 

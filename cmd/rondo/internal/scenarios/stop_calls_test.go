@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
-	"github.com/rondo/rondo/internal/lab/rig/stripe"
+	"github.com/rondo/rondo/internal/testkit/stripe"
 )
 
 const settleAtStripe = "order resolve a --as settled-outside --reason released --wait"
@@ -45,7 +45,7 @@ func TestCallsThatFailInAnOutageAreNotStopped(t *testing.T) {
 	s.always(stripe.Look, stripe.Fault{Refuse: http.StatusServiceUnavailable})
 	s.open()
 	s.send(s.authorised("a"), cancelOf("a"))
-	s.await(`SELECT count(*) > 0 FROM rondo_payment.calls, payments WHERE undoing AND attempts > 2`, "t")
+	s.await(`SELECT count(*) > 0 FROM rondo_payment.rondo_calls, payments WHERE undoing AND attempts > 2`, "t")
 	contains(t, s.rondoFails(1, settleAtStripe+" --stop-calls"), "may still run")
 	s.heal()
 	s.settled("CANCELLED requested")
@@ -61,19 +61,19 @@ func TestStoppingCallsWaitsForAnAttemptInProgress(t *testing.T) {
 	s.awaitWaitingCalls(2, "RONDO_STRIPE_KEY")
 	payment.stop()
 	// Only the refund is left to be tried with the right key, and its row still shows the old error.
-	s.sql(`DELETE FROM rondo_payment.calls WHERE position('collect' IN value) > 0;
-		UPDATE rondo_payment.calls SET last_error = 'RONDO_STRIPE_KEY is not set'`)
+	s.sql(`DELETE FROM rondo_payment.rondo_calls WHERE position('collect' IN value) > 0;
+		UPDATE rondo_payment.rondo_calls SET last_error = 'RONDO_STRIPE_KEY is not set'`)
 	arrived, letGo := s.stall(stripe.Cancel)
 	s.restartPayment(payment, stripe.Key, "")
 	arrived()
 
-	leaseEnd := s.sql(`SELECT due_at FROM rondo_payment.calls`)
+	leaseEnd := s.sql(`SELECT due_at FROM rondo_payment.rondo_calls`)
 	said := make(chan string)
 	go func() {
 		_, output := s.try("", strings.Fields(settleAtStripe+" --stop-calls")...)
 		said <- output
 	}()
-	s.await(`SELECT due_at > '`+leaseEnd+`' FROM rondo_payment.calls`, "t")
+	s.await(`SELECT due_at > '`+leaseEnd+`' FROM rondo_payment.rondo_calls`, "t")
 	letGo()
 	contains(t, <-said, "nothing was changed")
 	s.settled("CANCELLED requested")

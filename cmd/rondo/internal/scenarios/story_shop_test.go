@@ -8,14 +8,14 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // obey has a shell split a command that the tools have shown, and runs it.
 func (s *shop) obey(command string) string {
 	s.Helper()
 	script := `rondo() { printf '%s\0' "$@"; }; ` + command
-	words := must(rig.Output(exec.CommandContext(s.Context(), "bash", "-c", script)))
+	words := must(testkit.Output(exec.CommandContext(s.Context(), "bash", "-c", script)))
 	return s.exit(0, "", strings.Split(strings.TrimSuffix(words, "\x00"), "\x00")...)
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig/endpoint"
+	"github.com/rondo/rondo/internal/testkit/endpoint"
 )
 
 // stranding is a shop in which the message of one hop can be stopped.
@@ -108,7 +108,7 @@ func (s *stranding) launch(name string) {
 func (s *stranding) bringToOutbox() (letGo func()) {
 	kind := s.like.Kind().Type
 	s.sql(fmt.Sprintf(`CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW.retry_at = 'infinity'; RETURN NEW; END $$;
-		CREATE TRIGGER hold BEFORE INSERT ON rondo_%s.outbox FOR EACH ROW
+		CREATE TRIGGER hold BEFORE INSERT ON rondo_%s.rondo_outbox FOR EACH ROW
 		WHEN (position('%c%s' IN NEW.headers) > 0) EXECUTE FUNCTION hold()`, s.from, len(kind), kind))
 	switch s.then.(type) {
 	case nil:
@@ -122,8 +122,10 @@ func (s *stranding) bringToOutbox() (letGo func()) {
 		s.await(stockLevel, "0 0 1")
 		s.send(s.then)
 	}
-	s.await(`SELECT count(*) FROM rondo_`+s.from+`.outbox WHERE retry_at IS NOT NULL`, "1")
-	return func() { s.sql(`DROP FUNCTION hold CASCADE; UPDATE rondo_` + s.from + `.outbox SET retry_at = NULL`) }
+	s.await(`SELECT count(*) FROM rondo_`+s.from+`.rondo_outbox WHERE retry_at IS NOT NULL`, "1")
+	return func() {
+		s.sql(`DROP FUNCTION hold CASCADE; UPDATE rondo_` + s.from + `.rondo_outbox SET retry_at = NULL`)
+	}
 }
 
 // named waits until status and explain both name a problem, and returns that of status.
@@ -168,7 +170,7 @@ func TestStatusNamesAnOrderStrandedAtEveryHop(t *testing.T) {
 		s.launch(s.from)
 
 		paused := s.named(admin.ConsumerPaused, s.to)
-		s.holdLock(`SELECT FROM rondo_` + s.to + `.checkpoints FOR UPDATE`)
+		s.holdLock(`SELECT FROM rondo_` + s.to + `.rondo_checkpoints FOR UPDATE`)
 		s.followAdvice(paused)
 
 		blocked := s.named(admin.LockHeld, s.to)
@@ -202,7 +204,7 @@ func TestStatusNamesAConsumerThatIsCutOffOrCannotWrite(t *testing.T) {
 		s.rondo("pause " + s.to)
 		s.workers[s.to].stop()
 		s.launch(s.to)
-		s.await(`SELECT count(*) FROM rondo_`+s.to+`.workers`, "1")
+		s.await(`SELECT count(*) FROM rondo_`+s.to+`.rondo_workers`, "1")
 		s.awaitKeyProblem("A", admin.ConsumerPaused, s.to)
 		// The pause ends in the instant in which every session is ended. The heartbeat is aged, to spare the wait.
 		s.sql(fmt.Sprintf(`ALTER DATABASE %s SET default_transaction_read_only = on; COMMIT;
@@ -224,7 +226,7 @@ func TestStatusNamesAnOrderWhoseMessageIsGone(t *testing.T) {
 		letGo := s.bringToOutbox()
 		s.rondo("pause " + s.to)
 		letGo()
-		s.await(`SELECT count(*) FROM rondo_`+s.from+`.outbox`, "0")
+		s.await(`SELECT count(*) FROM rondo_`+s.from+`.rondo_outbox`, "0")
 		s.awaitKeyProblem("A", admin.ConsumerPaused, s.to)
 		s.rondo(fmt.Sprintf("offsets reset --consumer %s --topic %s --to-latest --skip-unread --execute", s.to, s.like.Kind().Topic))
 		s.rondo("resume " + s.to)

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rondo/rondo/internal/lab/rig/stripe"
+	"github.com/rondo/rondo/internal/testkit/stripe"
 )
 
 // The command takes its key from the environment, which all tests share.
@@ -75,7 +75,7 @@ func TestSerialReconcileWithStripeFindsWhatWasPlanted(t *testing.T) {
 	// A settlement covers one refund at Stripe, and not a second.
 	w.webhook(s.stripe.RefundInDashboard("pi_f", 300), "taken")
 	s.send(moneyBack("f", "r", "3"))
-	s.await(`SELECT count(*) FROM rondo_payment.dead_letters`, "1")
+	s.await(`SELECT count(*) FROM rondo_payment.rondo_dead_letters`, "1")
 	s.rondo("order resolve f --ref r --as settled-outside --reason dashboard --wait")
 	s.rondo("case close re_pi_f_0 --as settled-outside --reason return-r --wait")
 	s.rondo("reconcile --stripe --order f")

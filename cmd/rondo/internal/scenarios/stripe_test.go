@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig/stripe"
+	"github.com/rondo/rondo/internal/testkit/stripe"
 )
 
 // wrongSettings are ways to set the payment worker up wrongly, with what its waiting calls then say.
@@ -30,7 +30,7 @@ func (s till) restartPayment(running *worker, key, path string) *worker {
 // awaitWaitingCalls waits until so many calls have failed more than once, with an error that says something.
 func (s till) awaitWaitingCalls(count int, says string) {
 	s.Helper()
-	const waiting = `SELECT count(*) FROM rondo_payment.calls WHERE attempts > 2 AND last_error LIKE '%%%s%%'`
+	const waiting = `SELECT count(*) FROM rondo_payment.rondo_calls WHERE attempts > 2 AND last_error LIKE '%%%s%%'`
 	s.await(fmt.Sprintf(waiting, says), fmt.Sprint(count))
 }
 

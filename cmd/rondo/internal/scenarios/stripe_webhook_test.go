@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rondo/rondo/internal/lab/rig/stripe"
+	"github.com/rondo/rondo/internal/testkit/stripe"
 )
 
 func withWebhooks(s *shop) { s.payment.StripeWebhookSecret = "whsec_old," + stripe.WebhookSecret }
@@ -105,7 +105,7 @@ func TestStripeWebhooksReachTheBooksAndAPerson(t *testing.T) {
 
 	// The return is for the money that was refunded by hand, so it must not be paid again.
 	s.send(moneyBack("hand", "r", "5"))
-	s.await(`SELECT count(*) FROM rondo_payment.dead_letters WHERE last_error LIKE '%re_pi_hand_0, whose case is open%'`, "1")
+	s.await(`SELECT count(*) FROM rondo_payment.rondo_dead_letters WHERE last_error LIKE '%re_pi_hand_0, whose case is open%'`, "1")
 	s.rondo("order resolve hand --ref r --as settled-outside --reason dashboard --wait")
 	s.rondo("case close re_pi_hand_0 --as settled-outside --reason return-r --wait")
 	unchanged := func() {
@@ -125,7 +125,7 @@ func TestStripeWebhooksReachTheBooksAndAPerson(t *testing.T) {
 	w.awaitReadiness("rondo recover --consumer payment")
 	s.rondo("recover --wait --consumer payment")
 	unchanged()
-	s.sql(`TRUNCATE rondo_payment.inbox`)
+	s.sql(`TRUNCATE rondo_payment.rondo_inbox`)
 	s.rondo("replay --consumer payment --from-beginning --execute --wait")
 	w.webhook(byHand, "taken")
 	unchanged()
@@ -155,9 +155,9 @@ func TestStripeWebhookOfARefundThatWasNeverBooked(t *testing.T) {
 	s.await(orderStates, "CONFIRMED")
 	s.always(stripe.Refund, stripe.Fault{Refund: stripe.Failed})
 	s.send(moneyBack("a", "r", "10"))
-	s.await(`SELECT count(*) FROM rondo_payment.dead_letters`, "1")
+	s.await(`SELECT count(*) FROM rondo_payment.rondo_dead_letters`, "1")
 	s.heal()
-	redrive := "dlq redrive --wait " + s.sql(`SELECT id FROM rondo_payment.dead_letters`)
+	redrive := "dlq redrive --wait " + s.sql(`SELECT id FROM rondo_payment.rondo_dead_letters`)
 	w.webhook(s.stripe.RefundInDashboard("pi_a", 1000), "taken")
 	s.rondoFails(1, redrive)
 	s.wantAtStripe("succeeded 8000 1000")

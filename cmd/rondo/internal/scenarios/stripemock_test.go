@@ -20,9 +20,9 @@ import (
 	"testing"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
-	"github.com/rondo/rondo/internal/lab/rig/stripe"
-	"github.com/rondo/rondo/internal/lab/stack"
+	"github.com/rondo/rondo/internal/localstack"
+	"github.com/rondo/rondo/internal/testkit"
+	"github.com/rondo/rondo/internal/testkit/stripe"
 )
 
 // stripe-mock checks requests against Stripe's OpenAPI document, but keeps no state. So it gets a copy of each, and the fake answers.
@@ -84,15 +84,15 @@ func pass(r *http.Request, server string, body []byte) (status int, answer []byt
 }
 
 func startStripeMock(t *testing.T) (url string) {
-	dir, addr := t.TempDir(), fmt.Sprint("127.0.0.1:", stack.FreePort(0))
+	dir, addr := t.TempDir(), fmt.Sprint("127.0.0.1:", localstack.FreePort(0))
 	install := exec.CommandContext(t.Context(), "go", "install", "github.com/stripe/stripe-mock@v0.203.0")
 	install.Env = append(os.Environ(), "GOBIN="+dir)
-	must(rig.Output(install))
+	must(testkit.Output(install))
 	// Without an address of its own, HTTPS could listen on every interface.
 	mock := exec.CommandContext(t.Context(), filepath.Join(dir, "stripe-mock"), "-http-addr", addr, "-https-addr", "127.0.0.1:0")
 	mock.SysProcAttr = &syscall.SysProcAttr{}
-	stack.DieWithParent(mock.SysProcAttr, syscall.SIGKILL)
-	exited := must(stack.Spawn(mock))
+	localstack.DieWithParent(mock.SysProcAttr, syscall.SIGKILL)
+	exited := must(localstack.Spawn(mock))
 	t.Cleanup(func() { <-exited })
 	until(t, "stripe-mock", func() (bool, string) {
 		status, said := pass(httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/", nil), "http://"+addr, nil)

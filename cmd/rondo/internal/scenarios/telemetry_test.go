@@ -19,11 +19,11 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 func projectFile(path string) string {
-	return string(must(os.ReadFile(filepath.Join(rig.Root(), path))))
+	return string(must(os.ReadFile(filepath.Join(testkit.Root(), path))))
 }
 
 func TestOneTraceFollowsAnOrderThroughEveryWorker(t *testing.T) {

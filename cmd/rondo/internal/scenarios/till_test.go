@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig/stripe"
+	"github.com/rondo/rondo/internal/testkit/stripe"
 )
 
 // till is a shop that takes cards, through a fake of Stripe, with 1,000 units in stock.
@@ -135,8 +135,8 @@ func (s till) settled(states string) {
 }
 
 const (
-	openCalls      = `SELECT count(*) FROM rondo_payment.calls`
-	pendingLetters = `SELECT last_error FROM rondo_payment.dead_letters WHERE status = 'PENDING'`
+	openCalls      = `SELECT count(*) FROM rondo_payment.rondo_calls`
+	pendingLetters = `SELECT last_error FROM rondo_payment.rondo_dead_letters WHERE status = 'PENDING'`
 	cardNet        = `SELECT coalesce(-sum(amount), 0) FROM ledger WHERE account = 'CARD'`
 	paymentStates  = `SELECT status, decline FROM payments ORDER BY order_id`
 )

@@ -88,11 +88,11 @@ func TestTimerWaitsForAParkedMessageThatCancelsIt(t *testing.T) {
 	var fixed atomic.Bool
 	s.run(alarmClock(failing(&fixed, consumers.RetryAfter(time.Hour, errors.New("later")))))
 	s.send(note{"a", "set 1h late"}, note{"a", "bad cancel"}, note{"b", "set 1h other"})
-	s.await(`SELECT (SELECT count(*) FROM parked), count(*) FROM rondo_timers`, "1 2")
+	s.await(`SELECT (SELECT count(*) FROM rondo_parked), count(*) FROM rondo_timers`, "1 2")
 	s.sql(`UPDATE rondo_timers SET due_at = now()`)
 	s.await(effects, "other")
 	fixed.Store(true)
-	s.sql(`UPDATE parked SET due_at = now()`)
+	s.sql(`UPDATE rondo_parked SET due_at = now()`)
 	s.await(timersSet, "0")
 	s.want(effects, "other")
 }
@@ -102,7 +102,7 @@ func TestTimerThatFailsIsRetriedAndRedriven(t *testing.T) {
 	var fixed atomic.Bool
 	s.run(alarmClock(failing(&fixed, errors.New("the bell is cracked"))))
 	s.send(note{"a", "set 1ms bad"})
-	s.await(`SELECT type, attempts FROM dead_letters`, "test.alarm 2")
+	s.await(`SELECT type, attempts FROM rondo_dead_letters`, "test.alarm 2")
 	fixed.Store(true)
 	contains(t, s.rondo("dlq redrive --all --execute --wait"), "1 resolved")
 	s.want(effects, "bad")

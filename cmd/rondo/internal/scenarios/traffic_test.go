@@ -96,7 +96,7 @@ func (s *shop) drain(names ...string) {
 		idle := true
 		for _, name := range names {
 			positions, err := tools.Offsets.Positions(s.Context(), name)
-			queued := s.sql(fmt.Sprintf(`SELECT (SELECT count(*) FROM rondo_%[1]s.outbox) + (SELECT count(*) FROM rondo_%[1]s.parked)`, name))
+			queued := s.sql(fmt.Sprintf(`SELECT (SELECT count(*) FROM rondo_%[1]s.rondo_outbox) + (SELECT count(*) FROM rondo_%[1]s.rondo_parked)`, name))
 			idle = idle && err == nil && queued == "0" && !slices.ContainsFunc(positions, func(p admin.Position) bool { return p.Lag > 0 })
 			for _, p := range positions {
 				now += fmt.Sprintf("%s %d/%d lag %d, queued %s\n", p.Topic, p.Index, p.End, p.Lag, queued)
@@ -115,7 +115,7 @@ func (s *shop) books() string {
 		s.sql(`SELECT * FROM stock ORDER BY 1`), s.sql(`SELECT order_id, status, items FROM reservations ORDER BY 1`),
 		s.sql(`SELECT * FROM accounts ORDER BY 1, 2`), s.sql(`SELECT order_id, status, total, fee, refunded FROM payments ORDER BY 1`),
 		s.sql(`SELECT reference, kind, detail, account, customer_id, amount FROM ledger ORDER BY 1, 2, 3, 4, 5`),
-		s.sql(`SELECT token FROM rondo_inventory.tokens UNION ALL SELECT token FROM rondo_payment.tokens ORDER BY 1`),
+		s.sql(`SELECT token FROM rondo_inventory.rondo_tokens UNION ALL SELECT token FROM rondo_payment.rondo_tokens ORDER BY 1`),
 	}, "\n")
 }
 
@@ -242,7 +242,7 @@ func (n noted) Identity() string { return n.Text }
 const (
 	effects     = `SELECT text FROM effects ORDER BY seq`
 	effectCount = `SELECT count(*) FROM effects`
-	letterCount = `SELECT count(*) FROM dead_letters`
+	letterCount = `SELECT count(*) FROM rondo_dead_letters`
 	stockLevel  = `SELECT available, reserved, sold FROM stock`
 	orderStates = `SELECT status, reason FROM orders ORDER BY order_id`
 )

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/lab/rig/endpoint"
+	"github.com/rondo/rondo/internal/testkit/endpoint"
 )
 
 const locatedLevels = `SELECT location, available, reserved, sold FROM located_stock WHERE sku = 'B-201' ORDER BY location`
@@ -148,7 +148,7 @@ func TestMistypedLocationIsRefusedAndNotCreated(t *testing.T) {
 	s.send(order, stray)
 	s.await(`SELECT status FROM orders`, "CANCELLED")
 	contains(t, s.explain("A").Sentence, `as there is no location "leds"`)
-	s.await(`SELECT count(*) FROM rondo_inventory.dead_letters`, "1")
+	s.await(`SELECT count(*) FROM rondo_inventory.rondo_dead_letters`, "1")
 	s.want(`SELECT location FROM locations ORDER BY 1`, "default, leeds")
 
 	s.rondo("location add leds")
@@ -159,15 +159,15 @@ func TestMistypedLocationIsRefusedAndNotCreated(t *testing.T) {
 func TestLocationWaitsForTheUpgradeToBeFinished(t *testing.T) {
 	s := newShop(t)
 	s.start("inventory")
-	s.sql(`UPDATE rondo_inventory.consumer SET old_copies = 'possible'`)
+	s.sql(`UPDATE rondo_inventory.rondo_consumer SET old_copies = 'possible'`)
 	contains(t, s.rondoFails(1, "location add leeds"), "rondo upgrade finish")
 	s.send(events.SetLocation{Reference: "by Kafka", Location: "leeds", Add: true})
-	s.await(`SELECT count(*) FROM rondo_inventory.dead_letters`, "1")
+	s.await(`SELECT count(*) FROM rondo_inventory.rondo_dead_letters`, "1")
 	s.want(`SELECT location FROM locations`, "default")
 
 	s.rondo("upgrade finish --consumer inventory --execute")
 	s.rondo("location add leeds")
-	s.want(`SELECT old_copies FROM rondo_order.consumer`, "stopped")
+	s.want(`SELECT old_copies FROM rondo_order.rondo_consumer`, "stopped")
 }
 
 func TestLocationByKafkaShutsReleasedWorkersOutOfANewSchema(t *testing.T) {
@@ -175,7 +175,7 @@ func TestLocationByKafkaShutsReleasedWorkersOutOfANewSchema(t *testing.T) {
 	s.start("inventory")
 	s.send(events.SetLocation{Reference: "by Kafka", Location: "leeds", Add: true})
 	s.await(`SELECT location FROM locations ORDER BY priority`, "default, leeds")
-	s.want(`SELECT old_copies FROM rondo_inventory.consumer`, "stopped")
+	s.want(`SELECT old_copies FROM rondo_inventory.rondo_consumer`, "stopped")
 }
 
 func TestDispatchStepLearnsWhatLeavesFromWhere(t *testing.T) {

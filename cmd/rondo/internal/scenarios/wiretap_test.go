@@ -12,7 +12,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgproto3"
 
-	"github.com/rondo/rondo/internal/lab/rig"
+	"github.com/rondo/rondo/internal/testkit"
 )
 
 // wiretap is a proxy that reads PostgreSQL's protocol, and notes each transaction of the workers.
@@ -43,7 +43,7 @@ func (s *shop) tapDatabase() *wiretap {
 			go tap.serve(client, server)
 		}
 	}()
-	s.settings.URL = rig.Rewrite(s.url, func(u *url.URL) {
+	s.settings.URL = testkit.Rewrite(s.url, func(u *url.URL) {
 		query := u.Query()
 		query.Set("sslmode", "disable")
 		u.Host, u.RawQuery = listener.Addr().String(), query.Encode()

@@ -9,7 +9,7 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/store/inbox"
+	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/text"
 )
 

@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -36,6 +37,9 @@ var stockLevels = report[Stock]{
 
 // Stock visits one SKU, or all in order.
 func (b Books) Stock(ctx context.Context, sku events.SKU, limit int, visit func(Stock) error) error {
+	if err := b.tools.RequireWhole(ctx, inventory.Name); err != nil {
+		return err
+	}
 	return stockLevels.each(ctx, b.tools, pgx.NamedArgs{"sku": sku, "limit": limit}, visit)
 }
 
@@ -47,7 +51,7 @@ var stockByLocation = report[Stock]{
 func (b Books) StockByLocation(
 	ctx context.Context, sku events.SKU, location events.Location, limit int, visit func(Stock) error,
 ) error {
-	if err := b.Locations.Check(ctx, location); err != nil {
+	if err := cmp.Or(b.tools.RequireWhole(ctx, inventory.Name), b.Locations.Check(ctx, location)); err != nil {
 		return err
 	}
 	return stockByLocation.each(ctx, b.tools, pgx.NamedArgs{"sku": sku, "location": location, "limit": limit}, visit)
@@ -75,7 +79,7 @@ var stockHistory = report[StockChange]{
 func (b Books) StockHistory(
 	ctx context.Context, sku events.SKU, location events.Location, limit int, visit func(StockChange) error,
 ) error {
-	if err := b.Locations.Check(ctx, location); err != nil {
+	if err := cmp.Or(b.tools.RequireWhole(ctx, inventory.Name), b.Locations.Check(ctx, location)); err != nil {
 		return err
 	}
 	return stockHistory.each(ctx, b.tools, pgx.NamedArgs{"sku": sku, "location": location, "limit": limit}, visit)
@@ -115,6 +119,9 @@ var balances = report[Account]{
 
 // Accounts visits one customer's accounts, or all in order.
 func (b Books) Accounts(ctx context.Context, customer events.CustomerID, limit int, visit func(Account) error) error {
+	if err := b.tools.RequireWhole(ctx, payment.Name); err != nil {
+		return err
+	}
 	return balances.each(ctx, b.tools, pgx.NamedArgs{"customer": customer, "limit": limit}, func(a Account) error {
 		a.Balance = events.Money{Minor: a.Minor, Currency: a.Currency}.Decimal()
 		return visit(a)
@@ -142,6 +149,9 @@ func (b Books) AccountHistory(
 	ctx context.Context, customer events.CustomerID, limit int, visit func(BalanceChange) error,
 ) error {
 	args := pgx.NamedArgs{"customer": customer, "limit": limit}
+	if err := b.tools.RequireWhole(ctx, payment.Name); err != nil {
+		return err
+	}
 	return balanceHistory.each(ctx, b.tools, args, func(c BalanceChange) error {
 		c.Amount = events.Money{Minor: c.Minor, Currency: c.Currency}.Decimal()
 		c.BalanceAfter = events.Money{Minor: c.After, Currency: c.Currency}.Decimal()

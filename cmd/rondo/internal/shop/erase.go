@@ -15,7 +15,6 @@ import (
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -112,14 +111,11 @@ func (er Eraser) addConsumers(ctx context.Context, p *ErasurePlan) error {
 		p.Consumers = append(p.Consumers, c)
 		ours := slices.Contains(Participants(), c.Name) || c.Name == notify.Name
 		takesPart := c.Handles(erasureFor(c.Name, p.Erasure).Data)
-		unfinished := c.RequireFinishedUpgrade(control.Erasing)
 		switch {
 		case c.IsExternal() && c.Name == order.Name:
 			return errors.New("the order service is not built on Rondo, so an erasure is up to it")
 		case c.IsExternal() || !ours && !takesPart:
 			p.Unreached = append(p.Unreached, c.Name)
-		case unfinished != nil:
-			p.Obstacles = append(p.Obstacles, unfinished.Error())
 		case !takesPart:
 			p.Obstacles = append(p.Obstacles, c.Name+" has not been started on this version")
 		}
@@ -225,9 +221,6 @@ func (er Eraser) CatchUp(ctx context.Context) error {
 // Erase carries out a plan that has no obstacles. One command starts it, and the workers finish it even if this is interrupted.
 func (er Eraser) Erase(ctx context.Context, p ErasurePlan) error {
 	reached := slices.DeleteFunc(slices.Clone(p.Consumers), func(c admin.Consumer) bool { return slices.Contains(p.Unreached, c.Name) })
-	if err := er.tools.Upgrades.ShutOut(ctx, control.Erasing, reached); err != nil {
-		return err
-	}
 	parts := partsOf(p.Erasure)
 	commands := pg.Column(parts, func(part events.Erasure) events.Payload { return events.EraseCustomer{Erasure: part} })
 	if err := er.tools.Sender.Send(ctx, order.Name, commands...); err != nil {

@@ -16,8 +16,8 @@ import (
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/inbox"
 )
 
 // facts is what every consumer knows of one order.

@@ -10,7 +10,7 @@ import (
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/inbox/deadletter"
 )
 
 // held is what an order holds that has yet to be kept or given back. A part that is not known is nil.
@@ -19,7 +19,7 @@ type held struct {
 	units *int64
 }
 
-func (h held) putInto(stake *letters.Stake) {
+func (h held) putInto(stake *deadletter.Held) {
 	if h.money != nil {
 		stake.Minor, stake.Currency = h.money.Minor, h.money.Currency
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/inbox"
 	"github.com/rondo/rondo/internal/text"
 )
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers/inventory"
-	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/text"
@@ -68,10 +67,6 @@ func (l Locations) Set(ctx context.Context, set events.SetLocation) (_ Site, cha
 		return site, false, err
 	case !exists && !set.Add:
 		return site, false, l.Check(ctx, set.Location)
-	}
-	// Released workers would sell from the totals, or drop an order's allocation.
-	if err := l.tools.Upgrades.ShutOut(ctx, "a location", l.tools.Describe(ctx, order.Name, inventory.Name)); err != nil {
-		return site, false, err
 	}
 	if err := l.tools.Sender.Send(ctx, inventory.Name, set); err != nil {
 		return site, false, err

@@ -6,7 +6,7 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/inbox/deadletter"
 )
 
 // Action is something that a person can do to an order.
@@ -57,7 +57,7 @@ func (f *facts) canSendAgain(h hop) bool {
 		return false
 	}
 	letter, abandoned := f.trail.Of(h.To).LastAbandoned(h.Type)
-	hopeless := f.contradicts(h) || abandoned && letter.Class == letters.Contradiction
+	hopeless := f.contradicts(h) || abandoned && letter.Class == deadletter.Contradiction
 	return !hopeless
 }
 
@@ -110,7 +110,7 @@ func (t trace) resolveOptions() []Option {
 func (t trace) evidence() string {
 	reason := admin.ShortType(t.awaited.Type) + "-never-ran"
 	for _, letter := range t.trail.Of(t.awaited.To).Letters {
-		if letter.Type == t.awaited.Type && letter.Status != letters.Resolved {
+		if letter.Type == t.awaited.Type && letter.Status != deadletter.Resolved {
 			reason = "dead-letter-" + letter.ID.String()[:8]
 		}
 	}

@@ -109,6 +109,9 @@ func (u *Unsplit) add(id events.OrderID) {
 func readLedger(ctx context.Context, tools *admin.Tools, read func(ledger) error) (Unsplit, error) {
 	var found Unsplit
 	schema := tools.Schema(payment.Name)
+	if err := tools.RequireWhole(ctx, payment.Name); err != nil {
+		return found, err
+	}
 	if err := schema.AwaitBatches(ctx, tools.Waiter); err != nil {
 		return found, err
 	}

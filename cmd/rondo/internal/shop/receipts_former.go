@@ -10,7 +10,11 @@ import (
 )
 
 var predatesLocations = report[struct{ Predates bool }]{
-	service: inventory.Name, doing: "date an earlier import", sql: `SELECT predates_locations(@reference)`,
+	service: inventory.Name, doing: "date an earlier import", sql: `
+		SELECT EXISTS (SELECT FROM rondo_migrations AS first, rondo_migrations AS later
+				WHERE first.name LIKE '%001_stock%' AND later.name LIKE '%002_locations%' AND first.applied_at < later.applied_at)
+			AND EXISTS (SELECT FROM stock_movements
+				WHERE reference = @reference AND at < coalesce((SELECT min(at) FROM location_changes), 'infinity'))`,
 }
 
 // CompareWithRelease1 is Compare for entries as release 1 read them, which was without their locations. It returns

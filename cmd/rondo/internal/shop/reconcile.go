@@ -3,6 +3,7 @@ package shop
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -13,9 +14,9 @@ import (
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/inbox"
-	"github.com/rondo/rondo/internal/store/outbox"
+	"github.com/rondo/rondo/outbox"
 )
 
 // Reconciler compares the services' tables with each other, and each service's counters with its records.
@@ -57,6 +58,9 @@ func (r Reconciler) Check(ctx context.Context, what Reconciliation, found func(F
 	sight, err := fullSight(ctx, r.tools)
 	if err != nil || !sight[order.Name] {
 		return compared, cmp.Or(err, ErrAbsent)
+	}
+	if err := r.tools.RequireWhole(ctx, slices.Sorted(maps.Keys(sight))...); err != nil {
+		return compared, fmt.Errorf("nothing was compared: %w", err)
 	}
 	if err := r.checkCases(ctx, sight, what.Order, found); err != nil {
 		return compared, err

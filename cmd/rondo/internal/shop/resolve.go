@@ -11,8 +11,8 @@ import (
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/store/calls"
-	"github.com/rondo/rondo/internal/store/letters"
 )
 
 // Resolver ends, by a person's decision, a compensation or a refund that can never run.
@@ -103,7 +103,7 @@ func (r Resolver) resolveCompensation(
 	if err := r.note(ctx, t.id, "the "+Compensation(step), resolve.Resolution); err != nil {
 		return step, err
 	}
-	var superseded []letters.Pick
+	var superseded []deadletter.Pick
 	for _, letter := range t.trail.Of(participant).Letters {
 		if letter.Type == t.awaited.Type || letter.Topic == calls.Topic {
 			superseded = append(superseded, letter.Pick())
@@ -187,10 +187,10 @@ func (r Resolver) resolveReturn(ctx context.Context, f *facts, d Decision, by ev
 }
 
 // deadRefunds picks payment's letters for a return, apart from those that are resolved or being redriven.
-func (r Resolver) deadRefunds(ctx context.Context, f *facts, reference events.Reference) ([]letters.Pick, error) {
-	var dead []letters.Pick
+func (r Resolver) deadRefunds(ctx context.Context, f *facts, reference events.Reference) ([]deadletter.Pick, error) {
+	var dead []deadletter.Pick
 	for _, letter := range f.trail.Of(payment.Name).Letters {
-		if letter.Status == letters.Resolved || letter.RedriveAt != nil {
+		if letter.Status == deadletter.Resolved || letter.RedriveAt != nil {
 			continue
 		}
 		detail, err := r.tools.Letters.Detail(ctx, letter)

@@ -27,9 +27,6 @@ func (rs Returns) Send(ctx context.Context, r events.Return) (fresh bool, _ erro
 	if err := (Locations{tools: rs.tools}).Check(ctx, r.Location); err != nil {
 		return false, err
 	}
-	if err := rs.requireFinishedUpgrade(ctx, r.NewFeature()); err != nil {
-		return false, err
-	}
 	f := rs.stories.gather(ctx, rs.tools.Describe(ctx, order.Name), r.OrderID)
 	if err := f.trail.Of(order.Name).Err; err != nil {
 		return false, err
@@ -43,22 +40,6 @@ func (rs Returns) Send(ctx context.Context, r events.Return) (fresh bool, _ erro
 		return false, err
 	}
 	return true, rs.tools.Sender.Send(ctx, order.Name, command)
-}
-
-// requireFinishedUpgrade skips a participant that cannot be read: the order worker has the last word.
-func (rs Returns) requireFinishedUpgrade(ctx context.Context, feature string) error {
-	if feature == "" {
-		return nil
-	}
-	for _, c := range rs.tools.Describe(ctx, Participants()...) {
-		if c.OldCopies == "" {
-			continue
-		}
-		if err := c.RequireFinishedUpgrade(feature); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Including returns a clause that names the tax and shipping in a refund. It is empty if there are none.

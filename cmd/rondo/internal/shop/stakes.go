@@ -10,8 +10,8 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/letters"
 )
 
 // Stakes shows dead letters with the money and stock that they hold up now. A letter stores only what its message
@@ -20,21 +20,21 @@ type Stakes struct{ tools *admin.Tools }
 
 // stake is what one letter holds up.
 type stake struct {
-	letters.Stake
+	deadletter.Held
 	consumer string
 }
 
 // List is admin.Letters.List with present stakes, by which it also sorts.
-func (s Stakes) List(ctx context.Context, f letters.Filter, by letters.Sort, limit int) ([]letters.Summary, error) {
-	if by != letters.ByMoney && by != letters.ByStock {
+func (s Stakes) List(ctx context.Context, f deadletter.Filter, by deadletter.Sort, limit int) ([]deadletter.Summary, error) {
+	if by != deadletter.ByMoney && by != deadletter.ByStock {
 		found, err := s.tools.Letters.List(ctx, f, by, limit)
 		s.Update(ctx, found)
 		return found, err
 	}
-	all, err := s.tools.Letters.List(ctx, f, letters.ByAge, 0)
+	all, err := s.tools.Letters.List(ctx, f, deadletter.ByAge, 0)
 	s.Update(ctx, all)
-	slices.SortStableFunc(all, func(a, b letters.Summary) int {
-		if by == letters.ByMoney {
+	slices.SortStableFunc(all, func(a, b deadletter.Summary) int {
+		if by == deadletter.ByMoney {
 			return cmp.Compare(b.HeldMinor, a.HeldMinor)
 		}
 		return cmp.Compare(b.HeldUnits, a.HeldUnits)
@@ -46,9 +46,9 @@ func (s Stakes) List(ctx context.Context, f letters.Filter, by letters.Sort, lim
 }
 
 // Update puts their present stakes into some letters.
-func (s Stakes) Update(ctx context.Context, all []letters.Summary) {
-	stakes := pg.Column(all, func(l letters.Summary) stake {
-		return stake{consumer: l.Consumer, Stake: letters.Stake{
+func (s Stakes) Update(ctx context.Context, all []deadletter.Summary) {
+	stakes := pg.Column(all, func(l deadletter.Summary) stake {
+		return stake{consumer: l.Consumer, Held: deadletter.Held{
 			Key: l.Key, Type: l.Type, Status: l.Status, Minor: l.HeldMinor, Currency: l.HeldCurrency, Units: l.HeldUnits,
 		}}
 	})
@@ -61,21 +61,21 @@ func (s Stakes) Update(ctx context.Context, all []letters.Summary) {
 }
 
 // Causes is admin.Letters.Causes with present stakes, by which it also sorts.
-func (s Stakes) Causes(ctx context.Context, f letters.Filter, by letters.Sort) ([]admin.Cause, error) {
+func (s Stakes) Causes(ctx context.Context, f deadletter.Filter, by deadletter.Sort) ([]admin.Cause, error) {
 	causes, incomplete := s.tools.Letters.Causes(ctx, f, by)
-	err := s.updateCauses(ctx, causes, func(ctx context.Context, tx pgx.Tx) ([]letters.Stake, error) {
-		return letters.Stakes(ctx, tx, f)
+	err := s.updateCauses(ctx, causes, func(ctx context.Context, tx pgx.Tx) ([]deadletter.Held, error) {
+		return deadletter.HeldBy(ctx, tx, f)
 	})
 	slices.SortStableFunc(causes, func(a, b admin.Cause) int { return cmp.Compare(weight(b, by), weight(a, by)) })
 	return causes, cmp.Or(incomplete, err)
 }
 
 // weight is zero for a sort that does not go by stakes.
-func weight(c admin.Cause, by letters.Sort) (most int64) {
+func weight(c admin.Cause, by deadletter.Sort) (most int64) {
 	switch by {
-	case letters.ByStock:
+	case deadletter.ByStock:
 		return c.HeldUnits
-	case letters.ByMoney:
+	case deadletter.ByMoney:
 		for _, held := range c.Held {
 			most = max(most, held.Minor)
 		}
@@ -87,14 +87,14 @@ func weight(c admin.Cause, by letters.Sort) (most int64) {
 // Selection is admin.Selections.Progress with present stakes.
 func (s Stakes) Selection(ctx context.Context, id string) (admin.Selection, error) {
 	selection, incomplete := s.tools.Selections.Progress(ctx, id)
-	err := s.updateCauses(ctx, selection.Causes, func(ctx context.Context, tx pgx.Tx) ([]letters.Stake, error) {
-		return letters.SelectionStakes(ctx, tx, id)
+	err := s.updateCauses(ctx, selection.Causes, func(ctx context.Context, tx pgx.Tx) ([]deadletter.Held, error) {
+		return deadletter.HeldBySelection(ctx, tx, id)
 	})
 	return selection, cmp.Or(incomplete, err)
 }
 
 func (s Stakes) updateCauses(
-	ctx context.Context, causes []admin.Cause, read func(context.Context, pgx.Tx) ([]letters.Stake, error),
+	ctx context.Context, causes []admin.Cause, read func(context.Context, pgx.Tx) ([]deadletter.Held, error),
 ) error {
 	var stakes []stake
 	for consumer := range pg.Group(causes, func(c admin.Cause) string { return c.Consumer }) {
@@ -103,7 +103,7 @@ func (s Stakes) updateCauses(
 			return err
 		}
 		for _, stored := range found {
-			stakes = append(stakes, stake{Stake: stored, consumer: consumer})
+			stakes = append(stakes, stake{Held: stored, consumer: consumer})
 		}
 	}
 	s.update(ctx, stakes)
@@ -123,9 +123,9 @@ func sum(stakes []stake) (money []events.Money, units int64) {
 			continue
 		}
 		counted[one.Key] = SubjectOf(one.Type) == AboutOrder
-		units += min(one.Units, letters.MaxSum-units)
+		units += min(one.Units, deadletter.MaxSum-units)
 		if one.Minor > 0 {
-			byCurrency[one.Currency] += min(one.Minor, letters.MaxSum-byCurrency[one.Currency])
+			byCurrency[one.Currency] += min(one.Minor, deadletter.MaxSum-byCurrency[one.Currency])
 		}
 	}
 	money = []events.Money{} // which JSON writes as a list
@@ -145,7 +145,7 @@ func (s Stakes) update(ctx context.Context, stakes []stake) {
 			inSaga[one.consumer] = s.isInSaga(ctx, one.consumer)
 		}
 		switch {
-		case one.Status == letters.Resolved, one.Type == events.PlaceOrder{}.Kind().Type:
+		case one.Status == deadletter.Resolved, one.Type == events.PlaceOrder{}.Kind().Type:
 			one.Minor, one.Units = 0, 0
 		case subject != AboutOrder: // only its message can tell
 		case inSaga[one.consumer]:
@@ -164,7 +164,7 @@ func (s Stakes) update(ctx context.Context, stakes []stake) {
 			return
 		}
 		for _, one := range chunk {
-			held[events.OrderID(one.Key)].putInto(&one.Stake)
+			held[events.OrderID(one.Key)].putInto(&one.Held)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/store/letters"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -110,7 +110,7 @@ func (f *facts) hasTraces() bool {
 		return true
 	}
 	for _, h := range f.trail.Consumers {
-		aboutOrder := func(l letters.Summary) bool { return h.Name == order.Name || SubjectOf(l.Type) == AboutOrder }
+		aboutOrder := func(l deadletter.Summary) bool { return h.Name == order.Name || SubjectOf(l.Type) == AboutOrder }
 		if slices.ContainsFunc(h.Letters, aboutOrder) {
 			return true
 		}
@@ -166,7 +166,7 @@ func (t trace) unlessHopeless(w admin.Wait) admin.Wait {
 		return w
 	}
 	for _, letter := range t.trail.Of(w.Consumer).Letters {
-		if letter.ID.String() == w.Letter && letter.Class == letters.Contradiction {
+		if letter.ID.String() == w.Letter && letter.Class == deadletter.Contradiction {
 			w.Problem.Remedy = admin.Run("rondo dlq abandon " + w.Letter + " --reason contradicts-the-order")
 		}
 	}

@@ -2,10 +2,8 @@ package shop
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -49,49 +47,15 @@ func (f *facts) withoutStripe(at admin.Whereabouts) admin.Whereabouts {
 	return at.Stuck(StripeSettingsWrong, payment.Name, remedy)
 }
 
-// stopCalls withdraws an order's calls to Stripe between two attempts, so that none can move money afterwards.
-// That can take as long as their backoff.
+// stopCalls gives up an order's calls to Stripe, and waits until they are dead letters, so that none can move money afterwards.
 func (r Resolver) stopCalls(ctx context.Context, id events.OrderID) error {
-	stop := callStop{key: string(id)}
-	for !stop.done {
-		r.tools.Waiter.Progress("Waiting until no call can be in progress", 0, 1)
-		err := r.tools.Schema(payment.Name).Write(ctx, "stop its calls", func(tx pgx.Tx) error {
-			return stop.advance(ctx, tx)
+	if _, err := r.tools.Switches.GiveUp(ctx, admin.GiveUp{Consumer: payment.Name, Key: string(id), Reason: "settled at Stripe"}); err != nil {
+		return err
+	}
+	return r.tools.Waiter.Await(ctx, "Waiting until no call can be in progress", 1, func(bool) (admin.Remaining, error) {
+		open, err := admin.Fetch(ctx, r.tools.Schema(payment.Name), "list its calls", func(ctx context.Context, tx pgx.Tx) ([]calls.Summary, error) {
+			return calls.OfKey(ctx, tx, string(id))
 		})
-		if err != nil {
-			return err
-		}
-		time.Sleep(100 * time.Millisecond)
-	}
-	return nil
-}
-
-// callStop is the withdrawal of one order's calls.
-type callStop struct {
-	key  string
-	held []calls.Held
-	done bool
-}
-
-var errCallsChanged = errors.New("they no longer fail for the Stripe settings, so nothing was changed")
-
-func (s *callStop) advance(ctx context.Context, tx pgx.Tx) error {
-	const margin = 10 * time.Second
-	progress, err := calls.LockHeld(ctx, tx, s.key, s.held)
-	if err != nil {
-		return err
-	}
-	open, err := calls.OfKey(ctx, tx, s.key)
-	switch {
-	case err != nil:
-		return err
-	case !blameSettings(open):
-		return errCallsChanged
-	case progress == calls.Moved:
-		s.held, err = calls.Hold(ctx, tx, s.key, margin)
-	case progress == calls.AtRest:
-		s.done = true
-		err = calls.Withdraw(ctx, tx, s.key)
-	}
-	return err
+		return admin.Remaining{Count: int64(len(open)), What: "the payment worker to give up its calls"}, err
+	})
 }

@@ -1,0 +1,1 @@
+DROP FUNCTION predates_locations;

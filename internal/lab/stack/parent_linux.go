@@ -1,8 +1,0 @@
-package stack
-
-import "syscall"
-
-// DieWithParent has a child signalled even if this process is killed outright.
-func DieWithParent(attributes *syscall.SysProcAttr, signal syscall.Signal) {
-	attributes.Pdeathsig = signal
-}

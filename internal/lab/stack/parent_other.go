@@ -1,8 +1,0 @@
-//go:build !linux
-
-package stack
-
-import "syscall"
-
-// DieWithParent does nothing: only Linux can signal a child when its parent is killed.
-func DieWithParent(*syscall.SysProcAttr, syscall.Signal) {}
