@@ -58,7 +58,7 @@ func TestOnlyNewIDsPassTheInbox(t *testing.T) {
 	for _, diff := range []string{
 		cmp.Diff([]count{{"a", 2}, {"flaky", 1}}, consumertest.Query[count](w, `SELECT ROW(name, count(*)) FROM pings GROUP BY name ORDER BY name`)),
 		cmp.Diff([]int{3, 3, 3}, consumertest.Query[int](w, `SELECT copies FROM rondo_inbox`)),
-		cmp.Diff([]pong{{"a"}, {"flaky"}}, consumertest.Emitted[pong](w)),
+		cmp.Diff([]pong{{"a"}, {"flaky"}, {"a"}}, consumertest.Emitted[pong](w)),
 	} {
 		if diff != "" {
 			t.Error(diff)
@@ -155,26 +155,18 @@ func labeller(send func(*consumers.Tx, *events.Message, label)) consumers.Consum
 	}
 }
 
-func TestDifferentMessagesWithOneIDFailTheTest(t *testing.T) {
+func TestDifferentCallsWithOneIDFailTheTest(t *testing.T) {
 	t.Parallel()
-	for name, send := range map[string]func(*consumers.Tx, *events.Message, label){
-		"emitted": func(tx *consumers.Tx, m *events.Message, l label) { tx.Emit(m, l) },
-		"called":  func(tx *consumers.Tx, m *events.Message, l label) { tx.Call(m, l) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			d := doomed{t, make(chan string, 1)}
-			w := consumertest.Start(d, labeller(send))
-			sameTwice := d.verdict(func() {
-				w.Deliver(parcel{"a", "books"})
-				w.DeliverUnderNewIDs(parcel{"a", "books"})
-			})
-			if sameTwice != "nothing" {
-				t.Fatalf("the same content twice failed the test: %s", sameTwice)
-			}
-			if said := d.verdict(func() { w.Deliver(parcel{"a", "shoes"}) }); !strings.Contains(said, "Identity") {
-				t.Errorf("said %q, want a word about Identity", said)
-			}
-		})
+	d := doomed{t, make(chan string, 1)}
+	w := consumertest.Start(d, labeller(func(tx *consumers.Tx, m *events.Message, l label) { tx.Call(m, l) }))
+	sameTwice := d.verdict(func() {
+		w.Deliver(parcel{"a", "books"})
+		w.DeliverUnderNewIDs(parcel{"a", "books"})
+	})
+	if sameTwice != "nothing" {
+		t.Fatalf("the same content twice failed the test: %s", sameTwice)
+	}
+	if said := d.verdict(func() { w.Deliver(parcel{"a", "shoes"}) }); !strings.Contains(said, "Identity") {
+		t.Errorf("said %q, want a word about Identity", said)
 	}
 }

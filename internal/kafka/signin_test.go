@@ -301,8 +301,7 @@ func TestCreateTopicsUnderAPolicy(t *testing.T) {
 	made := must(c.client.CreateTopics(c.ctx, []events.Topic{"shop.dead-letters"}, 2, 0))
 	equal(t, "created", fmt.Sprint(made.Topics), "[shop.dead-letters]")
 	equal(t, "warnings", strings.Join(made.Warnings, "\n"),
-		"shop.dead-letters: could not set unclean.leader.election.enable=false, so it has the cluster's default (Policy Violation: not here)\n"+
-			"shop.dead-letters: could not set retention.ms=-1, so it has the cluster's default (Policy Violation: not here)")
+		"shop.dead-letters: could not set unclean.leader.election.enable=false, so it has the cluster's default (Policy Violation: not here)")
 
 	_, err := c.client.CreateTopics(c.ctx, []events.Topic{"wide"}, 10, 0)
 	failsWith(t, err, "not here. Leaving out its settings does not help")

@@ -56,10 +56,11 @@ func TestNextRound(t *testing.T) {
 		now:    []int64{1},
 		behind: []int64{2},
 	}, {
-		name:   "a long key is known by as much of it as a head has",
+		name:   "long keys that begin alike are different keys",
 		failed: []outbox.Head{row(events.DeadLetters, longKey)},
-		rows:   []outbox.Head{row(events.DeadLetters, longKey+" and more")},
-		behind: []int64{1},
+		rows:   []outbox.Head{row(events.DeadLetters, longKey+" and more"), row(events.DeadLetters, longKey)},
+		now:    []int64{1},
+		behind: []int64{2},
 	}} {
 		t.Run(story.name, func(t *testing.T) {
 			var rows []outbox.Row

@@ -1,7 +1,6 @@
 package migrate
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/rondo/rondo/internal/testkit"
@@ -16,11 +15,6 @@ func TestFirstReleasesStockIsAtTheDefaultLocation(t *testing.T) {
 	v := s.version(today())
 	v.rondo("migrate")
 	s.await(counters+`stock_by_location('', 'default', 0)`, stored)
-	if _, err := v.Rondo(t.Context(), "location", "add", "leeds"); err == nil || !strings.Contains(err.Error(), "upgrade finish") {
-		t.Fatalf("want a second location refused until the upgrade is finished, got %v", err)
-	}
-
-	v.rondo("upgrade finish --execute")
 	v.start("inventory")
 	v.rondo("location add leeds")
 	v.rondo("stock transfer --sku mug --quantity 100 --from default --to leeds --ref van")

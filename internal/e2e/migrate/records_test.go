@@ -6,6 +6,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,11 +76,25 @@ func lines(text string) []string { return strings.Split(strings.TrimSpace(text),
 // stillThere fails the test for each recorded line that is not among those of today.
 func stillThere(t *testing.T, released, present []string) {
 	t.Helper()
+	removed := removedNames()
 	for _, line := range released {
-		if !slices.Contains(present, line) {
+		excused := slices.ContainsFunc(removed, func(name string) bool { return strings.Contains(line+" ", name+" ") })
+		if !slices.Contains(present, line) && !excused {
 			t.Errorf("released, and now gone or changed: %s", line)
 		}
 	}
+}
+
+var removedName = regexp.MustCompile("(?m)^- `([^`]+)`")
+
+// removedNames are those that begin an item under "Removed" in the changelog.
+func removedNames() (names []string) {
+	_, section, _ := strings.Cut(string(must(os.ReadFile(filepath.Join(testkit.Root(), "CHANGELOG.md")))), "# Removed\n")
+	section, _, _ = strings.Cut(section, "\n#")
+	for _, found := range removedName.FindAllStringSubmatch(section, -1) {
+		names = append(names, found[1])
+	}
+	return names
 }
 
 func check(t *testing.T, err error) {

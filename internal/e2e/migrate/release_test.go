@@ -24,7 +24,7 @@ func TestRelease(t *testing.T) {
 				test(t)
 			})
 		}
-		run("its workers run beside today's", func(t *testing.T) { upgradeUnderLoad(newShop(t), released) })
+		run("its workers stop at the fence, and nothing is lost", func(t *testing.T) { upgradeUnderLoad(newShop(t), released) })
 		run("today's rondo operates a program built on it", func(t *testing.T) { operateTill(newShop(t), released) })
 		run("importing its files again changes nothing", func(t *testing.T) { importAgain(newShop(t), released) })
 		run("its migrations are unchanged", func(t *testing.T) {

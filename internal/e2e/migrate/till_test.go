@@ -10,8 +10,7 @@ import (
 	"github.com/rondo/rondo/internal/testkit"
 )
 
-// operateTill runs a consumer that was built on a release beside today's workers: first with only the released
-// migrations in its schema, and then after a newer build of it has migrated that schema.
+// operateTill runs a consumer that was built on a release beside today's workers, until a newer build of it migrates its schema.
 func operateTill(s *shop, released string) {
 	then, now := s.version(released), s.version(today())
 	now.rondo("migrate")
@@ -20,20 +19,20 @@ func operateTill(s *shop, released string) {
 
 	then.till("migrate")
 	worker := then.start("till")
-	operate(then, now, "A")
-	worker.End(syscall.SIGTERM)
+	then.till("checkout", "A")
+	s.await(`SELECT order_id FROM rondo_till.receipts`, "A")
+	s.contains(now.report("status"), "till", "migrate")
 
 	rebuilt := s.version(s.TempDir())
 	buildTill(s.T, testkit.Root(), rebuilt.Bin)
 	rebuilt.till("migrate")
-	worker = then.start("till")
-	operate(then, now, "B")
+	s.awaitFence(worker)
 	worker.End(syscall.SIGTERM)
 
-	// What a released outbox.Write stores is sent by today's worker too.
-	then.till("checkout", "C")
+	// What a released outbox.Write stores is sent by today's worker.
 	rebuilt.start("till")
-	s.await(`SELECT order_id FROM rondo_till.receipts ORDER BY 1`, "A1, A2, A3, B1, B2, B3, C")
+	operate(then, now, "B")
+	s.await(`SELECT order_id FROM rondo_till.receipts ORDER BY 1`, "A, B1, B2, B3")
 }
 
 func (v version) till(args ...string) {

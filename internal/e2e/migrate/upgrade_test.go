@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -32,34 +33,36 @@ func upgradeUnderLoad(s *shop, released string) {
 	c := startCustomers(s, old[0])
 	c.awaitMore(50)
 	now.rondo("migrate")
-	c.awaitMore(50)
-
-	fresh := now.startAll()
-	c.use(old[0], fresh[0])
-	for _, w := range fresh {
-		s.awaitWork(w)
+	for _, w := range old {
+		s.awaitFence(w)
 	}
-	for _, w := range old { // by now they share the partitions
+	fresh := now.startAll()
+	c.use(fresh[0])
+	for _, w := range old { // while they are in their groups, they may hold partitions
+		w.End(syscall.SIGTERM)
+	}
+	for _, w := range fresh {
 		s.awaitWork(w)
 	}
 	c.awaitMore(300)
 
-	// A released worker can also start on the new schema.
-	old[2].End(syscall.SIGTERM)
-	old[2] = then.start("payment")
-	s.awaitWork(old[2])
-	c.use(fresh[0])
-	for _, w := range old {
-		w.End(syscall.SIGTERM)
-	}
-	c.awaitMore(50)
-
+	s.awaitFence(then.start("payment")) // as after a rollback
 	purchases := c.stop()
 	now.drain()
 	s.checkBooks(purchases)
 	now.rondo("status")
 	now.rondo("reconcile")
-	then.rondo("reconcile")
+}
+
+// awaitFence waits until a released worker says that it cannot run on the migrated schema.
+func (s *shop) awaitFence(worker *testkit.Process) {
+	s.Helper()
+	s.until(worker.Path+" to stop at the fence", func() error {
+		if answer, _ := send(s.Context(), worker, "GET /readyz", ""); !strings.Contains(answer.body, "too old") {
+			return fmt.Errorf("it says %q", answer.body)
+		}
+		return nil
+	})
 }
 
 var appliedCounter = regexp.MustCompile(`(?m)^rondo_messages_total\{.*outcome="applied".*$`)
@@ -178,7 +181,7 @@ func (c *customers) insist(ctx context.Context, route, body string, expected ...
 	var answer response
 	err = testkit.Until(ctx, time.Minute, route, func() (bool, error) {
 		answer, err = send(ctx, c.nextAPI(), route, body)
-		return answer.status != http.StatusServiceUnavailable, err
+		return err == nil && answer.status != http.StatusServiceUnavailable, nil
 	})
 	if err != nil {
 		return "", err

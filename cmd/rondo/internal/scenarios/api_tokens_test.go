@@ -19,7 +19,7 @@ type operation struct{ method, path, scope string }
 
 func documentedOperations() (all []operation) {
 	wildcard := regexp.MustCompile(`\{\w+\}`)
-	document := must(openapi3.NewLoader().LoadFromData([]byte(projectFile("consumers/httpapi/openapi.yaml"))))
+	document := must(openapi3.NewLoader().LoadFromData([]byte(projectFile("internal/httpapi/openapi.yaml"))))
 	for path, item := range document.Paths.Map() {
 		for method, op := range item.Operations() {
 			all = append(all, operation{method, wildcard.ReplaceAllString(path, "x"), op.Extensions["x-scope"].(string)})

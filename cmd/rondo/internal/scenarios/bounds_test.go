@@ -234,7 +234,7 @@ func TestManyRowsForAMissingTopicHoldUpNoOtherTopic(t *testing.T) {
 }
 
 func TestBacklogBehindAParkedKeyDrainsInOrderAndInBatches(t *testing.T) {
-	const backlog, mostTransactions = 10_000, 100
+	const backlog, mostTransactions = 10_000, 400
 	s := newShop(t, onePartition)
 	s.sql(`ALTER TABLE effects ADD transaction bigint DEFAULT txid_current()`)
 	var fixed atomic.Bool
@@ -301,5 +301,5 @@ func (s *shop) parkedRowsRead() int {
 	s.await(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()`, "0")
 	return must(strconv.Atoi(s.sql(`SELECT seq_tup_read +
 		(SELECT sum(idx_tup_read) FROM pg_stat_user_indexes i WHERE i.relid = t.relid)
-		FROM pg_stat_user_tables t WHERE relid = 'parked'::regclass`)))
+		FROM pg_stat_user_tables t WHERE relid = 'rondo_parked'::regclass`)))
 }

@@ -200,7 +200,7 @@ func TestDoctorNamesMistakesInTheDatabase(t *testing.T) {
 		check doctor.Check
 		words string
 	}{
-		{`REVOKE UPDATE ON rondo_payment.rondo_outbox FROM shop`, doctor.Rights, "payment: the role shop may not write outbox"},
+		{`REVOKE UPDATE ON rondo_payment.rondo_outbox FROM shop`, doctor.Rights, "payment: the role shop may not write rondo_outbox"},
 		{`REVOKE USAGE ON SCHEMA rondo_order FROM shop`, doctor.Rights, "order: the role shop may not use its schema"},
 		{`ALTER ROLE shop SET synchronous_commit = off`, doctor.Durability, "synchronous_commit=off"},
 	} {

@@ -84,7 +84,7 @@ func TestErasedCustomerComesBackAsANewOne(t *testing.T) {
 	s.wantNoTraceOfAda("after the second erasure")
 }
 
-func TestErasureWaitsForOpenOrdersAndTheUpgradeAndGoesOnWhenInterrupted(t *testing.T) {
+func TestErasureWaitsForOpenOrdersAndGoesOnWhenInterrupted(t *testing.T) {
 	s := newTill(t, withWebhooks)
 	payment := s.open()
 	contains(t, s.rondoFails(1, "customer erase "+ada), "nothing is known")
@@ -99,10 +99,6 @@ func TestErasureWaitsForOpenOrdersAndTheUpgradeAndGoesOnWhenInterrupted(t *testi
 	payment.webhook(s.stripe.Dispute("pi_held", "warning_needs_response"), "taken")
 	contains(t, s.rondoFails(1, eraseAda), "1 open order")
 	payment.webhook(s.stripe.Dispute("pi_held", "warning_closed"), "taken")
-
-	s.sql(`UPDATE rondo_payment.rondo_consumer SET old_copies = 'possible'`)
-	contains(t, s.rondoFails(1, eraseAda), "older payment workers", "rondo upgrade finish")
-	s.rondo("upgrade finish --execute")
 
 	s.rondo("pause inventory")
 	contains(t, s.rondoFails(1, eraseAda+" --timeout 2s"), "not finished")

@@ -9,7 +9,7 @@ import (
 	"github.com/rondo/rondo/events"
 )
 
-// parcelLabel has no Identity, so all of one key share an id.
+// parcelLabel has no Identity.
 type parcelLabel note
 
 func (parcelLabel) Kind() events.Kind {
@@ -35,33 +35,27 @@ func labellingTally(send labelSender, calls *atomic.Int64) consumers.Consumer {
 	return c
 }
 
-func TestDifferentMessagesWithOneIDMakeADeadLetter(t *testing.T) {
-	t.Parallel()
-	for name, send := range labelSenders {
-		t.Run(name, func(t *testing.T) {
-			s := newShop(t, onePartition)
-			var calls atomic.Int64
-			s.send(note{"differs", "another parcel"}, note{"repeats", "parcel"})
-			s.run(labellingTally(send, &calls))
-			s.drain("tally")
-			s.await(`SELECT count(*) FROM rondo_calls`, "0")
+// A call's id is another system's idempotency key, so it is never numbered.
+func TestDifferentCallsWithOneIDMakeADeadLetter(t *testing.T) {
+	s := newShop(t, onePartition)
+	var calls atomic.Int64
+	s.send(note{"differs", "another parcel"}, note{"repeats", "parcel"})
+	s.run(labellingTally(labelSenders["called"], &calls))
+	s.drain("tally")
+	s.await(`SELECT count(*) FROM rondo_calls`, "0")
 
-			s.want(`SELECT key FROM rondo_dead_letters`, "differs")
-			contains(t, s.sql(`SELECT last_error FROM rondo_dead_letters`), "Identity")
-			s.want(`SELECT about FROM effects`, "repeats")
-			announced := s.firstCopiesByKey("tally.events")
-			equal(t, "labels announced for the dead letter", len(announced["differs"]), 0)
-			equal(t, "labels announced or called for", len(announced["repeats"])+int(calls.Load()), 1)
-		})
-	}
+	s.want(`SELECT key FROM rondo_dead_letters`, "differs")
+	contains(t, s.sql(`SELECT last_error FROM rondo_dead_letters`), "Identity")
+	s.want(`SELECT about FROM effects`, "repeats")
+	equal(t, "calls", calls.Load(), 1)
 }
 
-func TestSameContentFromTwoCausesInOneBatchIsOneMessage(t *testing.T) {
+func TestEveryEmittedMessageOfAKeyAndTypeHasAnIDOfItsOwn(t *testing.T) {
 	s := newShop(t, onePartition)
 	s.write(underNewID(note{"a", "parcel"}), underNewID(note{"a", "parcel"}))
 	s.run(labellingTally(labelSenders["emitted"], new(atomic.Int64)))
 	s.await(effectCount, "2")
 	s.drain("tally")
 	s.want(letterCount, "0")
-	equal(t, "labels", len(s.firstCopiesByKey("tally.events")["a"]), 1)
+	equal(t, "labels with different ids", len(s.firstCopiesByKey("tally.events")["a"]), 4)
 }

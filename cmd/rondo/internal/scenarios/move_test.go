@@ -54,6 +54,7 @@ func TestShopMovesToANewClusterOnlyOnPurpose(t *testing.T) {
 	oldCluster, name := s.sql(`SELECT cluster FROM rondo_order.rondo_consumer`), s.sql(deploymentNames)
 	lingering := s.run(tally(nil))
 	s.await(`SELECT count(*) FROM rondo_tally.rondo_workers`, "1")
+	oldBrokers := strings.Join(s.settings.Brokers, ",")
 	newCluster := kfake.MustCluster(kfake.ClusterID("the-new-one"))
 	t.Cleanup(newCluster.Close)
 	s.settings.Brokers = newCluster.ListenAddrs()
@@ -65,7 +66,9 @@ func TestShopMovesToANewClusterOnlyOnPurpose(t *testing.T) {
 
 	lingering.stop()
 	s.sql(`UPDATE rondo_tally.rondo_workers SET seen_at = seen_at - interval '1 minute'`)
-	contains(t, s.rondo("deployment move --execute"), "Moved order", "Moved tally")
+	contains(t, s.rondoFails(1, "deployment move --execute"), "--from-brokers")
+	s.want(`SELECT cluster FROM rondo_order.rondo_consumer`, oldCluster)
+	contains(t, s.rondo("deployment move --execute --from-brokers "+oldBrokers), "Moved order", "Moved tally")
 	contains(t, s.rondo("deployment move --execute"), "already there")
 	s.rondo("migrate")
 	s.start()

@@ -180,7 +180,7 @@ func TestMigrateAndRecoverKeepTheRouteThatTheShellLacks(t *testing.T) {
 
 // dyingOf has a consumer dead-letter the messages that broken names, as in "order payment.captured".
 func dyingOf(broken *atomic.Value, c consumers.Consumer) consumers.Consumer {
-	handle := c.Handlers[0].Handle
+	handle := takeHandle(&c.Handlers[0])
 	c.Handlers[0].Handle = func(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
 		for _, m := range messages {
 			if c.Name+" "+admin.ShortType(m.Type) == broken.Load() {

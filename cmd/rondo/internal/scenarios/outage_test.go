@@ -105,7 +105,7 @@ func TestWorkerWaitsForWhatIsMissing(t *testing.T) {
 	}
 	w.awaitReadiness("consumer: kafka: dial tcp " + s.settings.Brokers[0])
 	broker.start()
-	w.awaitReadiness("topic " + s.topic(noteTopic) + " does not exist")
+	w.awaitReadiness("topic " + s.topic("tally.commit-markers") + " does not exist")
 	must(consumers.Migrate(t.Context(), s.settings, io.Discard, tally(nil)))
 	s.send(note{"a", "at last"})
 	s.await(effects, "at last")

@@ -80,7 +80,7 @@ func TestDatabaseThatGoesBackHaltsEveryCopy(t *testing.T) {
 	for _, w := range copies {
 		w.awaitReadiness("ok")
 	}
-	s.sql(`TRUNCATE effects, inbox; UPDATE rondo_checkpoints SET next = 0`)
+	s.sql(`TRUNCATE effects, rondo_inbox; UPDATE rondo_checkpoints SET next = 0`)
 	s.send(notes(10, "new")...)
 	for _, w := range copies {
 		w.awaitReadiness("rondo recover --consumer tally")
@@ -222,7 +222,7 @@ func TestOffsetsResetFollowsKafkasTool(t *testing.T) {
 
 	w := s.run(tally(nil))
 	w.awaitReadiness("ok")
-	s.await(`SELECT count(*) FROM rondo_workers`, "1")
+	s.await(`SELECT count(*) FROM rondo_workers WHERE NOT stopped`, "1")
 	contains(t, s.rondoFails(1, "offsets reset --consumer tally --to-offset 2 --execute"), "has members")
 	s.rondo("pause tally")
 	s.rondo("offsets reset --consumer tally --to-offset 2 --execute")

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"uuid"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
@@ -118,7 +119,8 @@ func TestRawRecordsAreHandledOnceAndEchoedAsTheyAre(t *testing.T) {
 	echoes := c.read(events.Topic("/" + c.echoes))
 	equal(t, "echoes", len(echoes), 4)
 	equal(t, "the first echo", string(echoes[0].Key)+" "+string(echoes[0].Value)+" "+echoes[0].Headers.Get("unit"), "m1 7 kWh")
-	equal(t, "its headers", len(echoes[0].Headers), 1)
+	equal(t, "its headers, with the id by which a reader drops a second copy", len(echoes[0].Headers), 2)
+	must(uuid.Parse(echoes[0].Headers.Get("rondo_id")))
 	equal(t, "the last is a tombstone", echoes[3].Value == nil, true)
 }
 

@@ -91,14 +91,15 @@ func (s *stranding) launch(name string) {
 		c.Configure(&c)
 		c.Configure = nil
 	}
-	for i, handler := range c.Handlers {
+	for i := range c.Handlers {
+		handle := takeHandle(&c.Handlers[i])
 		c.Handlers[i].Handle = func(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
 			for _, m := range messages {
 				if err := s.trouble.Load(); err != nil && name == s.to && m.Type == s.like.Kind().Type {
 					return *err
 				}
 			}
-			return handler.Handle(ctx, tx, messages)
+			return handle(ctx, tx, messages)
 		}
 	}
 	s.workers[name] = s.run(c)

@@ -161,7 +161,7 @@ func (s *shop) placeMany(first, count, declineEvery int) {
 // faulty wraps a participant's handler in a fault.
 func (s *shop) faulty(name string, fault func(context.Context, *consumers.Tx, *events.Message) error) consumers.Consumer {
 	c := s.consumer(name)
-	handle := c.Handlers[0].Handle
+	handle := takeHandle(&c.Handlers[0])
 	c.Handlers[0].Handle = func(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
 		for _, m := range messages {
 			if err := fault(ctx, tx, m); err != nil {
@@ -246,3 +246,12 @@ const (
 	stockLevel  = `SELECT available, reserved, sold FROM stock`
 	orderStates = `SELECT status, reason FROM orders ORDER BY order_id`
 )
+
+// takeHandle returns what a handler does as a function, for the test to wrap and put back.
+func takeHandle(h *consumers.Handler) consumers.HandleFunc {
+	if book := h.Book; book != nil {
+		h.Book = nil
+		return consumers.Staged(book)
+	}
+	return h.Handle
+}

@@ -156,28 +156,6 @@ func TestMistypedLocationIsRefusedAndNotCreated(t *testing.T) {
 	s.await(locatedLevels, "default 3 0 0, leds 7 0 0, leeds 3 0 0")
 }
 
-func TestLocationWaitsForTheUpgradeToBeFinished(t *testing.T) {
-	s := newShop(t)
-	s.start("inventory")
-	s.sql(`UPDATE rondo_inventory.rondo_consumer SET old_copies = 'possible'`)
-	contains(t, s.rondoFails(1, "location add leeds"), "rondo upgrade finish")
-	s.send(events.SetLocation{Reference: "by Kafka", Location: "leeds", Add: true})
-	s.await(`SELECT count(*) FROM rondo_inventory.rondo_dead_letters`, "1")
-	s.want(`SELECT location FROM locations`, "default")
-
-	s.rondo("upgrade finish --consumer inventory --execute")
-	s.rondo("location add leeds")
-	s.want(`SELECT old_copies FROM rondo_order.rondo_consumer`, "stopped")
-}
-
-func TestLocationByKafkaShutsReleasedWorkersOutOfANewSchema(t *testing.T) {
-	s := newShop(t)
-	s.start("inventory")
-	s.send(events.SetLocation{Reference: "by Kafka", Location: "leeds", Add: true})
-	s.await(`SELECT location FROM locations ORDER BY priority`, "default, leeds")
-	s.want(`SELECT old_copies FROM rondo_inventory.rondo_consumer`, "stopped")
-}
-
 func TestDispatchStepLearnsWhatLeavesFromWhere(t *testing.T) {
 	s := newShop(t, onRoute("inventory,payment,dispatch"))
 	s.start()
