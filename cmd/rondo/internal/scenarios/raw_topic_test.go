@@ -7,9 +7,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"uuid"
 
 	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/google/uuid"
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
