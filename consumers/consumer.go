@@ -11,6 +11,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/rondo/rondo/consumers/internal/engine"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
@@ -45,6 +47,8 @@ type Consumer struct {
 	Adopt Handler
 	// Setup, if set, runs before the worker starts, to add routes, loops and metrics.
 	Setup func(*Worker) error
+	// Remember, if set, runs at each migration and each start, to store settings that other instances may lack.
+	Remember func(context.Context, pgx.Tx) error
 	// Settings, if set, points to a struct that Main fills from the environment. Its fields
 	// take the tags envconfig (the variable's full name), default, desc, min and secret.
 	Settings interface{ Validate() error }

@@ -31,11 +31,7 @@ func Main(c Consumer) {
 	case args == "--version":
 		fmt.Println(program, config.Version())
 	case args == "--help" || args == "-h":
-		specs := []config.Spec{&Settings{}}
-		if c.Settings != nil {
-			specs = append(specs, c.Settings)
-		}
-		fmt.Printf(usage, program, c.Name, config.Help(specs...))
+		fmt.Printf(usage, program, c.Name, config.Help(c.specs()...))
 	case !slices.Contains([]string{"", "migrate", "recover", "recover --accept-missing"}, args):
 		fmt.Fprintf(os.Stderr, "%s: unknown arguments %q; see --help\n", program, args)
 		os.Exit(2)
@@ -52,6 +48,13 @@ func Main(c Consumer) {
 	}
 }
 
+func (c Consumer) specs() []config.Spec {
+	if c.Settings == nil {
+		return []config.Spec{&Settings{}}
+	}
+	return []config.Spec{&Settings{}, c.Settings}
+}
+
 // loadSettings also configures the consumer, whose name may come from them.
 func (c *Consumer) loadSettings() (Settings, error) {
 	settings, err := LoadSettings()
@@ -63,7 +66,7 @@ func (c *Consumer) loadSettings() (Settings, error) {
 		*c = c.configured()
 	}
 	_, noDatabase := settings.URLOf(c.Name)
-	return settings, errors.Join(err, settings.RequireBrokers(), noDatabase, badOwn)
+	return settings, errors.Join(config.Misspelt(c.specs()...), err, settings.RequireBrokers(), noDatabase, badOwn)
 }
 
 func (c Consumer) command(settings Settings, args string) error {

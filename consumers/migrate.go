@@ -106,12 +106,15 @@ func expireDeadLetters(ctx context.Context, client *kafka.Client, settings Setti
 	if settings.DeadLetterRetention == 0 {
 		return nil
 	}
-	topic := events.DeadLetters.In(settings.TopicPrefix)
-	changed, err := client.SetRetention(ctx, topic, settings.DeadLetterRetention)
-	if changed {
-		fmt.Fprintf(out, "topics: %s now drops its records after %s\n", topic, settings.DeadLetterRetention)
+	for _, topic := range fullNames([]events.Topic{events.DeadLetters, events.Decisions}, settings.TopicPrefix) {
+		changed, err := client.SetRetention(ctx, topic, settings.DeadLetterRetention)
+		if err != nil {
+			return err
+		} else if changed {
+			fmt.Fprintf(out, "topics: %s now drops its records after %s\n", topic, settings.DeadLetterRetention)
+		}
 	}
-	return err
+	return nil
 }
 
 func createTopics(ctx context.Context, settings Settings, out io.Writer, all []events.Topic) (risks []string, _ error) {

@@ -114,3 +114,9 @@ func (w *Worker) Transact(ctx context.Context, messages []*events.Message, handl
 func (w *Worker) CatchUp(ctx context.Context, topics ...events.Topic) error {
 	return w.positions.CatchUp(ctx, fullNames(topics, w.settings.TopicPrefix))
 }
+
+// Instances counts the consumer's living instances, this one too, for a limit that they share.
+func (w *Worker) Instances(ctx context.Context) (count int, _ error) {
+	err := w.Query(ctx, func(queries *pgx.Batch) { control.QueueInstances(queries, &count) })
+	return max(count, 1), err
+}

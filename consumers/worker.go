@@ -83,7 +83,8 @@ func NewWorker(c Consumer, settings Settings, log *slog.Logger) (*Worker, error)
 	w.metrics.Registerer.MustRegister(runtime.Stalls{
 		Judge: progress.NewJudge(db, client, settings.StallAfter), Kafka: client, Topics: description.Topics(),
 	})
-	w.schema = &runtime.Schema{DB: db, Kafka: client, Description: description, Own: c.Migrations}
+	w.schema = &runtime.Schema{DB: db, Kafka: client, Description: description, Own: c.Migrations, Remember: c.Remember}
+	routes.UpgradedAt = w.schema.UpgradedAt
 	w.guard = marker.NewGuard(db, client, c.Name, settings.TopicPrefix, w.schema.ConfirmCluster)
 	w.positions = &source.Positions{DB: db, Kafka: client, Consumer: c.Name, Group: settings.Group(c.Name), Topics: description.Topics()}
 	w.outbox = relay.New(relay.Config{

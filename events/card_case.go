@@ -38,10 +38,18 @@ type CardCase struct {
 	Cause string `json:"cause,omitempty"`
 	// Unbooked says that the books never had the charge that it is about, so it moves nothing in them.
 	Unbooked bool `json:"unbooked,omitzero"`
+	// Movements counts the times that Stripe has taken or given back a dispute's money. Taken is what those come to.
+	Movements int   `json:"movements,omitzero"`
+	Taken     Money `json:"taken,omitzero"`
 }
 
-// Identity makes each status of a case one message.
-func (c CardCase) Identity() string { return fmt.Sprintf("%s\n%s", c.ID, c.Status) }
+// Identity makes each status of a case, and each movement of its money, one message.
+func (c CardCase) Identity() string {
+	if c.Movements > 0 {
+		return fmt.Sprintf("%s\n%s\n%d", c.ID, c.Status, c.Movements)
+	}
+	return fmt.Sprintf("%s\n%s", c.ID, c.Status)
+}
 
 // Validate requires all but the cause.
 func (c CardCase) Validate() error {
@@ -62,12 +70,16 @@ type CaseEnd struct {
 	ForOrder
 	ID     CaseID     `json:"case_id"`
 	Status CaseStatus `json:"status"`
+	// Movements, if set, is the case's as they saw it.
+	Movements int `json:"movements,omitzero"`
 	// Resolution may also be ACCEPTED.
 	Resolution Resolution `json:"resolution"`
 }
 
 // Identity makes another decision another message.
-func (e CaseEnd) Identity() string { return fmt.Sprintf("%s\n%s\n%v", e.ID, e.Status, e.Resolution) }
+func (e CaseEnd) Identity() string {
+	return fmt.Sprintf("%s\n%v", CardCase{ID: e.ID, Status: e.Status, Movements: e.Movements}.Identity(), e.Resolution)
+}
 
 // Validate requires the case, and who decided, what and why.
 func (e CaseEnd) Validate() error {

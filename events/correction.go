@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"time"
 )
 
 // Correction says who changed a figure, and why. Its reference counts once for
@@ -30,6 +31,8 @@ type AdjustStock struct {
 	// Count makes Quantity the units on the shelf, which are those available and those reserved.
 	Count    bool     `json:"count,omitzero"`
 	Location Location `json:"location,omitempty"`
+	// CountedAt is when a count was taken. What has come or gone since is applied on top of it. By default it is now.
+	CountedAt time.Time `json:"counted_at,omitzero"`
 }
 
 // Key is the SKU.
@@ -45,6 +48,8 @@ func (a AdjustStock) Validate() error {
 	least := int64(-MaxQuantity)
 	if a.Count {
 		least = 0
+	} else if !a.CountedAt.IsZero() {
+		return errors.New("counted_at is only for a count")
 	} else if a.Quantity == 0 {
 		return errors.New("quantity is missing, or zero")
 	}

@@ -1,7 +1,5 @@
 package events
 
-import "strings"
-
 // Parts is what an order's total is made of, in minor units. The discount is positive.
 type Parts struct {
 	Goods, Discount, Tax, Shipping, Surcharges int64
@@ -10,22 +8,20 @@ type Parts struct {
 // Total adds the parts up.
 func (p Parts) Total() int64 { return p.Goods - p.Discount + p.Tax + p.Shipping + p.Surcharges }
 
-// PartsOf sorts a valid order's adjustments by their kinds, which are the shop's own words.
-// Whatever else lowers the total, a coupon or a promotion, is a discount on the goods.
+// PartsOf sorts a placed order's adjustments.
 func PartsOf(total Money, adjustments []Adjustment) Parts {
 	p := Parts{Goods: total.Minor}
 	for _, adjustment := range adjustments {
-		kind := strings.ToLower(adjustment.Kind)
 		amount := total.Currency.minor(adjustment.Amount)
 		p.Goods -= amount
-		switch {
-		case kind == "tax":
+		switch adjustment.part() {
+		case Tax:
 			p.Tax += amount
-		case strings.Contains(kind, "shipping"):
+		case Shipping:
 			p.Shipping += amount
-		case amount < 0:
+		case Discount:
 			p.Discount -= amount
-		default:
+		case Surcharge:
 			p.Surcharges += amount
 		}
 	}

@@ -69,7 +69,15 @@ func (r Return) Digest() uuid.UUID {
 func (r Return) Identity() string { return r.Digest().String() }
 
 // ReturnOrder asks the order worker to accept a return.
-type ReturnOrder struct{ Return }
+type ReturnOrder struct {
+	Return
+	By string `json:"by,omitempty"`
+}
+
+// Validate requires a valid return.
+func (r ReturnOrder) Validate() error {
+	return cmp.Or(r.Return.Validate(), checkOptional("by", r.By, maxNameBytes))
+}
 
 // ReturnRefused says that a return does not fit its order. Its reference is used up.
 type ReturnRefused struct {

@@ -88,7 +88,7 @@ type Stage struct {
 //
 // # Topics
 //
-// All steps share [StepEvents] and [StepCommands], which Rondo's workers touch only while RONDO_ORDER_ROUTE is set.
+// All steps share [StepEvents] and [StepCommands].
 // Every step handles all three types on StepCommands, as an unknown type there would be a dead letter.
 // It ignores those that name another step, also when they are dead-lettered.
 type Route []Stage
@@ -243,17 +243,13 @@ func (r Route) String() string {
 	return strings.Join(parts, ",")
 }
 
-// RouteSetting is the variable that every worker gets. Embed it in a consumer's settings.
+// RouteSetting is the variable that sets a deployment's route. The order service remembers it.
 type RouteSetting struct {
-	Route string `envconfig:"RONDO_ORDER_ROUTE" desc:"Who acts on a new order, in turn, as in inventory,fraud:10m,payment,dispatch:72h. A step without a limit gets RONDO_ORDER_TIMEOUT."`
+	Route string `envconfig:"RONDO_ORDER_ROUTE" desc:"Who acts on a new order, in turn, as in inventory,fraud:10m,payment,dispatch:72h. A step without a limit gets RONDO_ORDER_TIMEOUT. The order service remembers it, until inventory,payment ends the steps."`
 }
 
 // RouteVariable is the name of that variable.
 const RouteVariable = "RONDO_ORDER_ROUTE"
-
-// Routed reports whether the steps' topics are in use. They are with "inventory,payment" too,
-// which lets the orders of an earlier route finish.
-func (s RouteSetting) Routed() bool { return strings.TrimSpace(s.Route) != "" }
 
 // Validate refuses a bad route.
 func (s RouteSetting) Validate() error {

@@ -3,12 +3,14 @@ package events
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 )
 
 // Scrub returns a JSON document about the customer without what is personal, at any depth:
 //
 //   - a customer_id that is theirs becomes the pseudonym;
 //   - metadata and the steps' results go;
+//   - an adjustment is named by what it counts as, since its kind may be a coupon's code or a name;
 //   - a card's ids and people's free text give way to [ErasedText] and [ErasedIntent], so a card's order stays a card's.
 //
 // It returns the same bytes if there is nothing to change, or if they are not JSON.
@@ -58,6 +60,14 @@ func (s *scrubber) scrubFields(object map[string]any) {
 		if object[name] != nil {
 			delete(object, name)
 			s.changed = true
+		}
+	}
+	adjustments, _ := object["adjustments"].([]any)
+	for _, element := range adjustments {
+		if fields, ok := element.(map[string]any); ok {
+			kind, _ := fields["kind"].(string)
+			as, _ := fields["as"].(string)
+			s.replace(fields, "kind", string(Adjustment{Kind: kind, Amount: Decimal(fmt.Sprint(fields["amount"])), As: Part(as)}.part()))
 		}
 	}
 	s.replace(object, "payment_intent", ErasedIntent)

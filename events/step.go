@@ -86,7 +86,7 @@ func (s StepSucceeded) Validate() error {
 func (p OrderPlaced) Success(step StepName, result json.RawMessage) StepSucceeded {
 	success := StepSucceeded{ForStep: ForStep{ForOrder{p.OrderID}, step}, Result: result}
 	if p.Route.After(step) == Payment {
-		success.Bill = &Bill{CustomerID: p.CustomerID, Total: p.Total(), Card: p.Card, Deadline: p.Deadline}
+		success.Bill = &Bill{CustomerID: p.CustomerID, Total: p.Total(), Card: p.Card, Deadline: p.DeadlineOf(Payment, time.Time{})}
 		success.Bill.Breakdown = p.Breakdown()
 	}
 	return success

@@ -138,7 +138,7 @@ func (o Order) checkShares() error {
 		return fmt.Errorf("the lines' discount_share comes to %s, but the adjustments take off %s",
 			Money{discount, o.Currency}, Money{p.Discount, o.Currency})
 	case tax > max(p.Tax, 0) || tax < min(p.Tax, 0):
-		return fmt.Errorf(`the lines' tax_share comes to %s, but the adjustments of the kind "tax" to %s`,
+		return fmt.Errorf(`the lines' tax_share comes to %s, but the tax among the adjustments to %s`,
 			Money{tax, o.Currency}, Money{p.Tax, o.Currency})
 	}
 	return checkSize("the order with its lines' shares", o, len(o.Lines), maxBytesWithShares)

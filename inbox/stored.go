@@ -65,3 +65,11 @@ func ReadStored(ctx context.Context, tx pgx.Tx, sql string, args ...any) ([]Stor
 	}
 	return all, nil
 }
+
+// Decoder returns how to decode a record, for a consumer that was upgraded at a time or never. What came before keeps its old rules.
+func Decoder(record events.Record, upgradedAt *time.Time) func([]byte, events.Payload) (events.Payload, error) {
+	if upgradedAt != nil && record.Time.Before(*upgradedAt) {
+		return events.DecodeAccepted
+	}
+	return events.Decode
+}

@@ -63,6 +63,12 @@ func AnyInFlight(ctx context.Context, tx pgx.Tx) (held bool, err error) {
 	return held, err
 }
 
+// CountOf counts the rows for one topic that are not in bundles.
+func CountOf(ctx context.Context, tx pgx.Tx, topic events.Topic) (count int64, err error) {
+	err = tx.QueryRow(ctx, `SELECT count(*) FROM rondo_outbox WHERE topic = $1`, topic).Scan(&count)
+	return count, err
+}
+
 // IsEmpty reports whether everything has been sent.
 func IsEmpty(ctx context.Context, tx pgx.Tx) (bool, error) {
 	first, err := pg.Values[int64](ctx, tx, `SELECT id FROM rondo_outbox ORDER BY id LIMIT 1`)

@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"slices"
+	"time"
 
 	"github.com/rondo/rondo/events"
 )
@@ -35,7 +36,7 @@ func (r Reservation) outcome(placed events.OrderPlaced) events.Payload {
 	}
 	reserved := events.StockReserved{
 		ForOrder: order, Items: r.Items, Allocation: r.Allocation,
-		CustomerID: placed.CustomerID, Total: placed.Total(), Card: placed.Card, Deadline: placed.Deadline,
+		CustomerID: placed.CustomerID, Total: placed.Total(), Card: placed.Card, Deadline: placed.DeadlineOf(events.Payment, time.Time{}),
 		Breakdown: placed.Breakdown(),
 	}
 	if next := placed.Route.After(events.Inventory); next.IsStep() {

@@ -13,16 +13,15 @@ import (
 
 // receipt is a movement as it was stored. It holds no level, so that a repeat gets the same answer.
 type receipt struct {
-	Reference     events.Reference `json:"reference"`
-	SKU           events.SKU       `json:"sku"`
-	Kind          movementKind     `json:"kind"`
-	Location      events.Location  `json:"location"`
-	Quantity      int64            `json:"quantity"`
-	Change        int64            `json:"change"`
-	Reason        string           `json:"reason,omitempty"`
-	By            string           `json:"by,omitempty"`
-	At            time.Time        `json:"at"`
-	IgnoredFields []string         `json:"ignored_fields,omitempty"`
+	Reference events.Reference `json:"reference"`
+	SKU       events.SKU       `json:"sku"`
+	Kind      movementKind     `json:"kind"`
+	Location  events.Location  `json:"location"`
+	Quantity  int64            `json:"quantity"`
+	Change    int64            `json:"change"`
+	Reason    string           `json:"reason,omitempty"`
+	By        string           `json:"by,omitempty"`
+	At        time.Time        `json:"at"`
 }
 
 func (a api) deliver(r *httpapi.Request) (httpapi.Reply, error) {
@@ -57,7 +56,7 @@ func (a api) move(r *httpapi.Request, command events.Payload) (httpapi.Reply, er
 	asked, _ := movementIn(command)
 	stored := receipt{
 		Reference: asked.Reference, SKU: asked.sku, Kind: asked.kind, Location: asked.location,
-		Quantity: asked.asked, IgnoredFields: r.Ignored,
+		Quantity: asked.asked,
 	}
 	var refusal string
 	err := a.server.Query(r.Context(), func(queries *pgx.Batch) {
@@ -76,8 +75,7 @@ func (a api) move(r *httpapi.Request, command events.Payload) (httpapi.Reply, er
 
 type transferReceipt struct {
 	events.TransferStock
-	At            time.Time `json:"at"`
-	IgnoredFields []string  `json:"ignored_fields,omitempty"`
+	At time.Time `json:"at"`
 }
 
 func (a api) transfer(r *httpapi.Request) (httpapi.Reply, error) {
@@ -103,7 +101,7 @@ func (a api) transfer(r *httpapi.Request) (httpapi.Reply, error) {
 		return httpapi.Reply{}, err
 	}
 	asked := events.Correction{Reference: command.Reference, Reason: command.Reason, By: command.By}
-	return httpapi.OK(transferReceipt{command, at.UTC(), r.Ignored}), httpapi.CheckStored(asked, why, refusal)
+	return httpapi.OK(transferReceipt{command, at.UTC()}), httpapi.CheckStored(asked, why, refusal)
 }
 
 func (a api) submit(r *httpapi.Request, command events.Payload) error {

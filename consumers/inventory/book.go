@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/rondo/rondo/consumers"
@@ -37,14 +38,19 @@ type book struct {
 	sites        []Site
 	transferred  map[usedReference]events.TransferStock
 	locationsSet map[usedReference]bool
+	counts       counts
 	tokens       inbox.Tokens
 
-	changedOrders   map[events.OrderID]bool // true if it had a row
-	changedSKUs     map[events.SKU]bool     // true if it may be below zero
+	changedOrders map[events.OrderID]bool // true if it had a row
+	// backdated has the times of the reservations that a recovery made or ended.
+	backdated       map[events.OrderID]lifetime
+	changedSKUs     map[events.SKU]bool // true if it may be below zero
 	movements       []movement
 	transfers       []events.StockTransferred
 	locationChanges []events.LocationSet
 }
+
+type lifetime struct{ made, changed time.Time }
 
 // books returns what opens the book of each batch.
 func books(decide func(State, events.Payload) (Change, error), adopting bool) func([]*events.Message) consumers.Book {
@@ -54,7 +60,7 @@ func books(decide func(State, events.Payload) (Change, error), adopting bool) fu
 			reservations: map[events.OrderID]Reservation{}, earlier: map[movementID]movement{}, stock: map[events.SKU]Level{},
 			located: map[events.SKU]Levels{}, transferred: map[usedReference]events.TransferStock{},
 			locationsSet:  map[usedReference]bool{},
-			changedOrders: map[events.OrderID]bool{}, changedSKUs: map[events.SKU]bool{},
+			changedOrders: map[events.OrderID]bool{}, changedSKUs: map[events.SKU]bool{}, backdated: map[events.OrderID]lifetime{},
 		}
 	}
 }
@@ -139,11 +145,21 @@ func locationChangeIn(message events.Payload) (_ usedReference, found bool) {
 
 // Decide implements consumers.Book.
 func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
-	change, err := b.decide(b.state(m.Data), m.Data)
+	s := b.state(m.Data)
+	switch m.Data.(type) {
+	case events.OrderConfirmed, events.OrderReturned: // of these there is nothing to adopt
+		s.Now = *cmp.Or(tx.Backdated(m), &b.now)
+	default:
+		if b.adopting {
+			s.Now = *cmp.Or(tx.Backdated(m), &b.now)
+		}
+	}
+	change, err := b.decide(s, m.Data)
 	if err != nil {
 		return consumers.Permanent(err)
 	}
-	b.apply(events.OrderID(m.Data.Key()), change)
+	b.counts.note(s, change)
+	b.apply(events.OrderID(m.Data.Key()), change, s.Now)
 	tx.Emit(m, change.Out)
 	return nil
 }
@@ -151,7 +167,7 @@ func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 func (b *book) state(message events.Payload) State {
 	s := State{Stock: b.stock, Located: b.located, Sites: b.sites, Now: b.now}
 	if m, found := movementIn(message); found {
-		s.earlier = b.earlier[m.id()]
+		s.earlier, s.sinceCount = b.earlier[m.id()], b.counts.since(m)
 	} else if used, found := transferIn(message); found {
 		s.Transferred = b.transferred[used]
 	} else if used, found := locationChangeIn(message); found {
@@ -163,8 +179,17 @@ func (b *book) state(message events.Payload) State {
 	return s
 }
 
-func (b *book) apply(order events.OrderID, c Change) {
+// lifetimeOf returns when a changed reservation was made, if this batch made it, and when it last changed.
+func (b *book) lifetimeOf(order events.OrderID) lifetime {
+	at := b.backdated[order]
+	return lifetime{cmp.Or(at.made, b.now), cmp.Or(at.changed, b.now)}
+}
+
+func (b *book) apply(order events.OrderID, c Change, at time.Time) {
 	if c.Reservation.Status != "" {
+		if at != b.now {
+			b.backdated[order] = lifetime{cmp.Or(b.backdated[order].made, at), at}
+		}
 		if _, changed := b.changedOrders[order]; !changed {
 			b.changedOrders[order] = b.reservations[order].Status != ""
 		}
@@ -174,6 +199,9 @@ func (b *book) apply(order events.OrderID, c Change) {
 		b.tokens.Claim(events.ReleaseToken(order))
 	}
 	if m := c.movement; m.kind != "" {
+		if at != b.now {
+			m.backdated = &at
+		}
 		b.earlier[m.id()] = m
 		b.movements = append(b.movements, m)
 	}

@@ -57,7 +57,8 @@ type State struct {
 	Now         time.Time
 
 	earlier        movement // under the message's reference
-	locationWasSet bool     // likewise
+	sinceCount     sinceCount
+	locationWasSet bool // likewise
 }
 
 // Change is what to store and send. Its zero value does nothing.
@@ -187,7 +188,7 @@ func (s State) restock(m events.OrderReturned) (Change, error) {
 // release gives each unit back to the location that it came from, or ends the reservation as a person resolved.
 func (s State) release(m events.Payload, by events.Resolution) (change Change, _ error) {
 	if s.Compensated {
-		return Change{}, events.ErrRepeat
+		return Change{}, by.After(s.Reservation.Resolution)
 	}
 	r := s.Reservation
 	resolved := r.as(Status(by.As))

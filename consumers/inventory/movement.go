@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/rondo/rondo/events"
 )
@@ -21,7 +22,16 @@ type movement struct {
 	sku           events.SKU
 	location      events.Location
 	asked, change int64
-	refusal       string
+	countedAt     time.Time
+	// backdated is when it was first booked, if a recovery books it again.
+	backdated *time.Time
+	refusal   string
+}
+
+// sinceCount is what has reached or left a shelf since a count was taken, and when a later count was.
+type sinceCount struct {
+	change      int64
+	recountedAt time.Time
 }
 
 func movementIn(message events.Payload) (_ movement, found bool) {
@@ -43,7 +53,7 @@ func movementIn(message events.Payload) (_ movement, found bool) {
 		}
 		return movement{
 			Correction: m.Correction, kind: kind, sku: m.SKU, location: m.Location.OrDefault(),
-			asked: m.Quantity, change: m.Change, refusal: m.Refusal,
+			asked: m.Quantity, change: m.Change, refusal: m.Refusal, countedAt: m.CountedAt,
 		}, true
 	}
 	return movement{}, false
@@ -64,10 +74,12 @@ func (s State) adjust(m events.AdjustStock) (Change, error) {
 	level := s.At(m.SKU, m.Location.OrDefault())
 	out := events.StockAdjusted{AdjustStock: m, Change: m.Quantity}
 	if m.Count {
-		out.Change -= level.Available + level.Reserved
+		out.Change += s.sinceCount.change - level.Available - level.Reserved
 	}
 	left := level.Available + out.Change
-	if out.Change < 0 && left < 0 {
+	if later := s.sinceCount.recountedAt; m.Count && !later.IsZero() {
+		out.Refusal, out.Change = "it was counted again at "+later.UTC().Format(time.RFC3339), 0
+	} else if out.Change < 0 && left < 0 {
 		out.Refusal = fmt.Sprintf("it would leave %d available, with %d reserved", left, level.Reserved)
 		out.Change = 0
 	}
@@ -78,6 +90,8 @@ func (s State) adjust(m events.AdjustStock) (Change, error) {
 func (s State) record(cause, out events.Payload) (Change, error) {
 	m, _ := movementIn(out)
 	switch earlier := s.earlier; {
+	case earlier.kind == adjustment && m.kind == adjustment && earlier.asked == m.asked && m.By != "" && earlier.By == m.By:
+		return Change{}, nil // a recovery has adopted it, and it stays their decision
 	case earlier.kind == m.kind && earlier.asked == m.asked:
 		return Change{}, events.ErrRepeat
 	case earlier.kind != "":

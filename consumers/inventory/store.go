@@ -3,6 +3,7 @@ package inventory
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
@@ -30,15 +31,20 @@ func (b *book) Load(queries *pgx.Batch) {
 		b.loadSites(queries)
 	}
 	b.lockStock(queries, slices.Collect(maps.Keys(n.skus)), n.reservedOrders)
+	b.counts.load(queries, n.movements)
 }
 
 func (b *book) loadReservations(queries *pgx.Batch, orders []string) {
 	var order string
 	var r Reservation
-	columns := []any{&order, (*string)(&r.Status), &r.Items, &r.Allocation, &r.Restocks}
-	queries.Queue(`SELECT order_id, status, items, allocation, restocks FROM reservations WHERE order_id = ANY($1)`,
+	var resolution *events.Resolution
+	columns := []any{&order, (*string)(&r.Status), &r.Items, &r.Allocation, &r.Restocks, &resolution}
+	queries.Queue(`SELECT order_id, status, items, allocation, restocks, resolution FROM reservations WHERE order_id = ANY($1)`,
 		orders).Query(func(rows pgx.Rows) error {
 		_, err := pgx.ForEachRow(rows, columns, func() error {
+			if resolution != nil {
+				r.Resolution, resolution = *resolution, nil
+			}
 			b.reservations[events.OrderID(order)] = r
 			r = Reservation{}
 			return nil
@@ -56,10 +62,10 @@ func (b *book) loadMovements(queries *pgx.Batch, wanted []movement) {
 	}
 	var m movement
 	queries.Queue(`SELECT m.* FROM unnest($1::text[], $2::text[], $3::text[]) AS u (reference, sku, location), LATERAL (
-			SELECT reference, sku, location, kind, asked FROM movements
+			SELECT reference, sku, location, kind, asked, actor FROM movements
 			WHERE (reference, sku, location) = (u.reference, u.sku, u.location) LIMIT 1) AS m`,
 		references, skus, locations).Query(func(rows pgx.Rows) error {
-		_, err := pgx.ForEachRow(rows, []any{&m.Reference, &m.sku, &m.location, &m.kind, &m.asked}, func() error {
+		_, err := pgx.ForEachRow(rows, []any{&m.Reference, &m.sku, &m.location, &m.kind, &m.asked, &m.By}, func() error {
 			b.earlier[m.id()] = m
 			return nil
 		})
@@ -106,8 +112,11 @@ func (b *book) Store(writes *pgx.Batch) {
 func (b *book) insertReservations(writes *pgx.Batch) {
 	var orders, statuses, refusals []string
 	var items, allocations, short, resolutions [][]byte
+	var made, changed []time.Time
 	for order, hadRow := range b.changedOrders {
 		if r := b.reservations[order]; !hadRow {
+			at := b.lifetimeOf(order)
+			made, changed = append(made, at.made), append(changed, at.changed)
 			orders = append(orders, string(order))
 			statuses = append(statuses, string(r.Status))
 			items = append(items, jsonIf(r.Items != nil, r.Items))
@@ -119,8 +128,8 @@ func (b *book) insertReservations(writes *pgx.Batch) {
 	}
 	if len(orders) > 0 {
 		writes.Queue(`INSERT INTO reservations (order_id, status, items, short, resolution, allocation, refusal, created_at, updated_at)
-			SELECT *, $8, $8 FROM unnest($1::text[], $2::text[], $3::json[], $4::json[], $5::json[], $6::json[], $7::text[])`,
-			orders, statuses, items, short, resolutions, allocations, refusals, b.now)
+			SELECT * FROM unnest($1::text[], $2::text[], $3::json[], $4::json[], $5::json[], $6::json[], $7::text[], $8::timestamptz[], $9::timestamptz[])`,
+			orders, statuses, items, short, resolutions, allocations, refusals, made, changed)
 	}
 }
 
@@ -129,11 +138,12 @@ func (b *book) updateReservations(writes *pgx.Batch) {
 	type end struct {
 		status Status
 		by     events.Resolution
+		at     time.Time
 	}
 	byEnd := map[end][]string{}
 	for order, hadRow := range b.changedOrders {
 		r := b.reservations[order]
-		if to := (end{r.Status, r.Resolution}); hadRow {
+		if to := (end{r.Status, r.Resolution, b.lifetimeOf(order).changed}); hadRow {
 			byEnd[to] = append(byEnd[to], string(order))
 		}
 		if r.Restocks != nil {
@@ -142,7 +152,7 @@ func (b *book) updateReservations(writes *pgx.Batch) {
 	}
 	for to, orders := range byEnd {
 		writes.Queue(`UPDATE reservations SET status = $2, resolution = $3, updated_at = $4 WHERE order_id = ANY($1) AND status <> $2`,
-			orders, string(to.status), jsonIf(to.by.As != "", to.by), b.now)
+			orders, string(to.status), jsonIf(to.by.As != "", to.by), to.at)
 	}
 }
 
@@ -173,28 +183,33 @@ func (b *book) storeStock(writes *pgx.Batch) {
 func (b *book) insertMovements(writes *pgx.Batch) {
 	var references, skus, locations, kinds, reasons, actors, refusals []string
 	var asked, changes []int64
+	var times, counted []*time.Time
 	for _, m := range b.movements {
 		references = append(references, string(m.Reference))
 		skus = append(skus, string(m.sku))
 		locations = append(locations, string(m.location))
 		kinds = append(kinds, string(m.kind))
 		asked = append(asked, m.asked)
+		times, counted = append(times, m.backdated), append(counted, nil)
+		if !m.countedAt.IsZero() && m.countedAt.Before(b.now) {
+			counted[len(counted)-1] = &m.countedAt
+		}
 		changes = append(changes, m.change)
 		reasons = append(reasons, m.Reason)
 		actors = append(actors, m.By)
 		refusals = append(refusals, m.refusal)
 	}
 	if len(references) > 0 {
+		const columns = `reference, sku, kind, asked, change, reason, actor, refusal, counted_at`
 		writes.Queue(`WITH made AS (
-				SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::bigint[], $6::text[], $7::text[], $8::text[], $9::text[])
-					AS u (reference, sku, kind, asked, change, reason, actor, refusal, location)
+				SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::bigint[], $6::text[], $7::text[], $8::text[],
+					$9::timestamptz[], $10::text[], $11::timestamptz[]) AS u (`+columns+`, location, at)
 			), elsewhere AS (
-				INSERT INTO located_movements (reference, sku, kind, asked, change, reason, actor, refusal, location)
-				SELECT * FROM made WHERE location <> 'default'
+				INSERT INTO located_movements (`+columns+`, location, at)
+				SELECT `+columns+`, location, coalesce(at, now()) FROM made WHERE location <> 'default'
 			)
-			INSERT INTO stock_movements (reference, sku, kind, asked, change, reason, actor, refusal)
-			SELECT reference, sku, kind, asked, change, reason, actor, refusal FROM made WHERE location = 'default'`,
-			references, skus, kinds, asked, changes, reasons, actors, refusals, locations)
+			INSERT INTO stock_movements (`+columns+`, at) SELECT `+columns+`, coalesce(at, now()) FROM made WHERE location = 'default'`,
+			references, skus, kinds, asked, changes, reasons, actors, refusals, counted, locations, times)
 	}
 }
 

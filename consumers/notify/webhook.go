@@ -7,9 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -18,6 +16,7 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/webhook"
 )
 
 // sender posts notices to the webhook.
@@ -56,19 +55,16 @@ func (s sender) send(ctx context.Context, request *events.Message) (wait time.Du
 	if err != nil {
 		return 0, err
 	}
-	response, err := s.client.Do(post)
-	if err != nil {
-		return 0, fmt.Errorf("the webhook did not answer: %w", withoutURL(err))
-	}
-	defer response.Body.Close()
-	_, _ = io.CopyN(io.Discard, response.Body, 64<<10) // to keep the connection
-	if response.StatusCode/100 == 2 {
+	switch reply, err := webhook.Post(s.client, post); {
+	case err != nil:
+		return reply.RetryAfter, fmt.Errorf("the webhook %w", err)
+	case reply.Status/100 == 2:
 		return 0, nil
-	}
-	if response.StatusCode == http.StatusGone {
+	case reply.Status == http.StatusGone:
 		return 0, errGone
+	default:
+		return reply.RetryAfter, fmt.Errorf("the webhook answered %d", reply.Status)
 	}
-	return retryAfter(response.Header), fmt.Errorf("the webhook answered %d", response.StatusCode)
 }
 
 // sign returns a notice as a request of Standard Webhooks.
@@ -84,7 +80,7 @@ func (s sender) sign(ctx context.Context, request *events.Message) (*http.Reques
 	}
 	post, err := http.NewRequestWithContext(ctx, http.MethodPost, s.settings.URL, bytes.NewReader(body))
 	if err != nil {
-		return nil, fmt.Errorf("read RONDO_WEBHOOK_URL: %w", withoutURL(err))
+		return nil, fmt.Errorf("read RONDO_WEBHOOK_URL: %w", webhook.WithoutURL(err))
 	}
 	post.Header.Set("Content-Type", "application/json")
 	post.Header.Set(webhooks.HeaderWebhookID, request.ID)
@@ -104,24 +100,4 @@ func bodyOf(request *events.Message) ([]byte, error) {
 		Timestamp: cmp.Or(n.Time, request.Time).UTC(),
 		Data:      n.Data,
 	})
-}
-
-// withoutURL keeps the webhook's URL, which may hold a token, out of an error.
-func withoutURL(err error) error {
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return failed.Err
-	}
-	return err
-}
-
-// retryAfter reads that header, in seconds or as a date. It is zero if there is none.
-func retryAfter(header http.Header) time.Duration {
-	asked := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(asked, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if at, err := http.ParseTime(asked); err == nil {
-		return max(0, time.Until(at))
-	}
-	return 0
 }

@@ -13,7 +13,7 @@ func adopt(o State, message events.Payload, _ time.Time) (State, events.Payload,
 	switch m := message.(type) {
 	case events.OrderPlaced:
 		if o.Status == "" {
-			o = placed(m.Order, m.Route, m.Deadline)
+			o = placed(m)
 		}
 	case events.RefundPayment:
 		o = o.adoptUndo(events.Payment, m.Compensation)

@@ -7,7 +7,7 @@ func (o State) Announcement() events.Payload {
 	id := events.ForOrder{OrderID: o.Content.OrderID}
 	switch o.Status {
 	case Pending:
-		return events.OrderPlaced{Order: o.Content, Due: o.Total, Deadline: o.Deadline, Route: o.Route}
+		return o.placement()
 	case Confirmed:
 		return events.OrderConfirmed{Order: o.Content, Paid: o.Total, Results: o.Results, Allocation: o.Allocation}
 	case Cancelled:
@@ -18,6 +18,14 @@ func (o State) Announcement() events.Payload {
 	default:
 		return o.compensation()
 	}
+}
+
+func (o State) placement() events.OrderPlaced {
+	m := events.OrderPlaced{Order: o.Content, Due: o.Total, Deadline: o.Deadline, Route: o.Route, TimeoutMillis: o.TimeoutMillis}
+	if o.TimeoutMillis > 0 {
+		m.Deadline = o.Ends
+	}
+	return m
 }
 
 // compensation returns the command for the step that the order awaits.

@@ -23,7 +23,7 @@ type api struct {
 
 // api gathers the fields that the three workers share. They were released as Settings' own, so they cannot be embedded.
 func (s *Settings) api() httpapi.Settings {
-	return httpapi.Settings{APIToken: s.APIToken, APITokens: s.APITokens, Strict: s.Strict}
+	return httpapi.Settings{APIToken: s.APIToken, APITokens: s.APITokens}
 }
 
 func (s *service) serveAPI(w *consumers.Worker) error {
@@ -37,10 +37,10 @@ func (s *service) serveAPI(w *consumers.Worker) error {
 	a := &api{settings: s.settings, worker: w, server: server, intake: s.newIntake(w), reader: &reader{s, server}}
 	server.Handle(
 		httpapi.Route{Method: http.MethodGet, Path: "/v1/orders", Scope: httpapi.ReadOrders, Serve: a.list},
-		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders", Scope: httpapi.WriteOrders, AnyHost: true, Serve: a.place},
-		httpapi.Route{Method: http.MethodGet, Path: "/v1/orders/{id}", Scope: httpapi.ReadOrders, AnyHost: true, Serve: a.get},
-		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders/{id}/cancel", Scope: httpapi.WriteOrders, AnyHost: true, Serve: a.cancel},
-		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders/{id}/returns", Scope: httpapi.WriteReturns, AnyHost: true, Serve: a.takeBack},
+		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders", Scope: httpapi.WriteOrders, Serve: a.place},
+		httpapi.Route{Method: http.MethodGet, Path: "/v1/orders/{id}", Scope: httpapi.ReadOrders, Serve: a.get},
+		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders/{id}/cancel", Scope: httpapi.WriteOrders, Serve: a.cancel},
+		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders/{id}/returns", Scope: httpapi.WriteReturns, Serve: a.takeBack},
 		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders/{id}/steps/{name}", Scope: httpapi.WriteSteps, Serve: a.answer},
 	)
 	return nil
@@ -59,7 +59,11 @@ func (a *api) cancel(r *httpapi.Request) (httpapi.Reply, error) {
 	if err != nil {
 		return httpapi.Reply{}, err
 	}
-	return a.send(r, events.CancelOrder{ForOrder: events.ForOrder{OrderID: id}})
+	command := events.CancelOrder{ForOrder: events.ForOrder{OrderID: id}}
+	if named, err := httpapi.Decode(r, command); err == nil { // no body keeps an order from being cancelled
+		command = named
+	}
+	return a.send(r, command)
 }
 
 func (a *api) takeBack(r *httpapi.Request) (httpapi.Reply, error) {
@@ -75,13 +79,24 @@ func (a *api) takeBack(r *httpapi.Request) (httpapi.Reply, error) {
 }
 
 func (a *api) send(r *httpapi.Request, command events.Payload) (httpapi.Reply, error) {
-	order, err := a.intake.submit(r.Context(), r.Message(command))
+	order, _, err := a.submit(r, command)
 	if err != nil {
 		return httpapi.Reply{}, err
 	}
-	shown := order.view(nil)
-	shown.IgnoredFields = r.Ignored
-	return httpapi.Reply{Status: http.StatusAccepted, Body: shown, Location: "/v1/orders/" + url.PathEscape(command.Key())}, nil
+	return httpapi.Reply{Status: http.StatusAccepted, Body: order.view(nil), Location: "/v1/orders/" + url.PathEscape(command.Key())}, nil
+}
+
+// submit returns the order as a command left it, and whether another person's decision came first.
+func (a *api) submit(r *httpapi.Request, command events.Payload) (_ row, overruled bool, _ error) {
+	order, err := a.intake.submit(r.Context(), r.Message(command))
+	if err != nil || order.Status != "" {
+		return order, false, err
+	}
+	stored, _, err := readOrder(r.Context(), a.server, events.OrderID(command.Key()))
+	if err != nil {
+		return row{}, false, err
+	}
+	return *stored, true, nil
 }
 
 func (a *api) get(r *httpapi.Request) (httpapi.Reply, error) {

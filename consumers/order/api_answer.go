@@ -32,7 +32,7 @@ func (a *api) answer(r *httpapi.Request) (httpapi.Reply, error) {
 	if err != nil {
 		return httpapi.Reply{}, err
 	}
-	order, err := a.forward(r, asked)
+	order, overruled, err := a.forward(r, asked)
 	if err != nil {
 		return httpapi.Reply{}, err
 	}
@@ -40,7 +40,11 @@ func (a *api) answer(r *httpapi.Request) (httpapi.Reply, error) {
 	if err != nil {
 		return httpapi.Reply{}, err
 	}
-	return replyWithFate(order, asked.Answer, r.Ignored)
+	fate := order.FateOf(asked.Answer)
+	if overruled && fate == events.Undecided {
+		fate = events.Overruled
+	}
+	return replyWithFate(order, asked.Answer, fate, r.Ignored)
 }
 
 func answerIn(r *httpapi.Request) (events.AnswerStep, error) {
@@ -57,18 +61,18 @@ func answerIn(r *httpapi.Request) (events.AnswerStep, error) {
 }
 
 // forward sends an answer on, unless it is too early even by all the news that has been sent.
-func (a *api) forward(r *httpapi.Request, asked events.AnswerStep) (row, error) {
-	order, err := a.intake.submit(r.Context(), r.Message(asked))
+func (a *api) forward(r *httpapi.Request, asked events.AnswerStep) (_ row, overruled bool, _ error) {
+	order, overruled, err := a.submit(r, asked)
 	if err != nil || order.FateOf(asked.Answer) != events.TooEarly {
-		return order, err
+		return order, overruled, err
 	}
 	// The step may have heard of its turn before this service did.
 	ctx, cancel := context.WithTimeout(r.Context(), catchUpTimeout)
 	defer cancel()
-	if err := a.worker.CatchUp(ctx, a.settings.newsTopics()...); err != nil {
-		return row{}, fmt.Errorf("%w: %w", errBehind, err)
+	if err := a.worker.CatchUp(ctx, newsTopics...); err != nil {
+		return row{}, false, fmt.Errorf("%w: %w", errBehind, err)
 	}
-	return a.intake.submit(r.Context(), r.Message(asked))
+	return a.submit(r, asked)
 }
 
 // awaitFate returns the order once an answer's fate is decided or wait has passed.
@@ -95,8 +99,7 @@ func (r *reader) awaitFate(ctx context.Context, order row, answer events.Answer,
 	return order, nil
 }
 
-func replyWithFate(order row, answer events.Answer, ignored []string) (httpapi.Reply, error) {
-	fate := order.FateOf(answer)
+func replyWithFate(order row, answer events.Answer, fate events.Fate, ignored []string) (httpapi.Reply, error) {
 	shown := order.view(nil)
 	shown.Answer, shown.IgnoredFields = fate, ignored
 	var why string

@@ -40,6 +40,7 @@ type book struct {
 	messages []*events.Message
 	decide   decider
 	now      time.Time
+	route    events.Route // of new orders
 
 	orders  map[events.OrderID]*row
 	changed []*row
@@ -71,8 +72,8 @@ func (b *book) get(key string) *row {
 func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 	r := b.get(m.Data.Key())
 	before := r.State
-	if _, placing := m.Data.(events.PlaceOrder); placing && before.Status == "" {
-		before.Route = b.service.route
+	if places(m) && before.Status == "" && len(b.route) > 0 {
+		before.Route, before.TimeoutMillis = b.route, b.service.settings.Timeout.Milliseconds()
 	}
 	next, out, err := b.decide(before, m.Data, b.now.Add(b.service.settings.Timeout))
 	if err != nil {

@@ -22,7 +22,6 @@ type deadlines struct {
 	worker *consumers.Worker
 	expire func([]*events.Message) consumers.Book
 	every  time.Duration
-	news   []events.Topic
 	// failed holds the orders that could not be cancelled, with when to try again.
 	failed      map[events.OrderID]time.Time
 	lastFailure error
@@ -31,7 +30,7 @@ type deadlines struct {
 func (s *service) newDeadlines(w *consumers.Worker) *deadlines {
 	every := min(time.Second, max(s.settings.Timeout/4, 50*time.Millisecond))
 	return &deadlines{
-		worker: w, expire: s.books(Decide), every: every, news: s.settings.newsTopics(),
+		worker: w, expire: s.books(Decide), every: every,
 		failed: map[events.OrderID]time.Time{},
 	}
 }
@@ -54,7 +53,7 @@ func (d *deadlines) sweep(ctx context.Context, now time.Time) error {
 		return err
 	}
 	// An order's answer may be waiting for this very service, so it first reads all that has arrived.
-	if err := d.worker.CatchUp(ctx, d.news...); err != nil {
+	if err := d.worker.CatchUp(ctx, newsTopics...); err != nil {
 		return err
 	}
 	for after := (overdueOrder{}); ; {

@@ -37,9 +37,10 @@ type State struct {
 	Reason   events.Reason
 	// Content has only an id, and Digest is nil, if a cancel arrived before the order.
 	// An archived order has no lines.
-	Content  events.Order
-	Total    events.Money
-	Digest   uuid.UUID
+	Content events.Order
+	Total   events.Money
+	Digest  uuid.UUID
+	// Deadline is when it is cancelled, unless its turn has ended by then.
 	Deadline time.Time
 	Returns  []Return
 	// Allocation is nil in a shop with one site.
@@ -53,15 +54,17 @@ type Expired struct{ events.ForOrder }
 func (Expired) Kind() events.Kind { return events.Kind{Type: "rondo.order.expired"} }
 
 // Decide returns an order's next state, and the message to send, if any.
-// A new order takes the route of the state that it comes to, and the given deadline plus its steps' limits.
+// A new order takes the route of the state that it comes to. Deadline is when RONDO_ORDER_TIMEOUT would end from now.
 func Decide(o State, message events.Payload, deadline time.Time) (State, events.Payload, error) {
 	switch m := message.(type) {
 	case events.PlaceOrder:
 		if o.Status == "" {
-			return announce(placed(m.Order, o.Route, deadline.Add(o.Route.Limits())))
+			return announce(placed(events.OrderPlaced{
+				Order: m.Classified(), Route: o.Route, Deadline: deadline.Add(o.Route.Limits()), TimeoutMillis: o.TimeoutMillis,
+			}))
 		}
 		if o.Digest == uuid.Nil && m.Card.Authorised() { // cancelled before it came, but its card holds money
-			return o, placed(m.Order, nil, deadline).undo(Refund, o.Reason).Announcement(), nil
+			return o, placed(events.OrderPlaced{Order: m.Order}).undo(Refund, o.Reason).Announcement(), nil
 		}
 		if o.Digest != uuid.Nil && o.Digest != m.Digest() {
 			return o, nil, events.Contradicts(m, "that id was placed with other content")
@@ -69,6 +72,9 @@ func Decide(o State, message events.Payload, deadline time.Time) (State, events.
 	case events.CancelOrder:
 		if o.Status == "" { // a tombstone, so that the order does nothing when it comes
 			return announce(State{Status: Cancelled, Reason: events.Requested, Content: events.Order{OrderID: m.OrderID}})
+		}
+		if m.By != "" && o.Status != Pending && o.Reason != events.Requested {
+			return o, nil, events.Overrule(o.describe())
 		}
 		return o.cancel(events.Requested, "", "")
 	case Expired:
@@ -87,7 +93,11 @@ func Decide(o State, message events.Payload, deadline time.Time) (State, events.
 			difference := fmt.Sprintf("it is for %s, and the order for %s", captured.Total, o.Total)
 			return o, nil, events.Contradicts(message, difference)
 		}
-		return o.allocatedBy(message).hear(message)
+		next, out, err := o.allocatedBy(message).hear(message)
+		if next.Turn() != o.Turn() {
+			next = next.withDeadlineOfTurn(deadline)
+		}
+		return next, out, err
 	}
 	return o, nil, nil
 }
@@ -168,11 +178,15 @@ func (o State) mispaidBy(captured events.PaymentCaptured) bool {
 	return stands && captured.Total != (events.Money{}) && captured.Total != o.Total
 }
 
-func placed(order events.Order, route events.Route, deadline time.Time) State {
-	return State{
-		Status: Pending, Content: order, Total: order.Total(), Digest: order.Digest(), Deadline: deadline,
-		Progress: Progress{Route: route},
+func placed(m events.OrderPlaced) State {
+	o := State{
+		Status: Pending, Content: m.Order, Total: m.Total(), Digest: m.Digest(), Deadline: m.DeadlineOf(events.Inventory, time.Time{}),
+		Progress: Progress{Route: m.Route, TimeoutMillis: m.TimeoutMillis},
 	}
+	if m.TimeoutMillis > 0 {
+		o.Ends = m.Deadline
+	}
+	return o
 }
 
 func (o State) undo(step Step, reason events.Reason) State {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers"
@@ -15,7 +16,7 @@ import (
 func erase(ctx context.Context, tx *consumers.Tx, m *events.Message, e events.Erasure) error {
 	const pageSize = 50 // an order can be most of a megabyte
 	for page := range slices.Chunk(e.Orders, pageSize) {
-		rows, _ := tx.Query(ctx, `SELECT order_id, status, customer_id, total, currency, content, returns, progress
+		rows, _ := tx.Query(ctx, `SELECT order_id, status, customer_id, total, currency, content, returns, progress, adjustments
 			FROM orders WHERE order_id = ANY($1)`, page) // the error comes again from CollectRows
 		orders, err := pgx.CollectRows(rows, pgx.RowToStructByPos[erasable])
 		if err != nil {
@@ -45,6 +46,8 @@ type erasable struct {
 	Total                      int64
 	Currency                   events.Currency
 	Content, Returns, Progress []byte
+	// Adjustments are set once it is archived.
+	Adjustments []events.Adjustment
 }
 
 func (o erasable) check(e events.Erasure) error {
@@ -61,6 +64,10 @@ func (o erasable) check(e events.Erasure) error {
 func (o erasable) queueErasure(writes *pgx.Batch, e events.Erasure) {
 	writes.Queue(`UPDATE orders SET content = $2, returns = $3, progress = $4 WHERE order_id = $1`,
 		o.ID, []byte(e.Scrub(o.Content)), []byte(e.Scrub(o.Returns)), []byte(e.Scrub(o.Progress)))
+	if len(o.Adjustments) > 0 {
+		kept, _ := json.Marshal(events.Order{Adjustments: o.Adjustments}) // plain data always encodes
+		writes.Queue(`UPDATE orders SET adjustments = $2::json -> 'adjustments' WHERE order_id = $1`, o.ID, []byte(e.Scrub(kept)))
+	}
 	if o.Customer != "" {
 		digest := events.ErasedDigest(o.ID, e.Pseudonym, events.Money{Minor: o.Total, Currency: o.Currency})
 		writes.Queue(`UPDATE orders SET customer_id = $2, digest = $3 WHERE order_id = $1`, o.ID, e.Pseudonym, digest)

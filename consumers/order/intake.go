@@ -49,7 +49,7 @@ func (s *service) newIntake(w *consumers.Worker) *intake {
 	return &intake{service: s, worker: w, turn: make(chan struct{}, 1), backlog: backlog{limit: s.settings.MaxBacklog}}
 }
 
-// submit returns the order as the message left it.
+// submit returns the order as the message left it, or none if the message was overruled.
 func (in *intake) submit(ctx context.Context, m *events.Message) (row, error) {
 	mine := &request{message: m, done: make(chan struct{})}
 	if !in.enqueue(mine) {
@@ -140,10 +140,10 @@ func (b intakeBook) Decide(tx *consumers.Tx, m *events.Message) error {
 	}
 	// The API says itself that an answer is too early, once it has caught up.
 	answer, answering := m.Data.(events.AnswerStep)
-	if tooEarly := answering && order.FateOf(answer.Answer) == events.TooEarly; !tooEarly {
-		if err := b.book.Decide(tx, m); err != nil {
-			return err
-		}
+	if answering && order.FateOf(answer.Answer) == events.TooEarly {
+		tx.Refuse(m, events.Overrule("the step's turn had not come"))
+	} else if err := b.book.Decide(tx, m); err != nil {
+		return err
 	}
 	b.requests[m].order = *order
 	return nil

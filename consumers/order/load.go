@@ -1,6 +1,8 @@
 package order
 
 import (
+	"slices"
+
 	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 
@@ -40,6 +42,9 @@ func (b *book) Load(queries *pgx.Batch) {
 		_, reservation := m.Data.(events.StockReserved)
 		needsContent[m.Data.Key()] = needsContent[m.Data.Key()] || !reservation
 	}
+	if b.route = b.service.route; !b.service.settings.setsRoute() && slices.ContainsFunc(b.messages, places) {
+		queries.Queue(`SELECT stages FROM route`).QueryRow(b.readRoute)
+	}
 	var whole, bare []string
 	for id, needed := range needsContent {
 		if needed {
@@ -54,6 +59,19 @@ func (b *book) Load(queries *pgx.Batch) {
 	if len(bare) > 0 {
 		queries.Queue(`SELECT `+rowColumns+`, NULL FROM orders WHERE order_id = ANY($1)`, bare).Query(b.readRows)
 	}
+}
+
+func places(m *events.Message) bool {
+	_, placing := m.Data.(events.PlaceOrder)
+	return placing
+}
+
+func (b *book) readRoute(row pgx.Row) (err error) {
+	var stages string
+	if err = row.Scan(&stages); err == nil {
+		b.route, err = b.service.settings.parse(stages)
+	}
+	return err
 }
 
 func (b *book) readRows(rows pgx.Rows) error {

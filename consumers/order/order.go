@@ -8,9 +8,10 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"slices"
+	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/rondo/rondo/consumers"
@@ -28,22 +29,32 @@ var migrations embed.FS
 // Settings are the order worker's own variables.
 type Settings struct {
 	events.RouteSetting
-	Timeout    time.Duration `envconfig:"RONDO_ORDER_TIMEOUT" default:"5m" min:"1ms" desc:"How long an order may stay PENDING before it is cancelled as timed_out."`
+	Timeout    time.Duration `envconfig:"RONDO_ORDER_TIMEOUT" default:"5m" min:"1ms" desc:"How long an order may wait for inventory and payment before it is cancelled as timed_out. After a step, payment has as long again."`
 	MaxBacklog int           `envconfig:"RONDO_ORDER_MAX_BACKLOG" default:"100000" min:"1" desc:"Open orders beyond which the API answers 503. Those that await a step within its limit do not count."`
-	APIToken   string        `envconfig:"RONDO_API_TOKEN" secret:"true" desc:"Bearer token with all rights, for the API and the console. Beyond loopback both need a token."`
+	APIToken   string        `envconfig:"RONDO_API_TOKEN" secret:"true" desc:"Bearer token with all rights. Beyond loopback the API needs a token."`
 	APITokens  string        `envconfig:"RONDO_API_TOKENS" secret:"true" desc:"More API tokens, each as SCOPE,SCOPE=TOKEN, separated by white space. Without a token, inventory and payment serve only reads, and only on loopback."`
 	MaxWaiting int           `envconfig:"RONDO_API_MAX_WAITING" default:"10000" min:"1" desc:"Requests that may wait for an outcome, and as many for their commit, before the API answers 503."`
-	Strict     bool          `envconfig:"RONDO_API_STRICT" default:"false" desc:"Refuse a request with a field that the API does not know, instead of naming it in the reply."`
 }
 
 // Validate refuses a bad route, and a malformed list of tokens.
 func (s *Settings) Validate() error {
-	_, err := s.route()
+	_, err := s.parse(s.Route)
 	return errors.Join(err, s.api().Validate())
 }
 
-func (s *Settings) route() (events.Route, error) {
-	route, err := events.ParseRoute(s.Route, s.Timeout)
+func (s *Settings) setsRoute() bool { return strings.TrimSpace(s.Route) != "" }
+
+// remember stores the route, if these settings have one.
+func (s *Settings) remember(ctx context.Context, tx pgx.Tx) error {
+	if !s.setsRoute() {
+		return nil
+	}
+	_, err := tx.Exec(ctx, `UPDATE route SET stages = $1 WHERE stages <> $1`, s.Route)
+	return err
+}
+
+func (s *Settings) parse(stages string) (events.Route, error) {
+	route, err := events.ParseRoute(stages, s.Timeout)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", events.RouteVariable, err)
 	}
@@ -51,19 +62,14 @@ func (s *Settings) route() (events.Route, error) {
 }
 
 // newsTopics are those on which the other participants answer.
-func (s *Settings) newsTopics() []events.Topic {
-	if s.Routed() {
-		return []events.Topic{events.InventoryEvents, events.PaymentEvents, events.StepEvents}
-	}
-	return []events.Topic{events.InventoryEvents, events.PaymentEvents}
-}
+var newsTopics = []events.Topic{events.InventoryEvents, events.PaymentEvents, events.StepEvents}
 
 // maxWaiting has a default for callers that fill the settings themselves.
 func (s *Settings) maxWaiting() int { return cmp.Or(s.MaxWaiting, 10_000) }
 
 type service struct {
 	settings *Settings
-	route    events.Route // of new orders
+	route    events.Route // that of the settings
 	waiters  waiters
 	duration *prometheus.HistogramVec
 }
@@ -77,48 +83,33 @@ func New(settings *Settings) consumers.Consumer {
 	s.waiters.byOrder = map[events.OrderID]map[chan struct{}]bool{}
 	return consumers.Consumer{
 		Name: Name, Migrations: migrations, Settings: settings, Port: 8080, OwnHistory: true, AfterDeadLetter: consumers.AnyOrder,
-		Publishes: []events.Topic{events.OrderEvents, events.InventoryCommands, events.PaymentCommands},
+		Publishes: []events.Topic{events.OrderEvents, events.InventoryCommands, events.PaymentCommands, events.StepCommands},
 		Handlers: []consumers.Handler{{Book: s.books(Decide), Of: []events.Payload{
 			events.PlaceOrder{}, events.CancelOrder{}, events.ReturnOrder{},
 			events.StockReserved{}, events.StockRejected{}, events.StockReleased{}, events.ReleaseFailed{},
 			events.PaymentCaptured{}, events.PaymentDeclined{}, events.PaymentRefunded{}, events.RefundFailed{}, events.ReturnRefunded{},
+			events.AnswerStep{}, events.StepSucceeded{}, events.StepRefused{}, events.StepTimedOut{}, events.StepUndone{}, events.UndoFailed{},
 		}}, consumers.OnErasure[events.EraseCustomer](erase)},
-		// A payment can only follow a reservation, so no order waits for this news.
-		Unhurried: []events.Payload{events.StockReserved{}},
-		OnDead:    consumers.Staged(s.books(replyDied)),
+		OnDead: consumers.Staged(s.books(replyDied)),
 		Adopt: consumers.Handler{Book: s.books(adopt), Of: []events.Payload{
 			events.OrderPlaced{}, events.OrderConfirmed{}, events.OrderCancelled{}, events.RefundPayment{}, events.ReleaseStock{},
-			events.ReturnRefused{}, events.RefundReturn{}, events.OrderReturned{},
+			events.ReturnRefused{}, events.RefundReturn{}, events.OrderReturned{}, events.UndoStep{},
 		}},
-		Configure: s.addSteps,
-		Setup:     s.setup,
+		Configure: func(c *consumers.Consumer) {
+			if !settings.setsRoute() { // no order waits for this news, unless it begins a step's turn
+				c.Unhurried = []events.Payload{events.StockReserved{}}
+			}
+		},
+		Remember: settings.remember,
+		Setup:    s.setup,
 	}
-}
-
-// addSteps adds the steps' topics, if routes are in use.
-func (s *service) addSteps(c *consumers.Consumer) {
-	if !s.settings.Routed() {
-		return
-	}
-	c.Publishes = append(c.Publishes, events.StepCommands)
-	c.Handlers[0].Of = slices.Concat(c.Handlers[0].Of, []events.Payload{
-		events.AnswerStep{}, events.StepSucceeded{}, events.StepRefused{}, events.StepTimedOut{},
-		events.StepUndone{}, events.UndoFailed{},
-	})
-	c.Adopt.Of = slices.Concat(c.Adopt.Of, []events.Payload{events.UndoStep{}})
-	c.Unhurried = nil // a reservation can begin a step's turn, for which an answer may wait
 }
 
 func (s *service) setup(w *consumers.Worker) (err error) {
-	s.route, err = s.settings.route()
-	if err != nil {
+	if s.route, err = s.settings.parse(s.settings.Route); err != nil {
 		return err
 	}
-	if s.settings.Routed() {
-		w.Gauges(readStepGauges)
-	} else {
-		w.Loop("earlier routes", func(ctx context.Context) (time.Duration, error) { return findStranded(ctx, w) })
-	}
+	w.Gauges(readStepGauges)
 	w.Loop("deadlines", s.newDeadlines(w).step)
 	w.Loop("waiting requests", func(ctx context.Context) (time.Duration, error) { return s.waiters.poll(ctx, w) })
 	w.Metrics().MustRegister(s.duration)

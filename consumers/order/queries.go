@@ -49,9 +49,6 @@ const isRouted = `progress IS NOT NULL AND ` + isOpen
 // queueBacklog counts the open orders, without those that await a step within its limit. It must not even read
 // those, as they may be very many: their deadlines lie beyond any that an order without steps can have.
 func queueBacklog(queries *pgx.Batch, settings *Settings) *pgx.QueuedQuery {
-	if !settings.Routed() {
-		return queries.Queue(`SELECT count(*) FROM orders WHERE ` + isOpen)
-	}
 	const clockSkew = 5 * time.Second
 	now := time.Now()
 	return queries.Queue(`SELECT (SELECT count(*) FROM orders WHERE `+isOpen+` AND deadline <= $2 AND progress IS NULL)
@@ -89,23 +86,6 @@ func readStepGauges(ctx context.Context, tx pgx.Tx, set func(name, help string, 
 		set("rondo_orders_past_limit", "Orders that await a step past its limit.", late)
 	}
 	return err
-}
-
-// findStranded fails while open orders have steps, which a worker without a route can neither hear nor undo.
-func findStranded(ctx context.Context, w *consumers.Worker) (time.Duration, error) {
-	var stranded int
-	err := w.Query(ctx, func(queries *pgx.Batch) {
-		queries.Queue(`SELECT count(*) FROM orders WHERE ` + isRouted).
-			QueryRow(func(found pgx.Row) error { return found.Scan(&stranded) })
-	})
-	switch {
-	case err != nil:
-		return 0, fmt.Errorf("look for open orders with steps: %w", err)
-	case stranded > 0:
-		return 0, fmt.Errorf("%d open orders have steps: give every worker %s=inventory,payment until they have ended",
-			stranded, events.RouteVariable)
-	}
-	return time.Hour, nil
 }
 
 // overdueOrder is a place in the list of overdue orders. The zero value comes before all.

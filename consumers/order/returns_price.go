@@ -60,10 +60,14 @@ func (o State) priceLines(m events.Return, left refund) (r refund) {
 	return r
 }
 
-// splitAmount finds the tax and shipping in an amount. It holds tax in the proportion of all that is left to refund.
+// splitAmount finds the tax and shipping in an amount. It holds tax in the proportion of its lines, or without any of all that is left to refund.
 func (o State) splitAmount(m events.Return, amount int64, left refund) (r refund) {
+	whole := left
+	if len(m.Lines) > 0 {
+		whole = o.priceLines(m, left)
+	}
 	if m.WithTax {
-		r.tax = o.money(left.tax).Share(amount, left.total).Minor
+		r.tax = o.money(whole.tax).Share(amount, whole.total).Minor
 	}
 	if m.WithShipping {
 		r.shipping = left.shipping

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -14,6 +15,9 @@ import (
 // Progress is how far an order has come on its route. It is zero for an order without steps.
 type Progress struct {
 	Route events.Route `json:"route,omitempty"`
+	// Ends is the deadline of the whole route. TimeoutMillis is how long inventory and payment may take of that.
+	Ends          time.Time `json:"ends,omitzero"`
+	TimeoutMillis int64     `json:"timeout_ms,omitzero"`
 	// Succeeded lists those whose success was heard while the order was pending, in the route's order.
 	Succeeded []events.StepName `json:"succeeded,omitempty"`
 	Results   events.Results    `json:"results,omitempty"`
@@ -37,6 +41,14 @@ func (o State) Turn() events.StepName {
 		}
 	}
 	return ""
+}
+
+// withDeadlineOfTurn gives an order whose turn has just begun the deadline of that. Timeout is when RONDO_ORDER_TIMEOUT would end from now.
+func (o State) withDeadlineOfTurn(timeout time.Time) State {
+	if turn := o.Turn(); turn != "" && o.TimeoutMillis > 0 {
+		o.Deadline = o.placement().DeadlineOf(turn, timeout.Add(-time.Duration(o.TimeoutMillis)*time.Millisecond))
+	}
+	return o
 }
 
 // Participant returns who does the compensation. It is empty for none.
@@ -181,6 +193,8 @@ func (o State) forward(m events.AnswerStep) (State, events.Payload, error) {
 		return o, nil, events.Contradicts(m, fmt.Sprintf("it is the turn of %s, not yet of %s", o.Turn(), m.Step))
 	case fate == events.Undecided:
 		return o, events.StepAnswered(m), nil
+	case fate != events.Taken && m.By != "":
+		return o, nil, events.Overrule("its turn was over, and " + o.describe())
 	}
 	return o, nil, nil
 }

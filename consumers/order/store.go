@@ -38,16 +38,16 @@ func (b *book) Store(writes *pgx.Batch) {
 // changing has the columns that change in an order's life, as arrays for unnest.
 type changing struct {
 	ids, statuses, awaiting, reasons []string
-	updatedAt                        []time.Time
+	deadlines, updatedAt             []time.Time
 	progress, allocations, failures  [][]byte
 	turns                            []*string
 	turnsDue                         []*time.Time
 }
 
 const (
-	changingColumns = `order_id, status, awaiting, reason, updated_at, progress, turn, turn_due, allocation, failure`
+	changingColumns = `order_id, status, awaiting, reason, updated_at, progress, turn, turn_due, allocation, failure, deadline`
 	changingArrays  = `$1::text[], $2::text[], $3::text[], $4::text[], $5::timestamptz[],
-		$6::json[], $7::text[], $8::timestamptz[], $9::json[], $10::json[]`
+		$6::json[], $7::text[], $8::timestamptz[], $9::json[], $10::json[], $11::timestamptz[]`
 )
 
 func changingOf(rows []*row) []any {
@@ -62,13 +62,14 @@ func changingOf(rows []*row) []any {
 		c.awaiting = append(c.awaiting, string(r.Awaiting))
 		c.reasons = append(c.reasons, string(r.Reason))
 		c.updatedAt = append(c.updatedAt, r.updatedAt)
+		c.deadlines = append(c.deadlines, r.Deadline)
 		c.progress = append(c.progress, encodeIf(r.routed(), &r.Progress))
 		c.turns = append(c.turns, turn)
 		c.turnsDue = append(c.turnsDue, r.turnDue)
 		c.allocations = append(c.allocations, encodeIf(r.Allocation != nil, &r.Allocation))
 		c.failures = append(c.failures, encodeIf(r.failure != nil, r.failure))
 	}
-	return []any{c.ids, c.statuses, c.awaiting, c.reasons, c.updatedAt, c.progress, c.turns, c.turnsDue, c.allocations, c.failures}
+	return []any{c.ids, c.statuses, c.awaiting, c.reasons, c.updatedAt, c.progress, c.turns, c.turnsDue, c.allocations, c.failures, c.deadlines}
 }
 
 // encodeIf returns nil, which is stored as null, for a part that the order lacks.
@@ -88,7 +89,7 @@ func insertOrders(writes *pgx.Batch, rows []*row) {
 	var totals []int64
 	var digests [][16]byte
 	var contents [][]byte
-	var deadlines, placedAt []time.Time
+	var placedAt []time.Time
 	for _, r := range rows {
 		content, _ := json.Marshal(r.Content) // plain data always encodes
 		customers = append(customers, string(r.Content.CustomerID))
@@ -96,13 +97,12 @@ func insertOrders(writes *pgx.Batch, rows []*row) {
 		totals = append(totals, r.Total.Minor)
 		digests = append(digests, r.Digest)
 		contents = append(contents, content)
-		deadlines = append(deadlines, r.Deadline)
 		placedAt = append(placedAt, r.placedAt)
 	}
-	writes.Queue(`INSERT INTO orders (`+changingColumns+`, customer_id, currency, total, digest, content, deadline, placed_at)
+	writes.Queue(`INSERT INTO orders (`+changingColumns+`, customer_id, currency, total, digest, content, placed_at)
 		SELECT * FROM unnest(`+changingArrays+`,
-			$11::text[], $12::text[], $13::bigint[], $14::uuid[], $15::json[], $16::timestamptz[], $17::timestamptz[])`,
-		append(changingOf(rows), customers, currencies, totals, digests, contents, deadlines, placedAt)...)
+			$12::text[], $13::text[], $14::bigint[], $15::uuid[], $16::json[], $17::timestamptz[])`,
+		append(changingOf(rows), customers, currencies, totals, digests, contents, placedAt)...)
 }
 
 // updatePlain makes one statement for each state that the orders come to, which needs no join.
@@ -129,7 +129,7 @@ func updateDetailed(writes *pgx.Batch, rows []*row) {
 		return
 	}
 	writes.Queue(`UPDATE orders o SET status = u.status, awaiting = u.awaiting, reason = u.reason, updated_at = u.updated_at,
-			progress = u.progress, turn = u.turn, turn_due = u.turn_due, allocation = u.allocation, failure = u.failure
+			progress = u.progress, turn = u.turn, turn_due = u.turn_due, allocation = u.allocation, failure = u.failure, deadline = u.deadline
 		FROM unnest(`+changingArrays+`) AS u (`+changingColumns+`)
 		WHERE o.order_id = ANY($1) AND o.order_id = u.order_id`, changingOf(rows)...)
 }

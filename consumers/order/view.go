@@ -43,7 +43,7 @@ type view struct {
 	PlacedAt    time.Time           `json:"placed_at"`
 	UpdatedAt   time.Time           `json:"updated_at"`
 	History     []historyEntry      `json:"history,omitempty"`
-	// IgnoredFields names what the request had, and no order or return has.
+	// IgnoredFields names what the request had, and no answer has.
 	IgnoredFields []string `json:"ignored_fields,omitempty"`
 }
 

@@ -12,15 +12,14 @@ import (
 
 // receipt is a movement as it was stored. It holds no balance, so that a repeat gets the same answer.
 type receipt struct {
-	Reference     events.Reference  `json:"reference"`
-	CustomerID    events.CustomerID `json:"customer_id"`
-	Kind          string            `json:"kind"`
-	Currency      events.Currency   `json:"currency"`
-	Amount        events.Decimal    `json:"amount"`
-	Reason        string            `json:"reason,omitempty"`
-	By            string            `json:"by,omitempty"`
-	At            time.Time         `json:"at"`
-	IgnoredFields []string          `json:"ignored_fields,omitempty"`
+	Reference  events.Reference  `json:"reference"`
+	CustomerID events.CustomerID `json:"customer_id"`
+	Kind       string            `json:"kind"`
+	Currency   events.Currency   `json:"currency"`
+	Amount     events.Decimal    `json:"amount"`
+	Reason     string            `json:"reason,omitempty"`
+	By         string            `json:"by,omitempty"`
+	At         time.Time         `json:"at"`
 }
 
 func (a api) deposit(r *httpapi.Request) (httpapi.Reply, error) {
@@ -57,7 +56,7 @@ func (a api) move(r *httpapi.Request, command events.Payload) (httpapi.Reply, er
 	handled, _ := movementIn(m.Data) // it has an erased customer's pseudonym, as the stored one does
 	stored := receipt{
 		Reference: asked.Reference, CustomerID: asked.customer, Kind: strings.ToLower(string(asked.kind)),
-		Currency: asked.amount.Currency, Amount: asked.amount.Decimal(), IgnoredFields: r.Ignored,
+		Currency: asked.amount.Currency, Amount: asked.amount.Decimal(),
 	}
 	var refusal string
 	err := a.server.Query(r.Context(), func(queries *pgx.Batch) {

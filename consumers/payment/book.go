@@ -1,6 +1,7 @@
 package payment
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -46,11 +47,14 @@ type book struct {
 	tokens   inbox.Tokens
 	cases    caseBook
 
-	changedOrders   map[events.OrderID]bool
+	changedOrders   map[events.OrderID]lifetime
 	changedAccounts map[accountID]bool // true if it may be below zero
 	movements       []movement
 	postings        []posting
 }
+
+// lifetime is when a batch first changed a payment, and when last.
+type lifetime struct{ first, last time.Time }
 
 // books returns what opens the book of each batch.
 func (s *Settings) books(decide func(State, events.Payload) (Change, error), adopting bool) func([]*events.Message) consumers.Book {
@@ -58,7 +62,7 @@ func (s *Settings) books(decide func(State, events.Payload) (Change, error), ado
 		return &book{
 			messages: messages, decide: decide, fees: s.Fees, adopting: adopting,
 			payments: map[events.OrderID]Payment{}, earlier: map[movementID]movement{}, balances: map[accountID]*int64{},
-			changedOrders: map[events.OrderID]bool{}, changedAccounts: map[accountID]bool{},
+			changedOrders: map[events.OrderID]lifetime{}, changedAccounts: map[accountID]bool{},
 		}
 	}
 }
@@ -118,20 +122,20 @@ func (b *book) accountOf(message events.Payload) accountID {
 
 // Decide implements consumers.Book.
 func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
-	change, err := b.decide(b.state(m.Data), m.Data)
+	s := b.state(m.Data)
+	var backdated *time.Time
+	if b.adopting { // a recovery leaves each entry in its own day's books
+		backdated = tx.Backdated(m)
+		s.Now = *cmp.Or(backdated, &s.Now)
+	}
+	change, err := b.decide(s, m.Data)
 	if err != nil {
 		return consumers.Permanent(err)
 	}
-	booked := len(b.postings)
-	b.apply(m.Data, change)
-	if b.adopting && !m.Time.IsZero() { // a recovery leaves each entry in its own day's books
-		for i := range b.postings[booked:] {
-			b.postings[booked+i].at = &m.Time
-		}
-	}
+	b.apply(m.Data, change, s.Now, backdated)
 	tx.Emit(m, change.Out)
 	if call := change.call; call.Step != "" {
-		call.Deployment = tx.Deployment()
+		call.Deployment, call.CopiedAt = tx.Deployment(), tx.CopiedAt()
 		tx.Call(m, call)
 	}
 	return nil
@@ -154,20 +158,22 @@ func (b *book) state(message events.Payload) State {
 	return s
 }
 
-func (b *book) apply(message events.Payload, c Change) {
+func (b *book) apply(message events.Payload, c Change, now time.Time, backdated *time.Time) {
 	account, order := b.accountOf(message), events.OrderID(message.Key())
 	row := b.postingFor(order, account, c)
 	if c.cardCase.ID != "" {
 		row = b.applyCase(c.cardCase)
 	}
+	row.at = backdated
 	if c.Payment.Status != "" {
 		b.payments[order] = c.Payment
-		b.changedOrders[order] = true
+		b.changedOrders[order] = lifetime{cmp.Or(b.changedOrders[order].first, now), now}
 	}
 	if c.ClaimToken {
 		b.tokens.Claim(events.RefundToken(order))
 	}
 	if m := c.movement; m.kind != "" {
+		m.backdated = backdated
 		b.earlier[m.id()] = m
 		b.movements = append(b.movements, m)
 	}

@@ -28,6 +28,8 @@ type cardCall struct {
 	Deadline time.Time `json:"deadline,omitzero"`
 	// Deployment tells this shop's calls from another's on the same account. Calls stored by version 1 have none.
 	Deployment string `json:"deployment,omitempty"`
+	// CopiedAt is set in a copy of another deployment. A payment from before then is the original's.
+	CopiedAt time.Time `json:"copied_at,omitzero"`
 	// Allocation is passed on with the capture.
 	Allocation events.Allocation `json:"allocation,omitempty"`
 }

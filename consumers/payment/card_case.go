@@ -21,7 +21,7 @@ const caseClosed entryKind = "CASE_CLOSED"
 // each other. A case only moves on in this list, so webhooks may come twice and in any order.
 var caseStatuses = []events.CaseStatus{
 	"requires_action", "pending", "succeeded", "canceled", "failed",
-	"warning_needs_response", "warning_under_review", "warning_closed",
+	"warning_needs_response", "warning_under_review", "warning_closed", "charge_refunded",
 	"needs_response", "under_review", "prevented", "lost", "won",
 }
 
@@ -39,6 +39,8 @@ func (c Case) Outflow() int64 {
 	switch {
 	case c.Unbooked:
 		return 0
+	case c.Movements > 0:
+		return c.Taken.Minor
 	case c.What == events.FailedRefund:
 		return -c.Amount.Minor
 	case c.What == events.OutsideRefund && !c.is("canceled", "failed"):
@@ -59,8 +61,8 @@ func (c Case) NeedsPerson() bool {
 	switch {
 	case c.Resolution.As != "", c.What == events.FailedAttempt, c.AwaitsBank():
 		return false
-	case c.is("warning_closed", "prevented", "won"):
-		return c.Settled != 0
+	case c.is("warning_closed", "charge_refunded", "prevented", "won"):
+		return c.Settled != c.Outflow()
 	}
 	return true
 }
@@ -109,6 +111,7 @@ func (cardNews) Kind() events.Kind { return events.Kind{Type: "rondo.payment.car
 var (
 	errNotOurs       = errors.New("the payment is another deployment's")
 	errChargeUnheard = errors.New("the order's charge is not in the books yet")
+	errPaidBack      = errors.New("whose case is open: close it and redrive this to refund the return as well, or resolve the return if that was its money")
 	errAskSuccessor  = errors.New("only Stripe knows whether this is the refund that was booked")
 )
 
@@ -166,11 +169,17 @@ func (p Payment) hasBooked(order events.ForOrder, call string) bool {
 	return p.Status == Refunded && isCall(reverse, "")
 }
 
-// updateCase takes a case's status, unless it is no later than the one that is known.
+// updateCase takes a case's status and its money, each unless it is no later than what is known.
 func (s State) updateCase(now events.CardCase) (Change, error) {
 	before := s.cases[now.ID]
-	if slices.Index(caseStatuses, now.Status) <= slices.Index(caseStatuses, before.Status) {
+	laterStatus := slices.Index(caseStatuses, now.Status) > slices.Index(caseStatuses, before.Status)
+	switch {
+	case !laterStatus && now.Movements <= before.Movements:
 		return Change{}, events.ErrRepeat
+	case !laterStatus:
+		now.Status = before.Status
+	case now.Movements < before.Movements:
+		now.Movements, now.Taken = before.Movements, before.Taken
 	}
 	after := before
 	after.CardCase = now
@@ -191,8 +200,10 @@ func (s State) closeCase(m events.CloseCase) (Change, error) {
 	switch {
 	case !found:
 		return Change{}, events.Contradicts(m, fmt.Sprintf("the order has no case %q", m.ID))
-	case c.Status != m.Status || !c.NeedsPerson():
-		return Change{}, events.ErrRepeat
+	case c.Resolution.As != "":
+		return Change{}, m.Resolution.After(c.Resolution)
+	case c.Status != m.Status || m.Movements != 0 && c.Movements != m.Movements || !c.NeedsPerson():
+		return Change{}, events.Overrule("the case had moved on, and was " + string(c.Status))
 	}
 	if err := c.CheckEnd(m.Resolution.As); err != nil {
 		return Change{}, events.Contradicts(m, err.Error())
@@ -220,9 +231,7 @@ func (s State) refundReturnOnce(m events.RefundReturn) (Change, error) {
 func (s State) checkNotPaidBack() error {
 	for _, c := range s.cases {
 		if c.NeedsPerson() && c.Outflow() > 0 {
-			return fmt.Errorf("the card has had %s back by %s, whose case is open: "+
-				"close it and redrive this to refund the return as well, or resolve the return if that was its money",
-				c.Amount, c.ID)
+			return fmt.Errorf("the card has had %s back by %s, %w", events.Money{Minor: c.Outflow(), Currency: c.Amount.Currency}, c.ID, errPaidBack)
 		}
 	}
 	return nil

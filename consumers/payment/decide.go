@@ -194,7 +194,7 @@ func (p Payment) cardMayHoldMoney(m events.RefundPayment) bool {
 // undo books a payment's refund by new entries, or ends it as a person resolved.
 func (s State) undo(m events.Payload, withFee bool, by events.Resolution) (Change, error) {
 	if s.Compensated {
-		return Change{}, events.ErrRepeat
+		return Change{}, by.After(s.Payment.Resolution)
 	}
 	p := s.Payment
 	change := Change{ClaimToken: true}

@@ -2,6 +2,7 @@ package payment
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/rondo/rondo/events"
 )
@@ -22,6 +23,8 @@ type movement struct {
 	customer events.CustomerID
 	amount   events.Money
 	refusal  string
+	// backdated is when it was first booked, if a recovery books it again.
+	backdated *time.Time
 }
 
 func movementIn(message events.Payload) (_ movement, found bool) {
@@ -59,6 +62,8 @@ func (s State) record(cause, out events.Payload) (Change, error) {
 	const maxBalance = 1000 * events.MaxMinor // far from overflow, refunds included
 	m, _ := movementIn(out)
 	switch earlier := s.earlier; {
+	case earlier.kind == m.kind && earlier.amount == m.amount && m.By != "" && earlier.By == m.By:
+		return Change{}, nil // a recovery has adopted it, and it stays their decision
 	case earlier.kind == m.kind && earlier.amount == m.amount:
 		return Change{}, events.ErrRepeat
 	case earlier.kind != "":

@@ -7,7 +7,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -31,7 +30,8 @@ type Settings struct {
 	StripeKey string                             `envconfig:"RONDO_STRIPE_KEY" secret:"true" desc:"Stripe's secret key. Without it, card orders wait."`
 	StripeURL string                             `envconfig:"RONDO_STRIPE_URL" default:"https://api.stripe.com" desc:"Where Stripe's API is."`
 
-	StripeRatePercent int `envconfig:"RONDO_STRIPE_RATE_PERCENT" default:"80" min:"1" desc:"Percent of Stripe's rate limits (100 requests a second, 25 for one endpoint) that one copy may use. Divide it among the copies."`
+	StripeRatePercent int           `envconfig:"RONDO_STRIPE_RATE_PERCENT" default:"80" min:"1" desc:"Percent of Stripe's rate limits (100 requests a second, 25 for one endpoint) that all instances together may use."`
+	StripePoll        time.Duration `envconfig:"RONDO_STRIPE_POLL" default:"30s" min:"100ms" desc:"How often to ask Stripe for new refunds and disputes, if there is no webhook."`
 
 	StripeWebhookSecret string `envconfig:"RONDO_STRIPE_WEBHOOK_SECRET" secret:"true" desc:"Signing secret of Stripe's webhooks, or several separated by commas. With it, the worker takes them at /v1/stripe/webhook."`
 }
@@ -87,19 +87,14 @@ func New(settings *Settings) consumers.Consumer {
 		Handlers: []consumers.Handler{{Book: books, Of: []events.Payload{
 			events.Deposit{}, events.AdjustBalance{},
 			events.StockReserved{}, events.RefundPayment{}, events.ResolvePayment{}, events.RefundReturn{},
-			events.CloseCase{},
+			events.CloseCase{}, events.StepSucceeded{},
 		}}, consumers.OnErasure[events.EraseAccounts](erase)},
 		AfterDeadLetter: consumers.AnyOrder,
 		// A refund may be pending for days, and the provider keeps a reversal from crossing its charge.
 		Caller: consumers.Caller{Of: []events.Payload{cardCall{}}, Unordered: []events.Payload{cardCall{}}, Call: call, Reply: decide, Review: decide},
-		Configure: func(c *consumers.Consumer) {
-			if settings.Routed() {
-				c.Handlers[0].Of = slices.Concat(c.Handlers[0].Of, []events.Payload{events.StepSucceeded{}})
-			}
-		},
 		Setup: func(w *consumers.Worker) error {
 			if provider, err := cards(); err == nil {
-				settings.serveWebhooks(w, provider, decide)
+				settings.watchStripe(newsdesk{provider, w, decide})
 			}
 			return serveAPI(w, settings.Settings, books)
 		},

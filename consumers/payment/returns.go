@@ -53,8 +53,8 @@ func (p Payment) leftToRefund() events.Money {
 
 // credited books a return's refund by new entries, or as a person resolved.
 func (s State) credited(c events.Credit) (Change, error) {
-	if s.Payment.Returns[c.Reference].Done {
-		return Change{}, events.ErrRepeat
+	if earlier := s.Payment.Returns[c.Reference]; earlier.Done {
+		return Change{}, c.Resolution.After(earlier.Resolution)
 	}
 	to := s.Payment.payer()
 	if c.Resolution.As != "" {

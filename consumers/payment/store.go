@@ -26,10 +26,14 @@ func (b *book) Load(queries *pgx.Batch) {
 func (b *book) loadPayments(queries *pgx.Batch, orders []string) {
 	var order events.OrderID
 	var p Payment
-	columns := []any{&order, &p.Status, &p.Customer, &p.Total.Currency, &p.Total.Minor, &p.Fee, &p.Refunded, &p.Decline, &p.Card, &p.Undoing, &p.Returns}
-	queries.Queue(`SELECT order_id, status, customer_id, currency, total, fee, refunded, decline, coalesce(card, '{}'), undoing, returns
+	var resolution *events.Resolution
+	columns := []any{&order, &p.Status, &p.Customer, &p.Total.Currency, &p.Total.Minor, &p.Fee, &p.Refunded, &p.Decline, &p.Card, &p.Undoing, &p.Returns, &resolution}
+	queries.Queue(`SELECT order_id, status, customer_id, currency, total, fee, refunded, decline, coalesce(card, '{}'), undoing, returns, resolution
 		FROM payments WHERE order_id = ANY($1)`, orders).Query(func(rows pgx.Rows) error {
 		_, err := pgx.ForEachRow(rows, columns, func() error {
+			if resolution != nil {
+				p.Resolution, resolution = *resolution, nil
+			}
 			b.payments[order] = p
 			p = Payment{}
 			return nil
@@ -47,10 +51,10 @@ func (b *book) loadMovements(queries *pgx.Batch, wanted []movement) {
 	}
 	var m movement
 	queries.Queue(`SELECT m.* FROM unnest($1::text[], $2::text[], $3::text[]) AS u (reference, customer_id, currency), LATERAL (
-			SELECT reference, customer_id, currency, kind, amount FROM account_movements
+			SELECT reference, customer_id, currency, kind, amount, actor FROM account_movements
 			WHERE (reference, customer_id, currency) = (u.reference, u.customer_id, u.currency) LIMIT 1) AS m`,
 		references, customers, currencies).Query(func(rows pgx.Rows) error {
-		_, err := pgx.ForEachRow(rows, []any{&m.Reference, &m.customer, &m.amount.Currency, &m.kind, &m.amount.Minor}, func() error {
+		_, err := pgx.ForEachRow(rows, []any{&m.Reference, &m.customer, &m.amount.Currency, &m.kind, &m.amount.Minor, &m.By}, func() error {
 			b.earlier[m.id()] = m
 			return nil
 		})
@@ -94,7 +98,9 @@ func (b *book) storePayments(writes *pgx.Batch) {
 	var parts partColumns
 	var resolutions, cards, returns [][]byte
 	var undoing []bool
-	for order := range b.changedOrders {
+	var created, updated []time.Time
+	for order, changed := range b.changedOrders {
+		created, updated = append(created, changed.first), append(updated, changed.last)
 		p := b.payments[order]
 		orders = append(orders, string(order))
 		statuses = append(statuses, string(p.Status))
@@ -115,14 +121,15 @@ func (b *book) storePayments(writes *pgx.Batch) {
 	}
 	writes.Queue(`INSERT INTO payments (order_id, status, customer_id, currency, total, fee, refunded, decline,
 			resolution, card, undoing, returns, goods, discount, tax, shipping, surcharges, created_at, updated_at)
-		SELECT *, $13, $13 FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[], $6::bigint[], $7::bigint[], $8::text[],
-			$9::json[], $10::json[], $11::boolean[], $12::json[], $14::bigint[], $15::bigint[], $16::bigint[], $17::bigint[], $18::bigint[])
+		SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[], $6::bigint[], $7::bigint[], $8::text[],
+			$9::json[], $10::json[], $11::boolean[], $12::json[], $13::bigint[], $14::bigint[], $15::bigint[], $16::bigint[], $17::bigint[],
+			$18::timestamptz[], $19::timestamptz[])
 		ON CONFLICT (order_id) DO UPDATE SET status = excluded.status, refunded = excluded.refunded, decline = excluded.decline,
 			resolution = excluded.resolution, card = excluded.card, undoing = excluded.undoing, returns = excluded.returns,
 			created_at = CASE WHEN payments.status = 'CHARGING' THEN excluded.created_at ELSE payments.created_at END,
 			updated_at = excluded.updated_at`,
-		orders, statuses, customers, currencies, totals, fees, refunded, declines, resolutions, cards, undoing, returns, time.Now(),
-		parts.goods, parts.discount, parts.tax, parts.shipping, parts.surcharges)
+		orders, statuses, customers, currencies, totals, fees, refunded, declines, resolutions, cards, undoing, returns,
+		parts.goods, parts.discount, parts.tax, parts.shipping, parts.surcharges, created, updated)
 }
 
 // partColumns are written only with a payment's first row, and are not loaded: the past never changes in a report.
@@ -180,7 +187,9 @@ func (b *book) insertPostings(writes *pgx.Batch) {
 func (b *book) insertMovements(writes *pgx.Batch) {
 	var references, customers, currencies, kinds, reasons, actors, refusals []string
 	var amounts []int64
+	var times []*time.Time
 	for _, m := range b.movements {
+		times = append(times, m.backdated)
 		references = append(references, string(m.Reference))
 		customers = append(customers, string(m.customer))
 		currencies = append(currencies, string(m.amount.Currency))
@@ -191,9 +200,11 @@ func (b *book) insertMovements(writes *pgx.Batch) {
 		refusals = append(refusals, m.refusal)
 	}
 	if len(references) > 0 {
-		writes.Queue(`INSERT INTO account_movements (reference, customer_id, currency, kind, amount, reason, actor, refusal)
-			SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[], $6::text[], $7::text[], $8::text[])`,
-			references, customers, currencies, kinds, amounts, reasons, actors, refusals)
+		writes.Queue(`INSERT INTO account_movements (reference, customer_id, currency, kind, amount, reason, actor, refusal, at)
+			SELECT reference, customer_id, currency, kind, amount, reason, actor, refusal, coalesce(at, now())
+			FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[], $6::text[], $7::text[], $8::text[], $9::timestamptz[])
+			AS u (reference, customer_id, currency, kind, amount, reason, actor, refusal, at)`,
+			references, customers, currencies, kinds, amounts, reasons, actors, refusals, times)
 	}
 }
 

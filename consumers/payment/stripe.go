@@ -28,7 +28,10 @@ const pageSize = 100 // Stripe's largest
 
 // stripeProvider is the cardProvider for Stripe.
 type stripeProvider struct {
-	api *stripe.Client
+	api      *stripe.Client
+	throttle *throttle
+	// vet is told of the refunds that others have made on a payment, and fails if the request must wait for a person.
+	vet func(context.Context, cardRequest, []*stripe.Refund) error
 	// keyProven says that the key has seen a PaymentIntent of this shop's.
 	keyProven atomic.Bool
 	// linkOff says that the last PaymentIntent could be made only without Link.
@@ -37,8 +40,9 @@ type stripeProvider struct {
 
 func newStripeProvider(s *Settings) *stripeProvider {
 	client := consumers.NewHTTPClient()
-	client.Transport = newThrottle(client.Transport, s.StripeRatePercent)
-	return &stripeProvider{api: newStripeClient(s, client)}
+	throttle := newThrottle(client.Transport, s.StripeRatePercent)
+	client.Transport = throttle
+	return &stripeProvider{api: newStripeClient(s, client), throttle: throttle}
 }
 
 func newStripeClient(s *Settings, client *http.Client) *stripe.Client {
@@ -112,6 +116,19 @@ func sameDeployment(intent *stripe.PaymentIntent, r cardRequest) bool {
 	return tagged == "" || r.Deployment == "" || tagged == r.Deployment
 }
 
+// requireOwn leaves to a person a PaymentIntent that another deployment made or took, as a copy for staging would meet.
+func requireOwn(intent *stripe.PaymentIntent, r cardRequest) error {
+	if !r.CopiedAt.IsZero() && (intent.Created < r.CopiedAt.Unix() || !sameDeployment(intent, r)) {
+		return consumers.Permanent(fmt.Errorf("%s belongs to the deployment that this one is a copy of, and was left alone", intent.ID))
+	}
+	return nil
+}
+
+// isAnothers reports whether a PaymentIntent was made or captured for another order, or in another deployment.
+func isAnothers(intent *stripe.PaymentIntent, r cardRequest) bool {
+	return intent.Metadata[orderTag] != "" && !belongsTo(intent, r)
+}
+
 // belongsTo reports whether a PaymentIntent was made or captured for the request's order.
 func belongsTo(intent *stripe.PaymentIntent, r cardRequest) bool {
 	return intent.Metadata[orderTag] == r.Key() && sameDeployment(intent, r)
@@ -141,7 +158,7 @@ func (p *stripeProvider) intents(ctx context.Context, r cardRequest) ([]*stripe.
 		return nil, describe(err)
 	}
 	p.keyProven.Store(true)
-	return []*stripe.PaymentIntent{intent}, nil
+	return []*stripe.PaymentIntent{intent}, requireOwn(intent, r)
 }
 
 // listIntents goes through the customer's PaymentIntents, as a search would lag behind writes.
@@ -154,7 +171,7 @@ func (p *stripeProvider) listIntents(ctx context.Context, r cardRequest) (found 
 			return nil, p.confirmMissing(ctx, r, err)
 		case err != nil:
 			return nil, describe(err)
-		case belongsTo(intent, r) && !isAnothersByAmount(intent, r):
+		case belongsTo(intent, r) && !isAnothersByAmount(intent, r) && requireOwn(intent, r) == nil:
 			found = append(found, intent)
 		}
 	}

@@ -3,10 +3,12 @@ package payment
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/stripe/stripe-go/v85"
 
+	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 )
 
@@ -85,8 +87,12 @@ func (p *stripeProvider) Collect(ctx context.Context, r cardRequest) (cardOutcom
 	if len(found) == 0 {
 		return declined(events.NotAuthorised), nil
 	}
-	intent := found[0]
+	intent, err := p.claimIfCaptured(ctx, r, found[0])
 	switch {
+	case err != nil:
+		return cardOutcome{}, err
+	case isAnothers(intent, r):
+		return declined(events.NotAuthorised), nil
 	case paidFor(intent, r):
 		return cardOutcome{charged: true}, nil
 	case !isFor(intent, r.Total):
@@ -101,10 +107,43 @@ func (p *stripeProvider) Collect(ctx context.Context, r cardRequest) (cardOutcom
 		return p.decline(ctx, intent, causeOf(err))
 	case err != nil:
 		return cardOutcome{}, describe(err)
+	}
+	switch after, err := p.claimIfCaptured(ctx, r, after); {
+	case err != nil:
+		return cardOutcome{}, err
 	case paidFor(after, r):
 		return cardOutcome{charged: true}, nil
 	}
 	return p.decline(ctx, after, lastDecline(after))
+}
+
+// claimIfCaptured tags a PaymentIntent that has taken the order's money and names no order: Stripe captures at checkout unless told not to.
+// One that may have paid for something else is left to a person, as an order must never be cancelled and keep its money.
+func (p *stripeProvider) claimIfCaptured(ctx context.Context, r cardRequest, intent *stripe.PaymentIntent) (*stripe.PaymentIntent, error) {
+	if intent.Status != stripe.PaymentIntentStatusSucceeded || intent.Metadata[orderTag] != "" {
+		return intent, nil
+	}
+	if taken := moneyOf(intent.AmountReceived, intent.Currency); !isFor(intent, r.Total) || intent.AmountReceived != intent.Amount {
+		return nil, consumers.Permanent(fmt.Errorf("%s has already taken %s, and the order is for %s: settle it at Stripe", intent.ID, taken, r.Total))
+	}
+	for refund, err := range p.refunds(ctx, intent.ID) {
+		if err != nil {
+			return nil, describe(err)
+		} else if !hasFailed(refund) {
+			return nil, consumers.Permanent(fmt.Errorf("%s was captured and refunded by %s before the order came: settle it at Stripe", intent.ID, refund.ID))
+		}
+	}
+	// The key is the PaymentIntent's, so that of two orders which race for it, one fails and looks again.
+	params := &stripe.PaymentIntentUpdateParams{Metadata: intentTags(r)}
+	params.IdempotencyKey = new("rondo-claim-" + intent.ID)
+	claimed, err := p.api.V1PaymentIntents.Update(ctx, intent.ID, params)
+	switch {
+	case err != nil:
+		return nil, finalIfRefused(err)
+	case claimed.Metadata[orderTag] == "":
+		return nil, consumers.Permanent(fmt.Errorf("%s has taken the order's money, and does not keep its metadata: settle it at Stripe", intent.ID))
+	}
+	return claimed, nil
 }
 
 // charge confirms or captures a PaymentIntent if it is ready for either, and returns it as it then is.

@@ -86,10 +86,6 @@ func (p *StripePayment) add(r repayment) {
 	p.Disputed += r.disputed
 }
 
-func outflowOf(kind events.CaseKind, status events.CaseStatus, amount events.Money) int64 {
-	return Case{CardCase: events.CardCase{What: kind, Status: status, Amount: amount}}.Outflow()
-}
-
 // repayments visits those of one PaymentIntent, or without one all since a time.
 func (s StripeRecords) repayments(ctx context.Context, intent *string, since *stripe.RangeQueryParams, visit func(repayment)) error {
 	list := stripe.ListParams{Limit: new(int64(pageSize))}
@@ -104,7 +100,7 @@ func (s StripeRecords) repayments(ctx context.Context, intent *string, since *st
 		r := repayment{intent: refund.PaymentIntent.ID, created: time.Unix(refund.Created, 0), failed: hasFailed(refund)}
 		isOwn := refund.Metadata[refundTag] != "" // and so not booked while it is pending
 		if !isOwn || refund.Status == stripe.RefundStatusSucceeded {
-			r.refunded = outflowOf(events.OutsideRefund, events.CaseStatus(refund.Status), moneyOf(refund.Amount, refund.Currency))
+			r.refunded = Case{CardCase: caseOf(events.OutsideRefund, refund)}.Outflow()
 		}
 		visit(r)
 	}
@@ -116,7 +112,7 @@ func (s StripeRecords) repayments(ctx context.Context, intent *string, since *st
 		if dispute.PaymentIntent == nil {
 			continue
 		}
-		taken := outflowOf(events.Dispute, events.CaseStatus(dispute.Status), moneyOf(dispute.Amount, dispute.Currency))
+		taken := Case{CardCase: disputeNews(dispute).CardCase}.Outflow()
 		visit(repayment{intent: dispute.PaymentIntent.ID, created: time.Unix(dispute.Created, 0), disputed: taken})
 	}
 	return nil

@@ -24,10 +24,12 @@ func (p *stripeProvider) Reverse(ctx context.Context, r cardRequest) (cardOutcom
 	}
 	var outcome cardOutcome
 	for _, intent := range found {
-		if paidFor(intent, r) {
+		switch intent, err = p.claimIfCaptured(ctx, r, intent); {
+		case err != nil, isAnothers(intent, r):
+		case paidFor(intent, r):
 			outcome = cardOutcome{intent: intent.ID, charged: true}
 			outcome.refund, err = p.refund(ctx, r, intent.ID)
-		} else {
+		default:
 			err = p.cancel(ctx, intent)
 		}
 		if err != nil {
@@ -82,8 +84,20 @@ func (p *stripeProvider) endSession(
 }
 
 func (p *stripeProvider) Refund(ctx context.Context, r cardRequest) (cardOutcome, error) {
+	if !r.CopiedAt.IsZero() {
+		if _, err := p.intents(ctx, r); err != nil {
+			return cardOutcome{}, err
+		}
+	}
 	refund, err := p.refund(ctx, r, r.Card.PaymentIntent)
 	return cardOutcome{refund: refund}, err
+}
+
+// refunds lists those of a PaymentIntent, the newest first.
+func (p *stripeProvider) refunds(ctx context.Context, intent string) stripe.Seq2[*stripe.Refund, error] {
+	params := &stripe.RefundListParams{PaymentIntent: &intent}
+	params.Limit = new(int64(pageSize))
+	return p.api.V1Refunds.List(ctx, params).All(ctx)
 }
 
 // refund succeeds only once Stripe says that the refund has. Its request is that of version 1 to the letter,
@@ -94,15 +108,22 @@ func (p *stripeProvider) refund(ctx context.Context, r cardRequest, intent strin
 		return "", consumers.Permanent(fmt.Errorf("%s is finer than Stripe can refund", r.Total))
 	}
 	round := strconv.FormatInt(r.since.UnixMicro(), 10)
-	params := &stripe.RefundListParams{PaymentIntent: &intent}
-	params.Limit = new(int64(pageSize))
-	for earlier, err := range p.api.V1Refunds.List(ctx, params).All(ctx) { // the newest first
+	var outside []*stripe.Refund
+	for earlier, err := range p.refunds(ctx, intent) {
 		if err != nil {
 			return "", describe(err)
 		}
 		redriven := hasFailed(earlier) && earlier.Metadata[roundTag] != round
 		if earlier.Metadata[refundTag] == r.id && !redriven {
 			return events.CaseID(earlier.ID), refundError(earlier)
+		}
+		if earlier.Metadata[refundTag] == "" && r.Step == credit {
+			outside = append(outside, earlier)
+		}
+	}
+	if outside != nil { // no webhook may have told of them
+		if err := p.vet(ctx, r, outside); err != nil {
+			return "", err
 		}
 	}
 	refund, err := write(r, "refund-"+round, func(key stripe.Params) (*stripe.Refund, error) {

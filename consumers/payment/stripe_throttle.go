@@ -24,13 +24,15 @@ const (
 // objectID is the part of a path that does not make it another endpoint.
 var objectID = regexp.MustCompile(`/(pi|cs)_[^/]*`)
 
-// throttle keeps one copy's requests within its share of Stripe's rate limits.
+// throttle keeps one instance's requests within its share of Stripe's rate limits.
 type throttle struct {
-	next    http.RoundTripper
-	share   rate.Limit
+	next http.RoundTripper
+	// all is the part of the limits that all instances may use.
+	all     rate.Limit
 	account *rate.Limiter
 
 	mu          sync.Mutex
+	share       rate.Limit
 	endpoints   map[string]*rate.Limiter
 	pausedUntil time.Time
 }
@@ -39,9 +41,25 @@ func newThrottle(next http.RoundTripper, percent int) *throttle {
 	share := rate.Limit(cmp.Or(percent, defaultRatePercent)) / 100
 	return &throttle{
 		next:      next,
+		all:       share,
 		share:     share,
 		account:   newLimiter(share * stripeAccountRate),
 		endpoints: map[string]*rate.Limiter{},
+	}
+}
+
+// divide gives this instance its part.
+func (t *throttle) divide(instances int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.share = t.all / rate.Limit(instances)
+	set := func(limiter *rate.Limiter, perSecond rate.Limit) {
+		limiter.SetLimit(perSecond)
+		limiter.SetBurst(newLimiter(perSecond).Burst())
+	}
+	set(t.account, t.share*stripeAccountRate)
+	for _, limiter := range t.endpoints {
+		set(limiter, t.share*stripeEndpointRate)
 	}
 }
 

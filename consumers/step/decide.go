@@ -2,6 +2,7 @@ package step
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -25,7 +26,7 @@ func Decide(s State, message events.Payload) (Change, error) {
 	case events.StepSucceeded:
 		return s.hear(order, m.Step, m.Result), nil
 	case events.StepAnswered:
-		return s.answer(m.Answer), nil
+		return s.answer(m.Answer)
 	case DoEnded:
 		return s.endDo(m)
 	case Expired:
@@ -36,7 +37,7 @@ func Decide(s State, message events.Payload) (Change, error) {
 		return s.endUndo(order), nil
 	case events.ResolveStep:
 		if s.Compensated {
-			return Change{}, events.ErrRepeat
+			return Change{}, m.Resolution.After(s.Resolution)
 		}
 		return s.finishUndo(order, m.Resolution), nil
 	case events.OrderConfirmed, events.OrderCancelled:
@@ -137,24 +138,26 @@ func (s State) join(order events.ForOrder) Change {
 	return Change{Record: s.Record, Ask: do, Limit: limit}
 }
 
-func (s State) answer(a events.Answer) Change {
+func (s State) answer(a events.Answer) (Change, error) {
 	switch {
 	case s.inTurn() && !s.takes(a): // the turn began before the step was written in Go
 		s.Status, s.InFlight = Doing, true
-		return Change{Record: s.Record, Ask: DoRequest{ForStep: a.ForStep}}
+		return Change{Record: s.Record, Ask: DoRequest{ForStep: a.ForStep}}, nil
 	case s.Status == Waiting && !a.Done && !s.InGo:
 		// An endpoint may be at work on it. The order undoes no one who said no.
 		s.OwnUndo = true
 		change := s.conclude(a.ForOrder, outcomeOf(a))
 		change.Ask = s.ownUndo(a.ForOrder)
-		return change
+		return change, nil
 	case s.inTurn():
-		return s.conclude(a.ForOrder, outcomeOf(a))
+		return s.conclude(a.ForOrder, outcomeOf(a)), nil
 	case s.beforeTurn() && s.Early == nil && s.takes(a):
 		s.Status, s.Early = Joining, &a
-		return Change{Record: s.Record}
+		return Change{Record: s.Record}, nil
+	case a.By == "", s.Status == Done && a.Done, s.Status == Refused && s.Cause == a.Cause:
+		return Change{}, nil
 	}
-	return Change{}
+	return Change{}, events.Overrule(fmt.Sprintf("the order was %s at the step", s.Status))
 }
 
 // takes reports whether an answer may end the turn. Nothing stands in for a Do in Go, whose writes the order relies on.
@@ -172,6 +175,9 @@ func (s State) conclude(order events.ForOrder, outcome Outcome) Change {
 	change := Change{EndLimit: s.inTurn()}
 	if outcome.Verdict == Succeeded {
 		s.Status, s.Results = Done, withResult(s.Results, s.Step, outcome.Result)
+		if s.Placed.TimeoutMillis > 0 && s.Placed.Route.After(s.Step) == events.Payment {
+			s.DoneAt = s.Now
+		}
 		change.Out = s.Success(*s.Placed)
 	} else {
 		s.Status, s.Cause = Refused, outcome.Cause

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -19,12 +17,10 @@ import (
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/webhook"
 )
 
-const (
-	maxReplyBytes = 64 << 10 // how much of a reply is read
-	maxTraceBytes = 512      // what W3C Trace Context asks a service to pass on
-)
+const maxTraceBytes = 512 // what W3C Trace Context asks a service to pass on
 
 // endpoint speaks HTTP to a shop's own service.
 type endpoint struct {
@@ -41,80 +37,83 @@ const (
 	actionUndo action = "undo"
 )
 
-// reply is an endpoint's answer, of any status.
-type reply struct {
-	status int
-	isJSON bool // by its Content-Type
-	body   []byte
+// unexpected is a reply that ends nothing.
+type unexpected struct {
+	webhook.Reply
+	to string
+}
+
+func (u unexpected) Error() string {
+	return fmt.Sprintf("the endpoint answered %d to %s", u.Status, u.to)
+}
+
+func isDone(status int) bool {
+	return status == http.StatusOK || status == http.StatusCreated || status == http.StatusNoContent
 }
 
 func (e endpoint) do(ctx context.Context, call events.Envelope, turn Turn) (Outcome, error) {
 	r, err := e.post(ctx, call, actionDo, turn)
-	if err != nil {
+	switch {
+	case err != nil:
 		return Outcome{}, err
-	}
-	switch r.status {
-	case http.StatusOK, http.StatusNoContent:
-		return r.success()
-	case http.StatusAccepted:
+	case isDone(r.Status):
+		return successIn(r)
+	case r.Status == http.StatusAccepted:
 		return Outcome{Verdict: Later}, nil
-	case http.StatusUnprocessableEntity:
-		var refusal struct {
-			Cause string `json:"cause"`
-		}
-		_ = json.Unmarshal(r.body, &refusal, jsontext.AllowInvalidUTF8(true)) // a refusal stands without its cause
-		return Refuse(refusal.Cause), nil
+	case r.Status != http.StatusUnprocessableEntity:
+		return Outcome{}, unexpected{r, "a do"}
 	}
-	return Outcome{}, fmt.Errorf("the endpoint answered %d to a do", r.status)
+	var refusal struct {
+		Cause *string `json:"cause"`
+	}
+	if json.Unmarshal(r.Body, &refusal, jsontext.AllowInvalidUTF8(true)) != nil || refusal.Cause == nil {
+		// A web framework answers so to a request that it cannot bind.
+		return Outcome{}, unexpected{r, `a do, without the {"cause": "…"} of a refusal`}
+	}
+	return Refuse(*refusal.Cause), nil
 }
 
-func (r reply) success() (Outcome, error) {
-	result := jsontext.Value(bytes.TrimSpace(r.body))
+func successIn(r webhook.Reply) (Outcome, error) {
+	result := jsontext.Value(bytes.TrimSpace(r.Body))
 	malformed := result.Compact() != nil
-	plainText := malformed && !r.isJSON && len(r.body) < maxReplyBytes // such as a framework's "OK"
+	plainText := malformed && !r.IsJSON && len(r.Body) < webhook.MaxReplyBytes // such as a framework's "OK"
 	if len(result) == 0 || plainText {
 		return Outcome{Verdict: Succeeded}, nil
 	}
 	if err := events.CheckResult([]byte(result)); err != nil {
-		return Outcome{}, fmt.Errorf("the endpoint answered %d, but its %w", r.status, err)
+		return Outcome{}, fmt.Errorf("the endpoint answered %d, but its %w", r.Status, err)
 	}
 	return Outcome{Verdict: Succeeded, Result: []byte(result)}, nil
 }
 
 func (e endpoint) undo(ctx context.Context, call events.Envelope, turn Turn) error {
 	r, err := e.post(ctx, call, actionUndo, turn)
-	if err == nil && r.status != http.StatusOK && r.status != http.StatusNoContent {
-		return fmt.Errorf("the endpoint answered %d to an undo, which needs 200 or 204", r.status)
+	if err == nil && !isDone(r.Status) {
+		return unexpected{r, "an undo, which needs 200, 201 or 204"}
 	}
 	return err
 }
 
-func (e endpoint) post(ctx context.Context, call events.Envelope, what action, turn Turn) (reply, error) {
+func (e endpoint) post(ctx context.Context, call events.Envelope, what action, turn Turn) (webhook.Reply, error) {
 	if e.settings.URL == "" {
-		return reply{}, errors.New("RONDO_STEP_URL is not set")
+		return webhook.Reply{}, errors.New("RONDO_STEP_URL is not set")
 	}
 	body, err := e.bodyOf(what, turn)
 	if err != nil {
-		return reply{}, fmt.Errorf("encode the %s: %w", what, err)
+		return webhook.Reply{}, fmt.Errorf("encode the %s: %w", what, err)
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.settings.URL, bytes.NewReader(body))
 	if err != nil {
-		return reply{}, fmt.Errorf("read RONDO_STEP_URL: %w", withoutURL(err))
+		return webhook.Reply{}, fmt.Errorf("read RONDO_STEP_URL: %w", webhook.WithoutURL(err))
 	}
 	request.Header.Set("Content-Type", "application/json")
 	passTrace(request.Header, call)
 	if err := e.sign(request.Header, call.ID, body); err != nil {
-		return reply{}, fmt.Errorf("sign with RONDO_STEP_SECRET: %w", err)
+		return webhook.Reply{}, fmt.Errorf("sign with RONDO_STEP_SECRET: %w", err)
 	}
-	response, err := e.client.Do(request)
+	r, err := webhook.Post(e.client, request)
 	if err != nil {
-		return reply{}, fmt.Errorf("the endpoint did not answer: %w", withoutURL(err))
-	}
-	defer response.Body.Close()
-	r := reply{status: response.StatusCode, isJSON: strings.Contains(response.Header.Get("Content-Type"), "json")}
-	r.body, err = io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
-	if err != nil {
-		return reply{}, fmt.Errorf("read the endpoint's answer: %w", err)
+		return r, fmt.Errorf("the endpoint %w", err)
 	}
 	return r, nil
 }
@@ -164,13 +163,5 @@ func (e endpoint) sign(header http.Header, id string, body []byte) error {
 	}
 	signature, err := signer.Sign(id, now, body)
 	header.Set(webhooks.HeaderWebhookSignature, signature)
-	return err
-}
-
-// withoutURL keeps the endpoint's URL, which may hold a token, out of an error.
-func withoutURL(err error) error {
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return failed.Err
-	}
 	return err
 }

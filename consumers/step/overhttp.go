@@ -2,6 +2,7 @@ package step
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -41,7 +42,7 @@ func (h *overHTTP) call(ctx context.Context, m *events.Message, since time.Time)
 	b := newBook(h.endpoint.settings.Name)
 	err := h.worker.Query(ctx, func(queries *pgx.Batch) { b.queueLoad(queries, []string{order.Key()}) })
 	if err != nil {
-		return nil, tryAgain(since, fmt.Errorf("load the step's order: %w", err))
+		return nil, tryAgain(since, 0, fmt.Errorf("load the step's order: %w", err))
 	}
 	s := b.state(order.OrderID)
 	undo, isUndo := m.Data.(UndoRequest)
@@ -55,7 +56,7 @@ func (h *overHTTP) call(ctx context.Context, m *events.Message, since time.Time)
 	}
 	outcome, err := h.endpoint.do(ctx, m.Envelope, s.turn(order.OrderID, false))
 	if err != nil {
-		return nil, tryAgain(since, err)
+		return nil, tryAgain(since, time.Until(s.Due), err)
 	}
 	return DoEnded{order, outcome}, nil
 }
@@ -71,10 +72,14 @@ func (h *overHTTP) tryUndo(
 	if time.Since(since) >= limit {
 		return nil, consumers.Permanent(fmt.Errorf("gave up the undo after the step's limit of %s: %w", limit, err))
 	}
-	return nil, tryAgain(since, err)
+	return nil, tryAgain(since, limit-time.Since(since), err)
 }
 
-func tryAgain(since time.Time, err error) error {
+// tryAgain waits as long as the endpoint asks, within the time that is left.
+func tryAgain(since time.Time, left time.Duration, err error) error {
+	if reply, _ := errors.AsType[unexpected](err); reply.RetryAfter > 0 && left > 0 {
+		return consumers.RetryAfter(min(reply.RetryAfter, left), err)
+	}
 	if time.Since(since) < longestWait {
 		return err
 	}

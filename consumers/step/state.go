@@ -47,6 +47,10 @@ type Record struct {
 
 	// InFlight says that a do was asked for and has not ended. No undo is asked for meanwhile.
 	InFlight bool `json:"in_flight,omitzero"`
+	// Called says that its do was for an endpoint, whose undo must then be too.
+	Called bool `json:"called,omitzero"`
+	// DoneAt is when the step succeeded, if payment's turn began then.
+	DoneAt time.Time `json:"done_at,omitzero"`
 	// Applied says that a do succeeded.
 	Applied bool `json:"applied,omitzero"`
 	// Lost says that a restore lost the writes of a do, which must run again.
@@ -98,6 +102,9 @@ func (s State) Missing() []events.StepName {
 func (s State) Success(placed events.OrderPlaced) events.StepSucceeded {
 	success := placed.Success(s.Step, s.Results[s.Step])
 	success.Allocation = s.Allocation
+	if success.Bill != nil {
+		success.Bill.Deadline = placed.DeadlineOf(events.Payment, s.DoneAt)
+	}
 	return success
 }
 
@@ -123,10 +130,13 @@ type Turn struct {
 	Results events.Results
 	// Allocation says what leaves from where. It is nil in a shop with one site.
 	Allocation events.Allocation
+
+	called bool
 }
 
 func (s State) turn(order events.OrderID, undo bool) Turn {
 	turn := Turn{Order: events.Order{OrderID: order}, Results: events.Results{}, Allocation: s.Allocation}
+	turn.called = s.Called || s.Applied
 	var names []events.StepName
 	if s.Placed != nil {
 		turn.Order = s.Placed.Order

@@ -78,6 +78,9 @@ func (p participant) handle(ctx context.Context, tx *consumers.Tx, b *book, m *e
 		if err != nil {
 			return consumers.Permanent(err)
 		}
+		if _, doing := change.Ask.(DoRequest); doing {
+			_, change.Record.Called = p.way.(*overHTTP)
+		}
 		b.apply(order, change)
 		tx.Emit(m, change.Out)
 		p.outcomes.count(tx, change.Out)

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/config"
 )
 
 // Settings are step-worker's own variables.
@@ -17,7 +19,7 @@ type Settings struct {
 	events.RouteSetting
 	Name   events.StepName `envconfig:"RONDO_STEP_NAME" desc:"The step on the route that step-worker runs. Required by it."`
 	URL    string          `envconfig:"RONDO_STEP_URL" secret:"true" desc:"Where it posts each do and undo. Without it, every order waits for an answer."`
-	Secret string          `envconfig:"RONDO_STEP_SECRET" secret:"true" desc:"Its Standard Webhooks secret: whsec_ and random bytes in base64. Without it, requests are not signed."`
+	Secret string          `envconfig:"RONDO_STEP_SECRET" secret:"true" desc:"Its Standard Webhooks secret: whsec_ and random bytes in base64. Required for a URL beyond loopback."`
 }
 
 // Validate requires a name.
@@ -28,6 +30,10 @@ func (s *Settings) Validate() error {
 	}
 	if s.URL != "" && !consumers.IsWebURL(s.URL) {
 		problems = append(problems, errors.New("RONDO_STEP_URL: not an http or https URL"))
+	}
+	if endpoint, _ := url.Parse(s.URL); consumers.IsWebURL(s.URL) && s.Secret == "" && !config.IsLoopback(endpoint.Hostname()) {
+		problems = append(problems, errors.New(`RONDO_STEP_SECRET: required, because RONDO_STEP_URL is beyond loopback; `+
+			`make one with "whsec_$(openssl rand -base64 32)"`))
 	}
 	_, err := webhooks.NewWebhook(s.Secret)
 	if s.Secret != "" && (err != nil || strings.TrimPrefix(s.Secret, "whsec_") == "") {
@@ -45,7 +51,7 @@ func New(settings *Settings) consumers.Consumer {
 		Configure: func(c *consumers.Consumer) {
 			p := participant{name: settings.Name, way: remote, outcomes: counted}
 			if settings.URL == "" {
-				p.way = byHand{}
+				p.way = byHand{remote}
 			}
 			p.describe(c)
 			// Even without a URL: a copy by hand must leave the requests of an earlier setting waiting, and visible.
@@ -61,13 +67,16 @@ func New(settings *Settings) consumers.Consumer {
 	}
 }
 
-// byHand leaves every order to an answer, and has nothing to undo.
-type byHand struct{}
+// byHand leaves every order to an answer. It has nothing to undo, unless the order's do went over HTTP.
+type byHand struct{ remote *overHTTP }
 
 func (byHand) do(_ context.Context, _ *consumers.Tx, _ *events.Message, r DoRequest, _ Turn) (events.Payload, error) {
 	return DoEnded{r.ForOrder, Outcome{Verdict: Later}}, nil
 }
 
-func (byHand) undo(_ context.Context, _ *consumers.Tx, _ *events.Message, r UndoRequest, _ Turn) (events.Payload, error) {
+func (h byHand) undo(ctx context.Context, tx *consumers.Tx, m *events.Message, r UndoRequest, turn Turn) (events.Payload, error) {
+	if turn.called {
+		return h.remote.undo(ctx, tx, m, r, turn)
+	}
 	return UndoEnded{r.ForOrder}, nil
 }

@@ -70,7 +70,11 @@ func Erase(ctx context.Context, tx pgx.Tx, e events.Erasure) error {
 			continue
 		}
 		ids = append(ids, l.ID)
-		record, corrected := erased.Scrub(e, l.record), erased.Scrub(e, l.corrected)
+		scrub := erased.Blank
+		if l.Pending {
+			scrub = erased.Scrub
+		}
+		record, corrected := scrub(e, l.record), scrub(e, l.corrected)
 		writes.Queue(`UPDATE rondo_dead_letters SET key = @key, idempotency_key = @idempotency_key,
 				record_key = @record_key, value = @value, headers = @headers, corrected_value = @corrected_value,
 				corrected_headers = CASE WHEN corrected_headers IS NOT NULL THEN @corrected_headers::bytea END,

@@ -6,3 +6,6 @@ ALTER TABLE rondo_dead_letters
 
 -- Who gave the message up, and why. A worker then makes it a dead letter.
 ALTER TABLE rondo_parked ADD COLUMN given_up text NOT NULL DEFAULT '';
+
+-- The keys that format 2 cut short, which each worker looks for at its start.
+CREATE INDEX rondo_parked_cut_keys ON rondo_parked (seq) WHERE key LIKE '%…' AND octet_length(key) > 200;

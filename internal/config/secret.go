@@ -27,6 +27,25 @@ func (s *Secret) Current() string {
 	return s.value
 }
 
+// Follow returns a secret that a variable was loaded with. One that a program has set itself follows no file.
+func Follow(variable, value string) *Secret {
+	file := os.Getenv(variable + "_FILE")
+	if loaded, err := readSecret(file); err != nil || loaded != value {
+		file = ""
+	}
+	return &Secret{file: file, value: value}
+}
+
+// Revocable is Current for a secret that an empty file withdraws.
+func (s *Secret) Revocable() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if value, err := readSecret(s.file); err == nil {
+		s.value = value
+	}
+	return s.value
+}
+
 func readSecret(file string) (string, error) {
 	content, err := os.ReadFile(file)
 	return strings.TrimRight(string(content), "\r\n"), err

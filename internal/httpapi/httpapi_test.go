@@ -30,7 +30,7 @@ func TestBadTokensAreRefusedWithoutBeingQuoted(t *testing.T) {
 }
 
 func TestWithoutATokenOnlyLoopbackNamesAreAnswered(t *testing.T) {
-	open := guard{origins: http.NewCrossOriginProtection()}
+	open := newGuard(Settings{})
 	for host, isLocal := range map[string]bool{
 		"localhost:8080": true, "127.0.0.1:8080": true, "[::1]:8080": true, "shop.example:8080": false, "localhost.example": false,
 	} {
@@ -38,8 +38,11 @@ func TestWithoutATokenOnlyLoopbackNamesAreAnswered(t *testing.T) {
 		if refusal := open.check(request, Route{}); (refusal == nil) != isLocal {
 			t.Errorf("%s: got %v", host, refusal)
 		}
-		if refusal := open.check(request, Route{AnyHost: true}); refusal != nil {
-			t.Errorf("%s, on a route for any host: got %v", host, refusal)
+		for _, header := range []string{"X-Forwarded-For", "Forwarded", "X-Real-IP", "Via"} {
+			request.Header = http.Header{}
+			if request.Header.Set(header, "203.0.113.9"); open.check(request, Route{}) == nil {
+				t.Errorf("%s, with %s: it was let in", host, header)
+			}
 		}
 	}
 }
@@ -49,14 +52,13 @@ func FuzzTokens(f *testing.F) {
 	f.Add("all=")
 	f.Fuzz(func(t *testing.T, tokens string) {
 		settings := Settings{APITokens: tokens}
-		grants, err := settings.grants()
-		if err != nil || !settings.HasToken() {
+		if settings.Validate() != nil || !settings.HasToken() {
 			return
 		}
-		g := guard{grants: grants}
+		g := newGuard(settings)
 		r := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/", nil)
 		r.Header.Set("Authorization", "Bearer ")
-		if g.open() || g.scopesOf(r) != nil {
+		if g.open || g.scopesOf(r) != nil {
 			t.Fatal("the empty token is let in")
 		}
 		for _, entry := range strings.Fields(tokens) {

@@ -4,9 +4,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -24,11 +21,10 @@ const (
 // Request is one whose token has the route's scope.
 type Request struct {
 	*http.Request
-	// Ignored names the fields that [Decode] found in the body, and that its command lacks.
+	// Ignored names the fields that an answer's body had, and its command lacks. Other commands refuse them.
 	Ignored []string
 
-	body   io.Reader
-	strict bool
+	body io.Reader
 }
 
 // Decode reads a request's body over a command that holds what the path says, and validates it.
@@ -55,9 +51,8 @@ func Decode[Command events.Payload](r *Request, like Command, required ...string
 			return command, Errorf(http.StatusBadRequest, "%s is missing", field)
 		}
 	}
-	r.Ignored = ignoredFields(body, like)
-	if r.strict && len(r.Ignored) > 0 {
-		return command, Errorf(http.StatusBadRequest, "unknown fields: %s", strings.Join(r.Ignored, ", "))
+	if _, tolerant := decoded.(events.AnswerStep); tolerant {
+		r.Ignored = ignoredFields(body, like)
 	}
 	command, _ = decoded.(Command)
 	return command, nil
@@ -88,13 +83,6 @@ func (r *Request) Message(command events.Payload) *events.Message {
 	m := events.New("api", command)
 	m.TraceParent, m.TraceState = r.Header.Get("Traceparent"), r.Header.Get("Tracestate")
 	return m
-}
-
-// strictPreference is RFC 7240's handling=strict, among any other preferences.
-var strictPreference = regexp.MustCompile(`(?i)(^|,)\s*handling\s*=\s*"?strict"?\s*($|[,;])`)
-
-func prefersStrict(header http.Header) bool {
-	return slices.ContainsFunc(header.Values("Prefer"), strictPreference.MatchString)
 }
 
 // meteredBody counts a request's bytes against those of all requests, as they arrive.

@@ -36,8 +36,7 @@ const (
 type Server struct {
 	worker  *consumers.Worker
 	service string
-	strict  bool
-	guard   guard
+	guard   *guard
 
 	bodies, reads, writes *semaphore.Weighted
 	ignored               prometheus.Counter
@@ -50,8 +49,6 @@ type Route struct {
 	Method, Path string
 	// Scope is what a token needs for it.
 	Scope Scope
-	// AnyHost serves it under any host name even without a token, as the first release did.
-	AnyHost bool
 	// Serve returns the reply, or an error. Any but a [Problem] or a contradiction is answered with 503.
 	Serve func(*Request) (Reply, error)
 }
@@ -68,12 +65,11 @@ func OK(body any) Reply { return Reply{Status: http.StatusOK, Body: body} }
 
 // NewServer is called from a consumer's Setup. The name of the service appears in its errors.
 func NewServer(w *consumers.Worker, service string, settings Settings) (*Server, error) {
-	grants, err := settings.grants()
-	if err != nil {
+	if err := settings.Validate(); err != nil {
 		return nil, err
 	}
 	return &Server{
-		worker: w, service: service, strict: settings.Strict, guard: guard{grants, http.NewCrossOriginProtection()},
+		worker: w, service: service, guard: newGuard(settings),
 		bodies: semaphore.NewWeighted(maxBodiesBytes),
 		reads:  semaphore.NewWeighted(mostReads),
 		writes: semaphore.NewWeighted(mostWrites),
@@ -108,7 +104,7 @@ func (s *Server) Handle(routes ...Route) {
 // HandleIfGuarded is Handle for a port that may be open for its probes. If no token is set, it serves
 // only those routes that read, and only on loopback.
 func (s *Server) HandleIfGuarded(routes ...Route) {
-	if !s.guard.open() {
+	if !s.guard.open {
 		s.Handle(routes...)
 		return
 	}
@@ -140,7 +136,7 @@ func (s *Server) handler(route Route) http.HandlerFunc {
 		}
 		body := &meteredBody{Reader: http.MaxBytesReader(w, r.Body, maxBodyBytes), all: s.bodies}
 		defer body.release()
-		request := &Request{Request: r, body: body, strict: s.strict || prefersStrict(r.Header)}
+		request := &Request{Request: r, body: body}
 		reply, err := route.Serve(request)
 		if err != nil {
 			s.problemOf(err).send(w)

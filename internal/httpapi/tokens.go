@@ -1,22 +1,26 @@
 package httpapi
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"crypto/subtle"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/rondo/rondo/internal/config"
 )
 
 // Settings are the API's variables.
 type Settings struct {
-	APIToken  string `envconfig:"RONDO_API_TOKEN" secret:"true" desc:"Bearer token with all rights, for the API and the console. Beyond loopback both need a token."`
+	APIToken  string `envconfig:"RONDO_API_TOKEN" secret:"true" desc:"Bearer token with all rights. Beyond loopback the API needs a token."`
 	APITokens string `envconfig:"RONDO_API_TOKENS" secret:"true" desc:"More API tokens, each as SCOPE,SCOPE=TOKEN, separated by white space. Without a token, inventory and payment serve only reads, and only on loopback."`
-	Strict    bool   `envconfig:"RONDO_API_STRICT" default:"false" desc:"Refuse a request with a field that the API does not know, instead of naming it in the reply."`
 }
 
 // Validate refuses a malformed list of tokens.
@@ -67,7 +71,8 @@ type grant struct {
 }
 
 // grants quotes no part of a bad entry, since any part may be the secret.
-func (s Settings) grants() (all []grant, _ error) {
+// With an error, it still returns the good entries.
+func (s Settings) grants() (all []grant, problems error) {
 	if s.APIToken != "" {
 		all = append(all, grant{sha256.Sum256([]byte(s.APIToken)), allScopes})
 	}
@@ -77,11 +82,12 @@ func (s Settings) grants() (all []grant, _ error) {
 			err = errors.New("repeats another entry's token, or RONDO_API_TOKEN")
 		}
 		if err != nil {
-			return nil, fmt.Errorf("RONDO_API_TOKENS: entry %d %w", i+1, err)
+			problems = cmp.Or(problems, fmt.Errorf("RONDO_API_TOKENS: entry %d %w", i+1, err))
+			continue
 		}
 		all = append(all, g)
 	}
-	return all, nil
+	return all, problems
 }
 
 func parseGrant(entry string) (grant, error) {
@@ -106,17 +112,36 @@ func parseGrant(entry string) (grant, error) {
 	return g, nil
 }
 
+// guard checks requests. It follows the tokens' files, so that a token can be revoked without a restart.
 type guard struct {
-	grants  []grant
-	origins *http.CrossOriginProtection
+	// open says that no token was set at the start. Revoking the last one does not open it.
+	open          bool
+	token, tokens *config.Secret
+	origins       *http.CrossOriginProtection
+
+	rereading rate.Sometimes
+	grants    atomic.Pointer[[]grant]
 }
 
-func (g guard) open() bool { return len(g.grants) == 0 }
+func newGuard(s Settings) *guard {
+	return &guard{
+		open: !s.HasToken(), token: config.Follow("RONDO_API_TOKEN", s.APIToken), tokens: config.Follow("RONDO_API_TOKENS", s.APITokens),
+		origins: http.NewCrossOriginProtection(), rereading: rate.Sometimes{Interval: time.Second},
+	}
+}
+
+func (g *guard) current() []grant {
+	g.rereading.Do(func() {
+		grants, _ := Settings{APIToken: g.token.Revocable(), APITokens: g.tokens.Revocable()}.grants() // a bad entry grants nothing
+		g.grants.Store(&grants)
+	})
+	return *g.grants.Load()
+}
 
 // check asks for a token with the route's scope.
-func (g guard) check(r *http.Request, route Route) *Problem {
-	if g.open() {
-		return g.checkSite(r, route)
+func (g *guard) check(r *http.Request, route Route) *Problem {
+	if g.open {
+		return g.checkSite(r)
 	}
 	switch scopes := g.scopesOf(r); {
 	case scopes == nil:
@@ -127,26 +152,24 @@ func (g guard) check(r *http.Request, route Route) *Problem {
 	return nil
 }
 
-// checkSite keeps a web page from posting to loopback, and from reading it by pointing its own name there.
-func (g guard) checkSite(r *http.Request, route Route) *Problem {
-	host := (&url.URL{Host: r.Host}).Hostname()
-	isLocal := strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
+// checkSite keeps out whoever is not on this machine.
+func (g *guard) checkSite(r *http.Request) *Problem {
 	switch {
 	case g.origins.Check(r) != nil:
 		return Errorf(http.StatusForbidden, "a browser may not send this from another site")
-	case !isLocal && !route.AnyHost:
-		return Errorf(http.StatusForbidden, "without a token, this answers only to localhost and loopback addresses")
+	case !config.IsFromThisMachine(r):
+		return Errorf(http.StatusForbidden, "without a token, this answers only to localhost and loopback addresses, and through no proxy: set RONDO_API_TOKEN")
 	}
 	return nil
 }
 
-func (g guard) scopesOf(r *http.Request) (scopes []Scope) {
+func (g *guard) scopesOf(r *http.Request) (scopes []Scope) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
 		return nil
 	}
 	digest := sha256.Sum256([]byte(token))
-	for _, known := range g.grants {
+	for _, known := range g.current() {
 		if subtle.ConstantTimeCompare(digest[:], known.digest[:]) == 1 {
 			scopes = known.scopes
 		}

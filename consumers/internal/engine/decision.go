@@ -19,10 +19,10 @@ type ruling struct {
 	known   []decisions.Decision
 }
 
-func (r *ruling) queue(queries *pgx.Batch, batch []*Delivery) {
+func (r *ruling) queue(queries *pgx.Batch, consumer string, batch []*Delivery) {
 	var keys []string
 	for _, d := range batch {
-		if decision, carries := decisions.Of(d.Message); carries {
+		if decision, carries := decisions.Of(d.Message, consumer); carries {
 			if r.carried == nil {
 				r.carried = map[*Delivery]decisions.Decision{}
 			}

@@ -31,6 +31,8 @@ type Routes struct {
 	// Raw holds the topics that have decoders. They are tried in order, and get DecodeTimeout for each record.
 	Raw           map[events.Topic][]Route
 	DecodeTimeout time.Duration
+	// UpgradedAt, if set, gives the time before which records were held to an earlier version's rules.
+	UpgradedAt func() *time.Time
 }
 
 // Open decodes a record. An error is an outage of something that its decoder needs.
@@ -127,7 +129,11 @@ func (r Routes) OpenEvent(record events.Record) *Delivery {
 		if former := inbox.FormerID(envelope); former != id {
 			d.FormerID = former
 		}
-		d.Take(events.Decode(envelope.Raw, route.Like))
+		var upgradedAt *time.Time
+		if r.UpgradedAt != nil {
+			upgradedAt = r.UpgradedAt()
+		}
+		d.Take(inbox.Decoder(record, upgradedAt)(envelope.Raw, route.Like))
 	}
 	return d
 }

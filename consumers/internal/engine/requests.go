@@ -123,7 +123,7 @@ func (s *Settlement) queueJournal(last *pgx.Batch, verdicts []Verdict) {
 			entry := journal.Entry{
 				Key: v.Key, Type: m.Type, Source: text.Safe(m.Source, 200),
 				MessageID: text.Safe(m.ID, 200), CausationID: text.Safe(m.CausationID, 200),
-				Repeat: v.Outcome == Repeated, Effects: effects[m], Build: s.engine.Instance.Version,
+				Repeat: v.Outcome == Repeated, Effects: effects[m], Build: s.engine.Instance.Version, Backdated: s.tx.Backdated(m),
 			}
 			if v.FromTopic() {
 				entry.Position = fmt.Sprintf("%s/%d@%d", v.Record.Topic, v.Record.Partition, v.Record.Offset)

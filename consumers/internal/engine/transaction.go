@@ -146,7 +146,7 @@ func (t *transaction) look(queries *pgx.Batch) {
 	}
 	var screened func(control.Gate) error
 	control.QueueGate(queries, func(gate control.Gate) error {
-		if gate.HasFormerIDs && !hasFormerIDs {
+		if gate.UpgradedAt != nil && !hasFormerIDs {
 			t.engine.hasFormerIDs.Store(true)
 			return ErrAgain
 		}
@@ -164,7 +164,7 @@ func (t *transaction) look(queries *pgx.Batch) {
 	if len(mayWait) > 0 && !t.rules.PassesParked {
 		parked.QueueHeldKeys(queries, mayWait, t.triage.parkedKeys)
 	}
-	t.ruling.queue(queries, t.batch)
+	t.ruling.queue(queries, t.engine.Consumer, t.batch)
 	if t.rules.Quick {
 		t.openBook(queries)
 	}
@@ -189,7 +189,8 @@ func (t *transaction) openBook(queries *pgx.Batch) {
 
 // admit fails unless the consumer may run, and its database is known not to be behind what it has published.
 func (t *transaction) admit(gate control.Gate) error {
-	t.gate, t.tx.deployment = gate, gate.Deployment
+	t.gate, t.tx.deployment, t.tx.copiedAt = gate, gate.Deployment, gate.CopiedAt
+	t.tx.recovering = gate.CatchingUp || t.rules.WhileStopped
 	if err := cmp.Or(gate.Fenced(), gate.CheckIdentity(control.Identity{Prefix: t.engine.Settings.TopicPrefix})); err != nil || t.rules.WhileStopped {
 		return err
 	}

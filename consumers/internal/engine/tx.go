@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -28,6 +29,9 @@ type Tx struct {
 	conn       conn
 	engine     *Engine
 	deployment string
+	copiedAt   *time.Time
+	// recovering says that the consumer is going through what a restore lost.
+	recovering bool
 	// current is the message in hand, if the handler takes them one at a time.
 	current *events.Message
 	// muted holds the messages that a rebuild hands over again. What they asked for was done the first time.
@@ -129,6 +133,9 @@ func (tx *Tx) Call(m *events.Message, data events.Payload) { tx.call(m, tx.cause
 
 // CallAgain has a dead-lettered request made again, under its id.
 func CallAgain(tx *Tx, request *events.Message) {
+	if request.Time.Before(tx.CopiedAt()) {
+		tx.Refuse(request, errors.New("this call is the original's, of whose database this one is a copy"))
+	}
 	if tx.refused[request] == nil {
 		tx.call(request, request, true)
 	}
@@ -207,6 +214,23 @@ func (tx *Tx) AfterCommit(f func()) { tx.requests = append(tx.requests, request{
 // Deployment returns a name that tells this deployment from others, such as a copy for staging. Put it in
 // the Identity of a request to a system that they share. It is empty until the brokers have once been reached.
 func (tx *Tx) Deployment() string { return tx.deployment }
+
+// CopiedAt returns when this deployment was made as a copy of another's database. It is zero for an original.
+// What another system did before then is the original's.
+func (tx *Tx) CopiedAt() time.Time {
+	if tx.copiedAt == nil {
+		return time.Time{}
+	}
+	return *tx.copiedAt
+}
+
+// Backdated returns the time of a message that a recovery goes through again, by which to date its effects. Otherwise it is nil.
+func (tx *Tx) Backdated(m *events.Message) *time.Time {
+	if !tx.recovering || m.Time.IsZero() || m.Time.After(time.Now()) {
+		return nil
+	}
+	return new(inbox.Storable(m.Time).UTC().Truncate(time.Microsecond))
+}
 
 func (tx *Tx) causedBy(cause *events.Message, data events.Payload) *events.Message {
 	m := events.New(tx.engine.Consumer, data)

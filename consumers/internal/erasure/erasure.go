@@ -175,6 +175,6 @@ func (s subject) scrub(e events.Erasure) bool {
 	}
 	like, _ := reflect.TypeAssert[events.Payload](reflect.Zero(reflect.TypeOf(m.Data)))
 	m.Data = nil
-	s.Take(events.Decode(data, like))
+	s.Take(events.DecodeAccepted(data, like))
 	return true
 }

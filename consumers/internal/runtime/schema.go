@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -34,6 +35,10 @@ type Schema struct {
 	Description control.State
 	// Own holds the consumer's own migrations. It may be nil.
 	Own fs.FS
+	// Remember is the consumer's. It may be nil.
+	Remember func(context.Context, pgx.Tx) error
+
+	upgradedAt atomic.Pointer[time.Time]
 
 	mu         sync.Mutex
 	registered bool
@@ -150,12 +155,20 @@ func (s *Schema) register(ctx context.Context, starting bool) error {
 			return fmt.Errorf("schema %s%s lacks migration %s: run `rondo migrate`, or this program with the argument `migrate`",
 				pg.SchemaPrefix, s.Description.Name, pending[0].Name)
 		}
-		if state, err := control.Read(ctx, tx); err == nil && state.Fenced() != nil {
-			return state.Fenced()
+		if state, err := control.Read(ctx, tx); err == nil {
+			if s.upgradedAt.Store(state.UpgradedAt); state.Fenced() != nil {
+				return state.Fenced()
+			}
 		}
-		return control.Register(ctx, tx, s.Description, starting)
+		if err := control.Register(ctx, tx, s.Description, starting); err != nil || s.Remember == nil {
+			return err
+		}
+		return s.Remember(ctx, tx)
 	})
 }
+
+// UpgradedAt is that of the consumer's row, once Register has succeeded.
+func (s *Schema) UpgradedAt() *time.Time { return s.upgradedAt.Load() }
 
 // ConfirmCluster fails unless the brokers answer, and are the schema's.
 func (s *Schema) ConfirmCluster(ctx context.Context) error {

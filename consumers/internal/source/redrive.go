@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers/internal/engine"
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/loop"
@@ -59,6 +60,7 @@ func (r *Redrives) Step(ctx context.Context) (wait time.Duration, _ error) {
 	deliveries, err := reopen(ctx, r.Routes, rows)
 	for _, d := range deliveries {
 		if original, corrected := originals[d.Stored.ID]; corrected && err == nil {
+			requireTodaysRules(d)
 			err = r.requireSameKey(ctx, d, original)
 		}
 	}
@@ -66,6 +68,17 @@ func (r *Redrives) Step(ctx context.Context) (wait time.Duration, _ error) {
 		_, err = r.Pipeline.Process(ctx, &redriving{Redrives: r}, deliveries)
 	}
 	return unlessLeft(wait, err)
+}
+
+// requireTodaysRules holds a correction to them, however old its letter is.
+func requireTodaysRules(d *engine.Delivery) {
+	if d.Raw || d.Unusable != nil {
+		return
+	}
+	if _, err := events.Decode(d.Message.Raw, d.Message.Data); err != nil {
+		d.Message.Data = nil
+		d.Take(nil, err)
+	}
 }
 
 // requireSameKey refuses a correction that names another key. It would act on that one, unseen by anyone who looks there.

@@ -26,7 +26,7 @@ func TestRelease(t *testing.T) {
 		}
 		run("its workers stop at the fence, and nothing is lost", func(t *testing.T) { upgradeUnderLoad(newShop(t), released) })
 		run("today's rondo operates a program built on it", func(t *testing.T) { operateTill(newShop(t), released) })
-		run("importing its files again changes nothing", func(t *testing.T) { importAgain(newShop(t), released) })
+		run("importing its files again changes nothing", func(t *testing.T) { importAgain(newShop(t), released, r.Number == 1) })
 		run("its migrations are unchanged", func(t *testing.T) {
 			stillThere(t, migrations(source), migrations(testkit.Root()))
 		})

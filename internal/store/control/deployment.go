@@ -106,6 +106,10 @@ func Move(ctx context.Context, tx pgx.Tx, to Identity, isCopy bool) error {
 	}
 	batch.Queue(`UPDATE rondo_replays SET state = 'CANCELLED', error = 'the deployment moved' WHERE state = 'RUNNING'`)
 	batch.Queue(`DELETE FROM rondo_published`)
+	if isCopy {
+		batch.Queue(`UPDATE rondo_consumer SET copied_at = now()`)
+		batch.Queue(`UPDATE rondo_calls SET given_up = 'this call is the original''s, of whose database this one is a copy', due_at = now()`)
+	}
 	for i, kind := range s.Kinds {
 		if name, found := strings.CutPrefix(string(kind.Topic), from.Prefix+"."); found {
 			s.Kinds[i].Topic = events.Topic(name).In(to.Prefix)

@@ -56,9 +56,13 @@ type Gate struct {
 	Identity     Identity
 	// Deployment names it to other systems. It is empty until its cluster has been reached.
 	Deployment string
+	// CopiedAt is set in a copy of another deployment's database.
+	CopiedAt *time.Time
+	// UpgradedAt is set in a schema that was in use under format 1 or 2.
+	UpgradedAt *time.Time
+	// CatchingUp says that it was recovered, and has yet to read some records again.
+	CatchingUp bool
 	HasErased  bool
-	// HasFormerIDs says that its inbox may have rows of formats 1 and 2.
-	HasFormerIDs bool
 	// Widths is JSON, which [Gate.TopicWidths] reads. OutboxHeld is set while they are being changed.
 	Widths     string
 	OutboxHeld bool
@@ -68,14 +72,14 @@ type Gate struct {
 
 // A commit that the server does not wait for could be published and then lost, so that setting is overridden.
 const gateColumns = `name, paused_at, paused_by, pause_reason, halt, oldest_format, prefix, cluster, deployment,
-	has_erased, has_former_ids, widths::text, coalesce(outbox_held_until > now(), false),
+	copied_at, upgraded_at, catch_up IS NOT NULL, has_erased, widths::text, coalesce(outbox_held_until > now(), false),
 	concat(extract(epoch FROM pg_postmaster_start_time()), ' ', (SELECT tableoid || ' ' || xmin FROM rondo_commits WHERE slot = -1),
 		CASE WHEN current_setting('synchronous_commit') = 'off' THEN left(set_config('synchronous_commit', 'on', true), 0) END)`
 
 func (g *Gate) fields() []any {
 	return []any{
 		&g.Name, &g.PausedAt, &g.PausedBy, &g.PauseReason, &g.Halt, &g.OldestFormat, &g.Identity.Prefix, &g.Identity.Cluster, &g.Deployment,
-		&g.HasErased, &g.HasFormerIDs, &g.Widths, &g.OutboxHeld, &g.Incarnation,
+		&g.CopiedAt, &g.UpgradedAt, &g.CatchingUp, &g.HasErased, &g.Widths, &g.OutboxHeld, &g.Incarnation,
 	}
 }
 

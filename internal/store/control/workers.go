@@ -57,6 +57,11 @@ func HasWorker(ctx context.Context, tx pgx.Tx) (running bool, err error) {
 	return running, err
 }
 
+// QueueInstances queues a count of the instances that are alive.
+func QueueInstances(batch *pgx.Batch, count *int) {
+	batch.Queue(`SELECT count(*) FROM rondo_workers WHERE ` + alive).QueryRow(pg.Into(count))
+}
+
 // HadWorker is HasWorker for a schema of any format, or one that does not exist.
 func HadWorker(ctx context.Context, tx pgx.Tx, consumer string) (running bool, _ error) {
 	tables, err := pg.Values[string](ctx, tx, `SELECT quote_ident(tablename) FROM pg_tables

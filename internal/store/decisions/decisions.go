@@ -47,14 +47,14 @@ type Decision struct {
 	JudgedAt *time.Time  `json:"judged_at,omitempty"`
 }
 
-// Of returns the decision that a message carries, as waiting.
-func Of(m *events.Message) (_ Decision, carries bool) {
+// Of returns the decision that a message carries for a consumer, as waiting.
+func Of(m *events.Message, consumer string) (_ Decision, carries bool) {
 	decided, carries := m.Data.(events.Decided)
 	if !carries {
 		return Decision{}, false
 	}
 	d := decided.Decision()
-	if d.By == "" {
+	if d.By == "" || d.Judge != "" && d.Judge != consumer {
 		return Decision{}, false
 	}
 	at := m.Time

@@ -89,6 +89,43 @@ func Scrub(e events.Erasure, r events.Record) events.Record {
 	return r
 }
 
+// Blank is Scrub for the record of a closed letter, which nothing will handle any more.
+// A field that Rondo does not know may hold anything, such as an address, so only its name stays.
+func Blank(e events.Erasure, r events.Record) events.Record {
+	r = Scrub(e, r)
+	var tree any
+	decoder := json.NewDecoder(bytes.NewReader(r.Value))
+	decoder.UseNumber()
+	if decoder.Decode(&tree) == nil {
+		r.Value, _ = json.Marshal(blankTree(e, "", tree)) // it was just decoded
+	}
+	return r
+}
+
+// impersonal holds the fields, beside those of notAName, that Scrub leaves with nothing of a person's.
+var impersonal = map[string]bool{
+	"quantity": true, "units": true, "discount_share": true, "tax_share": true, "kind": true, "as": true,
+	"step": true, "location": true, "payment_intent": true, "deadline": true,
+}
+
+func blankTree(e events.Erasure, field string, tree any) any {
+	switch node := tree.(type) {
+	case string, json.Number:
+		if !notAName[field] && !impersonal[field] && node != string(e.Pseudonym) {
+			return events.ErasedText
+		}
+	case []any:
+		for i, element := range node {
+			node[i] = blankTree(e, field, element)
+		}
+	case map[string]any:
+		for name, value := range node {
+			node[name] = blankTree(e, name, value)
+		}
+	}
+	return tree
+}
+
 func scrubValue(e events.Erasure, value []byte) []byte {
 	switch {
 	case len(value) == 0:

@@ -47,6 +47,8 @@ type Entry struct {
 	Effects     []Effect
 	// Position is that of its record, as topic/partition@offset. Build is the worker's version.
 	Position, Build string
+	// Backdated, if set, is stored as its time.
+	Backdated *time.Time `db:"-"`
 }
 
 // Add queues entries, in order.
@@ -56,6 +58,7 @@ func Add(batch *pgx.Batch, entries []Entry) {
 	}
 	var keys, types, sources, ids, causes, positions, builds []string
 	var repeats []bool
+	var times []*time.Time
 	var effects [][]byte
 	for _, e := range entries {
 		keys = append(keys, e.Key)
@@ -64,12 +67,14 @@ func Add(batch *pgx.Batch, entries []Entry) {
 		ids = append(ids, e.MessageID)
 		causes = append(causes, e.CausationID)
 		positions, builds = append(positions, e.Position), append(builds, e.Build)
-		repeats = append(repeats, e.Repeat)
+		repeats, times = append(repeats, e.Repeat), append(times, e.Backdated)
 		effects = append(effects, pg.JSON(e.Effects))
 	}
-	batch.Queue(`INSERT INTO rondo_journal (key, type, source, message_id, causation_id, repeat, effects, position, build)
-		SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::boolean[], $7::json[], $8::text[], $9::text[])`,
-		keys, types, sources, ids, causes, repeats, effects, positions, builds)
+	batch.Queue(`INSERT INTO rondo_journal (key, type, source, message_id, causation_id, repeat, effects, position, build, at)
+		SELECT key, type, source, id, cause, repeat, effects, place, build, coalesce(at, clock_timestamp())
+		FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::boolean[], $7::json[], $8::text[], $9::text[], $10::timestamptz[])
+		AS u (key, type, source, id, cause, repeat, effects, place, build, at)`,
+		keys, types, sources, ids, causes, repeats, effects, positions, builds, times)
 }
 
 // Prune deletes those of the oldest so many entries that are older than age, and counts them.

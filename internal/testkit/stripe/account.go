@@ -39,6 +39,13 @@ type object struct {
 	Amount   int64             `json:"amount"`
 	Status   Status            `json:"status"`
 	Metadata map[string]string `json:"metadata"`
+	// Movements are a dispute's.
+	Movements []movement `json:"balance_transactions,omitempty"`
+}
+
+type movement struct {
+	Amount   int64  `json:"amount"`
+	Currency string `json:"currency"`
 }
 
 // Intent is a PaymentIntent.
@@ -92,6 +99,15 @@ func (s *Server) Authorise(id string, amount int64, currency string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.shop.add(newIntent(id, amount, currency, Held))
+}
+
+// Charge takes money at once, as a checkout does unless it is told to capture later.
+func (s *Server) Charge(id string, amount int64, currency string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	i := newIntent(id, amount, currency, Succeeded)
+	i.Received = amount
+	s.shop.add(i)
 }
 
 // OpenCheckout makes the PaymentIntent of a Checkout Session that its customer has not paid.

@@ -119,6 +119,11 @@ func onIntent(run func(request, *Intent) answer) endpoint {
 
 func retrieve(_ request, i *Intent) answer { return encode(http.StatusOK, i) }
 
+func update(r request, i *Intent) answer {
+	maps.Copy(i.Metadata, r.metadata())
+	return retrieve(r, i)
+}
+
 func confirm(r request, i *Intent) answer {
 	if i.Status != Unconfirmed {
 		return unexpectedState

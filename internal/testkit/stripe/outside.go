@@ -70,6 +70,19 @@ func (s *Server) Dispute(intent string, status Status) Event {
 	return eventOf("charge.dispute.updated", i.disputes[0])
 }
 
+// MoveDisputed gives a dispute a status, and one more balance transaction: a negative amount leaves the account.
+func (s *Server) MoveDisputed(intent string, status Status, amount int64) Event {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	i := s.shop.intents[intent]
+	if i.disputes == nil {
+		i.disputes = []object{i.child("dispute", "dp_"+intent, i.Amount, status)}
+	}
+	d := &i.disputes[0]
+	d.Status, d.Movements = status, append(d.Movements, movement{amount, i.Currency})
+	return eventOf("charge.dispute.updated", *d)
+}
+
 // Tamper changes a PaymentIntent behind its owner's back.
 func (s *Server) Tamper(intent string, change func(*Intent)) {
 	s.mu.Lock()

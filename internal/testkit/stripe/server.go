@@ -28,6 +28,7 @@ const (
 	Confirm Action = "confirm"
 	Capture Action = "capture"
 	Cancel  Action = "cancel"
+	Update  Action = "update"
 	Expire  Action = "expire"
 	Refund  Action = "refund"
 )
@@ -83,6 +84,7 @@ func Start() *Server {
 	mux.Handle("GET /v1/disputes", s.serve(Look, listDisputes))
 	mux.Handle("GET /v1/checkout/sessions", s.serve(Look, onIntent(listSessions)))
 	mux.Handle("POST /v1/payment_intents", s.serve(Create, create))
+	mux.Handle("POST /v1/payment_intents/{id}", s.serve(Update, onIntent(update)))
 	mux.Handle("POST /v1/payment_intents/{id}/confirm", s.serve(Confirm, onIntent(confirm)))
 	mux.Handle("POST /v1/payment_intents/{id}/capture", s.serve(Capture, onIntent(capture)))
 	mux.Handle("POST /v1/payment_intents/{id}/cancel", s.serve(Cancel, onIntent(cancel)))

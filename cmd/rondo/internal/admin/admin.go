@@ -41,6 +41,7 @@ type Tools struct {
 	Externals   Externals
 	Retirements Retirements
 	Deeds       Deeds
+	Decisions   Decisions
 }
 
 // Open returns tools that connect when they are first used. Close them afterwards.
@@ -63,6 +64,7 @@ func Open(cfg Config) *Tools {
 		Externals:   Externals{d: d},
 		Retirements: Retirements{d: d},
 		Deeds:       Deeds{d: d},
+		Decisions:   Decisions{d: d},
 	}
 }
 

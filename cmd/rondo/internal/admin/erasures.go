@@ -112,7 +112,7 @@ func (es Erasures) awaitSent(ctx context.Context, consumer string) error {
 // Retentions returns that of each topic that some consumers read or write. With an error, it returns those that it could read.
 func (es Erasures) Retentions(ctx context.Context, all []Consumer) ([]kafka.Retention, error) {
 	prefix := es.d.Settings.TopicPrefix
-	topics := []events.Topic{events.DeadLetters.In(prefix)}
+	topics := []events.Topic{events.DeadLetters.In(prefix), events.Decisions.In(prefix)}
 	for _, c := range all {
 		topics = append(topics, c.Topics()...)
 		for _, topic := range c.Publishes {

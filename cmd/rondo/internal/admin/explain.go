@@ -66,7 +66,7 @@ func (t Tracer) Explain(ctx context.Context, key string) (Explanation, error) {
 
 func (t Trail) explanation() Explanation {
 	e := Explanation{
-		Key: t.Key, Timeline: Timeline(slices.Concat(t.JournalSteps(), t.LetterSteps())),
+		Key: t.Key, Timeline: Timeline(slices.Concat(t.JournalSteps(), t.LetterSteps(), t.DecisionSteps())),
 		Waits: append([]Wait{}, t.Waits()...), Unseen: []string{},
 	}
 	for _, h := range t.Consumers {

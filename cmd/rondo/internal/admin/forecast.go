@@ -84,6 +84,7 @@ func (f *Forecast) Add(other Forecast) {
 type candidate struct {
 	id       uuid.UUID
 	envelope events.Envelope
+	decode   func([]byte, events.Payload) (events.Payload, error)
 	// flawed says that it would become a dead letter, and unreadable why it is only a stand-in.
 	flawed     bool
 	unreadable error
@@ -104,7 +105,7 @@ func (c Consumer) identify(record events.Record) candidate {
 	}
 	handles := func(t events.Type) bool { return slices.Contains(c.Kinds, events.Kind{Type: t, Topic: record.Topic}) }
 	envelope, id, err := inbox.Identify(record, handles)
-	return candidate{id: id, envelope: envelope, flawed: err != nil, unreadable: unreadable}
+	return candidate{id: id, envelope: envelope, decode: inbox.Decoder(record, c.UpgradedAt), flawed: err != nil, unreadable: unreadable}
 }
 
 func (c Consumer) statusOf(ctx context.Context, all []candidate) (map[uuid.UUID]inbox.Status, error) {
@@ -136,7 +137,7 @@ func (fc forecaster) count(f *Forecast, c candidate, status inbox.Status) {
 		f.Unidentified++
 	case fc.applied[c.id], status == inbox.Applied && !fc.rebuild:
 		f.Skipped++
-	case status == "" && fc.isInvalid(c.envelope):
+	case status == "" && fc.isInvalid(c):
 		f.Dead++
 	default:
 		f.Applied++
@@ -145,12 +146,13 @@ func (fc forecaster) count(f *Forecast, c candidate, status inbox.Status) {
 }
 
 // isInvalid reports whether the consumer would refuse a message's data. Of a type of its own, only the syntax is known.
-func (fc forecaster) isInvalid(e events.Envelope) bool {
+func (fc forecaster) isInvalid(c candidate) bool {
+	e := c.envelope
 	known := slices.IndexFunc(fc.payloads, func(like events.Payload) bool { return like.Kind().Type == e.Type })
 	if known < 0 {
 		return !json.Valid(e.Raw)
 	}
-	_, err := events.Decode(e.Raw, fc.payloads[known])
+	_, err := c.decode(e.Raw, fc.payloads[known])
 	return err != nil
 }
 

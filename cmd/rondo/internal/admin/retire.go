@@ -7,9 +7,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/text"
+	"github.com/rondo/rondo/outbox"
 )
 
 // Retirements removes consumers for good.
@@ -82,6 +84,12 @@ func obstaclesIn(ctx context.Context, tx pgx.Tx, name string) ([]string, error) 
 	if err != nil {
 		return nil, err
 	}
+	// What people decided about its letters matters only to its own recovery.
+	decided, err := outbox.CountOf(ctx, tx, events.Decisions)
+	if err != nil {
+		return nil, err
+	}
+	work.Outbox -= decided
 	obstacles := append([]string{}, work.pending()...)
 	dependents, err := control.Dependents(ctx, tx, name)
 	for _, dependent := range dependents {

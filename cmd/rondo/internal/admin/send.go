@@ -58,25 +58,30 @@ func (s Sender) Send(ctx context.Context, consumer string, commands ...events.Pa
 	return nil
 }
 
-// produce rides out a change of leader.
+// produce rides out a change of leader, and gives each record its position.
 func produce(ctx context.Context, client *kafka.Client, records []events.Record) error {
-	giveUp := time.Now().Add(15 * time.Second)
+	giveUp := time.Now().Add(10 * time.Second)
+	unsent := make([]*events.Record, len(records))
+	for i := range records {
+		unsent[i] = &records[i]
+	}
 	for {
-		var unsent []events.Record
+		var left []*events.Record
 		var outage error
-		for i, receipt := range client.Produce(ctx, records) {
+		for i, receipt := range client.Produce(ctx, pg.Column(unsent, func(r *events.Record) events.Record { return *r })) {
 			if receipt.Refused || errors.Is(receipt.Err, kafka.ErrNoTopic) {
 				return receipt.Err
 			}
 			if receipt.Err != nil {
-				unsent = append(unsent, records[i])
-				outage = receipt.Err
+				left, outage = append(left, unsent[i]), receipt.Err
+			} else {
+				unsent[i].Partition, unsent[i].Offset = receipt.Partition, receipt.Offset
 			}
 		}
 		if outage == nil || ctx.Err() != nil || time.Now().After(giveUp) {
 			return outage
 		}
-		records = unsent
+		unsent = left
 		time.Sleep(250 * time.Millisecond)
 	}
 }

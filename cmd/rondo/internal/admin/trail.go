@@ -11,6 +11,7 @@ import (
 	"github.com/rondo/rondo/internal/progress"
 	"github.com/rondo/rondo/internal/store/calls"
 	"github.com/rondo/rondo/internal/store/control"
+	"github.com/rondo/rondo/internal/store/decisions"
 	"github.com/rondo/rondo/internal/store/journal"
 	"github.com/rondo/rondo/internal/store/timers"
 	"github.com/rondo/rondo/outbox"
@@ -35,6 +36,7 @@ type Holdings struct {
 	// Letters are of every status, oldest first.
 	Letters []deadletter.Summary
 	Timers  []timers.Summary
+	Decided []decisions.Decision
 	// Journal holds the newest messages that it handled, oldest first, if it keeps one.
 	Journal []journal.Handled
 
@@ -94,6 +96,9 @@ func (h *Holdings) read(ctx context.Context, tx pgx.Tx, key string) (err error) 
 		return err
 	}
 	if h.Timers, err = timers.OfKey(ctx, tx, key); err != nil {
+		return err
+	}
+	if h.Decided, err = decisions.OfKey(ctx, tx, key); err != nil {
 		return err
 	}
 	if h.Journals {

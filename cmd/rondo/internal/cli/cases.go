@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -49,7 +50,7 @@ func (a *app) caseClose() *cobra.Command {
 		d.As = events.Settlement(strings.ToUpper(strings.ReplaceAll(as, "-", "_")))
 		c, err := t.Cases.Close(ctx, d)
 		if err == nil {
-			a.sayf("Case %s of order %s goes into the books as %s, by %s.", c.ID, c.OrderID, d.As, t.Actor)
+			a.sayDecided(fmt.Sprintf("case %s of order %s", c.ID, c.OrderID), d.As, t.Actor, d.Wait)
 		}
 		return err
 	}

@@ -46,7 +46,14 @@ var errReported = errors.New("reported")
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	return Run(ctx, os.Args[1:], Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}, config.Load)
+	return Run(ctx, os.Args[1:], Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}, func() (config.Settings, error) {
+		settings, err := config.Load()
+		return settings, errors.Join(config.Misspelt(allSettings()...), err)
+	})
+}
+
+func allSettings() []config.Spec {
+	return []config.Spec{&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{}, &step.Settings{}, &consoleSettings{}}
 }
 
 // Run returns 0 if all is fine, 1 if the command failed or found a problem, and 2 for bad usage.
@@ -95,8 +102,7 @@ func (a *app) root() *cobra.Command {
 		a.probe(),
 		&cobra.Command{
 			Use: "settings", Short: "Every variable, its default and its meaning",
-			Long: config.Help(&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{}, &step.Settings{},
-				&consoleSettings{}),
+			Long: config.Help(allSettings()...),
 		},
 	)
 	describe(root,
@@ -131,7 +137,9 @@ func printSafely(out io.Writer, lines string) { fmt.Fprintln(out, text.SafeLines
 
 // open returns a file, or standard input for "-".
 func (a *app) open(path string) (io.ReadCloser, error) {
-	if path == "-" {
+	if file, isFile := a.In.(*os.File); isFile && path == "-" {
+		return file, nil
+	} else if path == "-" {
 		return io.NopCloser(a.In), nil
 	}
 	return os.Open(path)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
@@ -56,16 +55,17 @@ type retiring struct {
 func (a *app) consumerRetire() *cobra.Command {
 	var r retiring
 	cmd := a.commandWithArgument("retire NAME", "Remove a consumer's schema and group, for good",
-		func(ctx context.Context, t *shop.Tools, name string) error { return r.run(ctx, a, t.Retirements, name) })
-	describe(cmd, "It is refused while the consumer has live workers, waiting work, timers or pending dead letters.")
+		func(ctx context.Context, t *shop.Tools, name string) error { return r.run(ctx, a, t, name) })
+	describe(cmd, "It is refused while the consumer has live workers, waiting work, timers or pending dead letters,",
+		"and for a step while it is on the route, or on that of an open order.")
 	cmd.Flags().BoolVar(&r.skipUnread, "skip-unread", false, "allow leaving records unread")
 	cmd.Flags().BoolVar(&r.execute, "execute", false, "act, instead of previewing")
 	cmd.Flags().BoolVar(&r.asJSON, "json", false, "print one JSON object")
 	return cmd
 }
 
-func (r retiring) run(ctx context.Context, a *app, retirements admin.Retirements, name string) error {
-	plan, err := retirements.Plan(ctx, name, r.skipUnread)
+func (r retiring) run(ctx context.Context, a *app, t *shop.Tools, name string) error {
+	plan, err := t.PlanRetirement(ctx, name, r.skipUnread)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (r retiring) run(ctx context.Context, a *app, retirements admin.Retirements
 		a.notef("Preview; nothing was changed. Add --execute to retire it.")
 		return nil
 	}
-	if err := retirements.Retire(ctx, plan); err != nil {
+	if err := t.Retirements.Retire(ctx, plan); err != nil {
 		return err
 	}
 	a.notef("Retired %s.", name)

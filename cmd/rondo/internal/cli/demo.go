@@ -52,7 +52,7 @@ func (a *app) runDemo(ctx context.Context, cfg admin.Config, files demoFiles) er
 	cfg.Settings.HTTPAddr = "127.0.0.1:0"
 	t := &tour{app: a, tools: shop.Open(cfg)}
 	defer t.tools.Close()
-	workers := localShop{settings: cfg.Settings, log: slog.New(slog.DiscardHandler), route: withoutSteps}
+	workers := localShop{settings: cfg.Settings, log: slog.New(slog.DiscardHandler), route: "inventory,payment"}
 	if files == (demoFiles{}) {
 		workers.route = "inventory,fraud,payment"
 		workers.extra = []consumers.Consumer{step.InGo(step.Work{Name: fraudStep, Do: checkFraud})}

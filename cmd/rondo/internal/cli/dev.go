@@ -100,7 +100,7 @@ func (a *app) runDev(ctx context.Context, t *shop.Tools, f devFlags) error {
 		return err
 	}
 	var webhook notify.Settings
-	if os.Getenv("RONDO_WEBHOOK_URL")+os.Getenv("RONDO_WEBHOOK_URL_FILE") == "" {
+	if !isSet("RONDO_WEBHOOK_URL") {
 		printer := httptest.NewServer(http.HandlerFunc(a.printNotice))
 		defer printer.Close()
 		webhook = notify.Settings{URL: printer.URL, Secret: "whsec_" + rand.Text()[:24], RetryFor: time.Hour}

@@ -16,7 +16,7 @@ func (a *app) doctor() *cobra.Command {
 	exam := doctor.Exam{Now: time.Now}
 	var asJSON bool
 	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
-		programs, err := participants(routeInUse(ctx, t))
+		programs, err := participants("")
 		if err != nil {
 			return err
 		}

@@ -71,6 +71,9 @@ func (a *app) sayErased(verb string, plan shop.ErasurePlan) {
 	for _, account := range plan.Balances {
 		a.sayf("  a balance of %s %s", account.Currency, account.Balance)
 	}
+	if hint := plan.Hint(); hint != "" {
+		a.sayf("Ids are case-sensitive%s.", hint)
+	}
 	if plan.Again {
 		a.sayf("The customer has been erased before. These counts include what was erased then.")
 	}
@@ -99,7 +102,7 @@ func (f erasing) sayUnreached(ctx context.Context, a *app, t *shop.Tools, plan s
 
 func expiry(r kafka.Retention, prefix string) string {
 	switch {
-	case r.Forever && r.Topic == events.DeadLetters.In(prefix):
+	case r.Forever && (r.Topic == events.DeadLetters.In(prefix) || r.Topic == events.Decisions.In(prefix)):
 		return "kept for ever; set RONDO_DEAD_LETTER_RETENTION and run `rondo migrate`"
 	case r.Forever:
 		return "kept for ever"

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,36 +26,14 @@ import (
 // participants returns the saga's three, with their settings from the environment. A route, if given, overrides that.
 func participants(route string) ([]consumers.Consumer, error) {
 	var forOrders order.Settings
-	var forPayments payment.Settings
-	all := []consumers.Consumer{order.New(&forOrders), inventory.New(), payment.New(&forPayments)}
+	all := []consumers.Consumer{order.New(&forOrders), inventory.New(), payment.New(&payment.Settings{})}
 	for _, c := range all {
 		if err := config.Fill(c.Settings); err != nil {
 			return nil, badSettings(err)
 		}
 	}
-	if route != "" {
-		forOrders.Route = route
-		forPayments.Route = route
-	}
+	forOrders.Route = cmp.Or(route, forOrders.Route)
 	return all, nil
-}
-
-// withoutSteps is a route that has no steps, and still has the workers read the steps' topics.
-const withoutSteps = "inventory,payment"
-
-// routeInUse stands in for a route that the workers have and this shell lacks.
-// Otherwise a migration would hide the steps' topics from the tools, and a recovery would miss them.
-func routeInUse(ctx context.Context, t *shop.Tools) string {
-	if os.Getenv(events.RouteVariable) != "" {
-		return ""
-	}
-	hearsSteps := func(kind events.Kind) bool { return kind.Type == events.StepSucceeded{}.Kind().Type }
-	for _, c := range t.Describe(ctx, order.Name, payment.Name) {
-		if slices.ContainsFunc(c.Kinds, hearsSteps) {
-			return withoutSteps
-		}
-	}
-	return ""
 }
 
 // stepsOnRoute returns the steps that the environment's route names.
@@ -72,7 +51,7 @@ func forStep[Name ~string](name Name, command string) string {
 // chooseWorkers returns the named worker of ours, or with no name all, once their settings are known to be complete.
 func chooseWorkers(ctx context.Context, t *shop.Tools, name, command string) ([]consumers.Consumer, error) {
 	settings := t.Settings
-	chosen, err := participants(routeInUse(ctx, t))
+	chosen, err := participants("")
 	if err != nil {
 		return nil, err
 	}

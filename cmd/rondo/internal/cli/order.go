@@ -145,6 +145,15 @@ func (a *app) orderRetry() *cobra.Command {
 	})
 }
 
+// sayDecided says that a decision counts only once that is known.
+func (a *app) sayDecided(what string, as events.Settlement, by string, taken bool) {
+	if taken {
+		a.sayf("Booked %s as %s, by %s.", what, as, by)
+	} else {
+		a.sayf("Sent your decision to book %s as %s. It counts once a worker has taken it; --wait shows that.", what, as)
+	}
+}
+
 func (a *app) orderResolve() *cobra.Command {
 	const settledOutside, writtenOff = "settled-outside", "written-off"
 	var d shop.Decision
@@ -155,9 +164,9 @@ func (a *app) orderResolve() *cobra.Command {
 		if as == writtenOff {
 			d.As = events.WrittenOff
 		}
-		step, err := t.Resolver.Resolve(ctx, d)
-		if step != "" {
-			a.sayf("The %s of order %s goes into the books as %s, by %s.", shop.Compensation(step), id, d.As, t.Actor)
+		made, err := t.Resolver.Resolve(ctx, d)
+		if err == nil {
+			a.sayDecided(made.Subject+" of order "+id, d.As, t.Actor, d.Wait)
 		}
 		return err
 	}
@@ -168,7 +177,7 @@ func (a *app) orderResolve() *cobra.Command {
 	cmd.Flags().StringVar(&d.Note, "reason", "", "why, for the record")
 	cmd.Flags().StringVar((*string)(&d.Return), "ref", "", "the return whose refund is stuck")
 	cmd.Flags().BoolVar(&d.StopCalls, "stop-calls", false,
-		"first stop the order's calls to Stripe, if they fail for a missing or wrong key; this waits out their backoff")
+		"first stop the order's calls to Stripe, if they fail for a missing or wrong key")
 	cmd.Flags().BoolVar(&d.Wait, "wait", false, "return when the order has moved on")
 	cmd.MarkFlagsMutuallyExclusive("ref", "stop-calls")
 	return required(cmd, "as", "reason")

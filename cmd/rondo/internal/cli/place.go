@@ -46,7 +46,7 @@ func (a *app) orderPlace() *cobra.Command {
 	flags.StringVar((*string)(&given.Currency), "currency", "", "an ISO 4217 code")
 	flags.StringArrayVar(&given.lines, "line", nil, "SKU=QUANTITY@PRICE; repeat it for more lines")
 	flags.StringArrayVar(&given.adjustments, "adjustment", nil,
-		"KIND=AMOUNT, signed, as in shipping=4.00; repeat it for more")
+		"KIND=AMOUNT, signed, as in shipping=4.00; add :tax, :shipping, :discount or :surcharge to say what an unusual kind is; repeatable")
 	flags.StringArrayVar(&given.locations, "location", nil, "a location to prefer; repeat it for more, best first")
 	flags.StringVar(&given.card.Customer, "card-customer", "", "pay by a saved card: Stripe's id of the customer")
 	flags.StringVar(&given.card.PaymentMethod, "card-payment-method", "", "and of the payment method")
@@ -91,7 +91,8 @@ func (f orderFlags) parse() (events.PlaceOrder, error) {
 	}
 	for _, given := range f.adjustments {
 		kind, amount, _ := strings.Cut(given, "=")
-		place.Adjustments = append(place.Adjustments, events.Adjustment{Kind: kind, Amount: events.Decimal(amount)})
+		amount, as, _ := strings.Cut(amount, ":")
+		place.Adjustments = append(place.Adjustments, events.Adjustment{Kind: kind, Amount: events.Decimal(amount), As: events.Part(as)})
 	}
 	for _, given := range f.locations {
 		place.Locations = append(place.Locations, events.Location(given))

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,23 +21,41 @@ import (
 func (a *app) stockImport() *cobra.Command {
 	r := receiptImport[events.Delivery]{noun: "SKU", read: importer.Stock}
 	var count bool
+	var countedAt moment
 	var location events.Location
 	run := func(ctx context.Context, t *shop.Tools, path string) error {
 		r.kind = t.Books.Deliveries()
 		if location != "" {
 			r.amend = func(entries []events.Delivery) error { return locate(entries, location) }
 		}
-		if count {
-			r.kind = t.Books.StockCounts()
-			r.preview = func(entries []events.Delivery) error { return a.printDifferences(ctx, t.Books, entries) }
+		switch takenAt := time.Time(countedAt); {
+		case count:
+			if takenAt.IsZero() {
+				takenAt = savedAt(path)
+				a.notef("Taking it as counted at %s; --counted-at says otherwise.", text.Stamp(takenAt))
+			}
+			r.kind = t.Books.StockCounts(takenAt)
+			r.preview = func(entries []events.Delivery) error { return a.printDifferences(ctx, t.Books, entries, takenAt) }
+			r.again = "If it is a later count with the same figures, say when it was taken with --counted-at."
+		case !takenAt.IsZero():
+			return admin.Usagef("--counted-at needs --count")
 		}
 		return r.run(ctx, a, t.Sender, path)
 	}
 	cmd := a.commandWithArgument("import FILE", "Add a delivery to the stock, or take a warehouse count", run)
 	cmd.Flags().BoolVar(&count, "count", false, "the quantities are what is on the shelf, "+
 		"which is the available and the reserved units; --dry-run previews the differences")
+	cmd.Flags().Var(&countedAt, "counted-at", "when the count was taken; what has come or gone since stays booked (default: when the file was saved)")
 	cmd.Flags().StringVar((*string)(&location), "location", "", "where, for a file without a location column")
 	return r.flags(cmd, "sku, quantity and optionally location")
+}
+
+// savedAt is now for what is no file, such as standard input.
+func savedAt(path string) time.Time {
+	if info, err := os.Stat(path); path != "-" && err == nil && info.Mode().IsRegular() && info.ModTime().Before(time.Now()) {
+		return info.ModTime()
+	}
+	return time.Now()
 }
 
 // locate puts all of a file at one location.
@@ -56,15 +76,15 @@ var differenceListing = listing[shop.Difference]{
 	header: "SKU\tCOUNTED\tAVAILABLE\tRESERVED\tCHANGE",
 	cells: func(d shop.Difference) []string {
 		change := fmt.Sprintf("%+d", d.Change)
-		if d.Counted < d.Reserved {
+		if d.Available+d.Change < 0 {
 			change = "refused: fewer than are reserved"
 		}
 		return []string{string(d.SKU), itoa(d.Counted), itoa(d.Available), itoa(d.Reserved), change}
 	},
 }
 
-func (a *app) printDifferences(ctx context.Context, books shop.Books, count []events.Delivery) error {
-	differences, err := books.Differences(ctx, count)
+func (a *app) printDifferences(ctx context.Context, books shop.Books, count []events.Delivery, takenAt time.Time) error {
+	differences, err := books.Differences(ctx, count, takenAt)
 	shown := differenceListing
 	if slices.ContainsFunc(count, func(d events.Delivery) bool { return d.Location != "" }) {
 		shown = withLocation(shown, 1, func(d shop.Difference) events.Location { return d.Location })
@@ -97,6 +117,8 @@ type receiptImport[Entry keyed] struct {
 	kind     shop.Receipts[Entry]
 	// preview, if set, shows what entries would change. A dry run then prints that, and not the commands.
 	preview func([]Entry) error
+	// again, if set, says how to import the same content once more.
+	again string
 	// amend, if set, changes the entries as they were read.
 	amend func([]Entry) error
 }
@@ -135,6 +157,11 @@ func (r *receiptImport[Entry]) run(ctx context.Context, a *app, sender admin.Sen
 		}
 		return listing[events.Payload]{}.print(a, format{json: true}, r.commands(result.Entries, ref), nil)
 	}
+	if r.givenRef == "" {
+		if ref, err = r.kind.FormerReference(ctx, ref); err != nil {
+			return err
+		}
+	}
 	novelty, err := r.kind.Compare(ctx, result.Entries, ref, r.givenRef == "")
 	if err != nil {
 		return err
@@ -157,7 +184,7 @@ func (r *receiptImport[Entry]) run(ctx context.Context, a *app, sender admin.Sen
 	case len(result.Problems) > 0:
 		a.notef("To add the skipped rows later, import the corrected file with --ref %s", ref)
 	case len(fresh) == 0 && r.givenRef == "":
-		a.notef("If this is a new one with the same content, name it with --ref.")
+		a.notef("%s", cmp.Or(r.again, "If this is a new one with the same content, name it with --ref."))
 	}
 	if !r.wait {
 		return nil

@@ -15,6 +15,8 @@ type button struct {
 	Label, Link string
 	// Acts says that the link is posted to. Otherwise it leads to a page.
 	Acts bool
+	// resumes is the consumer whose pause it ends.
+	resumes string
 }
 
 // leadsToAction reports whether the button acts, or asks first as its dots say.
@@ -65,6 +67,9 @@ func (f frame) Buttons(p admin.Problem) (all []button) {
 	}
 	for _, line := range lines {
 		b := buttonFor(line)
+		if b.resumes != "" { // it must not end a later pause
+			b.Link += "&seen=" + f.seenOfPause(b.resumes)
+		}
 		offered := b.Link != "" && (!f.ReadOnly || !b.leadsToAction())
 		if offered && !slices.Contains(all, b) {
 			all = append(all, b)
@@ -87,7 +92,7 @@ func consumerPath(name string) string { return "/consumers/" + url.PathEscape(na
 
 func resumeButton(argument string, c command) button {
 	consumer := cmp.Or(c.flags["consumer"], argument)
-	return button{Label: "Resume " + consumer, Link: link(consumerPath(consumer), "action", "resume"), Acts: true}
+	return button{Label: "Resume " + consumer, Link: link(consumerPath(consumer), "action", "resume"), Acts: true, resumes: consumer}
 }
 
 func retryButton(key string, c command) button {

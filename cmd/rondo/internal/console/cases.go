@@ -38,5 +38,5 @@ func (c closingCase) take(ctx context.Context, t *shop.Tools, p shop.Purchase) (
 		return "", stale("Case %q has moved on, or someone has closed it.", c.Case)
 	}
 	_, err = t.Cases.Close(ctx, c.CaseDecision)
-	return fmt.Sprintf("Sent your decision: case %s goes into the books as %s.", c.Case, c.As), err
+	return saySent("case "+string(c.Case), c.As), err
 }

@@ -39,6 +39,7 @@ func (cfg Config) needsSignIn() bool { return cfg.Token != "" || cfg.OIDC.enable
 
 type console struct {
 	Config
+	token    *config.Secret
 	tools    *shop.Tools
 	provider *provider
 	meter    meter
@@ -53,7 +54,7 @@ func (cfg Config) open(actor string) *shop.Tools {
 func newConsole(ctx context.Context, cfg Config) *console {
 	tools := cfg.open(cfg.Actor)
 	return &console{
-		Config: cfg, tools: tools, provider: newProvider(cfg.OIDC),
+		Config: cfg, token: config.Follow("RONDO_CONSOLE_TOKEN", cfg.Token), tools: tools, provider: newProvider(cfg.OIDC),
 		signOuts: signOuts{deployment: tools.Deployment, until: map[uuid.UUID]time.Time{}},
 		redrives: redrives{ctx: ctx, settings: cfg.Settings, underWay: map[string]bool{}, failures: map[string]string{}},
 	}
@@ -98,7 +99,7 @@ func (cfg Config) listen() (net.Listener, error) {
 		return nil, admin.Usagef("RONDO_HTTP_ADDR: %w", err)
 	}
 	if !cfg.needsSignIn() && !addr.IP.IsLoopback() {
-		return nil, admin.Usagef("RONDO_API_TOKEN: required, because RONDO_HTTP_ADDR reaches beyond loopback " +
+		return nil, admin.Usagef("RONDO_CONSOLE_TOKEN: required, because RONDO_HTTP_ADDR reaches beyond loopback " +
 			"(or set RONDO_OIDC_ISSUER)")
 	}
 	listener, err := net.ListenTCP("tcp", addr)

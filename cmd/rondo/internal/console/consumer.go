@@ -22,7 +22,7 @@ type consumerPage struct {
 
 // seenOfPause stands for who paused a consumer, and why.
 func seenOfPause(c admin.Consumer) string {
-	return digest(c.PausedAt != nil, c.PausedBy, c.PauseReason)
+	return digest(orZero(c.PausedAt).UnixMicro(), c.PausedBy, c.PauseReason)
 }
 
 func (c *console) consumer(ctx context.Context, r *http.Request) (page consumerPage, _ error) {

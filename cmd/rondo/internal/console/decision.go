@@ -2,10 +2,12 @@ package console
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
@@ -93,6 +95,9 @@ func decideOrder(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, 
 		return outcome{}, err
 	}
 	said, err := d.take(ctx, t, purchase)
+	if first, forestalled := errors.AsType[admin.ForestalledError](err); forestalled {
+		return outcome{}, stale("%s.", first.First.Words())
+	}
 	return outcome{next: orderPath(purchase.OrderID), said: said}, err
 }
 
@@ -196,6 +201,10 @@ func (r resolving) question(p shop.Purchase, what string) question {
 
 func (r resolving) take(ctx context.Context, t *shop.Tools, p shop.Purchase) (string, error) {
 	r.Order = p.OrderID
-	step, err := t.Resolver.Resolve(ctx, r.Decision)
-	return fmt.Sprintf("Sent your decision: %s goes into the books as %s.", compensationName(step), r.As), err
+	made, err := t.Resolver.Resolve(ctx, r.Decision)
+	return saySent(made.Subject, r.As), err
+}
+
+func saySent(what string, as events.Settlement) string {
+	return fmt.Sprintf("Sent your decision to book %s as %s. This page shows when it has been taken.", what, as)
 }

@@ -25,12 +25,11 @@ func (c *console) guard(next http.Handler) http.Handler {
 		w.Header().Set("Cache-Control", "no-store")
 		r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
 		malformed := r.ParseForm()
-		asked := url.URL{Host: r.Host}
 		switch {
 		// A site can point its own name at loopback. With sign-in that gains it nothing,
 		// as the cookie is bound to our name.
-		case !c.needsSignIn() && !config.IsLoopback(asked.Hostname()):
-			http.Error(w, "Without RONDO_API_TOKEN, the console answers only to localhost and loopback addresses.",
+		case !c.needsSignIn() && !config.IsFromThisMachine(r):
+			http.Error(w, "Without RONDO_CONSOLE_TOKEN, the console answers only to localhost and loopback addresses, and through no proxy.",
 				http.StatusForbidden)
 		case origins.Check(r) != nil:
 			c.fail(w, r, forbidden("Refused", "This request came from another site. Open the console itself, and do it there."))

@@ -32,6 +32,9 @@ func (p letterPage) HoldsUpUndoing() bool {
 	return p.Order != nil && (p.Order.Status == order.ManualPending || len(p.Order.OpenReturns()) > 0)
 }
 
+// Anchor leads to the form that settles it, on its order's page.
+func (p letterPage) Anchor() string { return resolveAnchor(shop.ReturnIn(p.Record.Value)) }
+
 func seenOfLetter(l deadletter.Summary) string {
 	return digest(l.Status, l.Owner, l.Redrives, l.RedriveAt != nil)
 }

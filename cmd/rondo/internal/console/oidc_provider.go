@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -44,9 +45,24 @@ func (p *provider) discover(ctx context.Context) (*oidc.Provider, error) {
 
 func (p *provider) oauth(at *oidc.Provider) *oauth2.Config {
 	return &oauth2.Config{
-		ClientID: p.ClientID, ClientSecret: p.ClientSecret, Scopes: p.Scopes,
+		ClientID: p.ClientID, ClientSecret: p.ClientSecret, Scopes: p.scopesAt(at),
 		Endpoint: at.Endpoint(), RedirectURL: p.ConsoleURL + callbackPath,
 	}
+}
+
+// scopesAt leaves out groups, which is no standard scope, where it would be refused.
+func (p *provider) scopesAt(at *oidc.Provider) []string {
+	if p.Scopes != nil {
+		return p.Scopes
+	}
+	var listed struct {
+		Scopes []string `json:"scopes_supported"`
+	}
+	scopes := []string{oidc.ScopeOpenID, "profile", "email"}
+	if at.Claims(&listed) == nil && slices.Contains(listed.Scopes, "groups") {
+		scopes = append(scopes, "groups")
+	}
+	return scopes
 }
 
 // signInURL returns the provider's page for an attempt.
@@ -84,7 +100,24 @@ func (p *provider) redeem(ctx context.Context, a attempt, code string) (claims, 
 	if err := token.Claims(&all); err != nil {
 		return nil, fmt.Errorf("the ID token cannot be read: %w", err)
 	}
-	return all, nil
+	if (all[p.GroupsClaim] != nil && all[p.NameClaim] != nil) || at.UserInfoEndpoint() == "" {
+		return all, nil
+	}
+	return all.withUserInfo(ctx, at, tokens)
+}
+
+// withUserInfo adds the claims that some providers leave out of an ID token.
+func (c claims) withUserInfo(ctx context.Context, at *oidc.Provider, tokens *oauth2.Token) (claims, error) {
+	info, err := at.UserInfo(ctx, oauth2.StaticTokenSource(tokens))
+	var more claims
+	switch {
+	case err != nil || info.Claims(&more) != nil:
+		return nil, errors.New("the ID token lacks your name or your groups, and the provider's userinfo endpoint did not give them")
+	case info.Subject != c["sub"]:
+		return nil, errors.New("the provider's userinfo is of someone else")
+	}
+	maps.Copy(more, c)
+	return more, nil
 }
 
 // claims are an ID token's. Their names come from settings, and their types differ between providers.
@@ -103,6 +136,9 @@ func (c claims) lists(claim, group string) bool {
 func (o *OIDC) admit(c claims) (person, error) {
 	name, _ := c[o.NameClaim].(string)
 	name = text.Safe(strings.TrimSpace(name), 254)
+	if name != "" && o.NameClaim == "email" && c["email_verified"] == nil { // so its owner may have typed in another's
+		name += " (" + text.Safe(fmt.Sprint(c["sub"]), 100) + ")"
+	}
 	switch {
 	case name == "":
 		return person{}, fmt.Errorf("the ID token has no claim %q to name you by; see RONDO_OIDC_NAME_CLAIM", o.NameClaim)

@@ -20,7 +20,7 @@ type OIDC struct {
 	ConsoleURL   string        `envconfig:"RONDO_CONSOLE_URL" desc:"Where browsers reach the console. The redirect URI is this with /oidc/callback."`
 	Viewers      string        `envconfig:"RONDO_OIDC_VIEWERS" desc:"The group that may look."`
 	Operators    string        `envconfig:"RONDO_OIDC_OPERATORS" desc:"The group that may look and act."`
-	Scopes       []string      `envconfig:"RONDO_OIDC_SCOPES" default:"openid,profile,email,groups" desc:"The scopes to ask for, comma-separated."`
+	Scopes       []string      `envconfig:"RONDO_OIDC_SCOPES" desc:"The scopes to ask for, comma-separated. By default openid, profile and email, and groups if the provider lists it."`
 	NameClaim    string        `envconfig:"RONDO_OIDC_NAME_CLAIM" default:"email" desc:"The ID token's claim that actions are recorded under."`
 	GroupsClaim  string        `envconfig:"RONDO_OIDC_GROUPS_CLAIM" default:"groups" desc:"The ID token's claim that lists a person's groups."`
 	SessionLife  time.Duration `envconfig:"RONDO_OIDC_SESSION" default:"12h" min:"1m" desc:"How long a sign-in lasts. A change of groups shows at the next one."`
@@ -46,7 +46,7 @@ func (o *OIDC) Validate() error {
 	check(isSecureURL(o.ConsoleURL) && isOrigin(o.ConsoleURL),
 		"RONDO_CONSOLE_URL: not set to an https URL without a path, or such an http URL on loopback")
 	check(o.Viewers+o.Operators != "", "RONDO_OIDC_VIEWERS and RONDO_OIDC_OPERATORS: set at least one, or no one may sign in")
-	check(slices.Contains(o.Scopes, oidc.ScopeOpenID), "RONDO_OIDC_SCOPES: must be comma-separated, and include openid")
+	check(o.Scopes == nil || slices.Contains(o.Scopes, oidc.ScopeOpenID), "RONDO_OIDC_SCOPES: must be comma-separated, and include openid")
 	return errors.Join(problems...)
 }
 

@@ -112,19 +112,43 @@ func (p orderPage) option(action shop.Action) *shop.Option {
 	return &p.Options[at]
 }
 
-// Resolvable returns what a person may settle or write off, if anything: a compensation, or a return's refund.
-func (p orderPage) Resolvable() *resolvable {
-	settle := p.option(shop.ActSettle)
-	switch {
-	case p.Purchase == nil, settle == nil && !p.StopsCalls():
+// Resolvable returns what a person may settle or write off: a compensation, or each return's refund.
+func (p orderPage) Resolvable() (all []resolvable) {
+	if p.Purchase == nil {
 		return nil
-	case settle != nil && settle.Return != "":
-		return &resolvable{Name: refundName(settle.Return), Return: settle.Return}
 	}
-	return &resolvable{Name: compensationName(p.Purchase.Awaiting)}
+	for _, o := range p.Options {
+		if o.Action == shop.ActSettle && o.Return != "" {
+			all = append(all, resolvable{Name: refundName(o.Return), Return: o.Return})
+		}
+	}
+	if all == nil && (p.option(shop.ActSettle) != nil || p.StopsCalls()) {
+		return []resolvable{{Name: compensationName(p.Purchase.Awaiting)}}
+	}
+	return all
 }
 
 type resolvable struct {
 	Name   string
 	Return events.Reference
+}
+
+// Anchor is the id of its form.
+func (r resolvable) Anchor() string { return resolveAnchor(r.Return) }
+
+func resolveAnchor(ref events.Reference) string {
+	if ref == "" {
+		return "resolve"
+	}
+	return "resolve-" + digest(ref)
+}
+
+// Cancellable reports whether the order can be cancelled, and no one has asked for that.
+func (p orderPage) Cancellable() bool {
+	return p.Status == order.Pending && !p.IsDecided(events.CancelOrder{})
+}
+
+// Closable returns the cases that wait for a person's decision.
+func (p orderPage) Closable() []shop.Case {
+	return slices.DeleteFunc(slices.Clone(p.Cases), func(c shop.Case) bool { return !c.Open || p.IsDecided(c.Closing(events.Resolution{})) })
 }

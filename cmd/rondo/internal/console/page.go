@@ -33,6 +33,9 @@ type frame struct {
 	Missing string
 	// Said is what came of the action that led here.
 	Said string
+
+	// seenOfPause stands for a consumer's pause as it is now.
+	seenOfPause func(consumer string) string
 }
 
 type view[Page any] struct {
@@ -45,7 +48,7 @@ func (c *console) frame(w http.ResponseWriter, r *http.Request) frame {
 	who := c.visitor(r)
 	return frame{
 		Section: section, Query: r.URL.Query(), Visitor: who.name, SignsIn: c.needsSignIn(), ReadOnly: c.mayAct(who) != nil,
-		Said: takeSaid(w, r),
+		Said: takeSaid(w, r), seenOfPause: func(consumer string) string { return seenOfPause(c.tools.Describe(r.Context(), consumer)[0]) },
 	}
 }
 

@@ -17,8 +17,9 @@ import (
 const sessionLife = 12 * time.Hour
 
 func (c *console) isToken(given string) bool {
-	key := sealer(c.Token)
-	return c.Token != "" && hmac.Equal([]byte(key.sign(given)), []byte(key.sign(c.Token)))
+	token := c.token.Current()
+	key := sealer(token)
+	return token != "" && hmac.Equal([]byte(key.sign(given)), []byte(key.sign(token)))
 }
 
 // cookie names a cookie after the address, since browsers share cookies between the ports of a host.
@@ -66,7 +67,7 @@ func (c *console) session(r *http.Request) session {
 	if kept, ok := c.OIDC.sealer(sessionCookie).read(r, sessionCookie); ok {
 		return c.unlessEnded(r, kept, person{name: kept.Get("name"), role: role(kept.Get("role"))})
 	}
-	if kept, ok := sealer(c.Token).read(r, sessionCookie); ok {
+	if kept, ok := sealer(c.token.Current()).read(r, sessionCookie); ok {
 		return c.unlessEnded(r, kept, c.tokenHolder(kept.Get("name")))
 	}
 	return session{}
@@ -174,7 +175,7 @@ func (c *console) signIn(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	who := person{name: page.Name, role: operator}
-	sealer(c.Token).set(w, cookie(r, sessionCookie), who.sessionFields(), sessionLife)
+	sealer(c.token.Current()).set(w, cookie(r, sessionCookie), who.sessionFields(), sessionLife)
 	http.Redirect(w, r, page.Next, http.StatusSeeOther)
 }
 

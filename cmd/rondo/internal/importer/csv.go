@@ -11,8 +11,8 @@ import (
 
 const separators = ",;\t|"
 
-func newCSVReader(content string, separator rune) *csv.Reader {
-	reader := csv.NewReader(strings.NewReader(content))
+func newCSVReader(content io.Reader, separator rune) *csv.Reader {
+	reader := csv.NewReader(content)
 	reader.Comma = separator
 	reader.FieldsPerRecord = -1
 	reader.TrimLeadingSpace = separator != '\t'
@@ -22,7 +22,7 @@ func newCSVReader(content string, separator rune) *csv.Reader {
 
 // splitLine reads one line in which a cell may hold a bare quote, as in 27" screen.
 func splitLine(line string, separator rune) []string {
-	reader := newCSVReader(line, separator)
+	reader := newCSVReader(strings.NewReader(line), separator)
 	reader.LazyQuotes = true
 	cells, _ := reader.Read() // it can fail only for an empty line
 	return cells
@@ -69,10 +69,18 @@ type csvBody struct {
 }
 
 func (b csvBody) scan(yield func(record) bool) error {
-	reader := newCSVReader(b.text, b.separator)
+	oneRow := &io.LimitedReader{R: strings.NewReader(b.text)}
+	reader := newCSVReader(oneRow, b.separator)
 	for {
 		start := reader.InputOffset()
+		oneRow.N = 2 * maxRowBytes // quotes can make one row of many lines
 		cells, err := reader.Read()
+		if oneRow.N == 0 && !errors.Is(err, io.EOF) {
+			line := b.line + strings.Count(b.text[:start], "\n") + 1
+			return fmt.Errorf("line %d: the row is over the limit of 1 MiB; a quote may be left open", line)
+		} else if oneRow.N == 0 { // only empty lines
+			continue
+		}
 		if errors.Is(err, io.EOF) {
 			return nil
 		}

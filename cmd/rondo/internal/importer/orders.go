@@ -58,7 +58,7 @@ func parseOrders(t *table, o Options) (Result[events.Order], error) {
 		payers:  sync.OnceValue(func() map[string]payer { return payersIn(t) }),
 	}
 	for r := range t.rows {
-		if err := file.add(r); err != nil {
+		if err := cmp.Or(file.add(r), file.checkProblems()); err != nil {
 			return Result[events.Order]{}, err
 		}
 	}

@@ -44,6 +44,9 @@ func parseStock(t *table, o Options) (Result[events.Delivery], error) {
 		if err := addDelivery(&deliveries.Entries[entry], r, location, n); err != nil {
 			deliveries.spoil(entry, r.line, sku, err)
 		}
+		if err := deliveries.checkProblems(); err != nil {
+			return Result[events.Delivery]{}, err
+		}
 	}
 	return deliveries.result(t), nil
 }
@@ -76,6 +79,9 @@ func parseAccounts(t *table, o Options) (Result[events.Funds], error) {
 		entry := deposits.at(customer+"\n"+currency, r.line)
 		if err := addFunds(&deposits.Entries[entry], r, events.Currency(currency), n); err != nil {
 			deposits.spoil(entry, r.line, customer, err)
+		}
+		if err := deposits.checkProblems(); err != nil {
+			return Result[events.Funds]{}, err
 		}
 	}
 	return deposits.result(t), nil

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 )
 
@@ -72,6 +73,15 @@ func (ds *drafts[Entry]) at(key string, line int) int {
 func (ds *drafts[Entry]) spoil(i, line int, key string, err error) {
 	ds.spoiled[i] = true
 	ds.Problems = append(ds.Problems, Problem{Line: line, Key: key, Cause: err.Error()})
+}
+
+// checkProblems gives up on a file that is all wrong, whose problems would take many times its size.
+func (ds *drafts[Entry]) checkProblems() error {
+	const most = 100_000
+	if len(ds.Problems) > most {
+		return fmt.Errorf("line %d: %s; over %d rows are bad, so nothing was sent", ds.Problems[0].Line, ds.Problems[0].Cause, most)
+	}
+	return nil
 }
 
 func (ds *drafts[Entry]) result(t *table) Result[Entry] {

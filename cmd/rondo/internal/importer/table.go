@@ -3,10 +3,6 @@
 package importer
 
 import (
-	"bufio"
-	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -15,17 +11,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/rondo/rondo/internal/text"
 )
 
-const (
-	maxFileBytes = 1 << 30
-	noColumn     = -1
-)
+const noColumn = -1
 
 // layout names the columns that a kind of file has. The first so many are required.
 type layout struct {
@@ -135,55 +124,6 @@ func read[Entry any](
 		result.Former = &former
 	}
 	return result, nil
-}
-
-func readTable(in io.Reader, l layout, o Options) (*table, error) {
-	m, err := newMapping(l, o)
-	if err != nil {
-		return nil, err
-	}
-	file := bufio.NewReader(in)
-	magic, _ := file.Peek(4) // a shorter file has none
-	switch {
-	case string(magic) == "PK\x03\x04":
-		return readWorkbook(file, m, o)
-	case string(magic) == "\xd0\xcf\x11\xe0":
-		return nil, errors.New("this is an .xls workbook, or one with a password; save it as .xlsx without one, or as CSV")
-	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
-		return nil, errors.New("the file is compressed; unpack it with gunzip")
-	case o.Sheet != "":
-		return nil, errors.New("--sheet is for .xlsx, and this file is no workbook")
-	}
-	data, err := decode(file, o.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	start := bytes.TrimSpace(data)
-	switch {
-	case len(data) > maxFileBytes:
-		return nil, errors.New("the file is over the limit of 1 GiB; split it")
-	case len(start) == 0:
-		return nil, errors.New("the file is empty")
-	case start[0] == '[' && json.Valid(start):
-		return nil, errors.New("this is a JSON array; write one object on each line")
-	case start[0] == '{':
-		return readJSONLines(data, m)
-	}
-	return readCSV(lineEnds.Replace(string(data)), m)
-}
-
-// decode leaves what is not UTF-8 as it is, since it does no harm in a column that is not read.
-func decode(in io.Reader, encoding string) ([]byte, error) {
-	var decoder transform.Transformer = transform.Nop
-	if encoding != "" {
-		named, err := htmlindex.Get(encoding)
-		if err != nil {
-			return nil, OptionError{fmt.Errorf(
-				"--encoding: %q is unknown; try a name such as windows-1252, shift_jis or utf-16le", encoding)}
-		}
-		decoder = named.NewDecoder()
-	}
-	return io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(decoder)), maxFileBytes+1))
 }
 
 const adviseEncoding = "name the file's encoding, as in --encoding windows-1252"

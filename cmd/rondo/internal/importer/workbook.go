@@ -27,7 +27,10 @@ type worksheet struct {
 	mark Mark
 }
 
-func readWorkbook(in io.Reader, m *mapping, o Options) (*table, error) {
+func readWorkbook(in *io.SectionReader, m *mapping, o Options) (*table, error) {
+	if err := checkShape(in); err != nil {
+		return nil, fmt.Errorf("%w; save the sheet as CSV", err)
+	}
 	limits := excelize.Options{UnzipSizeLimit: maxWorkbookBytes, UnzipXMLSizeLimit: maxWorkbookBytes}
 	book, err := excelize.OpenReader(io.LimitReader(in, maxWorkbookBytes), limits)
 	if err != nil {

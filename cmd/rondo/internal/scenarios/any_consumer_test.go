@@ -219,5 +219,5 @@ func TestAnyRawRecordIsShownCorrectedAndPreviewed(t *testing.T) {
 	omits(t, s.rondo("deployment move --execute"), "by its position")
 	contains(t, s.rondo("offsets show"), name)
 	s.sql(`UPDATE rondo_consumer SET cluster = 'the old one'`)
-	contains(t, s.rondo("deployment move"), "by its position", "new messages")
+	contains(t, s.rondo("deployment move"), "After the move tally is halted", "cannot tell which records")
 }

@@ -80,7 +80,7 @@ func mixUpClusters(t *testing.T) mixUp {
 }
 
 func (m mixUp) orderSchema() (rows string) {
-	for _, table := range []string{"consumer", "checkpoints", "workers", "inbox", "outbox", "orders", "skips"} {
+	for _, table := range []string{"rondo_consumer", "rondo_checkpoints", "rondo_workers", "rondo_inbox", "rondo_outbox", "orders", "rondo_skips"} {
 		rows += table + ": " + m.sql(`SELECT t::text FROM rondo_order.`+table+` t ORDER BY 1`) + "\n"
 	}
 	return rows

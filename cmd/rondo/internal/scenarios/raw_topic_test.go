@@ -155,6 +155,6 @@ func TestDecodersOutageWaitsAndItsFailureIsADeadLetter(t *testing.T) {
 	c.want(`SELECT key, error_class, convert_from(decoded, 'UTF8') FROM rondo_dead_letters ORDER BY "offset"`,
 		`m1 undecodable, m1 error {"Meter":"m1","Text":"negative"}`)
 	c.lenient.Store(true)
-	contains(t, c.rondo("dlq redrive --wait "+c.sql(`SELECT id FROM rondo_dead_letters WHERE decoded IS NULL`)), "1 resolved")
+	contains(t, c.rondo("dlq redrive --insist --wait "+c.sql(`SELECT id FROM rondo_dead_letters WHERE decoded IS NULL`)), "1 resolved")
 	c.want(effects, "1, 2, garbled")
 }

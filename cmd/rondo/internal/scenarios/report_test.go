@@ -299,7 +299,7 @@ func TestReportWaitsForABatchThatBeganInItsPeriod(t *testing.T) {
 	s := newShop(t)
 	batch := s.connect()
 	defer batch.Close(t.Context())
-	s.sqlOn(batch, `BEGIN; SELECT pg_advisory_xact_lock(hashtext('rondo_payment'), 7)`)
+	s.sqlOn(batch, `BEGIN; SELECT pg_advisory_xact_lock_shared(hashtext('rondo_payment'), -2)`)
 	contains(t, s.rondoFails(1, "report sales --timeout 100ms"), "still waiting for 1 open transaction of payment")
 	s.sqlOn(batch, `COMMIT`)
 	s.rondo("report sales")

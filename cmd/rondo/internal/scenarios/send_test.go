@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers"
@@ -49,7 +50,7 @@ func TestSendNeedsOneGrantAndGivesNoOther(t *testing.T) {
 	s.sql(`GRANT EXECUTE ON FUNCTION rondo_bank.send TO ` + role)
 	s.sqlOn(app, `CREATE TEMPORARY TABLE rondo_outbox (topic text, key bytea, value bytea, headers bytea); `+send)
 	s.want(`SELECT count(*) FROM rondo_bank.rondo_outbox`, "1")
-	s.refuses(app, `SELECT FROM rondo_bank.rondo_outbox`, "permission denied for table outbox")
+	s.refuses(app, `SELECT FROM rondo_bank.rondo_outbox`, "permission denied for table rondo_outbox")
 }
 
 func TestSendRefusesWhatCouldNeverBeSent(t *testing.T) {
@@ -93,7 +94,8 @@ func TestSendWritesRecordsAsGivenAndWakesTheRelay(t *testing.T) {
 	s.await(`SELECT count(*) FROM rondo_bank.rondo_outbox`, "0")
 	var got []string
 	for _, r := range s.read(depositsTopic) {
-		got = append(got, fmt.Sprintf("%s %x tombstone=%t %s", r.Key, r.Value, r.Value == nil, r.Headers))
+		got = append(got, fmt.Sprintf("%s %x tombstone=%t %s", r.Key, r.Value, r.Value == nil, r.Headers.Without(events.IDHeader)))
+		must(uuid.Parse(r.Headers.Get(events.IDHeader)))
 	}
 	equal(t, "the difference", cmp.Diff([]string{"zoë 00ff tombstone=false [{a } {long " + long + "}]", "zoë  tombstone=true []"}, got), "")
 }

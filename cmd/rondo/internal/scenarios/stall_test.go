@@ -179,7 +179,7 @@ func TestLockThatHidesAConsumersTablesIsNamedToo(t *testing.T) {
 	s := shopless(t, tally(nil))
 	s.holdLock(`LOCK TABLE rondo_consumer`)
 	blocked := s.awaitProblem(admin.LockHeld, "tally")
-	contains(t, blocked.Cause, "in consumer")
+	contains(t, blocked.Cause, "in rondo_consumer")
 	s.followAdvice(blocked)
 	s.awaitNoProblem()
 }

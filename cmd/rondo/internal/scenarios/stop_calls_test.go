@@ -67,13 +67,12 @@ func TestStoppingCallsWaitsForAnAttemptInProgress(t *testing.T) {
 	s.restartPayment(payment, stripe.Key, "")
 	arrived()
 
-	leaseEnd := s.sql(`SELECT due_at FROM rondo_payment.rondo_calls`)
 	said := make(chan string)
 	go func() {
 		_, output := s.try("", strings.Fields(settleAtStripe+" --stop-calls")...)
 		said <- output
 	}()
-	s.await(`SELECT due_at > '`+leaseEnd+`' FROM rondo_payment.rondo_calls`, "t")
+	s.await(`SELECT given_up <> '' FROM rondo_payment.rondo_calls`, "t")
 	letGo()
 	contains(t, <-said, "nothing was changed")
 	s.settled("CANCELLED requested")

@@ -2,14 +2,12 @@ package shop
 
 import (
 	"context"
+	"errors"
 	"fmt"
-
-	"github.com/google/uuid"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -45,21 +43,14 @@ func (as Answers) Send(ctx context.Context, answer events.Answer, wait bool) (An
 	if f.order.FateOf(answer) != events.Undecided {
 		return f.answered(answer), nil
 	}
-	if err := as.requireAlive(ctx, answer); err != nil {
-		return Answered{}, err
-	}
-	if err := as.tools.Sender.Send(ctx, order.Name, events.AnswerStep{Answer: answer}); err != nil {
-		return Answered{}, err
-	}
-	note := fmt.Sprintf("%s: done", answer.Step)
-	if !answer.Done {
-		note = fmt.Sprintf("%s: refused: %s", answer.Step, answer.Cause)
-	}
-	if err := as.tools.Deeds.Note(ctx, order.Name, "answered", answer.Key(), note); err != nil {
+	made, err := as.tools.Decisions.Make(ctx, order.Name, events.AnswerStep{Answer: answer})
+	if first, forestalled := errors.AsType[admin.ForestalledError](err); forestalled {
+		return Answered{Fate: events.Overruled, Status: f.order.Status, Sentence: f.name() + " did not take the answer: " + first.Error() + "."}, nil
+	} else if err != nil {
 		return Answered{}, err
 	}
 	if wait {
-		return as.awaitFate(ctx, answer)
+		return as.awaitFate(ctx, answer, made)
 	}
 	return f.answered(answer), nil
 }
@@ -98,18 +89,12 @@ func (as Answers) read(ctx context.Context, answer events.Answer) (*facts, error
 	return f, nil
 }
 
-// requireAlive fails if the same answer is a dead letter, since the order service would drop another copy.
-func (as Answers) requireAlive(ctx context.Context, answer events.Answer) error {
-	id := admin.InboxID(events.AnswerStep{Answer: answer})
-	statuses, err := as.tools.Schema(order.Name).InboxStatus(ctx, []uuid.UUID{id})
-	if statuses[id] == inbox.Dead {
-		return fmt.Errorf("the order service has dead-lettered this answer; run: rondo dlq list --status all --order=%s",
-			admin.ShellWord(answer.OrderID))
+func (as Answers) awaitFate(ctx context.Context, answer events.Answer, made admin.Decision) (Answered, error) {
+	if err := as.tools.Decisions.Await(ctx, made); err != nil {
+		if f, _ := as.read(ctx, answer); f == nil || f.order.FateOf(answer) == events.Undecided {
+			return Answered{}, err
+		}
 	}
-	return err
-}
-
-func (as Answers) awaitFate(ctx context.Context, answer events.Answer) (Answered, error) {
 	var result Answered
 	err := as.tools.Waiter.Await(ctx, "Answering", 1, func(stalled bool) (admin.Remaining, error) {
 		f, err := as.read(ctx, answer)

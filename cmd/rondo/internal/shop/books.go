@@ -93,12 +93,17 @@ type Difference struct {
 
 var countDifferences = report[Difference]{
 	service: inventory.Name, doing: "compare a count",
-	sql: `SELECT * FROM count_differences(@skus, @locations, @quantities)`,
+	sql: `SELECT sku, location, coalesce(available, 0), coalesce(reserved, 0), coalesce(sold, 0), coalesce(removed, 0), counted, difference
+		FROM unnest(@skus::text[], @locations::text[], @quantities::bigint[]) AS c (sku, location, counted)
+			LEFT JOIN located_stock USING (sku, location) LEFT JOIN shelf_changes(@skus, @at) USING (sku, location),
+			LATERAL (SELECT counted + coalesce(change, 0) - coalesce(available + reserved, 0) AS difference) AS d
+		WHERE difference <> 0 ORDER BY sku, location`,
 }
 
 // Differences returns the SKUs that a count would change if it were applied now.
-func (b Books) Differences(ctx context.Context, count []events.Delivery) ([]Difference, error) {
+func (b Books) Differences(ctx context.Context, count []events.Delivery, takenAt time.Time) ([]Difference, error) {
 	return countDifferences.all(ctx, b.tools, pgx.NamedArgs{
+		"at":         takenAt,
 		"skus":       pg.Column(count, events.Delivery.Key),
 		"locations":  pg.Column(count, func(d events.Delivery) string { return string(d.Location.OrDefault()) }),
 		"quantities": pg.Column(count, func(d events.Delivery) int64 { return d.Quantity }),

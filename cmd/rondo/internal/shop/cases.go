@@ -12,6 +12,7 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/pg"
 )
 
 const (
@@ -36,33 +37,22 @@ type Case struct {
 	ClosedAt   *time.Time        `json:"closed_at,omitempty"`
 }
 
-// CaseFilter chooses cases. Its zero value takes all.
-type CaseFilter struct {
-	Order    events.OrderID
-	Case     events.CaseID
-	OnlyOpen bool
-	Limit    int
-}
+// CaseFilter chooses cases.
+type CaseFilter = payment.CaseFilter
 
 func readCases(ctx context.Context, tx pgx.Tx, f CaseFilter) ([]Case, error) {
-	var all []Case
-	var c payment.Case
-	var updated time.Time
-	var closed *time.Time
-	rows, _ := tx.Query(ctx, `SELECT * FROM card_case_list($1, $2, $3, $4)`, f.Order, f.Case, f.OnlyOpen, f.Limit)
-	columns := []any{
-		&c.OrderID, &c.ID, &c.What, &c.Status, &c.Amount.Currency, &c.Amount.Minor, &c.Cause, &c.Unbooked,
-		&c.Settled, &c.Resolution, &updated, &closed,
-	}
-	_, err := pgx.ForEachRow(rows, columns, func() error {
-		all = append(all, Case{
+	stored, err := payment.ReadCases(ctx, tx, f)
+	return pg.Column(stored, func(c payment.StoredCase) Case {
+		return Case{
 			CardCase: c.CardCase, Open: c.NeedsPerson(), AwaitsBank: c.AwaitsBank(), Resolution: c.Resolution,
-			UpdatedAt: updated.UTC(), ClosedAt: closed,
-		})
-		c, closed = payment.Case{}, nil
-		return nil
-	})
-	return all, err
+			UpdatedAt: c.UpdatedAt.UTC(), ClosedAt: c.ClosedAt,
+		}
+	}), err
+}
+
+// Closing returns the command that would end the case as it stands.
+func (c Case) Closing(by events.Resolution) events.CloseCase {
+	return events.CloseCase{CaseEnd: events.CaseEnd{ForOrder: c.ForOrder, ID: c.ID, Status: c.Status, Movements: c.Movements, Resolution: by}}
 }
 
 // List returns the oldest first.
@@ -103,29 +93,18 @@ func (cs Cases) Close(ctx context.Context, d CaseDecision) (Case, error) {
 	case d.Seen != "" && d.Seen != c.Status:
 		return c, fmt.Errorf("nothing was changed, as the case has moved on: %s", c.Words())
 	}
-	by := events.Resolution{As: d.As, By: cs.tools.Actor, Note: d.Note}
-	command := events.CloseCase{CaseEnd: events.CaseEnd{ForOrder: c.ForOrder, ID: c.ID, Status: c.Status, Resolution: by}}
+	command := c.Closing(events.Resolution{As: d.As, By: cs.tools.Actor, Note: d.Note})
 	if err := command.Validate(); err != nil {
 		return c, admin.Usagef("%w", err)
 	}
 	if err := (payment.Case{CardCase: c.CardCase}).CheckEnd(d.As); err != nil {
 		return c, err
 	}
-	if err := cs.tools.Sender.Send(ctx, payment.Name, command); err != nil {
+	made, err := cs.tools.Decisions.Make(ctx, payment.Name, command)
+	if err != nil || !d.Wait {
 		return c, err
 	}
-	note := fmt.Sprintf("%s as %s: %s", c.ID, d.As, d.Note)
-	if err := cs.tools.Deeds.Note(ctx, payment.Name, "closed a case", c.Key(), note); err != nil || !d.Wait {
-		return c, err
-	}
-	if err := cs.tools.Sender.AwaitApplied(ctx, payment.Name, command); err != nil {
-		return c, err
-	}
-	now, err := cs.find(ctx, d.Case)
-	if err == nil && (now.Resolution.As != by.As || now.Resolution.By != by.By) { // an erasure changes the note
-		return c, fmt.Errorf("the case moved on meanwhile: %s (%s)", now.Words(), now.State())
-	}
-	return c, err
+	return c, cs.tools.Decisions.Await(ctx, made)
 }
 
 // Words says what happened at Stripe.
@@ -140,6 +119,9 @@ func (c Case) Words() string {
 		words = fmt.Sprintf("refund %s of %s failed after it was booked", c.ID, c.Amount)
 	case events.FailedAttempt:
 		words = fmt.Sprintf("refund %s of %s failed, and was never booked", c.ID, c.Amount)
+	}
+	if c.Taken.Minor > 0 && c.Taken != c.Amount {
+		words += ", and has taken " + c.Taken.String()
 	}
 	if c.Cause != "" {
 		words += " (" + c.Cause + ")"

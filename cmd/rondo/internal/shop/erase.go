@@ -35,6 +35,8 @@ type ErasurePlan struct {
 	// Consumers are all that have run. Those in Unreached take no part.
 	Consumers []admin.Consumer
 	Unreached []string
+	// Lookalikes are other customers' ids that differ only in letter case.
+	Lookalikes []events.CustomerID
 	// Obstacles are the reasons why it cannot be done now.
 	Obstacles []string
 }
@@ -90,10 +92,40 @@ func (er Eraser) Plan(ctx context.Context, id events.CustomerID, archives []stri
 	if err := er.addWork(ctx, &p); err != nil {
 		return p, err
 	}
+	if p.Lookalikes, err = er.lookalikes(ctx, p); err != nil {
+		return p, err
+	}
 	if !p.Again && len(p.Orders)+len(p.References)+p.Letters+len(p.Archives)+len(p.Obstacles) == 0 {
-		return p, fmt.Errorf("nothing is known of a customer %q; ids are case-sensitive", id)
+		return p, fmt.Errorf("nothing is known of a customer %q; ids are case-sensitive%s", id, p.Hint())
 	}
 	return p, nil
+}
+
+// Hint names the ids that may be the same person's. It is empty, or a clause.
+func (p ErasurePlan) Hint() string {
+	if len(p.Lookalikes) == 0 {
+		return ""
+	}
+	return ", and these are other customers, to be erased by themselves: " + text.Join(p.Lookalikes)
+}
+
+func (er Eraser) lookalikes(ctx context.Context, p ErasurePlan) (all []events.CustomerID, _ error) {
+	for service, table := range map[string]string{order.Name: "orders", payment.Name: "accounts"} {
+		if slices.Contains(p.Unreached, service) {
+			continue
+		}
+		others := report[struct{ ID events.CustomerID }]{service: service, doing: "look for the id in another letter case", sql: `
+			SELECT DISTINCT customer_id FROM ` + table + `
+			WHERE lower(customer_id COLLATE "default") = lower(@id) AND customer_id <> @id LIMIT 10`}
+		found, err := others.all(ctx, er.tools, pgx.NamedArgs{"id": p.CustomerID})
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range found {
+			all = append(all, row.ID)
+		}
+	}
+	return sortedSet(all), nil
 }
 
 func (er Eraser) addConsumers(ctx context.Context, p *ErasurePlan) error {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
@@ -17,6 +18,7 @@ import (
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/pg"
 )
 
@@ -36,8 +38,10 @@ type facts struct {
 	money      payment.State
 	moneyTimes rowTimes
 	cases      []Case
-	steps      map[events.StepName]step.State
-	notices    []notice
+	// returnOfLetter says which return each of payment's letters is about, while any waits for its refund.
+	returnOfLetter map[uuid.UUID]events.Reference
+	steps          map[events.StepName]step.State
+	notices        []notice
 }
 
 // change is a row of the order's history.
@@ -76,8 +80,25 @@ func (s Stories) gather(ctx context.Context, all []admin.Consumer, id events.Ord
 		}
 	}
 	f.trail.Consumers = append(f.trail.Consumers, s.tools.Tracer.Trail(ctx, others, string(id), read).Consumers...)
+	if h := f.trail.Of(payment.Name); h != nil && h.Err == nil && len(f.openReturns()) > 0 {
+		f.returnOfLetter, h.Err = s.returnsOf(ctx, h.Letters)
+	}
 	return f
 }
+
+func (s Stories) returnsOf(ctx context.Context, letters []deadletter.Summary) (map[uuid.UUID]events.Reference, error) {
+	found := map[uuid.UUID]events.Reference{}
+	for _, letter := range letters {
+		detail, err := s.tools.Letters.Detail(ctx, letter)
+		if err != nil {
+			return nil, err
+		}
+		found[letter.ID] = ReturnIn(detail.Record.Value)
+	}
+	return found, nil
+}
+
+func (f *facts) openReturns() []order.Return { return Order{Returns: f.order.Returns}.OpenReturns() }
 
 func (f *facts) read(ctx context.Context, tx pgx.Tx, consumer string) error {
 	switch consumer {

@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/jackc/pgx/v5"
@@ -17,16 +18,26 @@ import (
 type held struct {
 	money *events.Money
 	units *int64
+	// refunds counts the returns that wait for theirs.
+	refunds int
 }
 
-func (h held) putInto(stake *deadletter.Held) {
+// putInto leaves the letter of one return among several with that return's own figures, and reports whether it did.
+func (h held) putInto(stake *deadletter.Held) (partial bool) {
+	if h.refunds > 1 && h.money != nil && stake.Minor > 0 && stake.Minor < h.money.Minor {
+		stake.Units = min(stake.Units, orZero(h.units))
+		return true
+	}
 	if h.money != nil {
 		stake.Minor, stake.Currency = h.money.Minor, h.money.Currency
 	}
 	if h.units != nil {
 		stake.Units = *h.units
 	}
+	return false
 }
+
+func orZero(n *int64) int64 { return *cmp.Or(n, new(int64)) }
 
 type reservedItems struct {
 	ID    events.OrderID
@@ -84,6 +95,7 @@ func readHeld(ctx context.Context, tools *admin.Tools, sight sight, ids []string
 }
 
 func (s standing) held(authorised bool, reserved int64) (h held) {
+	h.refunds = len(Order{Returns: s.order.Returns}.OpenReturns())
 	ended := s.order.Status == order.Cancelled || s.order.Status == order.Confirmed && len(s.order.Returns) == 0
 	if s.sight[payment.Name] || ended {
 		h.money = &events.Money{Minor: s.moneyHeld(authorised), Currency: s.order.Currency}

@@ -2,6 +2,7 @@ package shop
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -73,7 +74,7 @@ func (row Order) conflicts(entry events.Order) bool {
 // Cancel sends a cancel for an order that can still take one, and returns the order as it stood.
 // With early, an order that has not arrived is cancelled in advance.
 func (in Intake) Cancel(ctx context.Context, id events.OrderID, early bool) (Order, error) {
-	cancel := events.CancelOrder{ForOrder: events.ForOrder{OrderID: id}}
+	cancel := events.CancelOrder{ForOrder: events.ForOrder{OrderID: id}, By: in.tools.Actor}
 	if err := cancel.Validate(); err != nil {
 		return Order{}, admin.Usagef("%w", err)
 	}
@@ -89,10 +90,10 @@ func (in Intake) Cancel(ctx context.Context, id events.OrderID, early bool) (Ord
 	case row.Status == order.Confirmed:
 		return row, fmt.Errorf("order %q is CONFIRMED, and can no longer be cancelled; `rondo order return` takes it back", id)
 	case row.Status == "" || row.Status == order.Pending:
-		if err := in.tools.Sender.Send(ctx, order.Name, cancel); err != nil {
+		_, err := in.tools.Decisions.Make(ctx, order.Name, cancel)
+		if _, forestalled := errors.AsType[admin.ForestalledError](err); !forestalled { // another's cancel does as well
 			return row, err
 		}
-		return row, in.tools.Deeds.Note(ctx, order.Name, "asked to cancel", string(id), "")
 	}
 	return row, nil
 }

@@ -2,6 +2,7 @@ package shop
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
@@ -25,6 +26,14 @@ type trace struct {
 // trace finds the message that an order waits for. It looks in the direction that messages
 // travel, and again if the order moves meanwhile, so that one in flight is never called lost.
 func (s Stories) trace(ctx context.Context, all []admin.Consumer, id events.OrderID, budget time.Duration) trace {
+	t := s.follow(ctx, all, id, budget)
+	if d := t.waitingDecision(); d != nil && slices.Contains([]admin.Place{admin.Lost, admin.GivenUp, AwaitingAnswer}, t.at.Place) {
+		t.at = t.atDecision(*d)
+	}
+	return t
+}
+
+func (s Stories) follow(ctx context.Context, all []admin.Consumer, id events.OrderID, budget time.Duration) trace {
 	const mostLooks = 5
 	f := s.gather(ctx, all, id)
 	h, open := f.awaited()
@@ -122,6 +131,9 @@ func (f *facts) lost(h hop) trace {
 	if letter, found := f.trail.Of(h.To).LastAbandoned(h.Type); found {
 		kind = admin.LetterAbandoned
 		t.at = admin.At(admin.GivenUp, "dead-lettered by %s and abandoned (%s)", h.To, letter.Reason)
+	}
+	if settled := f.settledByHand(h); settled != "" {
+		t.at.Words += ", and must not be sent again, since " + settled
 	}
 	switch options := t.options(); {
 	case h.To == notify.Name:

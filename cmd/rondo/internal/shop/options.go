@@ -5,6 +5,7 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox/deadletter"
 )
@@ -37,11 +38,14 @@ func (o Option) remedy() admin.Remedy { return admin.Run(o.Command) }
 
 // options lists what a person can do, beginning with what loses nothing.
 func (t trace) options() (all []Option) {
+	if t.order.Status == order.Pending && t.isDecided(events.CancelOrder{}) {
+		return nil
+	}
 	gone := t.at.Place == admin.Lost || t.at.Place == admin.GivenUp
 	if gone && t.canSendAgain(t.awaited) {
 		all = append(all, t.repairOption())
 	}
-	if t.takesAnswer() {
+	if t.takesAnswer() && !t.isDecided(events.AnswerStep{Answer: events.Answer{ForStep: events.ForStep{Step: t.order.Turn()}}}) {
 		all = append(all, t.answerOptions()...)
 	}
 	dead := gone || t.at.Place == admin.DeadLettered
@@ -53,7 +57,7 @@ func (t trace) options() (all []Option) {
 
 // canSendAgain is false for a message that has no sender among the services, or would only die again.
 func (f *facts) canSendAgain(h hop) bool {
-	if h.From == "" || !f.sees(h.From) || !f.isOnRoute(h.To) {
+	if h.From == "" || !f.sees(h.From) || !f.isOnRoute(h.To) || f.settledByHand(h) != "" {
 		return false
 	}
 	letter, abandoned := f.trail.Of(h.To).LastAbandoned(h.Type)
@@ -83,34 +87,44 @@ func (f *facts) answerOptions() []Option {
 }
 
 // resolveOptions are there for a compensation, or a return's refund, that will not run by itself.
-func (t trace) resolveOptions() []Option {
-	refund, forReturn := t.awaited.asked.(events.RefundReturn)
-	hasLetter := t.at.Place == admin.DeadLettered || t.at.Place == admin.GivenUp
-	var which string
-	switch {
-	case forReturn && hasLetter && t.awaited.To != order.Name:
-		which = " --ref=" + admin.ShellWord(refund.Reference)
-	case t.at.Place == "" || t.checkStuck() != nil:
+func (t trace) resolveOptions() (all []Option) {
+	for _, r := range t.openReturns() {
+		if h, open := t.follow(r.Announcement()); open && h.To == payment.Name && len(t.deadRefunds(h)) > 0 {
+			all = append(all, t.settleOptions(h, r.Reference)...)
+		}
+	}
+	if t.at.Place != "" && t.checkStuck() == nil {
+		all = append(all, t.settleOptions(t.awaited, "")...)
+	}
+	return all
+}
+
+func (f *facts) settleOptions(h hop, ref events.Reference) []Option {
+	if like, found := settlementOf(h.asked); found && f.isDecided(like) {
 		return nil
+	}
+	var which string
+	if ref != "" {
+		which = " --ref=" + admin.ShellWord(ref)
 	}
 	command := func(as string) string {
 		return fmt.Sprintf("rondo order resolve --as %s --reason %s --wait%s %s",
-			as, t.evidence(), which, admin.LastArgument(t.id))
+			as, f.evidence(h), which, admin.LastArgument(f.id))
 	}
 	return []Option{{
-		Action: ActSettle, Return: refund.Reference, Command: command("settled-outside"),
+		Action: ActSettle, Return: ref, Command: command("settled-outside"),
 		Lead: "Once it has been put right outside Rondo, run:",
 	}, {
-		Action: ActWriteOff, Return: refund.Reference, Command: command("written-off"),
+		Action: ActWriteOff, Return: ref, Command: command("written-off"),
 		Lead: "To book it as a loss, run:",
 	}}
 }
 
 // evidence is a reason for the record that leads to the rest: the dead letter has the error, and who gave it up.
-func (t trace) evidence() string {
-	reason := admin.ShortType(t.awaited.Type) + "-never-ran"
-	for _, letter := range t.trail.Of(t.awaited.To).Letters {
-		if letter.Type == t.awaited.Type && letter.Status != deadletter.Resolved {
+func (f *facts) evidence(h hop) string {
+	reason := admin.ShortType(h.Type) + "-never-ran"
+	for _, letter := range f.lettersOf(h) {
+		if letter.Type == h.Type {
 			reason = "dead-letter-" + letter.ID.String()[:8]
 		}
 	}

@@ -1,11 +1,13 @@
 package shop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -29,6 +31,8 @@ type Receipts[Entry any] struct {
 	figure func(Entry) (key string, amount int64)
 	// location, if set, returns where the entry is for.
 	location func(Entry) events.Location
+	// countedAt is set for a count.
+	countedAt time.Time
 }
 
 const countKind = "count"
@@ -65,20 +69,21 @@ func (b Books) Deliveries() Receipts[events.Delivery] {
 
 // StockCorrections change the available units by a signed quantity.
 func (b Books) StockCorrections(reason string) Receipts[events.Delivery] {
-	return b.stockAdjustments("adjustment", reason)
+	return b.stockAdjustments("adjustment", reason, time.Time{})
 }
 
-// StockCounts set the available units from what is on the shelf.
-func (b Books) StockCounts() Receipts[events.Delivery] {
-	return b.stockAdjustments(countKind, "warehouse count")
+// StockCounts set the available units from what was on the shelf at a time.
+func (b Books) StockCounts(takenAt time.Time) Receipts[events.Delivery] {
+	return b.stockAdjustments(countKind, "warehouse count", takenAt.UTC())
 }
 
-func (b Books) stockAdjustments(kind, reason string) Receipts[events.Delivery] {
+func (b Books) stockAdjustments(kind, reason string, countedAt time.Time) Receipts[events.Delivery] {
 	r := b.stockReceipts(kind)
+	r.countedAt = countedAt
 	r.Command = func(d events.Delivery, ref events.Reference) events.Payload {
 		why := events.Correction{Reference: ref, Reason: reason, By: b.tools.Actor}
 		return events.AdjustStock{
-			Correction: why, SKU: d.SKU, Location: d.Location, Quantity: d.Quantity, Count: kind == countKind,
+			Correction: why, SKU: d.SKU, Location: d.Location, Quantity: d.Quantity, Count: kind == countKind, CountedAt: countedAt,
 		}
 	}
 	return r
@@ -104,7 +109,7 @@ func (b Books) BalanceCorrections(reason string) Receipts[events.Funds] {
 	return r
 }
 
-const partialPrefix = "partial-"
+const filePrefix, partialPrefix = "file-", "partial-"
 
 // Reference derives one from the entries, whatever their order. A partial import is one that left rows out.
 func (r Receipts[Entry]) Reference(entries []Entry, partial bool) events.Reference {
@@ -113,11 +118,11 @@ func (r Receipts[Entry]) Reference(entries []Entry, partial bool) events.Referen
 	digest := strings.ReplaceAll(events.DeriveID(figures...).String(), "-", "")[:24]
 	switch {
 	case r.kind == countKind:
-		return events.Reference("count-" + digest)
+		return events.Reference("count-" + digest + r.countedAt.Format("-20060102T150405.000Z"))
 	case partial:
 		return events.Reference(partialPrefix + digest)
 	}
-	return events.Reference("file-" + digest)
+	return events.Reference(filePrefix + digest)
 }
 
 // receipt is an entry as its consumer stores it.
@@ -148,8 +153,8 @@ func (r Receipts[Entry]) indexByKey(entries []Entry) map[string]int {
 
 // Compare returns the novelty of each entry under a reference. It fails for a location that the shop lacks.
 //
-// A derived reference changes when a partly imported file is corrected, which would add its good
-// rows again. So if it is derived, and the entries hold all of a partial import, that is an error.
+// A derived reference changes when a file is corrected, which would add its other rows again.
+// So if it is derived, and the entries look like an earlier import corrected, that is an error.
 func (r Receipts[Entry]) Compare(
 	ctx context.Context, entries []Entry, ref events.Reference, derived bool,
 ) ([]Novelty, error) {
@@ -158,15 +163,11 @@ func (r Receipts[Entry]) Compare(
 			return nil, err
 		}
 	}
-	var partialImports string
-	if derived && r.kind != countKind {
-		partialImports = partialPrefix + "%"
+	rows, err := r.stored(ctx, ref, "")
+	if err == nil {
+		err = r.underIDs(ctx, entries, rows)
 	}
-	rows, err := r.stored(ctx, ref, partialImports)
 	if err != nil {
-		return nil, err
-	}
-	if err := r.underIDs(ctx, entries, rows); err != nil {
 		return nil, err
 	}
 	index := r.indexByKey(entries)
@@ -178,18 +179,13 @@ func (r Receipts[Entry]) Compare(
 		_, amount := r.figure(entries[at])
 		return amount != row.Amount || row.Kind != r.kind
 	}
-	byReference := pg.Group(rows, func(row receipt) events.Reference { return row.Reference })
-	if len(byReference[ref]) == 0 {
-		for earlier, its := range byReference {
-			if !slices.ContainsFunc(its, differs) {
-				return nil, fmt.Errorf("this file holds every row of an import that skipped invalid rows. "+
-					"If it is that file corrected, add --ref %s to import only the rest. "+
-					"If it is a new one, give it a --ref of its own", earlier)
-			}
+	if derived && r.kind != countKind && len(rows) == 0 {
+		if err := r.requireUnlikeEarlier(ctx, entries, differs); err != nil {
+			return nil, err
 		}
 	}
 	novelty := make([]Novelty, len(entries))
-	for _, row := range byReference[ref] {
+	for _, row := range rows {
 		at, found := index[row.Key]
 		switch {
 		case !found:
@@ -200,6 +196,34 @@ func (r Receipts[Entry]) Compare(
 		}
 	}
 	return novelty, nil
+}
+
+// requireUnlikeEarlier fails if the entries repeat all of a partial import, or half of a whole one.
+func (r Receipts[Entry]) requireUnlikeEarlier(ctx context.Context, entries []Entry, differs func(receipt) bool) error {
+	rows, err := r.stored(ctx, "", filePrefix+"%")
+	if err != nil {
+		return err
+	}
+	partial, err := r.stored(ctx, "", partialPrefix+"%")
+	rows = append(rows, partial...)
+	if err := cmp.Or(err, r.underIDs(ctx, entries, rows)); err != nil {
+		return err
+	}
+	for earlier, its := range pg.Group(rows, func(row receipt) events.Reference { return row.Reference }) {
+		same := len(slices.DeleteFunc(slices.Clone(its), differs))
+		var likeness string
+		switch {
+		case same == len(its) && strings.HasPrefix(string(earlier), partialPrefix):
+			likeness = "this file holds every row of an import that skipped invalid rows"
+		case 2*same >= min(len(its), len(entries)) && 10*same >= max(len(its), len(entries)):
+			likeness = fmt.Sprintf("%d of this file's %d rows were in an earlier import, and would count twice", same, len(entries))
+		default:
+			continue
+		}
+		return fmt.Errorf("%s. If it is that file corrected, add --ref %s to import only the rest, and to name the rows that differ. "+
+			"If it is a new one, give it a --ref of its own", likeness, earlier)
+	}
+	return nil
 }
 
 // Refusals returns an error that names each entry that was refused under a reference.

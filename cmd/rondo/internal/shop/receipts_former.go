@@ -2,6 +2,7 @@ package shop
 
 import (
 	"context"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -27,4 +28,22 @@ func (r Receipts[Entry]) CompareWithRelease1(ctx context.Context, entries []Entr
 		}
 	}
 	return r.Compare(ctx, entries, ref, false)
+}
+
+var countedSince = report[struct{ Found bool }]{
+	service: inventory.Name, doing: "date an earlier count",
+	sql: `SELECT EXISTS (SELECT FROM movements WHERE reference = @reference AND at >= @at)`,
+}
+
+// FormerReference returns the one that a count was imported under before references had its time, or else ref.
+func (r Receipts[Entry]) FormerReference(ctx context.Context, ref events.Reference) (events.Reference, error) {
+	if r.kind != countKind {
+		return ref, nil
+	}
+	former := ref[:strings.LastIndexByte(string(ref), '-')]
+	stored, err := countedSince.one(ctx, r.tools, pgx.NamedArgs{"reference": former, "at": r.countedAt})
+	if stored.Found {
+		return former, nil
+	}
+	return ref, err
 }

@@ -137,6 +137,9 @@ func (f *facts) compensation(step order.Step) hop {
 }
 
 func (f *facts) whyNotResend(h hop, singledOut bool) string {
+	if settled := f.settledByHand(h); settled != "" {
+		return leftToPerson + ", since " + settled
+	}
 	if _, abandoned := f.trail.Of(h.To).LastAbandoned(h.Type); abandoned && !singledOut {
 		return leftToPerson + ", as someone abandoned its " + admin.ShortType(h.Type)
 	}

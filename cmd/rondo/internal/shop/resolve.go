@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
@@ -12,7 +13,7 @@ import (
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox/deadletter"
-	"github.com/rondo/rondo/internal/store/calls"
+	"github.com/rondo/rondo/internal/pg"
 )
 
 // Resolver ends, by a person's decision, a compensation or a refund that can never run.
@@ -35,39 +36,54 @@ type Decision struct {
 	Wait      bool
 }
 
-// Resolve sends a decision, and returns the step that it ends.
-// The participant books it and replies as usual, so the order goes on to its next step.
-func (r Resolver) Resolve(ctx context.Context, d Decision) (order.Step, error) {
+// Resolve sends a decision. The participant books it and replies as usual, so the order goes on to its next step.
+// It returns the decision if that was sent, even with an error.
+func (r Resolver) Resolve(ctx context.Context, d Decision) (admin.Decision, error) {
 	resolve := events.Resolve{
 		ForOrder:   events.ForOrder{OrderID: d.Order},
 		Resolution: events.Resolution{As: d.As, By: r.tools.Actor, Note: d.Note},
 	}
 	if err := resolve.Validate(); err != nil {
-		return "", admin.Usagef("%w", err)
+		return admin.Decision{}, admin.Usagef("%w", err)
 	}
-	t := r.stories.trace(ctx, r.tools.Describe(ctx, Participants()...), d.Order, time.Second)
+	t := r.trace(ctx, d.Order)
 	if err := t.requireOrder(); err != nil {
-		return "", err
+		return admin.Decision{}, err
 	}
 	if d.Return != "" {
 		return r.resolveReturn(ctx, t.facts, d, resolve.Resolution)
 	}
-	if err := r.requireStuck(ctx, t, d.StopCalls); err != nil {
-		return "", err
+	t, err := r.requireStuck(ctx, t, d.StopCalls)
+	if err != nil {
+		return admin.Decision{}, err
 	}
-	return r.resolveCompensation(ctx, t, resolve, d.Wait)
+	made, err := r.settle(ctx, t.awaited.To, resolutionOf(t.order.Awaiting, resolve), resolve.Resolution, t.lettersOf(t.awaited), d.Wait)
+	if err != nil || !d.Wait {
+		return made, err
+	}
+	return made, r.awaitPast(ctx, t.id, t.order.Awaiting)
+}
+
+func (r Resolver) trace(ctx context.Context, id events.OrderID) trace {
+	return r.stories.trace(ctx, r.tools.Describe(ctx, Participants()...), id, time.Second)
 }
 
 // requireStuck fails unless the compensation that the order awaits cannot run, if need be by stopping its calls.
-func (r Resolver) requireStuck(ctx context.Context, t trace, stopCalls bool) error {
+func (r Resolver) requireStuck(ctx context.Context, t trace, stopCalls bool) (trace, error) {
 	if t.order.Awaiting != order.Refund || !t.lacksStripe(t.awaited) {
-		return t.checkStuck()
+		return t, t.checkStuck()
 	}
 	if !stopCalls {
-		return fmt.Errorf("the refund of order %q may still run, once the payment worker has the right Stripe settings. "+
+		return t, fmt.Errorf("the refund of order %q may still run, once the payment worker has the right Stripe settings. "+
 			"If it must not, look the order up at Stripe, settle it there, and add --stop-calls", t.id)
 	}
-	return r.stopCalls(ctx, t.id)
+	if err := r.stopCalls(ctx, t.id); err != nil {
+		return t, err
+	}
+	if t = r.trace(ctx, t.id); t.order.Awaiting != order.Refund || t.money.Compensated {
+		return t, fmt.Errorf("the refund of order %q has just been made after all, so nothing was changed", t.id)
+	}
+	return t, t.checkStuck()
 }
 
 // checkStuck fails unless the order awaits a compensation that will not run by itself.
@@ -84,7 +100,7 @@ func (t trace) checkStuck() error {
 	if err := t.trail.Of(t.awaited.To).Err; err != nil {
 		return err
 	}
-	dead := t.order.Status == order.ManualPending || t.at.Place == admin.DeadLettered || t.at.Place == admin.GivenUp
+	dead := t.order.Status == order.ManualPending || slices.Contains([]admin.Place{admin.DeadLettered, admin.GivenUp, admin.Deciding}, t.at.Place)
 	withdrawn := t.at.Place == admin.Lost && t.awaited.IsCall()
 	if !dead && !withdrawn || t.at.Place == admin.Calling {
 		return fmt.Errorf("the %s of order %q may still run: it is %s", Compensation(step), t.id, t.at.Words)
@@ -92,40 +108,18 @@ func (t trace) checkStuck() error {
 	return nil
 }
 
-func (r Resolver) resolveCompensation(
-	ctx context.Context, t trace, resolve events.Resolve, wait bool,
-) (order.Step, error) {
-	step, participant := t.order.Awaiting, t.awaited.To
-	command := resolutionOf(step, resolve)
-	if err := r.tools.Sender.Send(ctx, participant, command); err != nil {
-		return "", err
+// settle sends a decision, and closes the letters that it takes the place of, so that no one redrives them meanwhile.
+func (r Resolver) settle(
+	ctx context.Context, participant string, command events.Payload, by events.Resolution, superseded []deadletter.Summary, wait bool,
+) (admin.Decision, error) {
+	made, err := r.tools.Decisions.Make(ctx, participant, command)
+	if err != nil {
+		return made, err
 	}
-	if err := r.note(ctx, t.id, "the "+Compensation(step), resolve.Resolution); err != nil {
-		return step, err
+	if _, err := r.tools.Letters.Abandon(ctx, pg.Column(superseded, deadletter.Summary.Pick), resolved(by)); err != nil || !wait {
+		return made, err
 	}
-	var superseded []deadletter.Pick
-	for _, letter := range t.trail.Of(participant).Letters {
-		if letter.Type == t.awaited.Type || letter.Topic == calls.Topic {
-			superseded = append(superseded, letter.Pick())
-		}
-	}
-	if _, err := r.tools.Letters.Abandon(ctx, superseded, resolved(resolve.Resolution)); err != nil || !wait {
-		return step, err
-	}
-	if t.sees(participant) {
-		if err := r.tools.Sender.AwaitApplied(ctx, participant, command); err != nil {
-			return step, err
-		}
-	}
-	return step, r.awaitPast(ctx, t.id, step)
-}
-
-func (r Resolver) note(ctx context.Context, id events.OrderID, what string, by events.Resolution) error {
-	action := "settled outside"
-	if by.As == events.WrittenOff {
-		action = "wrote off"
-	}
-	return r.tools.Deeds.Note(ctx, order.Name, action, string(id), what+": "+by.Note)
+	return made, r.tools.Decisions.Await(ctx, made)
 }
 
 func resolutionOf(step order.Step, resolve events.Resolve) events.Payload {
@@ -157,55 +151,34 @@ func (r Resolver) awaitPast(ctx context.Context, id events.OrderID, step order.S
 	})
 }
 
-func (r Resolver) resolveReturn(ctx context.Context, f *facts, d Decision, by events.Resolution) (order.Step, error) {
+func (r Resolver) resolveReturn(ctx context.Context, f *facts, d Decision, by events.Resolution) (admin.Decision, error) {
 	if err := f.trail.Of(payment.Name).Err; err != nil {
-		return "", err
+		return admin.Decision{}, err
 	}
 	stuck := f.order.Return(d.Return)
-	if h, open := f.follow(stuck.Announcement()); !open || h.To != payment.Name {
-		return "", fmt.Errorf("order %q has no return %q that waits for its refund", f.id, d.Return)
+	h, open := f.follow(stuck.Announcement())
+	if !open || h.To != payment.Name {
+		return admin.Decision{}, fmt.Errorf("order %q has no return %q that waits for its refund", f.id, d.Return)
 	}
-	superseded, err := r.deadRefunds(ctx, f, d.Return)
-	if err != nil {
-		return "", err
-	}
+	superseded := f.deadRefunds(h)
 	if len(superseded) == 0 {
-		return "", fmt.Errorf("the refund of return %q may still run; see: %s", d.Return, explainCommand(f.id))
+		return admin.Decision{}, fmt.Errorf("the refund of return %q may still run; see: %s", d.Return, explainCommand(f.id))
 	}
 	stuck.Resolution = by
-	if err := r.tools.Sender.Send(ctx, payment.Name, stuck.Announcement()); err != nil {
-		return "", err
+	made, err := r.settle(ctx, payment.Name, stuck.Announcement(), by, superseded, d.Wait)
+	if err == nil && d.Wait {
+		_, err = r.returns.Await(ctx, stuck.Return)
 	}
-	if err := r.note(ctx, f.id, "the refund of return "+string(d.Return), by); err != nil {
-		return order.Refund, err
-	}
-	if _, err := r.tools.Letters.Abandon(ctx, superseded, resolved(by)); err != nil || !d.Wait {
-		return order.Refund, err
-	}
-	_, err = r.returns.Await(ctx, stuck.Return)
-	return order.Refund, err
+	return made, err
 }
 
-// deadRefunds picks payment's letters for a return, apart from those that are resolved or being redriven.
-func (r Resolver) deadRefunds(ctx context.Context, f *facts, reference events.Reference) ([]deadletter.Pick, error) {
-	var dead []deadletter.Pick
-	for _, letter := range f.trail.Of(payment.Name).Letters {
-		if letter.Status == deadletter.Resolved || letter.RedriveAt != nil {
-			continue
-		}
-		detail, err := r.tools.Letters.Detail(ctx, letter)
-		if err != nil {
-			return nil, err
-		}
-		if returnIn(detail.Record.Value) == reference {
-			dead = append(dead, letter.Pick())
-		}
-	}
-	return dead, nil
+// deadRefunds returns payment's letters for a return's refund, apart from those that are being redriven.
+func (f *facts) deadRefunds(refund hop) []deadletter.Summary {
+	return slices.DeleteFunc(f.lettersOf(refund), func(l deadletter.Summary) bool { return l.RedriveAt != nil })
 }
 
-// returnIn returns the return that a command, or a call to the card provider, is about.
-func returnIn(value []byte) events.Reference {
+// ReturnIn returns the return that a command, or a call to the card provider, is about.
+func ReturnIn(value []byte) events.Reference {
 	var about struct {
 		events.Return
 		Credit events.Return `json:"credit"`

@@ -31,7 +31,7 @@ func (rs Returns) Send(ctx context.Context, r events.Return) (fresh bool, _ erro
 	if err := f.trail.Of(order.Name).Err; err != nil {
 		return false, err
 	}
-	command := events.ReturnOrder{Return: r}
+	command := events.ReturnOrder{Return: r, By: rs.tools.Actor}
 	next, out, err := order.Decide(f.order, command, time.Time{})
 	if err != nil {
 		return false, err

@@ -30,6 +30,10 @@ func (t trace) tell(story *Story) {
 		}
 		story.Words = t.name() + " is unknown to the order service, though others have acted on it. " +
 			"If its database was restored, run `rondo recover --consumer order`."
+	case t.waitingDecision() != nil:
+		at := t.atDecision(*t.waitingDecision())
+		story.WaitsFor, story.Place, story.Problem = t.waitingDecision().Type, at.Place, at.Problem
+		story.close(fmt.Sprintf("%s, and is %s.", is, at.Words), lead(at.Problem))
 	case len(story.Waits) > 0 && (t.at.Place == "" || t.isUnknown()), stuck && saysLittle:
 		wait := story.takeWait()
 		story.waitsFor(is+", and", wait.Type, wait.Whereabouts, lead(wait.Problem))

@@ -22,6 +22,8 @@ type Stakes struct{ tools *admin.Tools }
 type stake struct {
 	deadletter.Held
 	consumer string
+	// partial says that it is one return's part of what its order holds.
+	partial bool
 }
 
 // List is admin.Letters.List with present stakes, by which it also sorts.
@@ -119,7 +121,7 @@ func sum(stakes []stake) (money []events.Money, units int64) {
 	byCurrency := map[events.Currency]int64{}
 	counted := map[string]bool{}
 	for _, one := range stakes {
-		if counted[one.Key] || one.Minor <= 0 && one.Units <= 0 {
+		if counted[one.Key] && !one.partial || one.Minor <= 0 && one.Units <= 0 {
 			continue
 		}
 		counted[one.Key] = SubjectOf(one.Type) == AboutOrder
@@ -164,7 +166,7 @@ func (s Stakes) update(ctx context.Context, stakes []stake) {
 			return
 		}
 		for _, one := range chunk {
-			held[events.OrderID(one.Key)].putInto(&one.Held)
+			one.partial = held[events.OrderID(one.Key)].putInto(&one.Held)
 		}
 	}
 }

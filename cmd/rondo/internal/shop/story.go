@@ -39,6 +39,8 @@ type Story struct {
 	Waits []admin.Wait `json:"waits,omitempty"`
 	// Cases are the refunds and disputes that Stripe told of.
 	Cases []Case `json:"cases,omitempty"`
+	// Decisions are what people decided about it.
+	Decisions []admin.Decision `json:"decisions,omitempty"`
 	// Settled says that every consumer is known to have finished with it.
 	Settled bool `json:"settled"`
 	// Problem is what keeps the order from moving, and Command is its remedy. Both
@@ -51,6 +53,9 @@ type Story struct {
 	Words   string `json:"-"`
 	Closing string `json:"-"`
 }
+
+// IsDecided reports whether a decision on the same subject waits or was taken.
+func (s Story) IsDecided(like events.Decided) bool { return anyStands(s.Decisions, like) }
 
 // UnknownOrderError says that no service knows an order.
 type UnknownOrderError struct {
@@ -83,7 +88,7 @@ func (s Stories) Explain(ctx context.Context, id events.OrderID) (Story, error) 
 	story := Story{
 		OrderID: id, Status: t.order.Status, Reason: t.order.Reason, Step: t.order.CausedBy, Cause: t.order.Cause,
 		Route: t.stages(), Archived: t.archived, Timeline: t.timeline(), Options: t.options(),
-		Allocation: t.stock.Reservation.Allocation, Cases: t.cases,
+		Allocation: t.stock.Reservation.Allocation, Cases: t.cases, Decisions: t.decisions(),
 	}
 	if story.Waits, story.Unseen, err = s.elsewhere(ctx, t); err != nil {
 		return Story{}, err

@@ -29,7 +29,7 @@ var undoing = []events.Payload{
 func (f *facts) timeline() []admin.Step {
 	steps := admin.Timeline(slices.Concat(
 		f.orderSteps(), f.stockSteps(), f.moneySteps(), f.caseSteps(), f.turnSteps(), f.noticeSteps(),
-		f.othersSteps(), f.trail.LetterSteps()))
+		f.othersSteps(), f.trail.LetterSteps(), f.trail.DecisionSteps()))
 	for i, one := range steps {
 		steps[i].Compensation = one.Compensation || isAmong(one.Cause, undoing)
 	}

@@ -22,9 +22,11 @@ ALTER TABLE rondo_consumer
     DROP COLUMN bundles,
     -- The fence: a worker of an older format stops before its next effect.
     ADD COLUMN oldest_format int NOT NULL DEFAULT 3,
-    -- Whether it was in use under format 1 or 2, whose inbox ids differ.
-    ADD COLUMN has_former_ids boolean NOT NULL DEFAULT false;
-UPDATE rondo_consumer SET has_former_ids = true;
+    -- Set if it was in use under format 1 or 2, whose inbox ids differ, and which accepted more.
+    ADD COLUMN upgraded_at timestamptz,
+    -- Set in a copy of another deployment's database.
+    ADD COLUMN copied_at timestamptz;
+UPDATE rondo_consumer SET upgraded_at = clock_timestamp();
 DELETE FROM rondo_workers;
 ALTER TABLE rondo_workers DROP COLUMN format;
 

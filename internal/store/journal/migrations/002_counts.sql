@@ -11,7 +11,7 @@ CREATE FUNCTION rondo_count_sent(ids uuid[], keys text[], types text[], counts b
 LANGUAGE sql SECURITY DEFINER SET enable_seqscan = off
 BEGIN ATOMIC
     INSERT INTO rondo_sent AS sent
-    SELECT id, more + CASE WHEN NOT (SELECT has_former_ids FROM rondo_consumer) OR EXISTS (SELECT FROM rondo_sent s WHERE s.id = u.id) THEN 0
+    SELECT id, more + CASE WHEN (SELECT upgraded_at IS NULL FROM rondo_consumer) OR EXISTS (SELECT FROM rondo_sent s WHERE s.id = u.id) THEN 0
         ELSE (EXISTS (SELECT FROM rondo_journal j WHERE j.key = u.key COLLATE "C" AND build IS NULL
             AND effects::jsonb @> jsonb_build_array(jsonb_build_object('action', 'emitted', 'type', u.type))))::int END
     FROM unnest(ids, keys, types, counts) AS u (id, key, type, more) ORDER BY id
