@@ -62,7 +62,7 @@ func TestBadOrdersNameTheirCause(t *testing.T) {
 		metadata(`{"a": [[[[[[[[1]]]]]]]]}`):                   "nested over 8 deep",
 		metadata(`{"a": "` + strings.Repeat("x", 9000) + `"}`): "over the limit of 8192",
 		{sample, `[]`}:                                         "data cannot be a JSON array",
-		{sample, strings.Repeat(`{"a":`, 20000)}:               "bad JSON",
+		{sample, strings.Repeat(`{"metadata":`, 20000)}:        "bad JSON",
 	} {
 		if _, err := decodeOrder(strings.Replace(sample, change[0], change[1], 1)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %q", change[1], err, want)
@@ -81,7 +81,7 @@ func TestIDsAreFixedForGood(t *testing.T) {
 
 func TestDigestIgnoresSpellingButNotContent(t *testing.T) {
 	digest := func(lines, metadata string) string {
-		order, err := decodeOrder(`{"order_id": "A", "customer_id": "c", "currency": "GBP", "unknown": 1, "metadata": ` + metadata + `, "lines": [` + lines + `]}`)
+		order, err := decodeOrder(`{"order_id": "A", "customer_id": "c", "currency": "GBP", "metadata": ` + metadata + `, "lines": [` + lines + `]}`)
 		if err != nil {
 			t.Fatal(err)
 		}

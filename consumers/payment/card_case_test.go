@@ -33,7 +33,7 @@ func newsOf(kind events.CaseKind, status events.CaseStatus) cardNews {
 
 func (w *caseWorld) take(decide func(State, events.Payload) (Change, error), m events.Payload) error {
 	change, err := decide(w.State, m)
-	if err != nil {
+	if err != nil || change.cardCase.ID == "" {
 		return err
 	}
 	w.cases[change.cardCase.ID] = change.cardCase

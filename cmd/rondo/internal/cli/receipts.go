@@ -31,7 +31,7 @@ func (a *app) stockImport() *cobra.Command {
 		switch takenAt := time.Time(countedAt); {
 		case count:
 			if takenAt.IsZero() {
-				takenAt = savedAt(path)
+				takenAt, r.undated = savedAt(path)
 				a.notef("Taking it as counted at %s; --counted-at says otherwise.", text.Stamp(takenAt))
 			}
 			r.kind = t.Books.StockCounts(takenAt)
@@ -51,11 +51,11 @@ func (a *app) stockImport() *cobra.Command {
 }
 
 // savedAt is now for what is no file, such as standard input.
-func savedAt(path string) time.Time {
+func savedAt(path string) (_ time.Time, unknown bool) {
 	if info, err := os.Stat(path); path != "-" && err == nil && info.Mode().IsRegular() && info.ModTime().Before(time.Now()) {
-		return info.ModTime()
+		return info.ModTime(), false
 	}
-	return time.Now()
+	return time.Now(), true
 }
 
 // locate puts all of a file at one location.
@@ -119,6 +119,8 @@ type receiptImport[Entry keyed] struct {
 	preview func([]Entry) error
 	// again, if set, says how to import the same content once more.
 	again string
+	// undated says that nothing tells when a count was taken.
+	undated bool
 	// amend, if set, changes the entries as they were read.
 	amend func([]Entry) error
 }
@@ -158,7 +160,7 @@ func (r *receiptImport[Entry]) run(ctx context.Context, a *app, sender admin.Sen
 		return listing[events.Payload]{}.print(a, format{json: true}, r.commands(result.Entries, ref), nil)
 	}
 	if r.givenRef == "" {
-		if ref, err = r.kind.FormerReference(ctx, ref); err != nil {
+		if ref, err = r.kind.FormerReference(ctx, ref, r.undated); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -62,6 +63,9 @@ func draw(status shop.Status, described []admin.Consumer, feeds []traffic) diagr
 		d.MinWidth = max(d.MinWidth, charWidth*len(c.Name)*len(consumers))
 		place[c.Name] = i
 	}
+	feeds = slices.DeleteFunc(slices.Clone(feeds), func(feed traffic) bool { // in a shop that has never had a step
+		return feed.Topic == events.StepEvents && feed.Sender == "" && feed.Read+orZero(feed.Lag) == 0
+	})
 	for i, feed := range arrange(feeds, place) {
 		own := d.Lanes[place[feed.Consumer]]
 		a := arrow{

@@ -25,7 +25,7 @@ func readAs(file string, o Options) (all string) {
 	}
 	for _, order := range result.Entries {
 		all += fmt.Sprintf("%s %s %s %v %v %s%v\n", order.OrderID, order.CustomerID, order.Total(),
-			order.Lines, order.Adjustments, order.Metadata, order.Locations)
+			order.Lines, adjustmentsOf(order), order.Metadata, order.Locations)
 	}
 	return all
 }

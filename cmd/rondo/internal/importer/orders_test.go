@@ -34,7 +34,7 @@ func extras(file string) string {
 	if _, err := events.New("test", events.PlaceOrder{Order: o}).Encode(); err != nil {
 		return err.Error()
 	}
-	return fmt.Sprintf("%s %v %s %v %v", o.Total(), o.Adjustments, o.Metadata, o.Card, result.IgnoredColumns)
+	return fmt.Sprintf("%s %v %s %v %v", o.Total(), adjustmentsOf(o), o.Metadata, o.Card, result.IgnoredColumns)
 }
 
 func TestOptionalColumnsOfAnOrder(t *testing.T) {
@@ -115,4 +115,11 @@ func TestTheManualsOrderFile(t *testing.T) {
 	if got, want := extras(file), `GBP 21.43 [{shipping 4.00} {tax 3.74} {discount -5.00}] {"channel":"web"} <nil> []`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+}
+
+func adjustmentsOf(o events.Order) (all []struct{ kind, amount string }) {
+	for _, a := range o.Adjustments {
+		all = append(all, struct{ kind, amount string }{a.Kind, string(a.Amount)})
+	}
+	return all
 }

@@ -48,7 +48,7 @@ type drafts[Entry any] struct {
 }
 
 func newDrafts[Entry any](t *table) *drafts[Entry] {
-	room := min(t.lines, 1<<20) // growing would hold the entries twice over
+	room := min(t.lines, 1<<17) // growing would hold the entries twice over
 	return &drafts[Entry]{
 		Result:  Result[Entry]{Entries: make([]Entry, 0, room)},
 		byKey:   map[string]int{},

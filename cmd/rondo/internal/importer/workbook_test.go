@@ -94,6 +94,6 @@ func TestWorkbooks(t *testing.T) {
 		{order("a", 1, nil, copied), Options{Sheet: "June"}, "KWD 5.000"},
 		{order("a", 1, nil, copied), Options{Sheet: "May"}, `there is no sheet "May"; the workbook has "Sheet1", "June"`},
 		{workbook(t, [][]any{{"Name", "Qty"}}, nil), Options{}, `Line 1 has "Name", "Qty"`},
-		{bomb.String(), Options{}, "64 MiB unpacked (unzip size exceeds"},
+		{bomb.String(), Options{}, "over the limit of 64 MiB unpacked"},
 	})
 }

@@ -41,7 +41,7 @@ func TestAPIMovesStockOnceForAReference(t *testing.T) {
 	contains(t, a.post(409, mug+"/deliveries", `{"reference": "D", "quantity": 11}`), "was used for the delivery of 10")
 	a.post(409, mug+"/corrections", `{"reference": "D", "quantity": 10, "reason": "found"}`)
 	a.post(409, mug+"/corrections", strings.Replace(count, "stocktake", "other", 1))
-	contains(t, a.post(400, mug+"/corrections", `{"reference": "F", "count": true, "reason": "r", "qty": 1}`), "quantity is missing")
+	contains(t, a.post(400, mug+"/corrections", `{"reference": "F", "count": true, "reason": "r"}`), "quantity is missing")
 	contains(t, a.post(400, mug+"/deliveries", `{"reference": "F", "quantity": null}`), "quantity is missing")
 	contains(t, a.post(400, mug+"/deliveries", `{"reference": "F", "quantity": 1, "sku": "cup"}`), "not the one in the path")
 	contains(t, a.get(200, mug), strings.TrimSuffix(s.rondo("stock list --json"), "}\n"), `"available":12`)

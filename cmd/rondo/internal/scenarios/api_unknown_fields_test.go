@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/rondo/rondo/events"
 )
 
 const misspeltOrder = `{"order_id": "A", "customer_id": "rich", "currency": "GBP",
@@ -29,55 +31,51 @@ func (s *shop) confirmThroughAPI(a api, id string) {
 	s.await(`SELECT status FROM orders WHERE order_id = '`+id+`'`, "CONFIRMED")
 }
 
-func TestAPINamesAndCountsTheFieldsThatItIgnores(t *testing.T) {
+func TestUnknownFieldIsRefusedAtEveryDoor(t *testing.T) {
 	s := newShop(t)
 	a := newAPI(s.start("order")["order"])
-	accepted := a.call(202, "POST", "/v1/orders", misspeltOrder)
-	contains(t, accepted, `"total":"80.00"`, `"ignored_fields":["crad","adjustment"]`)
-	equal(t, "fields counted", a.ignoredFieldsCounted(), 2)
+	contains(t, a.call(400, "POST", "/v1/orders", misspeltOrder), "unknown field", "crad")
+	contains(t, s.exit(2, misspeltOrder, "order", "place", "-"), "unknown field", "crad")
+	contains(t, s.exit(1, strings.ReplaceAll(misspeltOrder, "\n", " "), "order", "import", "-"), "unknown field", "crad")
+	record := encode(place("A", "rich"))
+	record.Value = []byte(misspeltOrder)
+	s.write(record)
+	s.await(`SELECT key, error_class, last_error LIKE 'unknown field "crad"%' FROM rondo_order.rondo_dead_letters`, "A invalid t")
+	s.want(`SELECT count(*) FROM orders`, "0")
 
-	const nested = `{"order_id": "B", "customer_id": "rich", "currency": "GBP", "Currency": "EUR",
-		"lines": [{"sku": "x", "quantity": 1, "unit_price": "1", "price": "2"},
-			{"sku": "y", "quantity": 1, "unit_price": "1", "a/b~c": {"deeper": 1}}],
-		"adjustments": [{"kind": "shipping", "amount": "4", "label": null}],
-		"metadata": {"crad": {"anything": "goes"}}}`
-	contains(t, a.call(202, "POST", "/v1/orders", nested),
-		`"ignored_fields":["Currency","lines/0/price","lines/1/a~1b~0c","adjustments/0/label"]`)
-	equal(t, "fields counted", a.ignoredFieldsCounted(), 6)
-
-	answer := a.call(202, "POST", "/v1/orders", body(purchase("C", "rich")))
-	equal(t, "a clean request hears of ignored fields", strings.Contains(answer, "ignored_fields"), false)
+	s.confirmThroughAPI(a, "A") // the corrected order is no conflict
+	contains(t, a.call(400, "POST", "/v1/orders/A/returns", misspeltReturn), "lines/0/why")
+	s.want(`SELECT returns IS NULL FROM orders`, "t")
 }
 
-func TestAPINamesTheFieldsOfAReturnThatItIgnores(t *testing.T) {
+func TestCancelsEventsAndAnswersStayTolerant(t *testing.T) {
+	s := newShop(t, onRoute("inventory,review,payment"))
+	a := newAPI(s.start()["order"])
+	s.startStep("review", nil)
+	s.supply(5, "1000")
+	s.send(place("A", "rich"), place("B", "rich"), place("C", "rich"))
+	s.awaitTurn("A", "review")
+	contains(t, a.call(200, "POST", "/v1/orders/A/steps/review", `{"done": true, "ticket": 7}`), `"ignored_fields":["ticket"]`)
+	equal(t, "fields counted", a.ignoredFieldsCounted(), 1)
+	s.awaitTurn("B", "review")
+	a.call(202, "POST", "/v1/orders/B/cancel", `{"why": "changed my mind"}`)
+	cancel := encode(cancelOf("C"))
+	cancel.Value = []byte(`{"order_id": "C", "why": "changed my mind"}`)
+	s.write(cancel)
+	s.await(orderStates, "CONFIRMED, CANCELLED requested, CANCELLED requested")
+}
+
+func TestRecordFromBeforeTheUpgradeKeepsItsRules(t *testing.T) {
 	s := newShop(t)
-	a := newAPI(s.start("order")["order"])
-	s.confirmThroughAPI(a, "A")
-	contains(t, a.call(202, "POST", "/v1/orders/A/returns", misspeltReturn), `"ignored_fields":["lines/0/why","restok"]`)
-	equal(t, "fields counted", a.ignoredFieldsCounted(), 2)
-}
-
-func TestStrictAPIRefusesUnknownFields(t *testing.T) {
-	t.Parallel()
-	for name, strict := range map[string]struct{ env, headers []string }{
-		"by a preference":      {headers: []string{"Prefer", "handling=strict"}},
-		"by one among several": {headers: []string{"Prefer", "respond-async, handling=strict"}},
-		"by the setting":       {env: []string{"RONDO_API_STRICT=true"}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			s := newShop(t)
-			a := newAPI(s.spawnAPI(strict.env...))
-			contains(t, a.call(400, "POST", "/v1/orders", misspeltOrder, strict.headers...), "crad", "adjustment")
-			s.want(`SELECT count(*) FROM orders`, "0")
-
-			s.confirmThroughAPI(a, "B")
-			refusal := a.call(400, "POST", "/v1/orders/B/returns", misspeltReturn, strict.headers...)
-			contains(t, refusal, "lines/0/why", "restok")
-			s.want(`SELECT returns IS NULL FROM orders`, "t")
-
-			withMetadata := purchase("C", "rich")
-			withMetadata.Metadata = []byte(`{"anything": "goes"}`)
-			a.call(202, "POST", "/v1/orders", body(withMetadata), strict.headers...)
-		})
+	withExtra := func(id string) events.Record {
+		record := encode(place(id, "rich"))
+		record.Value = []byte(strings.Replace(string(record.Value), "{", `{"channel": "web", "adjustments": [{"kind": "xyz", "amount": "1"}],`, 1))
+		return record
 	}
+	s.write(withExtra("old"))
+	s.sql(`UPDATE rondo_order.rondo_consumer SET upgraded_at = clock_timestamp()`)
+	s.start("order")
+	s.await(`SELECT order_id, total FROM orders`, "old 8100")
+	s.write(withExtra("new"))
+	s.await(`SELECT key FROM rondo_order.rondo_dead_letters`, "new")
 }

@@ -104,7 +104,7 @@ func TestMigrateTwiceAtOnceAndWarn(t *testing.T) {
 	both.Wait()
 	equal(t, fmt.Sprint(said), codes, [2]int{})
 	equal(t, "migrations of order", strings.Count(said[0]+said[1], "order: applied"), 1)
-	contains(t, s.rondo("migrate"), "payment: tables are up to date", "0 created, 12 already there", "order.events: one replica")
+	contains(t, s.rondo("migrate"), "payment: tables are up to date", "0 created, 14 already there", "order.events: one replica")
 }
 
 func TestUpgradeWaitsForItsMigrationWhichGivesWayToTraffic(t *testing.T) {

@@ -1,12 +1,15 @@
 package scenarios
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
+	"net/http/httptest"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -169,10 +172,56 @@ func TestOIDCLeavesTheTokenWorkingWhileTheProviderIsDown(t *testing.T) {
 }
 
 func TestOIDCSettingsAreAllReportedAndDocumented(t *testing.T) {
-	bad := console.OIDC{Issuer: "http://login.example.com", ConsoleURL: "https://example.com/rondo"}
+	bad := console.OIDC{Issuer: "http://login.example.com", ConsoleURL: "https://example.com/rondo", Scopes: []string{"email"}}
 	contains(t, fmt.Sprint(bad.Validate()), "RONDO_OIDC_ISSUER:", "RONDO_OIDC_CLIENT_ID:", "RONDO_OIDC_CLIENT_SECRET:",
 		"RONDO_CONSOLE_URL:", "RONDO_OIDC_OPERATORS:", "RONDO_OIDC_SCOPES:")
 	for _, v := range config.Variables(&bad) {
 		contains(t, projectFile("docs/console.md"), v.Name, v.Default)
 	}
+}
+
+// plainProvider is an OpenID provider that knows no scope groups, and whose ID tokens have neither groups nor email_verified.
+func plainProvider(t *testing.T) (issuer string, scopeAskedFor *atomic.Value) {
+	key := must(mockoidc.DefaultKeypair())
+	scopeAskedFor = new(atomic.Value)
+	var nonce atomic.Value
+	mux := http.NewServeMux()
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	answer := func(path string, body func() any) {
+		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			_ = json.NewEncoder(w).Encode(body())
+		})
+	}
+	answer("/.well-known/openid-configuration", func() any {
+		return map[string]any{
+			"issuer": server.URL, "authorization_endpoint": server.URL + "/authorize", "token_endpoint": server.URL + "/token",
+			"jwks_uri": server.URL + "/keys", "userinfo_endpoint": server.URL + "/userinfo", "scopes_supported": []string{"openid", "profile", "email"},
+		}
+	})
+	answer("/keys", func() any { return json.RawMessage(must(key.JWKS())) })
+	answer("/userinfo", func() any { return map[string]any{"sub": "u-17", "groups": []string{"on-call"}} })
+	answer("/token", func() any {
+		return map[string]any{"access_token": "opaque", "token_type": "Bearer", "id_token": must(key.SignJWT(jwt.MapClaims{
+			"iss": server.URL, "aud": "console", "sub": "u-17", "email": "ola@example.com", "nonce": nonce.Load(), "exp": time.Now().Add(time.Hour).Unix(),
+		}))}
+	})
+	mux.HandleFunc("/authorize", func(w http.ResponseWriter, r *http.Request) {
+		scopeAskedFor.Store(r.FormValue("scope"))
+		nonce.Store(r.FormValue("nonce"))
+		http.Redirect(w, r, r.FormValue("redirect_uri")+"?code=c&state="+r.FormValue("state"), http.StatusFound)
+	})
+	return server.URL, scopeAskedFor
+}
+
+func TestOIDCAsksOnlyForKnownScopesAndFindsGroupsInUserinfo(t *testing.T) {
+	s := newShop(t)
+	issuer, scope := plainProvider(t)
+	unused := startProvider(t)
+	c := s.consoleWithOIDC(unused, func(cfg *console.Config) { cfg.OIDC.Issuer, cfg.OIDC.ClientID = issuer, "console" })
+	_, cookies := c.signInAs(unused, employeeIn("unused"))
+	equal(t, "the scopes", scope.Load(), any("openid profile email"))
+	c.post("/consumers/tally", "action=pause", "Cookie", cookies)
+	s.want(`SELECT actor FROM rondo_audit`, "ola@example.com (u-17)")
 }

@@ -167,7 +167,7 @@ func TestConsoleRefusesOtherSitesAndBadRequests(t *testing.T) {
 	s.want(`SELECT count(*) FROM rondo_dead_letter_actions`, "0")
 
 	s.settings.HTTPAddr = ":0"
-	contains(t, s.rondoFails(2, "console"), "RONDO_API_TOKEN: required")
+	contains(t, s.rondoFails(2, "console"), "RONDO_CONSOLE_TOKEN: required")
 }
 
 func TestConsoleWithATokenAsksForIt(t *testing.T) {

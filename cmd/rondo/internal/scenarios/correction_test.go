@@ -50,7 +50,7 @@ func TestCountCoversReservedUnits(t *testing.T) {
 	contains(t, count(1, "2", "--wait"), "fewer than are reserved", "B-201 was refused")
 	s.rondo("resume payment")
 	s.await(stockLevel, "5 0 3")
-	contains(t, count(0, "8", "--wait"), "Already imported")
+	contains(t, count(1, "8", "--wait"), "same figures was imported before", "--counted-at")
 	s.exit(0, "sku,quantity\nB-201,8", "stock", "import", "-", "--wait") // the same rows as a delivery
 	s.want(stockLevel, "13 0 3")
 	s.rondo("reconcile")

@@ -67,7 +67,7 @@ func mixUpPrefixes(t *testing.T) mixUp {
 // Nothing runs on such a schema before a migration, so the first mistake is made there.
 func mixUpReleasedPrefixes(t *testing.T) mixUp {
 	m := mixUpPrefixes(t)
-	m.sql(`UPDATE rondo_order.rondo_consumer SET prefix = '', cluster = '', deployment = ''`)
+	m.sql(`UPDATE rondo_order.rondo_consumer SET prefix = '', cluster = '', deployment = ''; DELETE FROM rondo_order.rondo_workers`)
 	m.tryMigrate()
 	m.want(`SELECT prefix FROM rondo_order.rondo_consumer`, m.production.settings.TopicPrefix)
 	return m

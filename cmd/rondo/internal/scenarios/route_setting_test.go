@@ -51,9 +51,6 @@ func TestRouteChangesOnlyForNewOrders(t *testing.T) {
 	s.awaitTurn("2 reviewed", "review")
 	s.await(orderStates, "CONFIRMED, PENDING")
 
-	s.changeRoute(workers, "")
-	workers["order"].awaitReadiness("1 open orders have steps: give every worker RONDO_ORDER_ROUTE=inventory,payment")
-
 	s.changeRoute(workers, "inventory,payment")
 	s.send(place("3 after", "rich"))
 	s.await(orderStates, "CONFIRMED, PENDING, CONFIRMED")

@@ -2,6 +2,7 @@ package shop
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -36,11 +37,19 @@ var countedSince = report[struct{ Found bool }]{
 }
 
 // FormerReference returns the one that a count was imported under before references had its time, or else ref.
-func (r Receipts[Entry]) FormerReference(ctx context.Context, ref events.Reference) (events.Reference, error) {
+// If nothing says when the count was taken, it fails for figures that were imported before: they may be that count again.
+func (r Receipts[Entry]) FormerReference(ctx context.Context, ref events.Reference, undated bool) (events.Reference, error) {
 	if r.kind != countKind {
 		return ref, nil
 	}
 	former := ref[:strings.LastIndexByte(string(ref), '-')]
+	if undated {
+		earlier, err := r.stored(ctx, "", string(former)+"%")
+		if len(earlier) > 0 {
+			err = errors.New("a count with the same figures was imported before; if this is a later one, say when it was taken with --counted-at")
+		}
+		return ref, err
+	}
 	stored, err := countedSince.one(ctx, r.tools, pgx.NamedArgs{"reference": former, "at": r.countedAt})
 	if stored.Found {
 		return former, nil
