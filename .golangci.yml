@@ -41,27 +41,22 @@ linters:
           deny:
             - {pkg: github.com/rondo/rondo, desc: "the foundations know nothing of tables, consumers or tools"}
         tables:
-          files: ["**/internal/store/**", "!$test"]
+          files: ["**/internal/store/**", "**/inbox/**", "**/outbox/*.go", "!$test"]
           list-mode: lax
           allow:
             - github.com/rondo/rondo/events
+            - github.com/rondo/rondo/inbox$
+            - github.com/rondo/rondo/outbox$
             - github.com/rondo/rondo/internal/kafka
             - github.com/rondo/rondo/internal/pg
             - github.com/rondo/rondo/internal/store/
             - github.com/rondo/rondo/internal/text
           deny:
             - {pkg: github.com/rondo/rondo, desc: a table's owner knows nothing of those who use it}
-        inbox-and-outbox:
-          files: ["**/inbox/*.go", "**/outbox/*.go", "!**/internal/store/**", "!$test"]
-          list-mode: lax
-          allow:
-            - github.com/rondo/rondo/events
-            - github.com/rondo/rondo/internal/kafka
-            - github.com/rondo/rondo/internal/pg
-            - github.com/rondo/rondo/internal/store/
-            - github.com/rondo/rondo/internal/text
+        relay:
+          files: ["**/outbox/relay/*.go", "**/internal/marker/*.go", "!$test"]
           deny:
-            - {pkg: github.com/rondo/rondo, desc: inbox and outbox are siblings that only forward to the tables' owners}
+            - {pkg: github.com/rondo/rondo/consumers, desc: the relay knows the outbox and no consumer}
         engine:
           files: ["**/consumers/internal/**", "!$test"]
           list-mode: lax
@@ -79,11 +74,13 @@ linters:
           list-mode: lax
           allow:
             - github.com/rondo/rondo/consumers$
-            - github.com/rondo/rondo/consumers/httpapi
             - github.com/rondo/rondo/events
-            - github.com/rondo/rondo/inbox
+            - github.com/rondo/rondo/inbox$
+            - github.com/rondo/rondo/internal/config
+            - github.com/rondo/rondo/internal/httpapi
+            - github.com/rondo/rondo/internal/webhook
           deny:
-            - {pkg: github.com/rondo/rondo, desc: "a participant uses only the public API, so that users can copy it"}
+            - {pkg: github.com/rondo/rondo, desc: "a participant reaches the engine only by its public API, as a user's consumer does"}
         pure-decisions:
           files:
             - "**/consumers/*/adopt.go"
@@ -113,19 +110,20 @@ linters:
           files: ["**/cmd/rondo/internal/cli/*.go", "**/cmd/rondo/internal/console/*.go"]
           deny:
             - {pkg: github.com/jackc/pgx, desc: commands and pages reach the databases through admin and shop}
-        lab:
+        testkit:
           files:
             - "$all"
             - "!$test"
-            - "!**/internal/lab/**"
+            - "!**/internal/testkit/**"
             - "!**/scripts/**"
             - "!**/consumertest/*"
             - "!**/cmd/rondo/internal/cli/*"
           deny:
-            - {pkg: github.com/rondo/rondo/internal/lab, desc: "only tests, `rondo dev` and `rondo demo` link a rig or the embedded stack"}
+            - {pkg: github.com/rondo/rondo/internal/testkit, desc: only tests link a rig}
+            - {pkg: github.com/rondo/rondo/internal/localstack, desc: "only tests, `rondo dev` and `rondo demo` link the embedded stack"}
         independent-judge:
           files: ["**/scripts/chaos/*.go"]
           list-mode: lax
-          allow: [github.com/rondo/rondo/internal/lab/rig, github.com/rondo/rondo/internal/lab/stack]
+          allow: [github.com/rondo/rondo/internal/testkit, github.com/rondo/rondo/internal/localstack]
           deny:
             - {pkg: github.com/rondo/rondo, desc: the drill shares no logic with what it judges}

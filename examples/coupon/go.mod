@@ -7,6 +7,7 @@ replace github.com/rondo/rondo => ../..
 require github.com/rondo/rondo v0.0.0-00010101000000-000000000000
 
 require (
+	github.com/agnivade/levenshtein v1.2.2 // indirect
 	github.com/aws/aws-sdk-go-v2 v1.49.0 // indirect
 	github.com/aws/aws-sdk-go-v2/config v1.33.26 // indirect
 	github.com/aws/aws-sdk-go-v2/credentials v1.21.7 // indirect

@@ -4,6 +4,7 @@ info:
   version: "1"
   description: >-
     Each of three workers serves the paths of its own tag. Every request is safe to send again.
+    A request that sets money or quantities is refused if it has a field that the API does not know.
     Errors are RFC 9457 problem details.
 tags:
   - {name: orders, description: "The order worker's paths, by default on port 8080."}
@@ -43,8 +44,6 @@ paths:
       x-scope: orders:write
       summary: Place an order
       description: The same order again gets the same answer, with the order as it then stands.
-      parameters:
-        - $ref: "#/components/parameters/prefer"
       requestBody:
         required: true
         content:
@@ -98,6 +97,12 @@ paths:
       summary: Cancel an order that is not yet confirmed
       parameters:
         - $ref: "#/components/parameters/id"
+      requestBody:
+        description: Who cancels. A body that cannot be read does not keep the order from being cancelled.
+        content:
+          application/json:
+            schema: {}
+            example: {by: ann}
       responses:
         "202": {$ref: "#/components/responses/Accepted"}
         "401": {$ref: "#/components/responses/Unauthorized"}
@@ -116,7 +121,6 @@ paths:
       description: The same return again gets the same answer. One that is refused here does not use up its reference.
       parameters:
         - $ref: "#/components/parameters/id"
-        - $ref: "#/components/parameters/prefer"
       requestBody:
         required: true
         content:
@@ -148,7 +152,6 @@ paths:
           in: query
           description: How long to wait for the step to decide, up to 60s.
           schema: {type: string, default: 10s}
-        - $ref: "#/components/parameters/prefer"
       requestBody:
         required: true
         content:
@@ -243,7 +246,6 @@ paths:
       summary: Add a delivery, and the SKU if it is new
       parameters:
         - $ref: "#/components/parameters/sku"
-        - $ref: "#/components/parameters/prefer"
       requestBody:
         required: true
         content:
@@ -272,7 +274,6 @@ paths:
       summary: Correct the available units, by a signed quantity or by a count
       parameters:
         - $ref: "#/components/parameters/sku"
-        - $ref: "#/components/parameters/prefer"
       requestBody:
         required: true
         content:
@@ -301,7 +302,6 @@ paths:
       summary: Move available units between two locations
       parameters:
         - $ref: "#/components/parameters/sku"
-        - $ref: "#/components/parameters/prefer"
       requestBody:
         required: true
         content:
@@ -369,7 +369,6 @@ paths:
       summary: Add money, and the account if it is new
       parameters:
         - $ref: "#/components/parameters/customer_id"
-        - $ref: "#/components/parameters/prefer"
       requestBody:
         required: true
         content:
@@ -397,7 +396,6 @@ paths:
       summary: Correct a balance by a signed amount
       parameters:
         - $ref: "#/components/parameters/customer_id"
-        - $ref: "#/components/parameters/prefer"
       requestBody:
         required: true
         content:
@@ -435,12 +433,7 @@ components:
     customer_id: {name: customer_id, in: path, required: true, schema: {$ref: "#/components/schemas/Name"}, example: c-17}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
     cursor: {name: cursor, in: query, description: The next_cursor of the page before., schema: {type: string}}
-    prefer:
-      name: Prefer
-      in: header
-      description: With handling=strict, a field that the API does not know is refused, and not only named in ignored_fields.
-      schema: {type: string}
-  responses:
+    responses:
     Accepted:
       description: Stored for good. The saga goes on in the background.
       headers:
@@ -448,7 +441,7 @@ components:
       content: *order
     Invalid: {description: The request is malformed; detail says where., content: *problem}
     Unauthorized: {description: The token is missing or wrong., content: *problem}
-    Forbidden: {description: "The token lacks the scope, or none is set and the request came from another site or names a host beyond loopback.", content: *problem}
+    Forbidden: {description: "The token lacks the scope, or none is set and the request came from another site, through a proxy, or names a host beyond loopback.", content: *problem}
     NotFound: {description: "There is no such order, SKU or account.", content: *problem}
     UsedReference: {description: The reference was used with other content. Nothing was changed., content: *problem}
     TooLarge: {description: The body is over 2 MiB., content: *problem}
@@ -468,7 +461,7 @@ components:
     Cursor: {type: string, nullable: true, description: Null on the last page.}
     IgnoredFields:
       type: array
-      description: The first 20 fields of the request that the API does not know, as in lines/0/price.
+      description: The first 20 fields of an answer that the API does not know.
       items: {type: string}
     Status: {type: string, enum: [PENDING, CONFIRMED, CANCELLING, CANCELLED, MANUAL_PENDING]}
     Step: {type: string, description: "The compensation that the order waits for: refund, release, or the name of a step to be undone."}
@@ -509,6 +502,10 @@ components:
         properties:
           kind: {$ref: "#/components/schemas/Name"}
           amount: {$ref: "#/components/schemas/Decimal"}
+          as:
+            type: string
+            enum: [tax, shipping, discount, surcharge]
+            description: What it is in the books and in a return. The usual kinds, such as VAT or delivery, need none.
     Metadata: {type: object, description: "Your own data, up to 8 KiB and 8 levels deep."}
     Card:
       type: object
@@ -538,6 +535,7 @@ components:
         location: {$ref: "#/components/schemas/Location"}
         with_tax: {type: boolean, default: false, description: "Also refund the lines' share of tax. With an amount, that includes it."}
         with_shipping: {type: boolean, default: false, description: "Also refund the shipping that is left. With an amount, that includes it."}
+        by: {$ref: "#/components/schemas/Name"}
     Return:
       type: object
       required: [reference, status, restock, refund]
@@ -719,6 +717,7 @@ components:
         reference: {$ref: "#/components/schemas/Name"}
         quantity: {type: integer, minimum: -1000000000, maximum: 1000000000}
         count: {type: boolean, default: false, description: "The quantity is what is on the shelf, reserved units included."}
+        counted_at: {type: string, format: date-time, description: "When the count was taken, so that what moved since is allowed for. By default, now."}
         reason: {$ref: "#/components/schemas/Reason"}
         by: {$ref: "#/components/schemas/Name"}
         location: {$ref: "#/components/schemas/Location"}
@@ -735,7 +734,6 @@ components:
         reason: {$ref: "#/components/schemas/Reason"}
         by: {$ref: "#/components/schemas/Name"}
         at: {type: string, format: date-time}
-        ignored_fields: {$ref: "#/components/schemas/IgnoredFields"}
     NewTransfer:
       type: object
       description: A reference counts once for each SKU.
@@ -759,7 +757,6 @@ components:
         reason: {$ref: "#/components/schemas/Reason"}
         by: {$ref: "#/components/schemas/Name"}
         at: {type: string, format: date-time}
-        ignored_fields: {$ref: "#/components/schemas/IgnoredFields"}
     Account:
       type: object
       required: [customer_id, currency, balance]
@@ -819,7 +816,6 @@ components:
         reason: {$ref: "#/components/schemas/Reason"}
         by: {$ref: "#/components/schemas/Name"}
         at: {type: string, format: date-time}
-        ignored_fields: {$ref: "#/components/schemas/IgnoredFields"}
     Problem:
       type: object
       required: [type, title, status, detail]

@@ -85,7 +85,7 @@ func (l *lab) storage(record recorder) {
 	dir := l.path("archive")
 	mustSay(s.timeCommand(record, "archive", "--before", "0s", "--dir", dir, "--execute"), "Archived %d orders", count)
 	look("after archiving", "")
-	look("and without the inboxes", "inbox")
+	look("and without the inboxes", "rondo_inbox")
 	var bytes int64
 	for _, file := range must(os.ReadDir(dir)) {
 		bytes += must(file.Info()).Size()

@@ -12,7 +12,7 @@ type books struct {
 	// By order: the status that each service has, and the pence that the ledger has.
 	orders, reservations, payments map[string]string
 	debits, cardDebits             map[string]int64
-	routed                         map[string]bool // false for an order from before the step
+	routed                         map[string]bool // false for an order that was cancelled before it was placed
 
 	located    map[string]stockLevel // by SKU and location
 	split      map[string]int64      // how many locations an order left from, if several

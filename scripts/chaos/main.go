@@ -77,10 +77,10 @@ func drill(ctx context.Context, o options, dir string) error {
 	defer c.close()
 	if o.upgrades() {
 		if err := upgrade(ctx, w, c); err != nil {
-			return fmt.Errorf("upgrading: %w", err)
+			return err
 		}
 	}
-	if err := w.addLocations(ctx); err != nil {
+	if err := errors.Join(w.prepareSlowTables(ctx), w.addLocations(ctx)); err != nil {
 		return err
 	}
 	tools := watchTools(ctx, w, c)

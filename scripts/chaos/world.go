@@ -86,16 +86,14 @@ func (w *world) open(ctx context.Context) error {
 	}
 	w.operator = deployment(w.kafka.Brokers, w.soundDBProxy)
 	w.proxied = deployment(proxiedBrokers, w.dbProxy)
-	if err := errors.Join(w.insist(ctx, "migrate"), w.prepareSlowTables(ctx)); err != nil {
+	if !w.noRoute {
+		w.set(w.serveStep(!w.strikes())...)
+	}
+	if err := w.migrate(ctx); err != nil {
 		return err
 	}
 	w.workers = make([]*testkit.Process, 2*len(w.services()))
-	if !w.noRoute && !w.upgrades() {
-		if err := w.addStep(ctx); err != nil {
-			return err
-		}
-	}
-	for slot := range 2 * releasedServices {
+	for slot := range w.workers {
 		if err := w.launch(ctx, slot); err != nil {
 			return err
 		}
@@ -127,16 +125,14 @@ func (w *world) set(variables ...string) {
 	w.proxied.Env = append(w.proxied.Env, variables...)
 }
 
-// addStep starts the step's workers, and gives the route to every worker that starts from now on.
-func (w *world) addStep(ctx context.Context) error {
-	w.set(w.serveStep(!w.strikes())...)
-	if err := w.insist(ctx, "migrate"); err != nil {
+func (w *world) migrate(ctx context.Context) error {
+	if err := w.insist(ctx, "migrate"); err != nil || w.noRoute {
 		return err
 	}
-	if _, err := testkit.Output(w.operator.Command(ctx, "step-worker", "migrate")); err != nil {
-		return err
-	}
-	return errors.Join(w.launch(ctx, 2*releasedServices), w.launch(ctx, 2*releasedServices+1))
+	return testkit.Until(ctx, 2*time.Minute, "the step's migration", func() (bool, error) {
+		_, err := testkit.Output(w.operator.Command(ctx, "step-worker", "migrate"))
+		return true, err
+	})
 }
 
 func (w *world) awaitWorkers(ctx context.Context) (err error) {

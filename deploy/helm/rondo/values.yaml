@@ -8,7 +8,7 @@ image:
 # Rondo's variables, for every pod. Each part below takes an env of its own too, which wins.
 #
 #   RONDO_KAFKA_BROKERS: kafka:9092                      a plain value
-#   RONDO_API_TOKEN: {secret: rondo, key: api-token}     a value from a Secret
+#   RONDO_STRIPE_KEY: {secret: rondo, key: stripe}       a value from a Secret
 #   RONDO_DATABASE_URL_FILE: {secret: rondo, key: url}   a name that ends in _FILE gets the path of the mounted key
 env: {}
 
@@ -27,7 +27,8 @@ workers:
     enabled: false
     replicas: 2
 
-# Your own steps by name, each run by step-worker unless it has an image and a command.
+# The steps on RONDO_ORDER_ROUTE by name, each run by step-worker unless it has an image and a command.
+# One that runs outside this chart has `external: true`, and one that has left the route `retiring: true`.
 steps: {}
 
 console:

@@ -75,13 +75,14 @@ func (s *shop) produce(topic string, r record) {
 	check(s.T, s.kafka.ProduceSync(s.Context(), out).FirstErr())
 }
 
-// shiftTimes moves every time in every table.
+// shiftTimes moves every time in every table, but for a consumer's first start, which is compared with its records' times.
 func (s *shop) shiftTimes(by time.Duration) {
 	s.sql(s.sql(fmt.Sprintf(`
 		SELECT string_agg(format('UPDATE %%I.%%I SET %%3$I = %%3$I + interval ''%d seconds''',
 			table_schema, table_name, column_name), ';')
 		FROM information_schema.columns JOIN information_schema.tables USING (table_schema, table_name)
-		WHERE table_schema LIKE 'rondo_%%' AND table_type = 'BASE TABLE' AND data_type = 'timestamp with time zone'`,
+		WHERE table_schema LIKE 'rondo_%%' AND table_type = 'BASE TABLE' AND data_type = 'timestamp with time zone'
+			AND (table_name, column_name) <> ('consumer', 'started_at')`,
 		int64(by.Seconds()))))
 }
 

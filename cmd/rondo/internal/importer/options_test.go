@@ -89,7 +89,7 @@ func TestAnOrdersOwnFieldsNeedOnlyOneRow(t *testing.T) {
 		{withColumns("locations", "york; leeds", "", "york|leeds"), Options{}, "[york leeds]"},
 		{withColumns("locations", "york", "leeds"), Options{}, "an earlier row of the order has other locations"},
 		{jsonRow(`"locations":["York, north"]`), Options{}, "[York, north]"},
-		{jsonRow(`"locations":["york"],"lines":[{"sku":"a","quantity":1,"unit_price":1}]`), Options{}, "[york]"},
+		{jsonOrder(`"locations":["york"]`), Options{}, "[york]"},
 	})
 }
 

@@ -18,6 +18,10 @@ func withColumns(names string, rows ...string) string {
 	return file
 }
 
+func jsonOrder(fields string) string {
+	return `{"order_id":"A","customer_id":"c","currency":"GBP","lines":[{"sku":"a","quantity":1,"unit_price":1}],` + fields + "}\n"
+}
+
 func jsonRow(fields string) string {
 	return `{"order_id":"A","customer_id":"c","sku":"a","quantity":1,"unit_price":10,"currency":"GBP",` + fields + "}\n"
 }
@@ -54,7 +58,8 @@ func TestOptionalColumnsOfAnOrder(t *testing.T) {
 		{withColumns("Card Payment Intent", "pi_1", "pi_1"), "&{  pi_1}"},
 		{jsonRow(`"shipping":4.5,"metadata":{"gift":true},"colour":"red"`) + jsonRow(`"shipping":null,"discount":"-1","metadata.n":7,"card_payment_intent":"pi_1"`),
 			`GBP 23.50 [{shipping 4.50} {discount -1.00}] {"gift":true,"n":"7"} &{  pi_1} [colour]`},
-		{jsonRow(`"shipping":{"city":"York"},"lines":[{"sku":"a","quantity":1,"unit_price":1}]`), "GBP 1.00 []"},
+		{jsonOrder(`"metadata":{"city":"York"}`), `GBP 1.00 [] {"city":"York"}`},
+		{jsonOrder(`"ship_to":{"city":"York"}`), `unknown field "ship_to"`},
 
 		{withColumns("tax", "2", "1"), `stopped: line 3: tax is 1, but an earlier row of order "A" has another`},
 		{withColumns("tax", "2", "2", "0"), `stopped: line 2: tax is on 2 of the 3 rows`},

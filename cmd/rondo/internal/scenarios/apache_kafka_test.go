@@ -5,6 +5,7 @@ package scenarios
 import (
 	"crypto/rand"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -115,4 +116,29 @@ func TestDeployEveryCodecWithTheBrokersTime(t *testing.T) {
 		equal(t, string(codec)+" keeps the value", string(read[0].Value) == value, true)
 		equal(t, "the time is the producer's", read[0].Time.Before(before), false)
 	}
+}
+
+func TestDeployLogThatWasCutBackAndGrewAgainIsReadFromTheCut(t *testing.T) {
+	cluster := &testkit.Kafka{Dir: filepath.Join(t.TempDir(), "kafka"), Port: 19992, Env: []string{testkit.QuickStart}}
+	t.Cleanup(func() { cluster.Down(t.Context()) })
+	check(t, cluster.Up(t.Context(), 1))
+	s := newShop(t, onePartition, func(s *shop) { s.settings.Brokers = cluster.Brokers })
+	segment := filepath.Join(cluster.Dir, "1", s.topic(noteTopic)+"-0", "00000000000000000000.log")
+	s.send(notes(2, "kept")...)
+	kept := must(os.Stat(segment)).Size()
+	s.caughtUp(3)
+
+	must(cluster.Run(t.Context(), "kill", "1"))
+	check(t, os.Truncate(segment, kept))
+	must(cluster.Run(t.Context(), "start", "1"))
+	until(t, "the broker to lead again", func() (bool, string) {
+		ends, err := s.admin().ListEndOffsets(t.Context(), s.topic(noteTopic))
+		return err == nil && ends.Error() == nil, fmt.Sprint(err, ends.Error())
+	})
+	s.send(notes(4, "new")...)
+
+	s.run(tally(nil))
+	s.await(effects, "kept, kept, old, old, old, new, new, new, new")
+	contains(t, s.rondo("dlq list --json"), "the brokers have lost", "offsets 2 to 4")
+	s.rondoFails(1, "status")
 }

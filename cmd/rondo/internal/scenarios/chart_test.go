@@ -169,7 +169,7 @@ func testChart(i image, certificate *tls.Config, caFile string) {
 	k.kubectl("create secret generic rondo --from-literal=" + strings.Join([]string{
 		"database-url=" + testkit.Rewrite(s.url, func(u *url.URL) { u.Host = database.Addr() }),
 		"api-token=for-the-shop", "console-token=for-people", "oidc-secret=made-up",
-		"webhook-url=" + notices.URL, "webhook-secret=" + webhook.Secret, "fraud-url=" + fraud.URL,
+		"webhook-url=" + notices.URL, "webhook-secret=" + webhook.Secret, "fraud-url=" + fraud.URL, "fraud-secret=" + webhook.Secret,
 	}, " --from-literal="))
 	here := filepath.Join(t.TempDir(), "values.yaml")
 	check(t, os.WriteFile(here, fmt.Appendf(nil, `
@@ -182,7 +182,7 @@ env:
 `, cluster.ListenAddrs()[0]), 0o600))
 
 	// The barest values mount no file, and give a step nothing but its name.
-	bare := k.run("{image: {name: rondo}, console: {enabled: false}, steps: {dispatch: {}}}", "helm", "template", chartFile(""), "-f", "-")
+	bare := k.run("{image: {name: rondo}, console: {enabled: false}, env: {RONDO_ORDER_ROUTE: 'inventory,payment,dispatch'}, steps: {dispatch: {}}}", "helm", "template", chartFile(""), "-f", "-")
 	contains(t, k.run(bare, "kubectl", "apply", "--server-side", "--dry-run=server", "-f", "-"), "deployment.apps/release-name-step-dispatch")
 
 	r := &release{kubernetes: k, node: node{i, k.secrets()}, pods: map[string]runningPod{}}
@@ -201,6 +201,10 @@ env:
 		"--set", "console.env.RONDO_OIDC_ISSUER="+startProvider(t).Issuer())
 	const all = "console inventory notify order payment reconcile step-dispatch step-fraud-check"
 	equal(t, "upgraded", r.running(), all)
+	for name, pod := range r.pods {
+		serves := name == "order" || name == "inventory" || name == "payment"
+		equal(t, name+" has the API's token", strings.Contains(strings.Join(pod.env, " "), "RONDO_API_TOKEN"), serves)
+	}
 	r.exec("rondo order place --id B --customer c --currency GBP --line a=1@5")
 	until(t, "the order to reach the last step", func() (bool, string) {
 		console := r.pods["console"]
@@ -250,16 +254,24 @@ func TestDeployChartRefusesBadValues(t *testing.T) {
 	url := func(part string) string {
 		return part + ".env.RONDO_DATABASE_URL_FILE.secret=s," + part + ".env.RONDO_DATABASE_URL_FILE.key=k"
 	}
+	const routed = `env.RONDO_ORDER_ROUTE=inventory\,fraud:10m\,payment`
+	elsewhere := k.run("", "helm", "template", chartFile(""), "-f", chartFile("ci/minimal-values.yaml"), "--set", routed+",steps.fraud.external=true")
+	equal(t, "the chart runs an external step", strings.Contains(elsewhere, "step-fraud"), false)
 	for value, complaint := range map[string]string{
-		"image.name=":                             "Set image.name",
-		"workers.ordr.replicas=1":                 "ordr",
-		"workers.order.replica=1":                 "replica",
-		"steps.Fraud.replicas=1":                  "Fraud",
-		"reconcile.every=soon":                    "/reconcile/every",
-		"env.RONDO_KAFKA_SASL_PASSWORD=hunter2":   "/env/RONDO_KAFKA_SASL_PASSWORD",
-		url("steps.fraud") + "," + url("migrate"): "as RONDO_FRAUD_DATABASE_URL_FILE",
-		"env.RONDO_SHUTDOWN_TIMEOUT=1m":           "set drainSeconds",
-		"console.env.RONDO_API_TOKEN_FILE.key=":   "/console/env/RONDO_API_TOKEN_FILE",
+		"image.name=":                                            "Set image.name",
+		"workers.ordr.replicas=1":                                "ordr",
+		"workers.order.replica=1":                                "replica",
+		"steps.Fraud.replicas=1":                                 "Fraud",
+		"reconcile.every=soon":                                   "/reconcile/every",
+		"env.RONDO_KAFKA_SASL_PASSWORD=hunter2":                  "/env/RONDO_KAFKA_SASL_PASSWORD",
+		routed + "," + url("steps.fraud") + "," + url("migrate"): "as RONDO_FRAUD_DATABASE_URL_FILE",
+		routed:                      "has the step fraud, and steps does not",
+		"steps.fraud.replicas=1":    "No order would pass the step fraud",
+		"steps.fraud.retiring=true": "remembers its last route",
+		routed + ",steps.fraud.env.RONDO_STEP_URL=https://a:b@fraud": "/steps/fraud/env/RONDO_STEP_URL",
+		"env.RONDO_WEBHOOK_URL=https://shop/hook?token=1":            "/env/RONDO_WEBHOOK_URL",
+		"env.RONDO_SHUTDOWN_TIMEOUT=1m":                              "set drainSeconds",
+		"console.env.RONDO_CONSOLE_TOKEN_FILE.key=":                  "/console/env/RONDO_CONSOLE_TOKEN_FILE",
 	} {
 		_, err := testkit.Output(k.command("", "helm", "template", chartFile(""), "-f", chartFile("ci/minimal-values.yaml"), "--set", value))
 		_, said, _ := strings.Cut(fmt.Sprint(err), "exit status 1")

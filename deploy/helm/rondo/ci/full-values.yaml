@@ -25,6 +25,7 @@ steps:
   fraud_check:
     env:
       RONDO_STEP_URL_FILE: {secret: rondo, key: fraud-url}
+      RONDO_STEP_SECRET_FILE: {secret: rondo, key: fraud-secret}
   dispatch: # without a URL, it waits for a person's answer
     replicas: 1
 console:

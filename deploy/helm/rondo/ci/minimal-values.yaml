@@ -7,4 +7,4 @@ env:
   RONDO_API_TOKEN_FILE: {secret: rondo, key: api-token}
 console:
   env:
-    RONDO_API_TOKEN_FILE: {secret: rondo, key: console-token}
+    RONDO_CONSOLE_TOKEN_FILE: {secret: rondo, key: console-token}

@@ -7,6 +7,10 @@ readiness path and whether it has a Service. These templates make parts from the
 {{- define "rondo.part" -}}
 {{- $values := .root.Values -}}
 {{- $env := deepCopy (ternary .shared $values.env (hasKey . "shared")) -}}
+{{- if not (has .name (list "order" "inventory" "payment")) -}}
+  {{- /* Only those serve the API. */ -}}
+  {{- $env = omit $env "RONDO_API_TOKEN" "RONDO_API_TOKEN_FILE" "RONDO_API_TOKENS" "RONDO_API_TOKENS_FILE" -}}
+{{- end -}}
 {{- range $name, $value := .own.env -}}
   {{- $plain := trimSuffix "_FILE" $name -}}
   {{- $env = omit $env $plain (print $plain "_FILE") -}}
@@ -38,6 +42,36 @@ readiness path and whether it has a Service. These templates make parts from the
 {{- toJson $part -}}
 {{- end -}}
 
+{{/* The steps that the chart runs, by name. It fails unless steps and the route name the same ones. */}}
+{{- define "rondo.steps" -}}
+{{- $route := dig "order" "env" "RONDO_ORDER_ROUTE" .Values.env.RONDO_ORDER_ROUTE .Values.workers | default "" -}}
+{{- if not (kindIs "string" $route) -}}
+  {{- fail "Write RONDO_ORDER_ROUTE in the values, so that the chart can compare it with steps." -}}
+{{- end -}}
+{{- $routed := list -}}
+{{- range splitList "," $route | compact -}}
+  {{- $routed = append $routed (splitList ":" . | first | trim) -}}
+{{- end -}}
+{{- range without $routed "inventory" "payment" -}}
+  {{- if not (hasKey $.Values.steps .) -}}
+    {{- fail (printf "RONDO_ORDER_ROUTE has the step %s, and steps does not. Add it, with `external: true` if it runs elsewhere." .) -}}
+  {{- end -}}
+{{- end -}}
+{{- $steps := dict -}}
+{{- range $name, $own := .Values.steps -}}
+  {{- if not (or (has $name $routed) $own.retiring) -}}
+    {{- fail (printf "No order would pass the step %s. Put it on RONDO_ORDER_ROUTE, or give it `retiring: true`." $name) -}}
+  {{- end -}}
+  {{- if not $route -}}
+    {{- fail "The order service remembers its last route. Set RONDO_ORDER_ROUTE to inventory,payment to end the steps." -}}
+  {{- end -}}
+  {{- if not $own.external -}}
+    {{- $_ := set $steps $name $own -}}
+  {{- end -}}
+{{- end -}}
+{{- toJson $steps -}}
+{{- end -}}
+
 {{/* Every part that keeps running. */}}
 {{- define "rondo.parts" -}}
 {{- $parts := list -}}
@@ -51,18 +85,16 @@ readiness path and whether it has a Service. These templates make parts from the
     {{- $parts = append $parts (merge $part (dict "ready" $ready "service" (ne $name "notify"))) -}}
   {{- end -}}
 {{- end -}}
-{{- range $name, $_ := .Values.steps -}}
+{{- range $name, $_ := include "rondo.steps" . | fromJson -}}
   {{- $part := include "rondo.step" (dict "root" $ "name" $name) | fromJson -}}
   {{- $parts = append $parts (set $part "ready" $ready) -}}
 {{- end -}}
 
 {{- if .Values.console.enabled -}}
-  {{- /* The shop's API token must not open the console. */ -}}
-  {{- $shared := omit .Values.env "RONDO_API_TOKEN" "RONDO_API_TOKEN_FILE" -}}
-  {{- $from := dict "root" $ "name" "console" "command" (list "rondo" "console") "own" .Values.console "shared" $shared -}}
+  {{- $from := dict "root" $ "name" "console" "command" (list "rondo" "console") "own" .Values.console -}}
   {{- $part := include "rondo.part" $from | fromJson -}}
-  {{- if not (pick $part.env "RONDO_API_TOKEN" "RONDO_API_TOKEN_FILE" "RONDO_OIDC_ISSUER") -}}
-    {{- fail "The console needs RONDO_OIDC_ISSUER or RONDO_API_TOKEN_FILE in console.env. Or set console.enabled to false." -}}
+  {{- if not (pick $part.env "RONDO_CONSOLE_TOKEN" "RONDO_CONSOLE_TOKEN_FILE" "RONDO_OIDC_ISSUER") -}}
+    {{- fail "The console needs RONDO_OIDC_ISSUER or RONDO_CONSOLE_TOKEN_FILE in console.env. Or set console.enabled to false." -}}
   {{- end -}}
   {{- $parts = append $parts (merge $part (dict "ready" "/healthz" "service" true)) -}}
 {{- end -}}

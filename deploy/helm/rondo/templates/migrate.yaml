@@ -1,6 +1,6 @@
 {{- $command := list "rondo" "migrate" }}
 {{- $parts := list (include "rondo.part" (dict "root" . "name" "migrate" "command" $command "own" .Values.migrate) | fromJson) }}
-{{- range $name, $values := .Values.steps }}
+{{- range $name, $values := include "rondo.steps" . | fromJson }}
   {{- $ownURL := pick ($values.env | default dict) "RONDO_DATABASE_URL" "RONDO_DATABASE_URL_FILE" }}
   {{- if and $ownURL (pick ($.Values.migrate.env | default dict) "RONDO_DATABASE_URL" "RONDO_DATABASE_URL_FILE") }}
     {{- fail (printf "The Job would migrate the step %s in migrate.env's database. Give the step's as RONDO_%s_DATABASE_URL_FILE." $name (upper $name)) }}
