@@ -2,8 +2,10 @@ package kafka
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/rondo/rondo/events"
 )
@@ -60,7 +62,7 @@ func (c *Client) queues(ctx context.Context, widths Widths, records []events.Rec
 				return nil
 			}
 			if width := widths[record.Topic]; width > 0 {
-				l.slots = l.slots[:min(width, len(l.slots))]
+				l = c.within(width, record.Topic, l)
 			}
 			layouts[record.Topic] = l
 		}
@@ -82,6 +84,18 @@ func (c *Client) queues(ctx context.Context, widths Widths, records []events.Rec
 		q.waiting = append(q.waiting, outgoing{record, &receipts[i], record.Size()})
 	}
 	return all
+}
+
+// within narrows a layout. One that is too narrow already is out of date, and would put keys on
+// their old partitions. Only if that lasts has the topic been made anew with fewer.
+func (c *Client) within(width int, topic events.Topic, l layout) layout {
+	if width <= len(l.slots) {
+		c.narrowSince.Delete(topic)
+		l.slots = l.slots[:width]
+	} else if since, _ := c.narrowSince.LoadOrStore(topic, time.Now()); l.err == nil && time.Since(since.(time.Time)) < RequestTimeout { //nolint:forcetypeassert // stored just here
+		l.err = fmt.Errorf("the brokers have yet to name all the partitions of %s", topic)
+	}
+	return l
 }
 
 func failAll(receipts []Receipt, err error) {
