@@ -40,6 +40,8 @@ type Consumer struct {
 	AfterDeadLetter AfterDeadLetter
 	// Caller, if set, makes its calls to other systems.
 	Caller Caller
+	// Deadlines, if set, are timers that it keeps in a table of its own.
+	Deadlines Deadlines
 	// OnDead, if set, runs in the transaction that dead-letters some valid messages.
 	// If it fails, its work is undone and the dead letters stand.
 	OnDead HandleFunc
@@ -74,6 +76,14 @@ const (
 	// AnyOrder lets them go on, for handlers that are right in any order.
 	AnyOrder = engine.AnyOrder
 )
+
+// Deadlines fire as timers do, from a column of the consumer's own. That saves a row for each, where nearly every key has one.
+type Deadlines struct {
+	// Query selects each key that has a deadline, and its time. Index both.
+	Query string
+	// Message makes the timer of a key. Its handler must end the deadline, or move it.
+	Message func(key string) events.Payload
+}
 
 // Caller makes the calls to other systems that handlers ask for with Tx.Call, outside any transaction.
 // One key's calls are made in order, each after the one before has ended.

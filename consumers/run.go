@@ -135,9 +135,15 @@ func (w *Worker) addSources(retries *source.Retries) (making *source.Calls) {
 		}
 		add(source.CallPart, making.Step, w.wakeCalls, calls.QueueAny)
 	}
+	firing := func(part loop.Part, schedule source.Schedule) loop.Step {
+		t := &source.Timers{Positions: w.positions, Schedule: schedule, Pipeline: e.NewPipeline(part), Routes: e.Routes, HasReply: making.HasReply}
+		return t.Step
+	}
 	if w.consumer.hasTimers() {
-		firing := &source.Timers{Positions: w.positions, Pipeline: e.NewPipeline(source.TimerPart), Routes: e.Routes, HasReply: making.HasReply}
-		add(source.TimerPart, firing.Step, w.wakeTimers, timers.QueueAnySoon)
+		add(source.TimerPart, firing(source.TimerPart, timers.Table{}), w.wakeTimers, timers.QueueAnySoon)
+	}
+	if d := w.consumer.Deadlines; d.Query != "" {
+		add(source.DeadlinePart, firing(source.DeadlinePart, timers.Column{Consumer: e.Consumer, Query: d.Query, Message: d.Message}), nil, nil)
 	}
 	w.loops = append(w.loops,
 		namedLoop{part: source.RecoverPart, step: w.recovery().Serve, wake: loop.NewWakeup(), hasWork: control.QueueAnyRecovery},

@@ -33,7 +33,8 @@ type Worker struct {
 	sent    sync.Map // the content of each message and call, by id
 }
 
-// Start migrates a consumer and runs it, with retries that wait only milliseconds. It creates the topics that
+// Start migrates a consumer and runs it, with retries that wait only milliseconds. Handlers of different keys run
+// at once, so one that reads a shared row without locking it goes wrong, as it would on two instances. It creates the topics that
 // the consumer names exactly. The consumer's own Settings are used as they are given. Its warnings and errors
 // go to the test's log.
 func Start(t testing.TB, c consumers.Consumer) *Worker {
@@ -109,7 +110,7 @@ func exactTopics(c consumers.Consumer) (names []events.Topic) {
 func (w *Worker) run(c consumers.Consumer, settings consumers.Settings) {
 	w.t.Helper()
 	log := slog.New(slog.NewTextHandler(w.t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	running, err := consumers.NewWorker(withWakeUp(c), settings, log)
+	running, err := consumers.NewWorker(withWakeUp(overlapping(c)), settings, log)
 	check(w.t, err)
 	w.running = running
 	ctx, stop := context.WithCancel(engine.WithWitness(w.t.Context(), w.witness))

@@ -23,7 +23,8 @@ const (
 
 // Deliver sends each payload three times under its one id: twice in a row, and again once that is handled.
 // It returns when the consumer has nothing left to do, and fails the test on a dead letter or after a
-// minute's wait. Payloads of one topic arrive in order; for an order across topics, call it for each.
+// minute's wait. Payloads of one topic and key arrive in order, and other keys are handled at the same time.
+// For any other order, call it for each.
 func (w *Worker) Deliver(payloads ...events.Payload) {
 	w.t.Helper()
 	w.deliver(payloads, func(*events.Message) {})
@@ -89,14 +90,15 @@ func (w *Worker) produce(records ...events.Record) {
 // backlog is what a consumer has yet to do.
 type backlog struct {
 	control.Queues
-	begun             bool
-	unread, dueTimers int64
+	begun bool
+	// callsDue leaves out the calls that wait for an earlier one of their key.
+	unread, dueTimers, callsDue int64
 }
 
-// allHandled is true when nothing is left but to send what was emitted.
-func (b backlog) allHandled() bool { return b.begun && b.unread+b.Parked+b.Calls+b.dueTimers == 0 }
+// quiet is true when nothing is left but to make calls, and to send what was emitted.
+func (b backlog) quiet() bool { return b.begun && b.unread+b.Parked+b.dueTimers == 0 }
 
-func (b backlog) allSent() bool { return b.allHandled() && b.Outbox == 0 }
+func (b backlog) done() bool { return b.quiet() && b.Calls+b.Outbox == 0 }
 
 func (b backlog) String() string {
 	return fmt.Sprintf("%d unread, %d waiting for a retry, %d timers due, %d in the outbox, %d calls not ended %s",
@@ -106,14 +108,15 @@ func (b backlog) String() string {
 // settle waits until all is read, retried, called and sent.
 func (w *Worker) settle() {
 	w.t.Helper()
-	w.await(backlog.allSent)
+	w.await(func() func(backlog) bool { return backlog.done })
 }
 
-// await also fails the test on a dead letter.
-func (w *Worker) await(enough func(backlog) bool) {
+// await calls look before each reading of the backlog, for what is enough. It also fails the test on a dead letter.
+func (w *Worker) await(look func() (enough func(backlog) bool)) {
 	w.t.Helper()
 	var last backlog
 	err := testkit.Until(w.t.Context(), patience, w.state.Name+" to finish its work", func() (_ bool, err error) {
+		enough := look()
 		last, err = w.readBacklog()
 		return enough(last), err
 	})
@@ -136,7 +139,8 @@ func (w *Worker) readBacklog() (b backlog, _ error) {
 		if checkpoints, err = control.Checkpoints(ctx, tx); err != nil {
 			return err
 		}
-		return tx.QueryRow(ctx, `SELECT count(*) FROM rondo_timers WHERE due_at <= now()`).Scan(&b.dueTimers)
+		return tx.QueryRow(ctx, `SELECT (SELECT count(*) FROM rondo_timers WHERE due_at <= now()),
+			(SELECT count(*) FROM rondo_calls WHERE due_at < 'infinity')`).Scan(&b.dueTimers, &b.callsDue)
 	})
 	if err != nil {
 		return b, err

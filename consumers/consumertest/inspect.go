@@ -1,6 +1,8 @@
 package consumertest
 
 import (
+	"strings"
+
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
@@ -23,7 +25,7 @@ func Emitted[Data events.Payload](w *Worker) (all []Data) {
 	for _, record := range w.Records(like.Kind().Topic) {
 		e, err := events.Open(record)
 		check(w.t, err)
-		if e.Source != events.SourceOf(w.state.Name) || e.Type != like.Kind().Type || seen[e.ID] {
+		if e.Source != events.SourceOf(w.state.Name) || e.Type != like.Kind().Type || seen[e.ID] || strings.HasPrefix(e.ID, repeatPrefix) {
 			continue
 		}
 		decoded, err := events.Decode(e.Raw, like)

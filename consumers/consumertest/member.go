@@ -1,8 +1,11 @@
 package consumertest
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -11,6 +14,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kfake"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/internal/engine"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/outbox"
@@ -19,9 +23,12 @@ import (
 // member is a consumer in a shuffle. It has a broker to itself, so it hears of the others only what it is handed.
 type member struct {
 	*Worker
-	// failHandler and failCall make the next one fail, after it has done its work.
-	failHandler, failCall atomic.Bool
-	collected             int64 // the last outbox id
+	// failHandler makes the next one fail, after it has done its work.
+	failHandler atomic.Bool
+	calls       heldCalls
+	// detours has a topic for each that the member both writes and reads, so that it hears itself only when it is handed that.
+	detours   map[events.Topic]events.Topic
+	collected int64 // the last outbox id
 }
 
 // taps keep a copy of all that a consumer emits, and keep its timers from firing by themselves.
@@ -48,12 +55,28 @@ func startMember(t testing.TB, c consumers.Consumer, settings consumers.Settings
 	t.Cleanup(broker.Close)
 	settings.Brokers = broker.ListenAddrs()
 
+	settings.Partitions = 1 // so that records which are handed over together arrive together
+	settings.CallTimeout, settings.CallConcurrency = time.Hour, maxSteps
 	c = configured(c)
-	m := &member{Worker: migrate(t, c, settings)}
+	m := &member{detours: detoursOf(c)}
+	c.Publishes = slices.AppendSeq(c.Publishes, maps.Values(m.detours))
+	m.Worker = migrate(t, c, settings)
 	_, err = m.db.Exec(t.Context(), taps)
 	check(t, err)
 	m.run(m.fallible(c), settings)
 	return m
+}
+
+func detoursOf(c consumers.Consumer) map[events.Topic]events.Topic {
+	detours := map[events.Topic]events.Topic{}
+	for _, handler := range c.Handlers {
+		for _, like := range handler.Of {
+			if at := slices.Index(c.Publishes, like.Kind().Topic); at >= 0 {
+				detours[like.Kind().Topic] = events.Topic(fmt.Sprint("consumertest.detour-", at))
+			}
+		}
+	}
+	return detours
 }
 
 func (m *member) fallible(c consumers.Consumer) consumers.Consumer {
@@ -61,24 +84,24 @@ func (m *member) fallible(c consumers.Consumer) consumers.Consumer {
 		if handler.Handle == nil {
 			handler.Handle = consumers.Staged(handler.Book)
 		}
-		c.Handlers[i].Handle = func(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
-			err := handler.Handle(ctx, tx, messages)
-			if err == nil && m.failHandler.Swap(false) {
-				return errInjected
-			}
-			return err
-		}
+		c.Handlers[i].Handle = m.fallibly(handler.Handle)
 	}
-	if call := c.Caller.Call; call != nil {
-		c.Caller.Call = func(ctx context.Context, request *events.Message, since time.Time) (events.Payload, error) {
-			reply, err := call(ctx, request, since)
-			if err == nil && m.failCall.Swap(false) {
-				return nil, errInjected
-			}
-			return reply, err
-		}
+	if c.Caller.Reply != nil {
+		c.Caller.Reply = m.fallibly(c.Caller.Reply)
 	}
+	c.Caller = m.calls.hold(c.Caller)
 	return c
+}
+
+func (m *member) fallibly(handle consumers.HandleFunc) consumers.HandleFunc {
+	return func(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
+		err := handle(ctx, tx, messages)
+		if err == nil && m.failHandler.Swap(false) {
+			return errInjected
+		}
+		engine.Reroute(tx, func(topic events.Topic) events.Topic { return cmp.Or(m.detours[topic], topic) })
+		return err
+	}
 }
 
 // wants is false for a record that the member would only skip.
@@ -98,11 +121,10 @@ func (m *member) decodes(topic events.Topic) bool {
 // finish waits until the member has handled all that it has, and returns what it has emitted since the last time.
 func (m *member) finish() (emitted []events.Record) {
 	m.t.Helper()
-	if readsItsOwn := slices.ContainsFunc(m.state.Publishes, m.reads); readsItsOwn {
-		m.await(backlog.allSent)
-	} else {
-		m.await(backlog.allHandled)
-	}
+	m.await(func() func(backlog) bool {
+		held := int64(len(m.calls.all())) // before the table is read, so that a call which ends meanwhile is not counted
+		return func(b backlog) bool { return b.quiet() && b.callsDue == held }
+	})
 	type sent struct {
 		ID         int64
 		Topic      events.Topic
@@ -116,6 +138,13 @@ func (m *member) finish() (emitted []events.Record) {
 		records, err := outbox.RecordsIn(events.Record{Topic: row.Topic, Key: row.Key, Value: row.Value, Headers: row.Headers})
 		check(m.t, err)
 		emitted = append(emitted, records...)
+	}
+	for topic, detour := range m.detours {
+		for i := range emitted {
+			if emitted[i].Topic == detour {
+				emitted[i].Topic = topic
+			}
+		}
 	}
 	return emitted
 }

@@ -35,17 +35,23 @@ const (
 	repeatOdds     = 4
 	failureOdds    = 8
 	earlyTimerOdds = 10
+	togetherOdds   = 3
+	badCallOdds    = 3
 )
 
-const maxSteps = 2000
+const (
+	maxSteps = 2000
+	// repeatPrefix begins the new id of a repeat.
+	repeatPrefix = "repeat-"
+)
 
-// Shuffle runs a saga once for each seed, on new tables. It hands over one message at a time, in any order
-// that Kafka allows: only the first copies of one topic and key stay in order. It repeats messages, also under
-// new ids, fails handlers and calls after they have done their work, and fires timers at any moment.
+// Shuffle runs a saga once for each seed, on new tables. It hands over messages in any order that Kafka allows,
+// a consumer's own too: only the first copies of one topic and key stay in order. It repeats them, also under new ids,
+// and hands over several keys at once. It fails handlers after they have done their work, and fires timers at any
+// moment. It delays calls, fails them, and loses their answers so that they are made again.
 //
 // A broken invariant, a dead letter or a saga of over 2,000 steps fails the test, with the seed and the story.
-// A seed tells the same story again, unless the consumers go by the clock or by chance, or make several calls at
-// once. A consumer's messages to itself, and its calls, are not delayed.
+// A seed tells the same story again, unless the consumers go by the clock or by chance, or keys race for a row.
 func Shuffle(t testing.TB, saga Saga) {
 	t.Helper()
 	if saga.Invariant == nil || len(saga.Messages)+len(saga.Records) == 0 {
@@ -123,10 +129,10 @@ func (s *shuffle) sendInputs() {
 	}
 }
 
-// route queues a record for those who want it. Its sender has it already, from its own broker.
+// route queues a record for those who want it. Its sender gets all of a topic that it reads, for [Emitted] to find.
 func (s *shuffle) route(record events.Record, from *member) (wanted bool) {
 	for _, m := range s.members {
-		if m != from && m.wants(record) {
+		if m.wants(record) || m == from && m.reads(record.Topic) {
 			s.pending = append(s.pending, delivery{to: m, record: record})
 			wanted = true
 		}
@@ -143,20 +149,28 @@ func (s *shuffle) collect(m *member) {
 	s.timers[m] = m.nextTimers()
 }
 
-// step hands over a message or fires a timer, and is false if there is neither.
+// step hands over messages, lets a call go or fires a timer. It is false if there is none of those.
 func (s *shuffle) step() bool {
 	s.t.Helper()
 	withTimers := slices.DeleteFunc(slices.Clone(s.members), func(m *member) bool { return len(s.timers[m]) == 0 })
+	calling := slices.DeleteFunc(slices.Clone(s.members), func(m *member) bool { return len(m.calls.all()) == 0 })
 	switch {
-	case len(withTimers) > 0 && (len(s.pending) == 0 || s.oneIn(earlyTimerOdds)):
+	case len(withTimers) > 0 && (len(s.pending)+len(calling) == 0 || s.oneIn(earlyTimerOdds)):
 		m := pick(s.random, withTimers)
 		due := pick(s.random, s.timers[m])
 		s.t.tell("%s: the timer %s fires for %q", m.state.Name, due.Type, due.Key)
 		s.attempt(m, func() { m.fire(due) })
+	case len(calling) > 0 && s.random.IntN(len(s.pending)+len(calling)) < len(calling):
+		m, given := pick(s.random, calling), answered
+		if s.oneIn(badCallOdds) {
+			given = pick(s.random, []fate{unreached, answerLost})
+		}
+		call := pick(s.random, m.calls.all())
+		s.t.tell("%s: the call %s %s", m.state.Name, call, given)
+		s.attempt(m, func() { m.calls.release(call, given) })
 	case len(s.pending) > 0:
-		d := s.takeDelivery()
-		s.t.tell("%s", d)
-		s.attempt(d.to, func() { d.to.produce(d.record) })
+		to, records := s.takeDeliveries()
+		s.attempt(to, func() { to.produce(records...) })
 	default:
 		return false
 	}
@@ -166,22 +180,41 @@ func (s *shuffle) step() bool {
 // attempt gives a member some work, which may fail once.
 func (s *shuffle) attempt(m *member, give func()) {
 	s.t.Helper()
-	failHandler, failCall := s.oneIn(failureOdds), s.oneIn(failureOdds)
+	failHandler := s.oneIn(failureOdds)
 	m.failHandler.Store(failHandler)
-	m.failCall.Store(failCall)
 	give()
 	s.collect(m)
 	if failHandler && !m.failHandler.Load() {
 		s.t.tell("    its transaction fails, and is retried")
 	}
-	if failCall && !m.failCall.Load() {
-		s.t.tell("    the answer to its call is lost, and it calls again")
-	}
 }
 
-// takeDelivery chooses the next one, and may leave a repeat of it for later.
-func (s *shuffle) takeDelivery() delivery {
-	chosen := pick(s.random, s.pending)
+// takeDeliveries chooses the next one, and sometimes those of other keys on its topic too.
+func (s *shuffle) takeDeliveries() (to *member, records []events.Record) {
+	first := pick(s.random, s.pending)
+	chosen := []delivery{first}
+	if s.oneIn(togetherOdds) {
+		for _, d := range s.pending {
+			sameKey := func(other delivery) bool { return bytes.Equal(other.record.Key, d.record.Key) }
+			if d.to == first.to && d.record.Topic == first.record.Topic && len(chosen) < lanes && !slices.ContainsFunc(chosen, sameKey) {
+				chosen = append(chosen, d)
+			}
+		}
+	}
+	for i, queue := range chosen {
+		d := s.takeFrom(queue)
+		records = append(records, d.record)
+		if i == 0 {
+			s.t.tell("%s", d)
+		} else {
+			s.t.tell("    at the same time, %s", d)
+		}
+	}
+	return first.to, records
+}
+
+// takeFrom takes the first of a delivery's queue, and may leave a repeat of it for later.
+func (s *shuffle) takeFrom(chosen delivery) delivery {
 	i := slices.IndexFunc(s.pending, chosen.sameQueue)
 	d := s.pending[i]
 	s.pending = slices.Delete(s.pending, i, i+1)
@@ -195,7 +228,7 @@ func (s *shuffle) takeDelivery() delivery {
 			return d
 		}
 	case !s.saga.TrustIDs && !d.record.Structured() && s.oneIn(2):
-		again.record = withID(d.record, fmt.Sprint("repeat-", s.random.Uint64()))
+		again.record = withID(d.record, fmt.Sprint(repeatPrefix, s.random.Uint64()))
 		again.repeat = ", again under a new id"
 	}
 	s.pending = append(s.pending, again)

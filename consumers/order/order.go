@@ -85,11 +85,15 @@ func New(settings *Settings) consumers.Consumer {
 		Name: Name, Migrations: migrations, Settings: settings, Port: 8080, OwnHistory: true, AfterDeadLetter: consumers.AnyOrder,
 		Publishes: []events.Topic{events.OrderEvents, events.InventoryCommands, events.PaymentCommands, events.StepCommands},
 		Handlers: []consumers.Handler{{Book: s.books(Decide), Of: []events.Payload{
-			events.PlaceOrder{}, events.CancelOrder{}, events.ReturnOrder{},
+			events.PlaceOrder{}, events.CancelOrder{}, events.ReturnOrder{}, Expired{},
 			events.StockReserved{}, events.StockRejected{}, events.StockReleased{}, events.ReleaseFailed{},
 			events.PaymentCaptured{}, events.PaymentDeclined{}, events.PaymentRefunded{}, events.RefundFailed{}, events.ReturnRefunded{},
 			events.AnswerStep{}, events.StepSucceeded{}, events.StepRefused{}, events.StepTimedOut{}, events.StepUndone{}, events.UndoFailed{},
 		}}, consumers.OnErasure[events.EraseCustomer](erase)},
+		Deadlines: consumers.Deadlines{
+			Query:   `SELECT order_id, deadline FROM orders WHERE status = 'PENDING'`,
+			Message: func(id string) events.Payload { return Expired{events.ForOrder{OrderID: events.OrderID(id)}} },
+		},
 		OnDead: consumers.Staged(s.books(replyDied)),
 		Adopt: consumers.Handler{Book: s.books(adopt), Of: []events.Payload{
 			events.OrderPlaced{}, events.OrderConfirmed{}, events.OrderCancelled{}, events.RefundPayment{}, events.ReleaseStock{},
@@ -110,7 +114,6 @@ func (s *service) setup(w *consumers.Worker) (err error) {
 		return err
 	}
 	w.Gauges(readStepGauges)
-	w.Loop("deadlines", s.newDeadlines(w).step)
 	w.Loop("waiting requests", func(ctx context.Context) (time.Duration, error) { return s.waiters.poll(ctx, w) })
 	w.Metrics().MustRegister(s.duration)
 	s.duration.WithLabelValues(string(Confirmed))

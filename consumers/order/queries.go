@@ -87,26 +87,3 @@ func readStepGauges(ctx context.Context, tx pgx.Tx, set func(name, help string, 
 	}
 	return err
 }
-
-// overdueOrder is a place in the list of overdue orders. The zero value comes before all.
-type overdueOrder struct {
-	Deadline time.Time
-	ID       events.OrderID
-}
-
-// overdue lists the pending orders whose deadline is before now. It leaves out those with a parked message, which may be their answer.
-func overdue(ctx context.Context, w *consumers.Worker, now time.Time, after overdueOrder, limit int) (due []overdueOrder, _ error) {
-	err := w.Query(ctx, func(queries *pgx.Batch) {
-		queries.Queue(`SELECT deadline, order_id FROM orders
-			WHERE status = 'PENDING' AND deadline BETWEEN $2 AND $1 AND (deadline, order_id) > ($2, $3)
-				AND (SELECT key FROM parked_keys WHERE key = order_id LIMIT 1) IS NULL
-			ORDER BY deadline, order_id LIMIT $4`, now, after.Deadline, string(after.ID), limit).Query(func(rows pgx.Rows) (err error) {
-			due, err = pgx.CollectRows(rows, pgx.RowToStructByPos[overdueOrder])
-			return err
-		})
-	})
-	if err != nil {
-		return nil, fmt.Errorf("look for overdue orders: %w", err)
-	}
-	return due, nil
-}

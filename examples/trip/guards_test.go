@@ -19,7 +19,13 @@ func TestDeployShuffleFindsAMissingGuard(t *testing.T) {
 			without: "if err := ctx.Err(); err != nil {",
 			finding: "confirmed is false",
 		},
-		"a second ending": {file: "trip.go", guard: " AND ending IS NULL", finding: "needs one ending"},
+		"no lock":   {file: "supplier.go", guard: " FOR UPDATE", finding: "has overbooked"},
+		"no refund": {file: "trip.go", guard: "if mayHaveLanded {", without: "if mayHaveLanded && false {", finding: "the bank holds 1"},
+		"a refund that passes its charge": {
+			file: "trip.go", guard: "Call: b.call,", without: "Call: b.call, Unordered: []events.Payload{refund{}},", finding: "the bank holds 1",
+		},
+		"no idempotency key": {file: "bank.go", guard: "request.ID)", without: "time.Now().String())", finding: "the bank holds"},
+		"a second ending":    {file: "trip.go", guard: " AND ending IS NULL", finding: "needs one ending"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			overlay := overlayWith(t, c.file, c.guard, c.without)

@@ -34,8 +34,10 @@ type (
 	started   request
 	confirmed struct{ forTrip }
 	cancelled struct{ forTrip }
-	// deadline is a timer, so it has no topic.
+	// A timer and a call travel on no topic.
 	deadline struct{ forTrip }
+	charge   struct{ forTrip }
+	refund   struct{ forTrip }
 )
 
 func (request) Kind() events.Kind   { return events.Kind{Type: "trip.request", Topic: commands} }
@@ -44,3 +46,5 @@ func (answer) Kind() events.Kind    { return events.Kind{Type: "trip.answer", To
 func (confirmed) Kind() events.Kind { return events.Kind{Type: "trip.confirmed", Topic: endings} }
 func (cancelled) Kind() events.Kind { return events.Kind{Type: "trip.cancelled", Topic: endings} }
 func (deadline) Kind() events.Kind  { return events.Kind{Type: "trip.deadline"} }
+func (charge) Kind() events.Kind    { return events.Kind{Type: "trip.charge"} }
+func (refund) Kind() events.Kind    { return events.Kind{Type: "trip.refund"} }

@@ -1,22 +1,53 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/rondo/rondo/consumers/consumertest"
 )
 
+// ledger is a bank that counts the charges that each trip holds.
+type ledger struct {
+	mu   sync.Mutex
+	keys map[string]bool
+	held map[string]int
+}
+
+func newLedger() *ledger { return &ledger{keys: map[string]bool{}, held: map[string]int{}} }
+
+func (l *ledger) bank(_ context.Context, action, tripID, idempotencyKey string) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch {
+	case l.keys[idempotencyKey]:
+	case action == "charge":
+		l.held[tripID]++
+	case l.held[tripID] > 0:
+		l.held[tripID]--
+	}
+	l.keys[idempotencyKey] = true
+	return nil
+}
+
 func TestATripHoldsAllOrNothing(t *testing.T) {
-	cities := []string{"Lisbon", "Lisbon", "Venice", "Venice", "Venice", "Venice"} // Venice has two places
-	saga := consumertest.Saga{Consumers: services(), Seeds: []uint64{1, 2, 3}}
+	cities := []string{"Lisbon", "Lisbon", "Venice", "Venice", "Venice", "Venice", "Venice", "Venice"} // Venice has two places
+	l := newLedger()
+	saga := consumertest.Saga{Consumers: services(l.bank), Seeds: []uint64{1, 2, 3}}
 	for i, city := range cities {
 		saga.Messages = append(saga.Messages, request{forTrip{fmt.Sprint("T-", i)}, city})
 	}
+	saga.Always = noneOverbooked
 	saga.Invariant = func(workers map[string]*consumertest.Worker) error {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		defer clear(l.keys) // for the next seed
+		defer clear(l.held)
 		for _, m := range saga.Messages {
-			if err := allOrNothing(workers, forTrip{m.Key()}); err != nil {
+			if err := allOrNothing(workers, forTrip{m.Key()}, l.held[m.Key()]); err != nil {
 				return err
 			}
 		}
@@ -25,11 +56,24 @@ func TestATripHoldsAllOrNothing(t *testing.T) {
 	consumertest.Shuffle(t, saga)
 }
 
-func allOrNothing(workers map[string]*consumertest.Worker, t forTrip) error {
+func noneOverbooked(workers map[string]*consumertest.Worker) error {
+	for _, s := range suppliers {
+		over := consumertest.Query[string](workers[string(s)], `SELECT city FROM cities c WHERE places < (SELECT count(*) FROM bookings WHERE city = c.city)`)
+		if len(over) > 0 {
+			return fmt.Errorf("%s has overbooked %v", s, over)
+		}
+	}
+	return nil
+}
+
+func allOrNothing(workers map[string]*consumertest.Worker, t forTrip, charges int) error {
 	isConfirmed := slices.Contains(consumertest.Emitted[confirmed](workers["trip"]), confirmed{t})
 	isCancelled := slices.Contains(consumertest.Emitted[cancelled](workers["trip"]), cancelled{t})
 	if isConfirmed == isCancelled {
 		return fmt.Errorf("%s needs one ending, but confirmed is %t and cancelled is %t", t.TripID, isConfirmed, isCancelled)
+	}
+	if isConfirmed && charges != 1 || isCancelled && charges != 0 {
+		return fmt.Errorf("the bank holds %d charges for %s, and confirmed is %t", charges, t.TripID, isConfirmed)
 	}
 	for _, s := range suppliers {
 		held := consumertest.Query[string](workers[string(s)], `SELECT trip_id FROM bookings`)
@@ -42,7 +86,7 @@ func allOrNothing(workers map[string]*consumertest.Worker, t forTrip) error {
 
 func TestATripEndsWithItsThirdBookingOrItsDeadline(t *testing.T) {
 	quick, slow := forTrip{"quick"}, forTrip{"slow"}
-	w := consumertest.Start(t, trip)
+	w := consumertest.Start(t, trip(newLedger().bank))
 	w.Deliver(request{quick, "Lisbon"}, request{slow, "Lisbon"})
 	w.Deliver(answer{quick, "flight", true}, answer{quick, "hotel", true}, answer{quick, "car", true})
 	w.Deliver(answer{slow, "flight", true}, answer{slow, "hotel", true})

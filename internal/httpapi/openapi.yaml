@@ -433,7 +433,7 @@ components:
     customer_id: {name: customer_id, in: path, required: true, schema: {$ref: "#/components/schemas/Name"}, example: c-17}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
     cursor: {name: cursor, in: query, description: The next_cursor of the page before., schema: {type: string}}
-    responses:
+  responses:
     Accepted:
       description: Stored for good. The saga goes on in the background.
       headers:

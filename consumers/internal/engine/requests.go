@@ -161,3 +161,12 @@ func (tx *Tx) committed(ctx context.Context) {
 		}
 	}
 }
+
+// Reroute changes the topics of what a transaction has emitted so far. It is for consumertest.
+func Reroute(tx *Tx, to func(events.Topic) events.Topic) {
+	for i, r := range tx.requests {
+		if r.action == journal.Emitted {
+			tx.requests[i].record.Topic = to(r.record.Topic)
+		}
+	}
+}

@@ -16,16 +16,17 @@ import (
 
 // The parts of a worker that the sources report under.
 const (
-	LivePart    loop.Part = "consumer"
-	RetryPart   loop.Part = "retries"
-	RedrivePart loop.Part = "redrives"
-	ReplayPart  loop.Part = "replay"
-	PreviewPart loop.Part = "previews"
-	TimerPart   loop.Part = "timers"
-	CallPart    loop.Part = "calls"
-	RecoverPart loop.Part = "recovery"
-	fetchPart   loop.Part = "fetch"
-	decodePart  loop.Part = "decoder"
+	LivePart     loop.Part = "consumer"
+	RetryPart    loop.Part = "retries"
+	RedrivePart  loop.Part = "redrives"
+	ReplayPart   loop.Part = "replay"
+	PreviewPart  loop.Part = "previews"
+	TimerPart    loop.Part = "timers"
+	DeadlinePart loop.Part = "deadlines"
+	CallPart     loop.Part = "calls"
+	RecoverPart  loop.Part = "recovery"
+	fetchPart    loop.Part = "fetch"
+	decodePart   loop.Part = "decoder"
 )
 
 // unlessLeft is a step's result. Work that waits for a person, or for another instance, is no outage.

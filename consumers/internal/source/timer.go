@@ -14,10 +14,21 @@ import (
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/loop"
 	"github.com/rondo/rondo/internal/pg"
-	"github.com/rondo/rondo/internal/store/timers"
 )
 
 const mostTimers = 1000
+
+// Schedule is where some timers are kept. It leaves out those whose key has a parked message or an unstored reply.
+type Schedule interface {
+	// NextDue returns the database's time, and how long to wait before asking again. That is zero if a timer is due.
+	NextDue(ctx context.Context, tx pgx.Tx) (now time.Time, wait time.Duration, _ error)
+	// Due returns the timers that were due at a time, earliest first.
+	Due(ctx context.Context, tx pgx.Tx, at time.Time, limit int) ([]inbox.Stored, error)
+	// QueueClaim queues a query for those that are still set as they were read, and marks the inbox ids of their messages.
+	QueueClaim(queries *pgx.Batch, due []inbox.Stored, stillSet map[uuid.UUID]bool)
+	// QueueEnd queues the end of some that have fired.
+	QueueEnd(writes *pgx.Batch, fired []inbox.Stored)
+}
 
 // Timers hands a consumer the messages that it asked to get later.
 //
@@ -25,6 +36,7 @@ const mostTimers = 1000
 // when it falls due, and the replies in hand. It never waits for an unanswered call, or it would be no deadline.
 type Timers struct {
 	*Positions
+	Schedule Schedule
 	Pipeline *engine.Pipeline
 	Routes   engine.Routes
 	// HasReply reports whether this instance holds a reply for a key that it has yet to store.
@@ -52,19 +64,19 @@ func (t *Timers) Step(ctx context.Context) (time.Duration, error) {
 	defer cancel()
 	var due []inbox.Stored
 	err := t.DB.Write(query, func(tx pgx.Tx) (err error) {
-		due, err = timers.Due(query, tx, t.horizon, mostTimers)
+		due, err = t.Schedule.Due(query, tx, t.horizon, mostTimers)
 		return err
 	})
 	if err != nil {
 		return 0, err
 	}
-	source, keys := firing{}, map[string]bool{}
+	source, keys := firing{t.Schedule, map[*engine.Delivery]inbox.Stored{}}, map[string]bool{}
 	var deliveries []*engine.Delivery
 	for _, row := range due {
 		if !keys[row.About] && !t.HasReply(row.About) { // a key's first timer may cancel its second
 			keys[row.About] = true
 			d := t.Routes.OpenOwn(row.Record)
-			source[d] = row.ID
+			source.timers[d] = row
 			deliveries = append(deliveries, d)
 		}
 	}
@@ -82,7 +94,7 @@ func (t *Timers) setHorizon(ctx context.Context) (wait time.Duration, _ error) {
 	defer cancel()
 	var now time.Time
 	err := t.DB.Write(query, func(tx pgx.Tx) (err error) {
-		now, wait, err = timers.NextDue(query, tx, loop.UntilWoken)
+		now, wait, err = t.Schedule.NextDue(query, tx)
 		return err
 	})
 	if err != nil || wait > 0 {
@@ -109,27 +121,30 @@ func (t *Timers) awaitInput(ctx context.Context, err error) (time.Duration, erro
 }
 
 // firing is the source of timers. It has each delivery's timer.
-type firing map[*engine.Delivery]uuid.UUID
+type firing struct {
+	schedule Schedule
+	timers   map[*engine.Delivery]inbox.Stored
+}
 
 func (firing) Rules() engine.Rules { return engine.Rules{Quick: true, Background: true} }
 
 // Claim leaves a timer that was cancelled or set anew since it was read.
 func (w firing) Claim(queries *pgx.Batch, batch []*engine.Delivery) func(*engine.Delivery) bool {
 	stillSet := map[uuid.UUID]bool{}
-	timers.QueueLock(queries, pg.Column(batch, func(d *engine.Delivery) uuid.UUID { return w[d] }), stillSet)
+	w.schedule.QueueClaim(queries, pg.Column(batch, func(d *engine.Delivery) inbox.Stored { return w.timers[d] }), stillSet)
 	return func(d *engine.Delivery) bool { return stillSet[d.ID] }
 }
 
 func (w firing) Settle(s *engine.Settlement, verdicts []engine.Verdict) {
-	var fired []uuid.UUID
+	var fired []inbox.Stored
 	for _, v := range verdicts {
 		if v.Outcome == engine.Ignored {
 			continue
 		}
-		fired = append(fired, w[v.Delivery])
+		fired = append(fired, w.timers[v.Delivery])
 		if !v.Handled() { // otherwise the end of its row is its only guard, and needs no pruning
 			s.Keep(v)
 		}
 	}
-	timers.Delete(&s.Writes, fired)
+	w.schedule.QueueEnd(&s.Writes, fired)
 }

@@ -2,16 +2,13 @@
 package timers
 
 import (
-	"context"
 	"embed"
-	"fmt"
 	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/pg"
 )
 
@@ -56,7 +53,7 @@ func Apply(batch *pgx.Batch, changes []Change) {
 		headers = append(headers, packed)
 		delays = append(delays, c.Delay)
 	}
-	Delete(batch, cancelled)
+	remove(batch, cancelled)
 	if len(ids) > 0 {
 		batch.Queue(`INSERT INTO rondo_timers (id, firing, key, type, value, headers, due_at)
 			SELECT id, firing, key, type, value, headers, now() + delay
@@ -67,40 +64,13 @@ func Apply(batch *pgx.Batch, changes []Change) {
 	}
 }
 
-// Delete queues the removal of timers.
-func Delete(batch *pgx.Batch, ids []uuid.UUID) {
+func remove(batch *pgx.Batch, ids []uuid.UUID) {
 	if len(ids) > 0 {
 		batch.Queue(`DELETE FROM rondo_timers WHERE id = ANY($1)`, pg.UUIDs(ids))
 	}
 }
 
-// QueueLock queues a query that locks those timers that are still set and free to fire, and marks their firings.
-func QueueLock(batch *pgx.Batch, ids []uuid.UUID, firings map[uuid.UUID]bool) {
-	var firing uuid.UUID
-	batch.Queue(`SELECT firing`+free+`AND id = ANY($1) ORDER BY id FOR UPDATE`, pg.UUIDs(ids)).
-		Query(pg.Each(func() { firings[firing] = true }, (*[16]byte)(&firing)))
-}
-
 // QueueAnySoon queues a query for whether a timer is due before the next poll.
 func QueueAnySoon(batch *pgx.Batch, soon *bool) {
 	batch.Queue(`SELECT EXISTS (SELECT FROM rondo_timers WHERE due_at <= now() + interval '2 seconds')`).QueryRow(pg.Into(soon))
-}
-
-// free leaves out a timer whose key has a parked message or an unstored reply, which may be the one that cancels it.
-const free = ` FROM rondo_timers t WHERE (SELECT key FROM rondo_parked WHERE key = t.key LIMIT 1) IS NULL
-	AND (SELECT key FROM rondo_calls WHERE key = t.key AND answered LIMIT 1) IS NULL `
-
-// Due returns the timers that were due at a time, earliest first, each under its own id.
-func Due(ctx context.Context, tx pgx.Tx, at time.Time, limit int) ([]inbox.Stored, error) {
-	return inbox.ReadStored(ctx, tx, `SELECT id, $2::text, 0, 0::bigint, due_at, convert_to(key, 'UTF8'), value, headers, 0, set_at, 0, key, ''`+
-		free+`AND due_at <= $3 ORDER BY due_at LIMIT $1`, limit, Topic, at)
-}
-
-// NextDue returns the database's time, and how long it is until a timer is due, up to longest.
-func NextDue(ctx context.Context, tx pgx.Tx, longest time.Duration) (now time.Time, wait time.Duration, err error) {
-	err = tx.QueryRow(ctx, `SELECT now(), least(now() + $1::interval, (SELECT due_at`+free+`ORDER BY due_at LIMIT 1)) - now()`, longest).Scan(&now, &wait)
-	if err != nil {
-		return now, 0, fmt.Errorf("look for the next timer: %w", err)
-	}
-	return now, max(wait, 0), nil
 }

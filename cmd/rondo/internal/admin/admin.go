@@ -18,6 +18,8 @@ type Config struct {
 	// Saga names consumers that only work together. They are all expected, and listed
 	// first, unless the deployment is known to have other consumers and none of these.
 	Saga []string
+	// BuiltIn has the first migration of each consumer whose code this program has. A user's consumer may have such a name too.
+	BuiltIn map[string]string
 	// Payloads holds a value of each type whose records a preview can check. Any other is taken to be valid.
 	Payloads []events.Payload
 	Waiter   Waiter

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/progress"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/store/external"
@@ -79,11 +80,8 @@ type Consumer struct {
 	// External is set for a participant that is not built on Rondo. Its state then holds only its topics.
 	External *external.Declaration
 	Err      error
-}
-
-// IsShops reports whether a consumer is the shop's participant of its name, and not a user's own that has that name too.
-func (c Consumer) IsShops() bool {
-	return c.Handles(events.CustomerErased{}) || c.Handles(events.StockReserved{}) || c.Handles(events.OrderPlaced{}) || c.Handles(events.OrderConfirmed{})
+	// Namesake says that it has the name of one of the configuration's BuiltIn, and is a user's own.
+	Namesake bool
 }
 
 // groupOf returns a consumer's Kafka group.
@@ -129,11 +127,9 @@ func (d *Deployment) names(ctx context.Context) ([]string, error) {
 		if !d.inSaga(name) {
 			return false
 		}
-		c := d.describe(ctx, name)
-		return c.Err != nil || c.IsExternal() || c.IsShops()
+		return !d.describe(ctx, name).Namesake
 	}
-	whole := !slices.ContainsFunc(d.Saga, func(name string) bool { return !slices.Contains(found, name) })
-	if err == nil && len(found) > 0 && !whole && !slices.ContainsFunc(found, isSagas) {
+	if err == nil && len(found) > 0 && !slices.ContainsFunc(found, isSagas) {
 		return found, nil
 	}
 	return slices.Concat(d.Saga, slices.DeleteFunc(found, d.inSaga)), err
@@ -203,6 +199,11 @@ func (d *Deployment) describe(ctx context.Context, name string) Consumer {
 		if c.IsExternal() {
 			c.State = stateOf(*c.External, d.Settings.TopicPrefix)
 			return nil
+		}
+		if first, builtIn := d.BuiltIn[name]; builtIn {
+			if c.Namesake, err = pg.MigratedWithout(ctx, tx, name, first); err != nil {
+				return err
+			}
 		}
 		c.State, err = control.Read(ctx, tx)
 		return err

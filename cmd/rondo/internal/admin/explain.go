@@ -48,13 +48,14 @@ func (t Tracer) Explain(ctx context.Context, key string) (Explanation, error) {
 	trail := t.Trail(ctx, all, key, nil)
 	for look := 1; ; look++ {
 		e := trail.explanation()
+		before := e.Timeline
 		t.addUnread(ctx, &e, trail)
 		if !e.Settled() {
 			return e, nil
 		}
 		trail = t.Trail(ctx, all, key, nil)
 		again := trail.explanation()
-		if again.Settled() && slices.Equal(again.Timeline, e.Timeline) {
+		if again.Settled() && slices.Equal(again.Timeline, before) {
 			return e, nil
 		}
 		if look == mostLooks {
@@ -94,17 +95,23 @@ func (e *Explanation) fail(err error) {
 
 func (t Tracer) addUnread(ctx context.Context, e *Explanation, trail Trail) {
 	found := make([]unread, len(trail.Consumers))
+	passed := make([]skipped, len(trail.Consumers))
 	failures := make([]error, len(trail.Consumers))
 	var searches sync.WaitGroup
 	for i, h := range trail.Consumers {
 		if h.Err == nil && h.reads() {
-			searches.Go(func() { found[i], failures[i] = t.unreadBy(ctx, h, trail.Key) })
+			searches.Go(func() {
+				if found[i], failures[i] = t.unreadBy(ctx, h, trail.Key); failures[i] == nil && !h.IsExternal() {
+					passed[i], failures[i] = t.skippedBy(ctx, h, trail.Key)
+				}
+			})
 		}
 	}
 	searches.Wait()
 	for i, h := range trail.Consumers {
-		e.Waits = append(e.Waits, found[i].waits...)
-		e.Unseen = append(e.Unseen, found[i].doubts...)
+		e.Timeline = Timeline(slices.Concat(e.Timeline, passed[i].steps))
+		e.Waits = append(append(e.Waits, passed[i].waits...), found[i].waits...)
+		e.Unseen = append(append(e.Unseen, passed[i].doubts...), found[i].doubts...)
 		if failures[i] != nil {
 			e.fail(fmt.Errorf("%s: search its unread records: %w", h.Name, failures[i]))
 		}

@@ -74,6 +74,9 @@ func (rs Replays) Plan(ctx context.Context, q ReplayRequest) (Replay, error) {
 		return Replay{}, Usagef("%s is not rebuildable: handling its records again would double their effects", r.Name)
 	}
 	parts, err := q.narrow(ctx, r)
+	if err == nil && q.Rebuild {
+		err = q.requireWhole(r, parts)
+	}
 	if err != nil {
 		return Replay{}, err
 	}
@@ -106,6 +109,18 @@ func (rs Replays) Plan(ctx context.Context, q ReplayRequest) (Replay, error) {
 
 func (r *Replay) notef(format string, args ...any) {
 	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
+}
+
+// requireWhole refuses to rebuild from a part: that would be added to what the tables have, or be all that they then have.
+func (q ReplayRequest) requireWhole(r reading, parts []kafka.Range) error {
+	narrowed := len(q.Partitions) > 0 || slices.ContainsFunc(q.Topics, func(spec string) bool { return strings.Contains(spec, ":") })
+	for _, topic := range r.Topics() {
+		narrowed = narrowed || len(r.only(topic).logs) == 0
+	}
+	if narrowed || q.Key != "" || !slices.Equal(parts, r.logs) {
+		return Usagef("a rebuild takes all that %s reads, or its totals would be wrong: empty its tables, and give only --from-beginning", r.Name)
+	}
+	return nil
 }
 
 func (q ReplayRequest) firstOffset() int64 {

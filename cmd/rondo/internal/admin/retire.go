@@ -49,7 +49,7 @@ func (rs Retirements) Plan(ctx context.Context, name string, skipUnread bool) (R
 		return Retirement{}, err
 	case c.IsExternal():
 		return Retirement{}, Usagef("%s is not built on Rondo; `rondo consumer undeclare %[1]s` forgets it", name)
-	case rs.d.inSaga(name):
+	case rs.d.inSaga(name) && !c.Namesake:
 		return Retirement{}, Usagef("the saga cannot do without %s; if another program has replaced it, "+
 			"see `rondo consumer declare`", name)
 	}

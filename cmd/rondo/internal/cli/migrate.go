@@ -56,7 +56,7 @@ func chooseWorkers(ctx context.Context, t *shop.Tools, name, command string) ([]
 		return nil, err
 	}
 	_, noURL := settings.URLOf(notify.Name)
-	if noURL == nil || name != "" { // it is optional, and only its worker needs its settings
+	if name != "" || noURL == nil && !t.Describe(ctx, notify.Name)[0].Namesake { // it is optional, and only its worker needs its settings
 		chosen = append(chosen, notify.New(&notify.Settings{}))
 	}
 	chosen = slices.DeleteFunc(chosen, func(c consumers.Consumer) bool { return name != "" && c.Name != name })
@@ -70,7 +70,7 @@ func chooseWorkers(ctx context.Context, t *shop.Tools, name, command string) ([]
 	}
 	missing := settings.RequireBrokers()
 	for _, c := range chosen {
-		if found := t.Describe(ctx, c.Name)[0]; found.Err == nil && !found.IsExternal() && !found.IsShops() {
+		if t.Describe(ctx, c.Name)[0].Namesake {
 			return nil, fmt.Errorf("%s is a consumer of your own, and nothing was changed: run its program with the argument %s", c.Name, command)
 		}
 		_, err := settings.URLOf(c.Name)
@@ -155,7 +155,7 @@ func (a *app) recover() *cobra.Command {
 
 // isBuiltIn reports whether this program has a consumer's code. Another consumer may have one of those names.
 func isBuiltIn(c admin.Consumer) bool {
-	return (slices.Contains(shop.Participants(), c.Name) || c.Name == notify.Name) && (c.Err != nil || c.IsShops())
+	return (slices.Contains(shop.Participants(), c.Name) || c.Name == notify.Name) && !c.Namesake
 }
 
 func (a *app) recoverOne(ctx context.Context, t *shop.Tools, c admin.Consumer, acceptMissing bool) error {

@@ -117,7 +117,7 @@ func (e Exam) needs(report *Report, patients []patient) needs {
 		n.foreign = topic.IsExact()
 		if e.Operator {
 			n.read = !n.foreign || !writes || n.read
-			n.write = topic.IsCommands() && !n.foreign
+			n.write = (topic.IsCommands() || topic == events.Decisions) && !n.foreign
 		} else {
 			n.read = n.read || !writes
 			n.write = n.write || writes
@@ -130,10 +130,11 @@ func (e Exam) needs(report *Report, patients []patient) needs {
 			continue
 		}
 		reads, writes := p.topics(e.Settings.TopicPrefix)
-		for _, topic := range reads {
+		ownRecords := []events.Topic{events.MarkersOf(p.Name), events.Decisions}
+		for _, topic := range slices.Concat(reads, ownRecords) {
 			use(topic, false)
 		}
-		for _, topic := range append(slices.Clone(writes), events.DeadLetters) {
+		for _, topic := range slices.Concat(writes, ownRecords, []events.Topic{events.DeadLetters}) {
 			use(topic, true)
 		}
 		if len(reads) > 0 {

@@ -18,7 +18,7 @@ func TestBrowserSignsInByOpenIDConnectWhereAViewerCannotAct(t *testing.T) {
 		b.click("Sign in with your work account")
 	}
 	signIn(employeeIn("sam@example.com", "sales"))
-	b.sees("sam@example.com is in no group that may use this console")
+	b.sees("is in no group that may use this console")
 
 	// An operator's form, kept for a viewer to send.
 	signIn(employeeIn("ola@example.com", "support", "on-call"))

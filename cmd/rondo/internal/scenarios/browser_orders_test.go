@@ -86,8 +86,8 @@ func TestBrowserFindsACardOrdersStuckRefundsAndEndsThem(t *testing.T) {
 	contains(t, b.says(), "captured GBP 80.00 by card", "The payment by card is CAPTURED, at Stripe as pi_")
 	b.fits("order-card")
 
-	b.choose("#resolve [name=as]", "SETTLED_OUTSIDE")
-	b.fill("#resolve [name=reason]", "sent a cheque")
+	b.choose("form[id^=resolve] [name=as]", "SETTLED_OUTSIDE")
+	b.fill("form[id^=resolve] [name=reason]", "sent a cheque")
 	b.enter()
 	contains(t, b.says(), "Book the refund of return first of order a as settled outside Rondo?", "GBP 30.00")
 	b.click("Book it as settled")

@@ -179,5 +179,5 @@ func TestDeployWithShortTokensAndAReplacedCertificate(t *testing.T) {
 	said, _ := expired.Rondo(t.Context(), "doctor", "order")
 	contains(t, said, fmt.Sprint("problem (tls): 127.0.0.1:", s.port+2))
 	said, _ = s.deployment(s.login("order", time.Hour)...).Rondo(t.Context(), "doctor", "order")
-	contains(t, said, "Examined 1 broker, 7 topics, 1 group")
+	contains(t, said, "Examined 1 broker, 11 topics, 1 group")
 }

@@ -78,7 +78,7 @@ func TestOrderStepSaysWhetherTheOrderTookTheAnswer(t *testing.T) {
 	tools := admin.Open(admin.Config{Settings: s.settings})
 	defer tools.Close()
 	deeds := fmt.Sprint(must(tools.Deeds.List(t.Context(), admin.DeedFilter{}, 10)))
-	contains(t, deeds, "answered review: refused: stolen card", "answered dispatch: done", "asked to cancel")
+	contains(t, deeds, "answered review: refused stolen card", "answered dispatch: done", "cancelled the order")
 
 	dir := t.TempDir()
 	contains(t, s.rondo("archive --before 2999-01-01 --execute --dir "+dir), "Archived 3 orders")
@@ -155,7 +155,7 @@ func TestToolsNameAStepThatNobodyRuns(t *testing.T) {
 
 	s.startStep("review", nil)
 	s.awaitOrderAt("A", ordering.AwaitingAnswer)
-	contains(t, s.rondoFails(2, "recover review"), "RONDO_STEP_NAME=review step-worker recover")
+	contains(t, s.rondo("recover review"), "review: checked 0 announced messages")
 }
 
 func TestMigrateAndRecoverKeepTheRouteThatTheShellLacks(t *testing.T) {
@@ -251,7 +251,7 @@ func TestResolveEndsAStepsUndoThatCanNeverRun(t *testing.T) {
 
 	s.rondo("dlq abandon --all --execute --reason gone")
 	story = s.awaitOrderAt("A", admin.GivenUp)
-	contains(t, s.obey(story.Command), "The undo of fraud of order A goes into the books as SETTLED_OUTSIDE")
+	contains(t, s.obey(story.Command), "Booked the undo of fraud of order A as SETTLED_OUTSIDE")
 	s.awaitSettled("A")
 	s.want(stockLevel, "1 0 0")
 	contains(t, s.rondo("order explain A"), "undo SETTLED_OUTSIDE by")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers/inventory"
+	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/internal/pg"
@@ -45,6 +46,10 @@ type Tools struct {
 // Open returns tools that connect when they are first used. Close them afterwards.
 func Open(cfg admin.Config) *Tools {
 	cfg.Saga = Participants()
+	cfg.BuiltIn = map[string]string{
+		order.Name: "service/001_orders.sql", inventory.Name: "service/001_stock.sql",
+		payment.Name: "service/001_ledger.sql", notify.Name: "service/001_notices.sql",
+	}
 	cfg.Payloads = payloads()
 	general := admin.Open(cfg)
 	orders := Orders{tools: general}

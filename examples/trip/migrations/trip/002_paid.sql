@@ -1,0 +1,1 @@
+ALTER TABLE trips ADD COLUMN paid boolean NOT NULL DEFAULT false;
