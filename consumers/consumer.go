@@ -96,6 +96,8 @@ type Caller struct {
 	// An error is retried for as long as it takes, unless it is [Permanent]: then the request becomes a dead letter.
 	// Since is when the request was made, or last redriven.
 	Call func(ctx context.Context, request *events.Message, since time.Time) (reply events.Payload, err error)
+	// Backlog, if set, is how many calls may be open before the consumer stops reading, so that the rest waits on Kafka.
+	Backlog int
 	// Reply, if set, runs in the transaction that ends calls. Its messages are the requests, with each reply as the Data.
 	Reply HandleFunc
 	// Review, if set, sees each redriven request before it is made again, and may Refuse one that is no longer wanted.

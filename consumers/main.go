@@ -15,9 +15,10 @@ import (
 	"github.com/rondo/rondo/internal/config"
 )
 
-const usage = `Usage: %[1]s [migrate | recover [--accept-missing] | --version | --help]
+const usage = `Usage: %[1]s [--env-file FILE] [migrate | sql | recover [--accept-missing] | --version | --help]
 
 Runs the %[2]s consumer until SIGTERM. "migrate" creates its tables and topics.
+"sql" prints the tables' SQL, for a migration tool of your own.
 "recover" brings it back after its database was restored from a backup.
 
 Settings, from the environment:
@@ -26,8 +27,14 @@ Settings, from the environment:
 // Main is a worker's whole main function: it reads the arguments and the
 // environment, runs the consumer until SIGTERM or SIGINT, and exits.
 func Main(c Consumer) {
-	program, args := filepath.Base(os.Args[0]), strings.Join(os.Args[1:], " ")
+	given, err := config.TakeEnvFile(os.Args[1:])
+	program, args := filepath.Base(os.Args[0]), strings.Join(given, " ")
 	switch {
+	case err != nil:
+		fmt.Fprintf(os.Stderr, "%s: %v\n", program, err)
+		os.Exit(2)
+	case args == "sql":
+		c.printSQL(program)
 	case args == "--version":
 		fmt.Println(program, config.Version())
 	case args == "--help" || args == "-h":
@@ -46,6 +53,19 @@ func Main(c Consumer) {
 			os.Exit(1)
 		}
 	}
+}
+
+// printSQL needs only the settings that the consumer's name depends on.
+func (c Consumer) printSQL(program string) {
+	if c.Settings != nil {
+		_ = config.Fill(c.Settings) // SQL refuses a name that is missing
+	}
+	script, err := SQL(c)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", program, err)
+		os.Exit(1)
+	}
+	fmt.Print(script)
 }
 
 func (c Consumer) specs() []config.Spec {

@@ -11,6 +11,7 @@ import (
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -89,6 +90,18 @@ func (m *migration) together(ctx context.Context, schemas []*runtime.Schema, inU
 		}
 	}
 	return nil
+}
+
+// SQL returns one statement that does to a consumer's tables what [Migrate] would, for a migration tool of your own.
+// It applies only what the schema lacks, so after an upgrade of Rondo the new one is simply the next migration.
+func SQL(c Consumer) (string, error) {
+	c = c.configured()
+	description, _, err := c.describe(DefaultSettings())
+	if err != nil {
+		return "", err
+	}
+	schema := runtime.Schema{Description: description, Own: c.Migrations}
+	return pg.Script(c.Name, schema.Migrations(), control.DrainInScript)
 }
 
 // PendingMigrations names the migrations that [Migrate] would apply to a consumer's schema. It changes nothing.

@@ -131,7 +131,7 @@ func (w *Worker) addSources(retries *source.Retries) (making *source.Calls) {
 	if caller := w.consumer.Caller; caller.Call != nil {
 		making = &source.Calls{
 			DB: w.db, Guard: w.guard, Pipeline: e.NewPipeline(source.CallPart), Routes: e.Routes, Call: caller.Call, Reply: caller.replyHandler(),
-			Concurrency: w.settings.CallConcurrency, Timeout: w.settings.CallTimeout, Wake: w.wakeCalls, OthersKinds: e.OthersKinds,
+			Concurrency: w.settings.CallConcurrency, Timeout: w.settings.CallTimeout, Wake: w.wakeCalls, Monitor: w.health, OthersKinds: e.OthersKinds,
 		}
 		add(source.CallPart, making.Step, w.wakeCalls, calls.QueueAny)
 	}
@@ -155,6 +155,7 @@ func (w *Worker) addSources(retries *source.Retries) (making *source.Calls) {
 	live := &source.Live{
 		Positions: w.positions, Pipeline: e.NewPipeline(source.LivePart), Routes: e.Routes, Monitor: w.health,
 		Confirm: w.confirm, OthersKinds: e.OthersKinds, Unhurried: map[events.Type]bool{}, Positioned: markSound,
+		MostCalls: w.consumer.Caller.Backlog,
 	}
 	for _, like := range w.consumer.Unhurried {
 		live.Unhurried[like.Kind().Type] = true
@@ -165,6 +166,8 @@ func (w *Worker) addSources(retries *source.Retries) (making *source.Calls) {
 		Instance: e.Instance.ID, BatchSize: w.settings.BatchSize, OthersKinds: e.OthersKinds,
 	}
 	add(source.ReplayPart, replays.Step, loop.NewWakeup(), control.QueueAnyReplay)
+	previews := &source.Previews{DB: w.db, Kafka: w.kafka, Engine: e}
+	w.loops = append(w.loops, namedLoop{part: source.PreviewPart, step: previews.Step, wake: loop.NewWakeup(), hasWork: control.QueueAnyPreview})
 	if retention := w.settings.InboxRetention; retention > 0 {
 		add("pruning", runtime.NewPruner(w.positions, retention).Step, nil, nil)
 	}

@@ -108,3 +108,9 @@ func cutPacked(packed []byte) (part, rest []byte, found bool) {
 	}
 	return rest[:size:size], rest[size:], true
 }
+
+// PartitionHeader has Rondo's outbox send a record to the partition that it names, and is not sent itself.
+const PartitionHeader = "rondo_to_partition"
+
+// LetterHeader names the dead letter that a record was sent back from. Such a record keeps its producer's headers as they were.
+const LetterHeader = "rondo_letter"

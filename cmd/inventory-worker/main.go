@@ -4,6 +4,7 @@ package main
 import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/inventory"
+	_ "github.com/rondo/rondo/consumers/mskiam"
 	"github.com/rondo/rondo/internal/config"
 )
 

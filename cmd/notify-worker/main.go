@@ -3,6 +3,7 @@ package main
 
 import (
 	"github.com/rondo/rondo/consumers"
+	_ "github.com/rondo/rondo/consumers/mskiam"
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/internal/config"
 )

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/cli"
+	_ "github.com/rondo/rondo/consumers/mskiam"
 )
 
 func main() { os.Exit(cli.Main()) }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rondo/rondo/consumers"
+	_ "github.com/rondo/rondo/consumers/mskiam"
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/internal/config"
 )
@@ -19,7 +20,8 @@ Tests the endpoint at RONDO_STEP_URL for its two duties, with made-up orders.
 `
 
 func main() {
-	switch strings.Join(os.Args[1:], " ") {
+	args, _ := config.TakeEnvFile(os.Args[1:]) // Main reports a bad one
+	switch strings.Join(args, " ") {
 	case "check":
 		os.Exit(check())
 	case "--help", "-h":

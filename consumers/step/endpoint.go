@@ -6,14 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
@@ -63,14 +60,11 @@ func (e endpoint) do(ctx context.Context, call events.Envelope, turn Turn) (Outc
 	case r.Status != http.StatusUnprocessableEntity:
 		return Outcome{}, unexpected{r, "a do"}
 	}
-	var refusal struct {
-		Cause *string `json:"cause"`
-	}
-	if json.Unmarshal(r.Body, &refusal, jsontext.AllowInvalidUTF8(true)) != nil || refusal.Cause == nil {
-		// A web framework answers so to a request that it cannot bind.
+	cause, refused := r.Refusal()
+	if !refused {
 		return Outcome{}, unexpected{r, `a do, without the {"cause": "…"} of a refusal`}
 	}
-	return Refuse(*refusal.Cause), nil
+	return Refuse(cause), nil
 }
 
 func successIn(r webhook.Reply) (Outcome, error) {
@@ -108,7 +102,7 @@ func (e endpoint) post(ctx context.Context, call events.Envelope, what action, t
 	}
 	request.Header.Set("Content-Type", "application/json")
 	passTrace(request.Header, call)
-	if err := e.sign(request.Header, call.ID, body); err != nil {
+	if err := webhook.Sign(request.Header, e.settings.Secret, call.ID, body); err != nil {
 		return webhook.Reply{}, fmt.Errorf("sign with RONDO_STEP_SECRET: %w", err)
 	}
 	r, err := webhook.Post(e.client, request)
@@ -147,21 +141,4 @@ func passTrace(header http.Header, call events.Envelope) {
 			header.Set(name, value)
 		}
 	}
-}
-
-// sign sets the headers of Standard Webhooks.
-func (e endpoint) sign(header http.Header, id string, body []byte) error {
-	now := time.Now()
-	header.Set(webhooks.HeaderWebhookID, id)
-	header.Set(webhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
-	if e.settings.Secret == "" {
-		return nil
-	}
-	signer, err := webhooks.NewWebhook(e.settings.Secret)
-	if err != nil {
-		return err
-	}
-	signature, err := signer.Sign(id, now, body)
-	header.Set(webhooks.HeaderWebhookSignature, signature)
-	return err
 }

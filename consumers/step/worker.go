@@ -4,14 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"strings"
-
-	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/config"
+	"github.com/rondo/rondo/internal/webhook"
 )
 
 // Settings are step-worker's own variables.
@@ -28,18 +24,7 @@ func (s *Settings) Validate() error {
 	if err := s.Name.Validate(); err != nil {
 		problems = append(problems, fmt.Errorf("RONDO_STEP_NAME: %w", err))
 	}
-	if s.URL != "" && !consumers.IsWebURL(s.URL) {
-		problems = append(problems, errors.New("RONDO_STEP_URL: not an http or https URL"))
-	}
-	if endpoint, _ := url.Parse(s.URL); consumers.IsWebURL(s.URL) && s.Secret == "" && !config.IsLoopback(endpoint.Hostname()) {
-		problems = append(problems, errors.New(`RONDO_STEP_SECRET: required, because RONDO_STEP_URL is beyond loopback; `+
-			`make one with "whsec_$(openssl rand -base64 32)"`))
-	}
-	_, err := webhooks.NewWebhook(s.Secret)
-	if s.Secret != "" && (err != nil || strings.TrimPrefix(s.Secret, "whsec_") == "") {
-		problems = append(problems, errors.New(`RONDO_STEP_SECRET: not a secret such as "whsec_$(openssl rand -base64 32)"`))
-	}
-	return errors.Join(problems...)
+	return errors.Join(append(problems, webhook.CheckSettings("RONDO_STEP", s.URL, s.Secret))...)
 }
 
 // New describes step-worker: a step over HTTP or, without a URL, by hand.

@@ -6,9 +6,8 @@ import (
 	"embed"
 	"errors"
 
-	"github.com/hamba/avro/v2/registry"
-
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/registry"
 	"github.com/rondo/rondo/events"
 )
 
@@ -46,14 +45,17 @@ func (r reading) Validate() error {
 }
 
 func meters(s *settings) consumers.Consumer {
-	d := &decoder{}
+	var schemas *registry.Registry
+	decode := func(ctx context.Context, record events.Record) (reading, error) {
+		return registry.Decoder[reading](schemas)(ctx, record)
+	}
 	return consumers.Consumer{
 		Name:       "meters",
 		Migrations: migrations,
-		Handlers:   []consumers.Handler{consumers.OnRecord(d.decode, add)},
+		Handlers:   []consumers.Handler{consumers.OnRecord(decode, add)},
 		Settings:   s,
 		Setup: func(*consumers.Worker) (err error) {
-			d.registry, err = registry.NewClient(s.RegistryURL, registry.WithHTTPClient(consumers.NewHTTPClient()))
+			schemas, err = registry.New(s.RegistryURL)
 			return err
 		},
 	}

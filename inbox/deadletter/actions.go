@@ -19,7 +19,8 @@ type Action struct {
 	Note   string    `json:"note"`
 }
 
-const maxNoteBytes = 2000
+// MaxNoteBytes bounds a reason or an owner.
+const MaxNoteBytes = 2000
 
 // Actions returns a letter's history, oldest first.
 func Actions(ctx context.Context, tx pgx.Tx, id uuid.UUID) ([]Action, error) {
@@ -34,14 +35,14 @@ func Assign(ctx context.Context, tx pgx.Tx, ids []uuid.UUID, actor, owner string
 			UPDATE rondo_dead_letters SET owner = @owner
 			WHERE id = ANY(@ids) AND status = 'PENDING' AND owner <> @owner RETURNING id)
 		INSERT INTO rondo_dead_letter_actions (letter, actor, action, note) SELECT id, @actor, 'assigned', @owner FROM changed`,
-		pgx.NamedArgs{"ids": pg.UUIDs(ids), "actor": actor, "owner": text.Safe(owner, maxNoteBytes)})
+		pgx.NamedArgs{"ids": pg.UUIDs(ids), "actor": actor, "owner": text.Safe(owner, MaxNoteBytes)})
 	return tag.RowsAffected(), err
 }
 
 // Abandon closes pending letters for good, and returns a decision to publish for each.
 // It leaves one whose correction waits for a worker: that was decided first.
 func Abandon(ctx context.Context, tx pgx.Tx, consumer string, ids []uuid.UUID, actor, reason string) (made []Decision, _ error) {
-	d := Decision{By: actor, Reason: text.Safe(reason, maxNoteBytes), Letter: Letter{Consumer: consumer}}
+	d := Decision{By: actor, Reason: text.Safe(reason, MaxNoteBytes), Letter: Letter{Consumer: consumer}}
 	l, r := &d.Letter, &d.Letter.Record
 	rows, _ := tx.Query(ctx, `
 		WITH changed AS (

@@ -22,7 +22,7 @@ func AuditLog(ctx context.Context, tx pgx.Tx, actor, key string, before time.Tim
 	return pg.Rows[AuditEntry](ctx, tx, `
 		SELECT entry.at, actor, action, note, letters, coalesce(id::text, ''), coalesce(key, '')
 		FROM (SELECT at, actor, action, note, count(*) AS letters, min(letter::text)::uuid AS first FROM rondo_dead_letter_actions
-			WHERE action NOT IN ('resolved', 'failed again', 'queued for redrive')
+			WHERE action NOT IN ('resolved', 'failed again', 'queued for redrive', 'came back')
 				AND (@key = '' OR letter IN (SELECT id FROM rondo_dead_letters WHERE key = ANY(@keys)))
 				AND @actor IN ('', actor) AND at < coalesce(@before::timestamptz, 'infinity')
 			GROUP BY at, actor, action, note ORDER BY at DESC LIMIT @limit) AS entry

@@ -24,7 +24,7 @@ const heldColumns = causeID + `, key, type, status, held_amount, held_currency, 
 
 // HeldBy returns that of each letter that matches.
 func HeldBy(ctx context.Context, tx pgx.Tx, f Filter) ([]Held, error) {
-	return pg.Rows[Held](ctx, tx, `SELECT `+heldColumns+` FROM rondo_dead_letters WHERE `+filtered, f.args())
+	return pg.Rows[Held](ctx, tx, `SELECT `+heldColumns+` FROM rondo_dead_letters WHERE `+f.where(), f.args())
 }
 
 // HeldBySelection returns that of each letter of a selection.

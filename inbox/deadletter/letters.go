@@ -66,9 +66,9 @@ const schemaName = `(?:constraint|relation|column|table|index) "[\w.]+"`
 
 var telling = regexp.MustCompile(`^(?:` + schemaName + `|SQLSTATE \w{5}|UTF-8)$`)
 
-// cause is what letters with one problem have in common.
-func (l Letter) cause() string {
-	return particulars.ReplaceAllStringFunc(text.Safe(l.Error, 300), func(match string) string {
+// CauseOf returns what the errors of letters with one problem have in common.
+func CauseOf(failure string) string {
+	return particulars.ReplaceAllStringFunc(text.Safe(failure, 300), func(match string) string {
 		if telling.MatchString(match) {
 			return match
 		}
@@ -91,7 +91,7 @@ func Insert(batch *pgx.Batch, letters []Letter) {
 				decoded = excluded.decoded`,
 			pgx.StrictNamedArgs{
 				"id": l.ID(), "inbox_id": l.InboxID, "key": l.Key, "type": l.Type, "idempotency_key": l.IdempotencyKey,
-				"attempts": l.Attempts, "class": l.Class, "cause": l.cause(), "error": l.Error, "stack": l.Stack,
+				"attempts": l.Attempts, "class": l.Class, "cause": CauseOf(l.Error), "error": l.Error, "stack": l.Stack,
 				"amount": l.HeldMoney.Minor, "currency": l.HeldMoney.Currency, "units": l.HeldUnits,
 				"version": l.WorkerVersion, "first_failed": pg.NullTime(l.FirstFailed),
 				"topic": l.Record.Topic, "partition": l.Record.Partition, "offset": l.Record.Offset, "time": inbox.Storable(l.Record.Time),
@@ -194,7 +194,7 @@ func ProlongRedrive(batch *pgx.Batch, letter uuid.UUID) {
 func Resolve(batch *pgx.Batch, letters []uuid.UUID, worker string) {
 	if len(letters) > 0 {
 		batch.Queue(`WITH resolved AS (
-				UPDATE rondo_dead_letters SET status = 'RESOLVED', closed_at = now(), redrive_at = NULL, reason = 'redriven'
+				UPDATE rondo_dead_letters SET status = 'RESOLVED', closed_at = now(), redrive_at = NULL, reason = coalesce(nullif(reason, ''), 'redriven')
 				WHERE id = ANY($1) RETURNING id, key), `+wakeHeld("resolved")+`
 			INSERT INTO rondo_dead_letter_actions (letter, actor, action, note) SELECT id, $2, 'resolved', '' FROM resolved`, pg.UUIDs(letters), worker)
 	}

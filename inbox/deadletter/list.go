@@ -2,6 +2,8 @@ package deadletter
 
 import (
 	"context"
+	"encoding/json"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -51,6 +53,8 @@ type Summary struct {
 	ClosedAt       *time.Time      `json:"closed_at,omitempty"`
 	// ClosedBy is who abandoned it, or asked for the redrive that resolved it.
 	ClosedBy string `json:"closed_by,omitempty"`
+	// InShop says that its deployment has the shop.
+	InShop bool `json:"-" db:"-"`
 	// Overtaken counts the later records or calls of its key that have gone ahead of it.
 	Overtaken int64 `json:"overtaken_by,omitempty"`
 }
@@ -60,12 +64,40 @@ func (s Summary) Held() events.Money {
 	return events.Money{Minor: s.HeldMinor, Currency: s.HeldCurrency}
 }
 
+// SentBack begins the reason of a letter that was returned to its topic. Nobody knows whether that worked.
+const SentBack = "sent back"
+
+// State is its status, as people should read it.
+func (s Summary) State() string {
+	if s.Status == Resolved && strings.HasPrefix(s.Reason, SentBack) {
+		return SentBack
+	}
+	return string(s.Status)
+}
+
+// MarshalJSON gives the key as key. A letter of the shop's has it as order_id too.
+func (s Summary) MarshalJSON() ([]byte, error) {
+	type plain Summary
+	shown := struct {
+		plain
+		Key      string  `json:"key"`
+		OrderID  *string `json:"order_id,omitempty"`
+		SentBack bool    `json:"sent_back,omitempty"`
+	}{plain: plain(s), Key: s.Key, SentBack: s.State() == SentBack}
+	if s.InShop {
+		shown.OrderID = &s.Key
+	}
+	return json.Marshal(shown)
+}
+
 // Filter selects dead letters. Empty fields match all.
 type Filter struct {
 	// Consumer names the schema to read, so the queries here do not use it.
 	Consumer   string
 	Key, Owner string
-	Status     Status
+	// AnyCase has those two match in any letter case.
+	AnyCase bool
+	Status  Status
 	// Type may leave out "rondo.". Error is a part of the last error, in any case.
 	Type, Error string
 	Class       Class
@@ -74,12 +106,14 @@ type Filter struct {
 	OlderThan, NewerThan time.Duration
 	// IDPrefix is hexadecimal digits without dashes.
 	IDPrefix string
+	// Among, if set, holds the only letters that can match.
+	Among *[]uuid.UUID
 }
 
 const (
 	causeID  = `left(md5(type || error_class || cause), 8)`
-	filtered = `(@key = '' OR key = ANY(@keys))
-		AND (@owner = '' OR owner = @owner)
+	filtered = `(@key = '' OR key = ANY(@keys) OR @any_case AND lower(key COLLATE "default") = lower(@key))
+		AND (@owner = '' OR owner = @owner OR @any_case AND lower(owner) = lower(@owner))
 		AND (@status = '' OR status = @status)
 		AND (@type = '' OR type IN (@type, 'rondo.' || @type))
 		AND (@class = '' OR error_class = @class)
@@ -90,9 +124,20 @@ const (
 		AND id BETWEEN rpad(@id, 32, '0')::uuid AND rpad(@id, 32, 'f')::uuid`
 )
 
+func (f Filter) where() string {
+	if f.Among != nil {
+		return filtered + ` AND id IN (SELECT unnest(@among::uuid[]))`
+	}
+	return filtered
+}
+
 func (f Filter) args() pgx.NamedArgs {
+	var among [][16]byte
+	if f.Among != nil {
+		among = append([][16]byte{}, pg.UUIDs(*f.Among)...)
+	}
 	return pgx.NamedArgs{
-		"key": text.Key(f.Key), "keys": text.KeyForms(f.Key),
+		"among": among, "any_case": f.AnyCase, "key": text.Key(f.Key), "keys": text.KeyForms(f.Key),
 		"owner": f.Owner, "status": f.Status, "type": f.Type, "class": f.Class,
 		"error": f.Error, "cause": f.Cause, "older": f.OlderThan, "newer": f.NewerThan, "id": f.IDPrefix,
 	}
@@ -120,7 +165,7 @@ func List(ctx context.Context, tx pgx.Tx, consumer string, f Filter, by Sort, li
 			redrives, redrive_at, first_failed_at, created_at, last_failed_at, closed_at,
 			coalesce((SELECT actor FROM rondo_dead_letter_actions WHERE letter = d.id AND closed_at IS NOT NULL
 				AND action IN ('redrive', 'abandoned') ORDER BY seq DESC LIMIT 1), ''), overtaken
-		FROM rondo_dead_letters d WHERE `+filtered+`
+		FROM rondo_dead_letters d WHERE `+f.where()+`
 		ORDER BY CASE @by::text WHEN 'money' THEN held_amount WHEN 'stock' THEN held_units END DESC,
 			CASE WHEN @by = 'newest' THEN created_at END DESC, created_at, "offset", id
 		LIMIT nullif(@limit::bigint, 0)`, args)
@@ -154,7 +199,7 @@ const tallyColumns = causeID + `, type, error_class, cause, owner, min(created_a
 // Tallies counts the letters that match, sorted by cause and then by currency.
 func Tallies(ctx context.Context, tx pgx.Tx, f Filter) ([]Tally, error) {
 	return pg.Rows[Tally](ctx, tx, `
-		SELECT `+tallyColumns+` FROM rondo_dead_letters WHERE `+filtered+`
+		SELECT `+tallyColumns+` FROM rondo_dead_letters WHERE `+f.where()+`
 		GROUP BY type, error_class, cause, held_currency, owner
 		ORDER BY 1, held_currency`, f.args())
 }
@@ -182,12 +227,6 @@ func ReadContent(ctx context.Context, tx pgx.Tx, id uuid.UUID) (Content, error) 
 	c.Corrected.Value = value
 	c.Corrected.Headers = headers
 	return c, err
-}
-
-// Decoded returns what a consumer's own decoder made of a letter, as JSON.
-func Decoded(ctx context.Context, tx pgx.Tx, id uuid.UUID) (decoded []byte, err error) {
-	err = tx.QueryRow(ctx, `SELECT decoded FROM rondo_dead_letters WHERE id = @id`, pgx.NamedArgs{"id": id}).Scan(&decoded)
-	return decoded, err
 }
 
 // PendingByTopic counts the pending letters of each topic.

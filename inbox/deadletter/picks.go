@@ -34,7 +34,7 @@ func PickMatching(ctx context.Context, tx pgx.Tx, consumer string, f Filter) ([]
 	args := f.args()
 	args["consumer"] = consumer
 	return pg.Rows[Pick](ctx, tx, `
-		SELECT @consumer::text, id, redrives FROM rondo_dead_letters WHERE `+filtered+` ORDER BY created_at, "offset"`, args)
+		SELECT @consumer::text, id, redrives FROM rondo_dead_letters WHERE `+f.where()+` ORDER BY created_at, "offset"`, args)
 }
 
 // SaveSelection keeps some picks for a week.

@@ -71,34 +71,37 @@ type RedriveRequest struct {
 	Actor string
 	// The first is due after Delay, and each of the rest a Gap later.
 	Delay, Gap time.Duration
-	// Correction replaces the record, if it has a value.
-	Correction events.Record
+	// Corrections replace the records of some of them. A nil value leaves the value as it is.
+	Corrections map[uuid.UUID]events.Record
 	// Insist has them handled although later records of their keys have gone ahead.
 	Insist bool
 }
 
 // RequestRedrives records a request for those of its picks that are not stale, and returns them.
 func RequestRedrives(ctx context.Context, tx pgx.Tx, r RedriveRequest) ([]Pick, error) {
-	var headers []byte
-	var note string
-	if r.Correction.Value != nil {
-		headers, _ = r.Correction.Headers.BytesValue() // packing cannot fail
-		note = "corrected to " + text.Safe(r.Correction.Value, 1000)
+	values, headers, notes := make([][]byte, len(r.Picks)), make([][]byte, len(r.Picks)), make([]string, len(r.Picks))
+	for i, pick := range r.Picks {
+		if correction, corrected := r.Corrections[pick.ID]; corrected {
+			values[i], notes[i] = correction.Value, "corrected to "+text.Safe(correction.Value, 1000)
+			headers[i], _ = correction.Headers.BytesValue() // packing cannot fail
+		}
 	}
 	args := pickArgs(r.Picks)
 	args["delay"], args["gap"] = r.Delay, r.Gap
-	args["value"], args["headers"] = r.Correction.Value, headers
-	args["actor"], args["note"], args["insist"] = r.Actor, note, r.Insist
+	args["values"], args["headers"], args["notes"] = values, headers, notes
+	args["actor"], args["insist"] = r.Actor, r.Insist
 	places, err := pg.Values[int](ctx, tx, `
 		WITH marked AS (
 			UPDATE rondo_dead_letters d SET redrives = d.redrives + 1, insisted = @insist,
 				redrive_at = now() + @delay::interval + (place - 1) * @gap::interval,
-				corrected_value = coalesce(@value, corrected_value),
-				corrected_headers = coalesce(@headers, corrected_headers)
-			FROM `+picked+` WHERE d.id = pick.id AND `+untried+`
-			RETURNING d.id, place),
+				corrected_value = coalesce(pick.value, corrected_value),
+				corrected_headers = coalesce(pick.headers, corrected_headers)
+			FROM unnest(@ids::uuid[], @redrives::int[], @values::bytea[], @headers::bytea[], @notes::text[])
+				WITH ORDINALITY AS pick (id, picked, value, headers, note, place)
+			WHERE d.id = pick.id AND `+untried+`
+			RETURNING d.id, place, note),
 		noted AS (
-			INSERT INTO rondo_dead_letter_actions (letter, actor, action, note) SELECT id, @actor, 'redrive', @note FROM marked)
+			INSERT INTO rondo_dead_letter_actions (letter, actor, action, note) SELECT id, @actor, 'redrive', note FROM marked)
 		SELECT place FROM marked ORDER BY place`, args)
 	return pg.Column(places, func(place int) Pick { return r.Picks[place-1] }), err
 }

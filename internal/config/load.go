@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/joho/godotenv"
 
 	"github.com/kelseyhightower/envconfig"
 )
@@ -162,4 +165,35 @@ func Help(specs ...Spec) string {
 		fmt.Fprintf(&out, "\n      %s\n", v.Meaning)
 	}
 	return out.String()
+}
+
+// TakeEnvFile removes each --env-file FILE from some arguments, and sets those of its variables that the environment lacks.
+func TakeEnvFile(args []string) (rest []string, _ error) {
+	for i := 0; i < len(args); i++ {
+		name, file, joined := strings.Cut(args[i], "=")
+		switch {
+		case args[i] == "--":
+			return append(rest, args[i:]...), nil
+		case name != "--env-file":
+			rest = append(rest, args[i])
+			continue
+		case !joined && i+1 < len(args):
+			i++
+			file = args[i]
+		}
+		content, err := os.ReadFile(file)
+		if err != nil {
+			return nil, fmt.Errorf("--env-file: %w", err)
+		}
+		variables, err := godotenv.UnmarshalBytes(bytes.TrimPrefix(content, []byte("\ufeff")))
+		if err != nil || variables[""] != "" { // the library's error quotes the file, with its secrets
+			return nil, fmt.Errorf("--env-file: %s is not lines of NAME=value", file)
+		}
+		for name, value := range variables {
+			if os.Getenv(name) == "" {
+				_ = os.Setenv(name, value) // the name has been parsed
+			}
+		}
+	}
+	return rest, nil
 }

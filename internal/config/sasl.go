@@ -1,6 +1,7 @@
 package config
 
 import (
+	"context"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -93,4 +94,20 @@ func readRoots(variable, file string) (*x509.CertPool, error) {
 		return roots, fmt.Errorf("%s: holds no PEM certificate", variable)
 	}
 	return roots, nil
+}
+
+// IAMSigner returns the one message of AWS_MSK_IAM for a broker.
+type IAMSigner func(ctx context.Context, host string) ([]byte, error)
+
+var newIAMSigner func() IAMSigner
+
+// RegisterIAM is called by package mskiam, as the program starts.
+func RegisterIAM(newSigner func() IAMSigner) { newIAMSigner = newSigner }
+
+// NewIAMSigner fails in a program that does not link one.
+func NewIAMSigner() (IAMSigner, error) {
+	if newIAMSigner == nil {
+		return nil, errors.New(`RONDO_KAFKA_SASL_MECHANISM: for AWS_MSK_IAM, this program needs import _ "github.com/rondo/rondo/consumers/mskiam"`)
+	}
+	return newIAMSigner(), nil
 }

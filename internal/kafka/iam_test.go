@@ -20,6 +20,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 	franzaws "github.com/twmb/franz-go/pkg/sasl/aws"
 
+	_ "github.com/rondo/rondo/consumers/mskiam"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/testkit/identity"
 )
@@ -124,7 +125,7 @@ func TestIAMSignsForTheBrokersRegionAsAnotherClientDoes(t *testing.T) {
 	peer := franzaws.Auth{AccessKey: accessKey, SecretKey: secretKey, SessionToken: sessionToken}.AsManagedStreamingIAMMechanism()
 	// These names are only signed, and never looked up.
 	for _, host := range []string{"b-1.shop.x.c2.kafka.eu-west-1.amazonaws.com", "boot-x.c1.kafka-serverless.eu-west-1.amazonaws.com"} {
-		_, ours, err := must(new(iamSigner).mechanism(t.Context(), host)).Start(t.Context())
+		ours, err := must(config.NewIAMSigner())(t.Context(), host)
 		check(t, err)
 		equal(t, "ours is signed", isSigned(ours, host, "eu-west-1"), true)
 		_, theirs, err := peer.Authenticate(t.Context(), host+":9098")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -69,6 +70,13 @@ func (c *Client) queues(ctx context.Context, widths Widths, records []events.Rec
 		p := events.Partition{Topic: record.Topic}
 		if l.err == nil {
 			p.Index = l.slots.Of(record.Key)
+		}
+		if named := record.Headers.Get(events.PartitionHeader); named != "" {
+			if index, err := strconv.ParseUint(named, 10, 31); err == nil && int(index) < len(l.leaders) {
+				p.Index = int32(index)
+			}
+			record = new(*record)
+			record.Headers = record.Headers.Without(events.PartitionHeader)
 		}
 		leader, err := l.leaderOf(p)
 		if err != nil {

@@ -38,7 +38,11 @@ func credentialsOf(settings config.Kafka) (credentials, error) {
 	case config.OAuthBearer:
 		return (&tokenSource{settings: settings, secret: secret}).mechanism, nil
 	case config.MSKIAM:
-		return new(iamSigner).mechanism, nil
+		sign, err := config.NewIAMSigner()
+		return func(ctx context.Context, host string) (sasl.Mechanism, error) {
+			message, err := sign(ctx, host)
+			return oneMessage{name: config.MSKIAM, message: message}, err
+		}, err
 	default:
 		return nil, nil
 	}

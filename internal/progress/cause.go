@@ -2,6 +2,7 @@ package progress
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rondo/rondo/internal/pg"
@@ -26,6 +27,10 @@ func (e evidence) explain(s Stall) Stall {
 	}
 	if s.Cause == "" {
 		s.Cause, s.Wait = e.obstacle(s.Work)
+	}
+	s.Healed = s.Cause == CallFailing && slices.ContainsFunc(e.waits, func(w control.Wait) bool { return w.Error == control.CallsHealed })
+	if tellsOfFullDisk(s.Error + s.Wait.Error) {
+		s.Cause = DiskFull
 	}
 	return s
 }
@@ -91,7 +96,12 @@ func (e evidence) waitFor(reasons ...control.Reason) (_ control.Wait, found bool
 	return control.Wait{}, false
 }
 
+func tellsOfFullDisk(failure string) bool { return strings.Contains(failure, "(SQLSTATE 53100)") }
+
 func causeOf(wait control.Wait) Cause {
+	if tellsOfFullDisk(wait.Error) {
+		return DiskFull
+	}
 	switch wait.Reason {
 	case control.ForWrites:
 		return ReadOnly
@@ -106,10 +116,21 @@ func causeOf(wait control.Wait) Cause {
 	}
 }
 
+// blameCalls has records that wait for room among failing calls told as a part of that.
+func blameCalls(stalls []Stall) []Stall {
+	failing := slices.IndexFunc(stalls, func(s Stall) bool { return s.Cause == CallFailing })
+	for i, s := range stalls {
+		if failing >= 0 && s.Work == Unread && s.Cause == NotMoving && s.Wait.Worker == "" {
+			stalls[i].Cause, stalls[i].Key, stalls[i].Error = CallFailing, stalls[failing].Key, stalls[failing].Error
+		}
+	}
+	return stalls
+}
+
 // addLongWaits adds the parts of copies that have been failing for longer than limit, where no stall already tells of that.
 // A copy that is cut off from the brokers cannot know what waits for it, and a consumer's own loops keep their work to themselves.
 func (e evidence) addLongWaits(stalls []Stall, now time.Time, limit time.Duration) []Stall {
-	if e.state.Stopped() != nil {
+	if stalls = blameCalls(stalls); e.state.Stopped() != nil {
 		return stalls
 	}
 	for _, wait := range e.waits {

@@ -33,6 +33,7 @@ const (
 	Halted         Cause = "halted"
 	Paused         Cause = "paused"
 	ReadOnly       Cause = "database_read_only"
+	DiskFull       Cause = "database_full"
 	NoWorker       Cause = "no_worker"
 	LockHeld       Cause = "lock_held"
 	BrokersRefused Cause = "brokers_refused"
@@ -51,6 +52,8 @@ type Stall struct {
 	Cause Cause
 	// Wait is the report of a copy that bears on it, if there is one.
 	Wait control.Wait
+	// Healed says that failed calls only wait out their backoff, as others succeed again.
+	Healed bool
 }
 
 // Report is how one consumer is getting on.

@@ -69,3 +69,11 @@ func Join[T ~string](names []T) string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+// OrBytes returns raw as text if it is UTF-8, and otherwise as it is.
+func OrBytes(raw []byte) (string, []byte) {
+	if utf8.Valid(raw) {
+		return string(raw), nil
+	}
+	return "", raw
+}

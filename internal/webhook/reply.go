@@ -1,8 +1,9 @@
-// Package webhook reads the replies of endpoints that Rondo posts to.
+// Package webhook signs what Rondo posts to an endpoint, and reads the reply.
 package webhook
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/rondo/rondo/internal/config"
 )
 
 // MaxReplyBytes is how much of a reply is read.
@@ -69,4 +74,48 @@ func retryAfter(header http.Header) time.Duration {
 		return max(0, time.Until(at))
 	}
 	return 0
+}
+
+// Refusal returns the cause of a 422. One without a cause is no refusal: a web framework answers so to a request that it cannot bind.
+func (r Reply) Refusal() (cause string, refused bool) {
+	var body struct {
+		Cause *string `json:"cause"`
+	}
+	if r.Status != http.StatusUnprocessableEntity || json.Unmarshal(r.Body, &body) != nil || body.Cause == nil {
+		return "", false
+	}
+	return *body.Cause, true
+}
+
+// Sign sets the headers of Standard Webhooks. Without a secret there is no signature.
+func Sign(header http.Header, secret, id string, body []byte) error {
+	now := time.Now()
+	header.Set(webhooks.HeaderWebhookID, id)
+	header.Set(webhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	if secret == "" {
+		return nil
+	}
+	signer, err := webhooks.NewWebhook(secret)
+	if err != nil {
+		return err
+	}
+	signature, err := signer.Sign(id, now, body)
+	header.Set(webhooks.HeaderWebhookSignature, signature)
+	return err
+}
+
+// CheckSettings checks the variables PREFIX_URL and PREFIX_SECRET. Either may be empty, but a URL beyond loopback needs a secret.
+func CheckSettings(prefix, address, secret string) (problems error) {
+	const example = `"whsec_$(openssl rand -base64 32)"`
+	switch endpoint, _ := url.Parse(address); {
+	case address == "":
+	case !config.IsWebURL(address):
+		problems = fmt.Errorf("%s_URL: not an http or https URL", prefix)
+	case secret == "" && !config.IsLoopback(endpoint.Hostname()):
+		problems = fmt.Errorf("%s_SECRET: required, because %[1]s_URL is beyond loopback; make one with %s", prefix, example)
+	}
+	if _, err := webhooks.NewWebhook(secret); secret != "" && (err != nil || strings.TrimPrefix(secret, "whsec_") == "") {
+		problems = errors.Join(problems, fmt.Errorf("%s_SECRET: not a secret such as %s", prefix, example))
+	}
+	return problems
 }

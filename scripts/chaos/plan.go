@@ -42,7 +42,7 @@ func (p *purchase) byCard() bool { return p.Card != card{} }
 type line struct {
 	SKU      string `json:"sku"`
 	Quantity int64  `json:"quantity"`
-	Price    string `json:"unit_price"`
+	Price    string `json:"unit_price,omitempty"`
 
 	pence int64
 }

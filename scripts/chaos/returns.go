@@ -82,6 +82,10 @@ func (c *client) raceReturns(ctx context.Context, p *purchase) {
 }
 
 func (c *client) sendReturn(ctx context.Context, t orderReturn) error {
+	t.Lines = slices.Clone(t.Lines)
+	for i := range t.Lines {
+		t.Lines[i].Price = "" // a return's lines have none
+	}
 	body, _ := json.Marshal(t)
 	if !t.overHTTP {
 		return c.produce(ctx, "order.commands", "order.return", t.Order, body)

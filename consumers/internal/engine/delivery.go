@@ -104,6 +104,8 @@ type Rules struct {
 	Retries Retries
 	// Retakes, if set, says whether a message may be handled although the inbox has it.
 	Retakes func(d *Delivery, seen inbox.Entry) bool
+	// Redrives says that its messages are dead letters.
+	Redrives bool
 	// PassesParked handles a message although its key has parked ones, which it may be the first of.
 	PassesParked bool
 	// PassesLetters handles a message although its key is held behind a dead letter.

@@ -92,7 +92,7 @@ type Observer interface {
 // Monitor shows what a worker waits for.
 type Monitor interface {
 	Report(part loop.Part, err error)
-	// Advise shows, for a while, what holds nothing up and would make the worker faster.
+	// Advise shows, for a while, what holds nothing up such as what would make the worker faster. Empty advice ends that.
 	Advise(part loop.Part, advice string)
 	// Busy marks a transaction as in progress until done is called.
 	Busy() (done func())

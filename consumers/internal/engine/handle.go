@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/inbox/deadletter"
@@ -69,6 +71,12 @@ func (t *transaction) handleAll(ctx context.Context, began time.Time) error {
 
 func (t *transaction) begin(ctx context.Context, d *Delivery) {
 	t.startSpan(ctx, d)
+	if t.rules.Redrives {
+		if t.tx.letters == nil {
+			t.tx.letters = map[*events.Message]uuid.UUID{}
+		}
+		t.tx.letters[d.Message] = t.engine.LetterID(d)
+	}
 	if t.triage.inbox[d.ID].Status == inbox.Applied && d.FromTopic() { // only a rebuild gets here
 		if t.tx.muted == nil {
 			t.tx.muted = map[*events.Message]bool{}

@@ -60,12 +60,7 @@ func (s *Settlement) Keep(v Verdict) {
 
 // Record gives a message the inbox status that its verdict calls for.
 func (s *Settlement) Record(v Verdict) {
-	status := inbox.Applied
-	if v.waits() {
-		status = inbox.Waiting
-	} else if v.Outcome == Dead {
-		status = inbox.Dead
-	}
+	status := v.status()
 	if v.wasStored() {
 		s.setStatus(v.Stored.ID, status)
 		correctedAndApplied := v.ID != v.Stored.ID && status == inbox.Applied

@@ -41,6 +41,17 @@ func (v Verdict) Handled() bool { return v.Outcome == Applied || v.Outcome == Re
 
 func (v Verdict) waits() bool { return v.Outcome == Held || v.Outcome == Parked }
 
+// status is the inbox's word for it.
+func (v Verdict) status() inbox.Status {
+	switch {
+	case v.waits():
+		return inbox.Waiting
+	case v.Outcome == Dead:
+		return inbox.Dead
+	}
+	return inbox.Applied
+}
+
 // triage gives a batch's deliveries their verdicts, in order. It does no I/O.
 type triage struct {
 	rules  Rules

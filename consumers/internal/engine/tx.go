@@ -36,6 +36,8 @@ type Tx struct {
 	current *events.Message
 	// muted holds the messages that a rebuild hands over again. What they asked for was done the first time.
 	muted map[*events.Message]bool
+	// letters has the id of each dead letter that is being redriven.
+	letters map[*events.Message]uuid.UUID
 	// readAgain says that its messages can be read again under their ids, as after a restore.
 	readAgain bool
 
@@ -82,7 +84,7 @@ func (tx *Tx) EmitRecord(record events.Record) {
 		return
 	}
 	record = copyOf(record)
-	if record.Headers.Get("ce_id") == "" && !record.Structured() {
+	if record.Headers.Get("ce_id") == "" && !record.Structured() && record.Headers.Get(events.LetterHeader) == "" {
 		record.Headers = append(record.Headers.Without(events.IDHeader), events.Header{Key: events.IDHeader, Value: []byte(tx.nextRecordID())})
 	}
 	tx.ask(request{action: journal.Emitted, cause: tx.current, record: record})
@@ -210,6 +212,12 @@ func (tx *Tx) Refuse(m *events.Message, err error) {
 
 // AfterCommit calls f once the transaction is known to have committed. A crash can prevent that.
 func (tx *Tx) AfterCommit(f func()) { tx.requests = append(tx.requests, request{committed: f}) }
+
+// Redrives returns the id of the dead letter that a message comes from, if a person is redriving it.
+func (tx *Tx) Redrives(m *events.Message) (letter uuid.UUID, redriven bool) {
+	letter, redriven = tx.letters[m]
+	return letter, redriven
+}
 
 // Deployment returns a name that tells this deployment from others, such as a copy for staging. Put it in
 // the Identity of a request to a system that they share. It is empty until the brokers have once been reached.

@@ -45,7 +45,7 @@ func (h *Monitor) Advise(part loop.Part, text string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	a := advice{text: text, given: time.Now(), logged: h.advice[part].logged}
-	if time.Since(a.logged) > 5*time.Minute {
+	if text != "" && time.Since(a.logged) > 5*time.Minute {
 		h.log.Warn(text, "part", part)
 		a.logged = a.given
 	}
@@ -171,7 +171,7 @@ func (h *Monitor) Waits() (all []control.Wait) {
 		})
 	}
 	for part, a := range h.advice {
-		if time.Since(a.given) < time.Minute {
+		if a.text != "" && time.Since(a.given) < time.Minute {
 			all = append(all, control.Wait{Part: string(part), Reason: control.AsAdvice, Error: text.Safe(a.text, control.MaxWaitError)})
 		}
 	}

@@ -33,6 +33,7 @@ type Calls struct {
 	Concurrency int
 	Timeout     time.Duration
 	Wake        loop.Wakeup
+	Monitor     engine.Monitor
 	// OthersKinds returns what this instance must leave to other builds.
 	OthersKinds func(context.Context) ([]events.Kind, error)
 
@@ -80,6 +81,11 @@ func (c *Calls) settle(ctx context.Context) error {
 	c.mu.Lock()
 	for _, call := range c.done {
 		c.unsaved = append(c.unsaved, call)
+		if !call.answered {
+			c.Monitor.Advise(CallPart, "")
+		} else if call.Stored.Attempts > 0 {
+			c.Monitor.Advise(CallPart, control.CallsHealed)
+		}
 		if c.busy--; call.newSlot {
 			c.busyNew--
 		}

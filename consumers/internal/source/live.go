@@ -18,6 +18,7 @@ import (
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/loop"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/calls"
 	"github.com/rondo/rondo/internal/store/control"
 )
 
@@ -33,6 +34,8 @@ type Live struct {
 	OthersKinds func(context.Context) ([]events.Kind, error)
 	// Unhurried holds the types that may wait a little to share a batch.
 	Unhurried map[events.Type]bool
+	// MostCalls, if set, is how many calls may be open before it reads no more.
+	MostCalls int
 	// Positioned is called whenever the checkpoints have been found sound.
 	Positioned func()
 
@@ -264,6 +267,9 @@ func (s *session) handle(ctx context.Context, decoded <-chan []*engine.Delivery)
 		due = nil
 		rest := next.take(time.Now())
 		err := s.waitOutOutages(ctx, LivePart, func() error {
+			if err := s.awaitRoom(ctx); err != nil {
+				return err
+			}
 			done, err := s.Pipeline.Process(ctx, s, rest)
 			rest = rest[done:]
 			return err
@@ -272,6 +278,19 @@ func (s *session) handle(ctx context.Context, decoded <-chan []*engine.Delivery)
 			return err
 		}
 	}
+}
+
+// awaitRoom waits while too many calls are open.
+func (s *session) awaitRoom(ctx context.Context) (err error) {
+	for full := s.MostCalls > 0; full && err == nil; {
+		query, cancel := context.WithTimeout(ctx, loop.QueryTimeout)
+		err = s.DB.Batch(query, func(batch *pgx.Batch) { calls.QueueAtLeast(batch, s.MostCalls, &full) })
+		cancel()
+		if full {
+			loop.Sleep(ctx, 200*time.Millisecond, nil)
+		}
+	}
+	return err
 }
 
 // waitOutOutages repeats work without leaving the group.

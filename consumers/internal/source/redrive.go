@@ -103,7 +103,7 @@ type redriving struct {
 
 func (*redriving) Rules() engine.Rules {
 	return engine.Rules{
-		Retries: engine.Never, Retakes: engine.OwnRow,
+		Redrives: true, Retries: engine.Never, Retakes: engine.OwnRow,
 		PassesParked: true, PassesLetters: true, PassesBreaker: true, Unordered: true, Background: true,
 	}
 }

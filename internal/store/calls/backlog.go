@@ -9,12 +9,12 @@ import (
 	"github.com/rondo/rondo/internal/pg"
 )
 
-// Backlog measures the requests that are older than limit and have failed. Those that
-// are yet to be tried count only while none is being made, as a long queue is still moving.
+// Backlog measures the requests that are older than limit, if any of them has failed or none is being made: a long queue is still moving.
 func Backlog(ctx context.Context, tx pgx.Tx, limit time.Duration) (pg.Backlog, error) {
 	return pg.ReadBacklog(ctx, tx, `
 		SELECT key, created_at, last_error FROM rondo_calls
-		WHERE last_error <> '' OR due_at <= now() AND NOT EXISTS (SELECT FROM rondo_calls WHERE `+beingMade+`)`, limit)
+		WHERE EXISTS (SELECT FROM rondo_calls WHERE last_error <> '' AND created_at < now() - @limit::interval)
+			OR due_at <= now() AND NOT EXISTS (SELECT FROM rondo_calls WHERE `+beingMade+`)`, limit)
 }
 
 // EndAllBackoffs makes every failed request due, and returns how many were not.

@@ -200,3 +200,8 @@ func GiveUp(ctx context.Context, tx pgx.Tx, key string, kind events.Type, why st
 		WHERE key = ANY($1) AND $2 IN ('', type) AND given_up = ''`, text.KeyForms(key), kind, why)
 	return tag.RowsAffected(), err
 }
+
+// QueueAtLeast queues a query for whether so many calls are open.
+func QueueAtLeast(batch *pgx.Batch, count int, are *bool) {
+	batch.Queue(`SELECT EXISTS (SELECT FROM rondo_calls OFFSET $1::int - 1)`, count).QueryRow(pg.Into(are))
+}

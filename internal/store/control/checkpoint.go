@@ -120,6 +120,7 @@ func Reset(ctx context.Context, db *pg.DB, client *kafka.Client, group string, t
 			batch.Queue(`INSERT INTO rondo_skips (topic, partition, from_offset, to_offset, actor)
 				SELECT $1, $2, next, $3, $4 FROM (SELECT coalesce(max(next), 0) AS next FROM rondo_checkpoints WHERE (topic, partition) = ($1, $2)) AS c
 				WHERE next < $3`, p.Topic, p.Index, next, actor)
+			batch.Queue(`DELETE FROM rondo_skips WHERE topic = $1 AND partition = $2 AND from_offset >= $3`, p.Topic, p.Index, next)
 			batch.Queue(`INSERT INTO rondo_checkpoints AS c (topic, partition, next, topic_id) VALUES ($1, $2, $3, $4)
 				ON CONFLICT (topic, partition) DO UPDATE SET next = $3, topic_id = $4, at = now(), floor = least(c.floor, $3),
 					epoch = CASE WHEN $3 <= c.next AND c.topic_id = $4 THEN c.epoch ELSE -1 END`, p.Topic, p.Index, next, ids[p.Topic])

@@ -70,6 +70,9 @@ func Drain(ctx context.Context, tx pgx.Tx) error {
 	return nil
 }
 
+// DrainInScript is Drain in PL/pgSQL.
+const DrainInScript = `PERFORM pg_advisory_xact_lock(hashtext(current_schema()), id) FROM generate_series(-2, 239) AS id;`
+
 // WaitForRows queues a limit on each later wait for a lock in the transaction.
 func WaitForRows(batch *pgx.Batch, limit time.Duration) {
 	batch.Queue(`SELECT set_config('lock_timeout', $1, true)`, fmt.Sprint(limit.Milliseconds()))

@@ -86,7 +86,7 @@ func (r Replay) Covers(record events.Record) bool {
 		return true
 	}
 	envelope, _ := events.Open(record) // what it could read is enough
-	return envelope.Subject == r.Key
+	return text.Key(envelope.Subject) == r.Key
 }
 
 // Request records a replay for a running worker to carry out, and returns its id.
@@ -129,6 +129,11 @@ func (r Replay) Claim(batch *pgx.Batch) {
 // Advance queues a claimed replay's move to an offset of its first range, and returns the replay as
 // it will then be. That commits with the effects, so after a crash no record is rebuilt twice.
 func (r Replay) Advance(batch *pgx.Batch, next int64, counts Counts) Replay {
+	if part := r.Remaining[0]; r.Key == "" { // what it has read is no longer skipped
+		batch.Queue(`WITH whole AS (DELETE FROM rondo_skips WHERE topic = $1 AND partition = $2 AND from_offset >= $3 AND to_offset <= $4)
+			UPDATE rondo_skips SET from_offset = $4 WHERE topic = $1 AND partition = $2 AND from_offset >= $3 AND from_offset < $4 AND to_offset > $4`,
+			part.Topic, part.Index, part.From, next)
+	}
 	r.Step++
 	r.Counts = counts
 	r.Remaining = slices.Clone(r.Remaining)

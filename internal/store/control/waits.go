@@ -44,3 +44,6 @@ func Waits(ctx context.Context, tx pgx.Tx) ([]Wait, error) {
 		FROM rondo_workers w, json_to_recordset(waits) AS wait (part text, reason text, error text, seconds float8)
 		WHERE `+alive+` ORDER BY seconds DESC, id`)
 }
+
+// CallsHealed is the advice of an instance at which a call that had failed has succeeded, and none has failed since.
+const CallsHealed = "its calls succeed again"

@@ -19,6 +19,9 @@ func (m Monitor) LastHour(ctx context.Context) ([]Minute, error) {
 	}
 	err := m.d.Each(ctx, "", func(c Consumer) error {
 		minutes, err := Fetch(ctx, c.Schema, "read its last hour", control.Minutes)
+		if err == nil {
+			m.markStandstill(ctx, c, hour)
+		}
 		for _, minute := range minutes {
 			if minute.At.Before(first) {
 				continue
@@ -32,4 +35,22 @@ func (m Monitor) LastHour(ctx context.Context) ([]Minute, error) {
 		return err
 	})
 	return hour, err
+}
+
+// markStandstill marks the minutes in which a consumer's work has waited with no worker to report that.
+func (m Monitor) markStandstill(ctx context.Context, c Consumer, hour []Minute) {
+	if running, err := Fetch(ctx, c.Schema, "look for its workers", control.HasWorker); err != nil || running || c.Unused() {
+		return
+	}
+	r, _ := m.d.currentLogs(ctx, c) // without the brokers, the tables must do
+	report, _ := m.d.progressOf(ctx, c, r)
+	since := time.Now()
+	for _, stall := range report.Stalls {
+		if stall.Since.Before(since) {
+			since = stall.Since
+		}
+	}
+	for i := range hour {
+		hour[i].Waiting = hour[i].Waiting || r.lag()+int64(len(report.Stalls)) > 0 && hour[i].At.Add(time.Minute).After(since)
+	}
 }

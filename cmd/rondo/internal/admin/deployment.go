@@ -30,6 +30,8 @@ type Deployment struct {
 	judges  map[string]*progress.Judge
 	reports map[string]recentReport
 	client  *kafka.Client
+	// listed is the consumers as they were last found, for while their database is down.
+	listed []string
 }
 
 func newDeployment(cfg Config) *Deployment {
@@ -80,6 +82,8 @@ type Consumer struct {
 	// External is set for a participant that is not built on Rondo. Its state then holds only its topics.
 	External *external.Declaration
 	Err      error
+	// BuiltIn says that this program has its code.
+	BuiltIn bool
 	// Namesake says that it has the name of one of the configuration's BuiltIn, and is a user's own.
 	Namesake bool
 }
@@ -121,6 +125,11 @@ func (d *Deployment) names(ctx context.Context) ([]string, error) {
 			return err
 		})
 	}
+	d.mu.Lock()
+	if err != nil {
+		found = append(found, d.listed...)
+	}
+	d.mu.Unlock()
 	slices.Sort(found)
 	found = slices.Compact(found)
 	isSagas := func(name string) bool {
@@ -129,10 +138,26 @@ func (d *Deployment) names(ctx context.Context) ([]string, error) {
 		}
 		return !d.describe(ctx, name).Namesake
 	}
-	if err == nil && len(found) > 0 && !slices.ContainsFunc(found, isSagas) {
-		return found, nil
+	if err == nil && len(found) == 0 || slices.ContainsFunc(found, isSagas) {
+		found = slices.Concat(d.Saga, slices.DeleteFunc(found, d.inSaga))
 	}
-	return slices.Concat(d.Saga, slices.DeleteFunc(found, d.inSaga)), err
+	if err == nil {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.listed = found
+	}
+	return found, err
+}
+
+// HasSaga reports whether the deployment is known to have the consumers of the configuration's Saga.
+func (d *Deployment) HasSaga(ctx context.Context) bool {
+	d.mu.Lock()
+	names := d.listed
+	d.mu.Unlock()
+	if names == nil {
+		names, _ = d.names(ctx) // without them, it is not known
+	}
+	return len(d.Saga) > 0 && len(names) >= len(d.Saga) && slices.Equal(names[:len(d.Saga)], d.Saga)
 }
 
 func (d *Deployment) inSaga(name string) bool { return slices.Contains(d.Saga, name) }
@@ -156,8 +181,8 @@ func (d *Deployment) Consumers(ctx context.Context, name string) ([]Consumer, er
 	// If the listing fails, so does reading a consumer in that database, which then says why.
 	known, unlisted := d.names(ctx)
 	switch {
-	case name == "" && len(known) == 0:
-		return nil, cmp.Or(unlisted, errNoConsumer)
+	case name == "" && len(known) == 0 && unlisted == nil:
+		return nil, errNoConsumer
 	case name == "":
 		return d.withUnlisted(d.Describe(ctx, known...), unlisted), nil
 	case unlisted == nil && !slices.Contains(known, name):
@@ -166,6 +191,9 @@ func (d *Deployment) Consumers(ctx context.Context, name string) ([]Consumer, er
 	return d.Describe(ctx, name), nil
 }
 
+// Unlisted stands for the consumers of a database that cannot be read.
+const Unlisted = "(unlisted)"
+
 // withUnlisted adds a stand-in for the consumers that a failed listing hides, unless another tells of that database's outage.
 func (d *Deployment) withUnlisted(all []Consumer, unlisted error) []Consumer {
 	tells := func(c Consumer) bool { return c.Err != nil && d.Settings.ByService[c.Name] == "" }
@@ -173,7 +201,7 @@ func (d *Deployment) withUnlisted(all []Consumer, unlisted error) []Consumer {
 		return all
 	}
 	others := Consumer{Schema: Schema{err: unlisted}, Err: unlisted}
-	others.Name = "(others)"
+	others.Name = Unlisted
 	return append(all, others)
 }
 
@@ -209,6 +237,7 @@ func (d *Deployment) describe(ctx context.Context, name string) Consumer {
 		return err
 	})
 	c.Name = name
+	c.BuiltIn = d.BuiltIn[name] != "" && !c.Namesake
 	return c
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/rondo/rondo/cmd/rondo/internal/foreign"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/pg"
@@ -33,6 +33,10 @@ func (l Letters) List(ctx context.Context, f deadletter.Filter, by deadletter.So
 			return err
 		})
 	})
+	inShop := len(all) > 0 && l.d.HasSaga(ctx)
+	for i := range all {
+		all[i].InShop = inShop
+	}
 	slices.SortStableFunc(all, func(a, b deadletter.Summary) int {
 		return cmp.Or(cmp.Compare(stake(b, by), stake(a, by)), a.CreatedAt.Compare(b.CreatedAt))
 	})
@@ -82,7 +86,10 @@ func (l Letters) findOne(ctx context.Context, id string) (deadletter.Summary, er
 	found, err := l.List(ctx, deadletter.Filter{IDPrefix: prefix}, deadletter.ByAge, 5)
 	switch len(found) {
 	case 0:
-		return deadletter.Summary{}, errors.Join(fmt.Errorf("no dead letter %s; %s", id, l.hint(ctx)), err)
+		if err != nil {
+			return deadletter.Summary{}, fmt.Errorf("whether there is a dead letter %s is unknown: %w", id, err)
+		}
+		return deadletter.Summary{}, fmt.Errorf("no dead letter %s; %s", id, l.hint(ctx))
 	case 1:
 		return found[0], nil // it does not matter that another consumer could not be read
 	}
@@ -104,6 +111,13 @@ func joinIDs(all []deadletter.Summary) string {
 // LetterDetail is a letter with its bytes and history.
 type LetterDetail struct {
 	deadletter.Summary
+	Particulars
+	// Payload is what a redrive would take.
+	Payload Payload
+}
+
+// Particulars are what a list leaves out of a letter.
+type Particulars struct {
 	Record Record `json:"record"`
 	// Raw says that its consumer reads the record through a decoder, and Decoded is what that made of it, if anything.
 	Raw       bool                `json:"raw,omitempty"`
@@ -111,7 +125,21 @@ type LetterDetail struct {
 	Corrected *Record             `json:"corrected,omitempty"`
 	Stack     string              `json:"stack,omitempty"`
 	Actions   []deadletter.Action `json:"actions"`
+	// Failure is set on a letter of a watched topic, and FirstLetter if its record had been sent back before.
+	Failure     *foreign.Failure `json:"failure,omitempty"`
+	FirstLetter uuid.UUID        `json:"first_letter,omitzero"`
 }
+
+// Original returns the value as it first failed. For a record that was to be forwarded, that is the record's own.
+func (d LetterDetail) Original() []byte {
+	if p := (Consumer{}).payloadOf(deadletter.Body{Record: events.Record(d.Record)}); p.forwarded != nil {
+		return p.Value
+	}
+	return d.Record.Value
+}
+
+// MarshalJSON writes one object.
+func (d LetterDetail) MarshalJSON() ([]byte, error) { return joinObjects(d.Summary, d.Particulars) }
 
 // Detail returns all that is known of a letter.
 func (l Letters) Detail(ctx context.Context, letter deadletter.Summary) (LetterDetail, error) {
@@ -119,7 +147,7 @@ func (l Letters) Detail(ctx context.Context, letter deadletter.Summary) (LetterD
 	if c.Err != nil {
 		return LetterDetail{}, c.Err
 	}
-	detail := LetterDetail{Summary: letter, Raw: c.decodes(letter.Topic)}
+	detail := LetterDetail{Summary: letter, Particulars: Particulars{Raw: c.decodes(letter.Topic)}}
 	err := c.Schema.Read(ctx, "read a dead letter", func(tx pgx.Tx) error {
 		content, err := deadletter.ReadContent(ctx, tx, letter.ID)
 		if err != nil {
@@ -130,10 +158,17 @@ func (l Letters) Detail(ctx context.Context, letter deadletter.Summary) (LetterD
 		if content.Corrected.Value != nil {
 			detail.Corrected = new(Record(content.Corrected))
 		}
-		if detail.Raw {
-			if detail.Decoded, err = deadletter.Decoded(ctx, tx, letter.ID); err != nil {
-				return err
-			}
+		err = deadletter.EachBody(ctx, tx, deadletter.Filter{Among: &[]uuid.UUID{letter.ID}}, func(b deadletter.Body) error {
+			detail.Payload = c.payloadOf(b)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		if detail.Decoded = detail.Payload.decoded; c.Watches() {
+			detail.Failure = new(foreign.Read(detail.Payload.record.Headers))
+			detail.Stack = detail.Failure.Stack
+			detail.FirstLetter, _ = uuid.Parse(detail.Record.Headers.Get(events.LetterHeader)) // most have none
 		}
 		detail.Actions, err = deadletter.Actions(ctx, tx, letter.ID)
 		return err
@@ -151,6 +186,9 @@ func (l Letters) Assign(ctx context.Context, picks []deadletter.Pick, owner stri
 // Abandon closes pending letters for good, and returns how many it changed. No replay applies them afterwards.
 // Each decision is published, so that a recovery keeps it.
 func (l Letters) Abandon(ctx context.Context, picks []deadletter.Pick, reason string) (abandoned int64, _ error) {
+	if len(reason) > deadletter.MaxNoteBytes {
+		return 0, Usagef("the reason is over the limit of %s bytes, and nothing was changed", text.Number(deadletter.MaxNoteBytes))
+	}
 	for consumer, own := range byConsumer(picks) {
 		for chunk := range slices.Chunk(own, ChunkSize) {
 			var records []events.Record

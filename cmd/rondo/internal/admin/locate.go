@@ -68,7 +68,7 @@ func At(place Place, format string, args ...any) Whereabouts {
 	return Whereabouts{Place: place, Words: fmt.Sprintf(format, args...)}
 }
 
-var seeStatus = Run("rondo status")
+var seeStatus = Task{Verb: SeeStatus}.Remedy()
 
 // OutOfSight is where a message is while a consumer's database cannot be read.
 func OutOfSight(consumer string) Whereabouts {
@@ -90,7 +90,7 @@ func (h *Holdings) UnlessIdle(at Whereabouts) Whereabouts {
 		return at.Stuck(ConsumerPaused, h.Name, resume(h.Name))
 	case !h.Running:
 		at.Words += fmt.Sprintf(", and no %s worker is running", h.Name)
-		return at.Stuck(WorkerMissing, h.Name, startWorker(h.Name))
+		return at.Stuck(WorkerMissing, h.Name, h.start())
 	default:
 		return h.unlessStalled(at, h.progress)
 	}
@@ -127,9 +127,9 @@ func (c Consumer) behind(at Whereabouts, report progress.Report, stall progress.
 	return at.Stuck(o.kind, c.Name, o.remedy)
 }
 
-func resume(consumer string) Remedy { return Run("rondo resume --consumer " + consumer) }
+func resume(consumer string) Remedy { return Task{Verb: Resume, Consumer: consumer}.Remedy() }
 
-func (t Trail) retry() Remedy { return Run("rondo order retry " + LastArgument(t.Key)) }
+func (t Trail) retry() Remedy { return Task{Verb: RetryOrder, Key: t.Key}.Remedy() }
 
 // InTables looks in the sender's outbox, and among the reader's calls, parked messages and dead letters.
 func (t Trail) InTables(hop Hop) (_ Whereabouts, found bool) {
@@ -205,7 +205,7 @@ func (t Tracer) OnTopic(ctx context.Context, trail Trail, hop Hop, budget time.D
 		return t.hindrance(ctx, to)(at), true
 	case to.IsExternal():
 		at = At(Unseen, "out of sight, since it is not ahead of %s on its topic, and %s", hop.To, to.Blindness())
-		return at.Stuck(OutsideRondo, hop.To, Run("rondo offsets show --consumer "+hop.To)), true
+		return at.Stuck(OutsideRondo, hop.To, Task{Verb: ShowOffsets, Consumer: hop.To}.Remedy()), true
 	}
 	return Whereabouts{}, false
 }

@@ -1,10 +1,13 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
@@ -22,10 +25,12 @@ type Position struct {
 	Start int64 `json:"start"`
 	End   int64 `json:"end"`
 	// Group and Checkpoint are nil until the consumer has begun the partition. An external one has no checkpoint.
-	Group      *int64         `json:"group_offset"`
-	Checkpoint *int64         `json:"checkpoint"`
-	Lag        int64          `json:"lag"`
-	Skips      []control.Skip `json:"skipped,omitempty"`
+	Group      *int64 `json:"group_offset"`
+	Checkpoint *int64 `json:"checkpoint"`
+	Lag        int64  `json:"lag"`
+	// Floor is where it took over from another program.
+	Floor int64          `json:"took_over_at,omitempty"`
+	Skips []control.Skip `json:"skipped,omitempty"`
 }
 
 // Current is the group's offset, or failing that the checkpoint or the log's start.
@@ -75,7 +80,7 @@ func (o Offsets) positions(ctx context.Context, r reading) ([]Position, error) {
 		p := Position{
 			Consumer: r.Name, Partition: log.Partition, Start: log.From, End: log.To,
 			Group: offsetIn(group, log.Partition), Checkpoint: offsetIn(checkpoints, log.Partition),
-			Lag: control.Lag([]kafka.Range{log}, r.checkpoints),
+			Lag: control.Lag([]kafka.Range{log}, r.checkpoints), Floor: r.floors[log.Partition],
 		}
 		for _, skip := range skips {
 			if skip.Partition == log.Partition {
@@ -117,10 +122,14 @@ func (o Offsets) AwaitCaughtUp(ctx context.Context, consumer string) error {
 	})
 }
 
-// Target says where to move: to what Offset returns for each position, or without it to a time.
+// Target says where to move: to where a group stopped, to some offsets, to what Offset returns for each position, or else to a time.
 type Target struct {
-	Time   time.Time
-	Offset func(Position) int64
+	Time    time.Time
+	Offset  func(Position) int64
+	Group   string
+	Offsets kafka.Offsets
+	// BeforeTakeover allows going back over what another program has applied.
+	BeforeTakeover bool
 }
 
 // Move is what a reset does to one partition.
@@ -133,6 +142,9 @@ type Move struct {
 	Rewound Forecast `json:"rewound"`
 	// Clamped says that the offset asked for was outside the log.
 	Clamped bool `json:"clamped,omitempty"`
+	// HeldAtFloor says that it was before the takeover. TakesOver says that this move is one.
+	HeldAtFloor bool `json:"held_at_takeover,omitempty"`
+	TakesOver   bool `json:"takes_over,omitempty"`
 }
 
 // PlanReset previews a reset. It reads what the consumer would go back over, since
@@ -142,12 +154,23 @@ func (o Offsets) PlanReset(ctx context.Context, scope Scope, target Target) ([]M
 	if err != nil {
 		return nil, err
 	}
-	if target.Offset == nil {
-		atTime, err := r.client.At(ctx, r.logs, target.Time)
-		if err != nil {
-			return nil, err
-		}
-		target.Offset = func(p Position) int64 { return atTime[p.Partition] }
+	offsets, takesOver := target.Offsets, target.Group != "" || target.Offsets != nil && r.Unused()
+	switch {
+	case target.Group != "":
+		offsets, err = r.groupTarget(ctx, target.Group)
+	case takesOver:
+		_, err = r.listedIn(offsets)
+		err = cmp.Or(err, r.requireEveryPartition(ctx, offsets, "the file"))
+	case offsets != nil:
+		r, err = r.listedIn(offsets)
+	case target.Offset == nil:
+		offsets, err = r.client.At(ctx, r.logs, target.Time)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if offsets != nil {
+		target.Offset = func(p Position) int64 { return offsets[p.Partition] }
 	}
 	positions, err := o.positions(ctx, r)
 	if err != nil {
@@ -161,10 +184,16 @@ func (o Offsets) PlanReset(ctx context.Context, scope Scope, target Target) ([]M
 	var rewound control.Replay
 	for _, p := range positions {
 		asked := target.Offset(p)
-		to := min(max(asked, p.Start), p.End)
-		unread := max(0, to-r.checkpoints[p.Partition])
-		moves = append(moves, Move{Position: p, To: to, Unread: unread, Clamped: to != asked})
-		if until := min(next[p.Partition], p.End); to < until {
+		m := Move{Position: p, To: min(max(asked, p.Start), p.End), TakesOver: takesOver}
+		if m.Clamped = m.To != asked; m.To < p.Floor && !target.BeforeTakeover {
+			m.To, m.Clamped, m.HeldAtFloor = min(p.Floor, p.End), false, true
+		}
+		if !takesOver {
+			m.Unread = max(0, m.To-r.checkpoints[p.Partition])
+		}
+		moves = append(moves, m)
+		to := m.To
+		if until := min(next[p.Partition], p.End); to < until && !(takesOver && r.Unused()) {
 			rewound.Remaining = append(rewound.Remaining, kafka.Range{Partition: p.Partition, From: to, To: until})
 		}
 	}
@@ -196,11 +225,14 @@ func (r reading) nextOffsets(ctx context.Context) (kafka.Offsets, error) {
 
 // Reset moves a consumer's group and checkpoints together.
 func (o Offsets) Reset(ctx context.Context, consumer string, moves []Move, skipUnread bool) error {
-	to := kafka.Offsets{}
+	to, floors := kafka.Offsets{}, kafka.Offsets{}
 	var unread int64
 	for _, move := range moves {
 		to[move.Partition] = move.To
 		unread += move.Unread
+		if move.TakesOver {
+			floors[move.Partition] = move.To
+		}
 	}
 	if unread > 0 && !skipUnread {
 		return fmt.Errorf("this skips %s that %s has not read, and nothing was changed; add --skip-unread if you mean it",
@@ -226,8 +258,12 @@ func (o Offsets) Reset(ctx context.Context, consumer string, moves []Move, skipU
 	if err := r.client.AwaitEmpty(ctx, group); err != nil {
 		return err
 	}
-	if err := control.Reset(ctx, r.Schema.db, r.client, group, to, o.d.Actor, nil); err != nil {
+	if err := control.Reset(ctx, r.Schema.db, r.client, group, to, o.d.Actor, func(writes *pgx.Batch) { control.SetFloors(writes, floors) }); err != nil {
 		return r.Schema.explain("move its checkpoints", err)
 	}
-	return o.d.note(ctx, consumer, control.AuditEntry{Action: "reset offsets", Note: text.Count(len(moves), "partition")})
+	action := "reset offsets"
+	if len(floors) > 0 {
+		action = "took over"
+	}
+	return o.d.note(ctx, consumer, control.AuditEntry{Action: action, Note: text.Count(len(moves), "partition")})
 }

@@ -34,6 +34,7 @@ const (
 	BrokersRefused                  = ProblemKind(progress.BrokersRefused) // by a worker, where BrokersUnreachable is by this program
 	HandlerStalled                  = ProblemKind(progress.HandlerStalled)
 	NotMoving                       = ProblemKind(progress.NotMoving)
+	DiskFull                        = ProblemKind(progress.DiskFull)
 )
 
 // Problem is something that needs a person.
@@ -66,7 +67,7 @@ func (w *Waiting) add(count int64, since time.Time) {
 func (p Problem) HoldsUpWork() bool {
 	switch p.Kind {
 	case ConsumerHalted, ConsumerPaused, WorkerMissing, DatabaseReadOnly, LockHeld, BrokersRefused, HandlerStalled,
-		NotMoving, MessageParked, BreakerOpen, CallFailing, OutboxUnsent, OutboxRefused:
+		NotMoving, DiskFull, MessageParked, BreakerOpen, CallFailing, OutboxUnsent, OutboxRefused:
 		return true
 	default:
 		return false
@@ -75,25 +76,14 @@ func (p Problem) HoldsUpWork() bool {
 
 // Remedy is the next step. It is empty where the cause already gives one.
 type Remedy struct {
-	// Command is to be run as it stands, or Program to be started.
+	Task Task `json:"-"`
+	// Command is the task, to be run as it stands. Program is to be started.
 	Command string `json:"command,omitempty"`
 	Program string `json:"program,omitempty"`
 	// SQL is for the consumer's database. It is the last resort, after the advice.
 	SQL string `json:"sql,omitempty"`
 	// Advice says it in words, where there is more to say than the command.
 	Advice string `json:"advice,omitempty"`
-}
-
-// Run returns the remedy of running a command.
-func Run(command string) Remedy { return Remedy{Command: command} }
-
-func startWorker(consumer string) Remedy {
-	return Remedy{Program: consumer + "-worker", Advice: "start one"}
-}
-
-// startExternal names no program, since Rondo's own worker must not run beside the one that replaces it.
-func startExternal(participant string) Remedy {
-	return Remedy{Command: "rondo offsets show --consumer " + participant, Advice: "start its own program"}
 }
 
 // Line returns what a person would type.
@@ -141,3 +131,14 @@ func (p Problem) String() string {
 
 // ShortType leaves out the "rondo." of a message type.
 func ShortType(t events.Type) string { return strings.TrimPrefix(string(t), "rondo.") }
+
+// start names a program only where it is known: Rondo's own must not run beside one that replaces it.
+func (c Consumer) start() Remedy {
+	switch {
+	case c.IsExternal():
+		return Task{Verb: ShowOffsets, Consumer: c.Name}.Advised("start its own program")
+	case c.BuiltIn:
+		return Remedy{Program: c.Name + "-worker", Advice: "start one"}
+	}
+	return Remedy{Advice: "start the program of " + c.Name}
+}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/text"
 )
 
 // Record is a record whose JSON keeps every byte: what is not UTF-8 goes under a name ending in _base64.
@@ -32,16 +32,9 @@ type keyValue struct {
 
 func lossless(key, value []byte) keyValue {
 	var kv keyValue
-	kv.Key, kv.KeyBase64 = textOrBytes(key)
-	kv.Value, kv.ValueBase64 = textOrBytes(value)
+	kv.Key, kv.KeyBase64 = text.OrBytes(key)
+	kv.Value, kv.ValueBase64 = text.OrBytes(value)
 	return kv
-}
-
-func textOrBytes(raw []byte) (string, []byte) {
-	if utf8.Valid(raw) {
-		return string(raw), nil
-	}
-	return "", raw
 }
 
 // MarshalJSON writes the position, the key, the value and the headers.
@@ -53,14 +46,14 @@ func (r Record) MarshalJSON() ([]byte, error) {
 	})
 }
 
-// WithValue returns the record with other bytes.
-func (r Record) WithValue(value []byte) events.Record {
+// withValue returns the record with other bytes.
+func (r Record) withValue(value []byte) events.Record {
 	r.Value = append([]byte{}, value...) // never nil, which would mean no correction
 	return events.Record(r)
 }
 
-// Correct returns the record with new data, or with a whole new CloudEvent if the JSON is one.
-func (r Record) Correct(data []byte) (events.Record, error) {
+// correct returns the record with new data, or with a whole new CloudEvent if the JSON is one.
+func (r Record) correct(data []byte) (events.Record, error) {
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(data, &fields) != nil || len(data) > events.MaxRecordBytes {
 		return events.Record{}, Usagef("the corrected payload must be a JSON object of at most %d bytes",

@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,8 +10,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox/deadletter"
+	"github.com/rondo/rondo/internal/progress"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -24,8 +25,7 @@ type RedriveOptions struct {
 	// Canary is how many must be resolved first. If one fails or is stopped, the rest are left alone.
 	Canary int
 	Wait   bool
-	// Correction replaces the record of a single letter.
-	Correction events.Record
+	Amendment
 	// Insist redrives letters although later records of their keys have gone ahead.
 	Insist bool
 }
@@ -45,6 +45,9 @@ type Redriven struct {
 	FailedAgain int `json:"failed_again"`
 	Skipped     int `json:"skipped"`
 	NotTried    int `json:"not_tried"`
+	// LeftOut are those that could not be corrected or sent back. SentBack counts the resolved ones that only went back to a topic.
+	LeftOut  Misses `json:"left_out,omitzero"`
+	SentBack int    `json:"sent_back,omitempty"`
 	// FailedBefore counts the skipped canaries that had failed in another run.
 	FailedBefore int `json:"failed_before"`
 	// Stopped says that someone stopped the run before it had asked for every letter.
@@ -53,8 +56,16 @@ type Redriven struct {
 
 // Start asks each letter's own consumer to handle it once more.
 func (r Redrives) Start(ctx context.Context, picks []deadletter.Pick, how RedriveOptions) (Redriven, error) {
-	run := &redriveRun{d: r.d, how: how, picks: len(picks), inSteps: how.Canary > 0 || len(picks) > ChunkSize}
+	run := &redriveRun{d: r.d, how: how, picks: len(picks), inSteps: how.Canary > 0 || len(picks) > ChunkSize, sentBack: map[uuid.UUID]bool{}}
+	if how.Patch != "" { // a program that is stopped halfway must not leave half of them corrected
+		if _, err := r.Foresee(ctx, picks, how.Amendment); err != nil {
+			return Redriven{}, err
+		}
+	}
 	err := run.all(ctx, picks)
+	if err == nil && run.reached < run.picks { // the trial failed, so the rest no longer wait for their turn
+		_, err = r.Stop(ctx, picks[run.reached:])
+	}
 	if errors.Is(err, errStopped) {
 		run.result.Stopped = true
 		err = nil
@@ -81,6 +92,7 @@ type redriveRun struct {
 	// Of its picks, it has so far reached some: asked for them, or found them stale.
 	picks, reached int
 	result         Redriven
+	sentBack       map[uuid.UUID]bool
 }
 
 func (run *redriveRun) all(ctx context.Context, picks []deadletter.Pick) error {
@@ -100,7 +112,7 @@ func (run *redriveRun) all(ctx context.Context, picks []deadletter.Pick) error {
 	if err != nil || !run.how.Wait {
 		return err
 	}
-	return run.await(ctx, requested, func(_ uuid.UUID, stage deadletter.Stage) { run.count(stage) })
+	return run.await(ctx, requested, run.count)
 }
 
 func (run *redriveRun) queue(ctx context.Context, picks []deadletter.Pick) error {
@@ -135,7 +147,7 @@ func (run *redriveRun) tryCanaries(ctx context.Context, canaries []deadletter.Pi
 			resolved++
 		}
 		if ours[id] {
-			run.count(stage)
+			run.count(id, stage)
 			stopped = stopped || stage == deadletter.StageStopped
 		} else if stage == deadletter.StageFailed {
 			run.result.FailedBefore++
@@ -147,10 +159,12 @@ func (run *redriveRun) tryCanaries(ctx context.Context, canaries []deadletter.Pi
 	return resolved, err
 }
 
-func (run *redriveRun) count(stage deadletter.Stage) {
+func (run *redriveRun) count(id uuid.UUID, stage deadletter.Stage) {
 	switch stage {
 	case deadletter.StageResolved:
-		run.result.Resolved++
+		if run.result.Resolved++; run.sentBack[id] {
+			run.result.SentBack++
+		}
 	case deadletter.StageFailed:
 		run.result.FailedAgain++
 	default: // abandoned or stopped meanwhile
@@ -162,18 +176,32 @@ func (run *redriveRun) count(stage deadletter.Stage) {
 func (run *redriveRun) request(ctx context.Context, picks []deadletter.Pick) ([]deadletter.Pick, error) {
 	var requested []deadletter.Pick
 	for consumer, own := range byConsumer(picks) {
-		for chunk := range slices.Chunk(own, ChunkSize) {
+		size := ChunkSize
+		if run.how.Patch != "" { // their payloads are held meanwhile
+			size = 250
+		}
+		for chunk := range slices.Chunk(own, size) {
+			outlook, err := Redrives{run.d}.amend(ctx, chunk, run.how.Amendment, true)
+			if err != nil {
+				return nil, err
+			}
+			taken := slices.DeleteFunc(slices.Clone(chunk), func(p deadletter.Pick) bool { return outlook.refused[p.ID] })
 			marked, err := run.requestChunk(ctx, consumer, deadletter.RedriveRequest{
-				Picks: chunk, Actor: run.d.Actor, Correction: run.how.Correction, Insist: run.how.Insist,
+				Picks: taken, Actor: run.d.Actor, Corrections: outlook.corrections, Insist: run.how.Insist,
 				Delay: time.Duration(len(requested)) * run.how.gap(), Gap: run.how.gap(),
 			})
 			if err != nil {
 				return nil, err
 			}
+			for _, pick := range marked {
+				run.sentBack[pick.ID] = len(outlook.SentBack) > 0
+			}
 			requested = append(requested, marked...)
 			run.reached += len(chunk)
 			run.result.Requested += len(marked)
-			run.result.Skipped += len(chunk) - len(marked)
+			run.result.Skipped += len(taken) - len(marked)
+			left := &run.result.LeftOut
+			left.Count, left.First = left.Count+len(chunk)-len(taken), cmp.Or(left.First, outlook.LeftOut.First, outlook.Invalid.First)
 		}
 	}
 	return requested, nil
@@ -235,4 +263,13 @@ func (run *redriveRun) await(ctx context.Context, picks []deadletter.Pick, ended
 		left.What = text.Count(left.Count, "redrive") + why
 		return left, nil
 	})
+}
+
+// Obstacle says what keeps a consumer from making its redrives. It is empty if nothing is known to.
+func (r Redrives) Obstacle(ctx context.Context, consumer string) string {
+	c, err := r.d.Consumer(ctx, consumer)
+	if err != nil {
+		return err.Error()
+	}
+	return r.d.whyIdle(ctx, c, progress.Redrives)
 }

@@ -3,6 +3,7 @@ package admin
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -31,6 +32,8 @@ type ReplayRequest struct {
 	Key                    string
 	Rebuild                bool
 	Rate                   int
+	// BeforeTakeover allows applying what another program has applied.
+	BeforeTakeover bool
 }
 
 // Backwards reports whether the end lies before the start.
@@ -51,7 +54,23 @@ type Replay struct {
 	// Doubts are those of a preview.
 	Doubts
 	// Notes tell of parts of the request that the logs cannot serve.
-	Notes []string `json:"-"`
+	Notes  []string `json:"-"`
+	inShop bool
+}
+
+// MarshalJSON gives the key, and null for a count that is unknown.
+func (r Replay) MarshalJSON() ([]byte, error) {
+	type plain Replay
+	shown := struct {
+		plain
+		Key     string      `json:"key,omitempty"`
+		OrderID string      `json:"order_id,omitempty"`
+		Counts  shownCounts `json:"counts"`
+	}{plain: plain(r), Key: r.Key, Counts: Forecast{r.Counts, r.Doubts}.shown()}
+	if r.inShop {
+		shown.OrderID = r.Key
+	}
+	return json.Marshal(shown)
 }
 
 // WithForecast returns the plan with what a preview found.
@@ -82,10 +101,19 @@ func (rs Replays) Plan(ctx context.Context, q ReplayRequest) (Replay, error) {
 	}
 	plan := Replay{
 		Consumer: r.Name,
-		Replay:   control.Replay{Key: q.Key, Rebuild: q.Rebuild, Rate: q.Rate, RequestedBy: rs.d.Actor},
+		inShop:   rs.d.HasSaga(ctx),
+		Replay:   control.Replay{Key: text.Key(q.Key), Rebuild: q.Rebuild, Rate: q.Rate, RequestedBy: rs.d.Actor},
 	}
 	for i, log := range r.logs {
 		part := parts[i]
+		if floor := r.floors[log.Partition]; part.From < min(floor, part.To) && !q.BeforeTakeover {
+			if q.Rebuild {
+				return Replay{}, Usagef("%s took over from another program, and a rebuild takes what that applied too; add --before-takeover", r.Name)
+			}
+			before := kafka.Range{Partition: log.Partition, From: part.From, To: min(floor, part.To)}
+			plan.notef("%s are left out, as another program applied them before the takeover; --before-takeover applies them again", before)
+			part.From = floor
+		}
 		switch {
 		case part.From >= part.To:
 		case part.From > max(log.From, r.checkpoints[log.Partition]):
@@ -96,11 +124,6 @@ func (rs Replays) Plan(ctx context.Context, q ReplayRequest) (Replay, error) {
 		if part.From == log.From && log.From > q.firstOffset() {
 			plan.notef("%s partition %d no longer holds offsets before %d", log.Topic, log.Index, log.From)
 		}
-	}
-	decoded := func(log kafka.Range) bool { return r.decodes(log.Topic) }
-	if q.Key != "" && slices.ContainsFunc(r.logs, decoded) {
-		plan.notef("on a topic that %s decodes itself, records are chosen by their Kafka key, "+
-			"which may not be the key that its decoder gives", r.Name)
 	}
 	plan.Total = plan.Left()
 	plan.Ranges = slices.Clone(plan.Remaining)
@@ -220,7 +243,7 @@ func (rs Replays) of(ctx context.Context, c Consumer) ([]Replay, error) {
 	taken := slices.IndexFunc(details, func(d control.ReplayDetail) bool { return d.Taken })
 	all := make([]Replay, len(found))
 	for i, r := range found {
-		all[i] = Replay{Consumer: c.Name, Replay: r, Ranges: details[i].Ranges}
+		all[i] = Replay{Consumer: c.Name, Replay: r, Ranges: details[i].Ranges, inShop: rs.d.HasSaga(ctx)}
 		switch {
 		case r.State != control.Running:
 		case whyIdle() != "":
@@ -243,7 +266,7 @@ func (rs Replays) find(ctx context.Context, consumer string, id int64) (Replay, 
 	}
 	for _, r := range all {
 		if r.ID == id {
-			return Replay{Consumer: consumer, Replay: r}, nil
+			return Replay{Consumer: consumer, Replay: r, inShop: rs.d.HasSaga(ctx)}, nil
 		}
 	}
 	latest := pg.Column(all[:min(len(all), 10)], func(r control.Replay) string { return strconv.FormatInt(r.ID, 10) })
@@ -288,4 +311,19 @@ func (rs Replays) Cancel(ctx context.Context, consumer string, id int64) (bool, 
 		return false, schema.explain("cancel a replay", err)
 	}
 	return true, rs.d.note(ctx, consumer, control.AuditEntry{Action: "stopped a replay", Replay: id})
+}
+
+// Scope says in a few words what it reads. Its JSON has every range.
+func (r Replay) Scope() string {
+	if len(r.Ranges) == 0 {
+		return ""
+	}
+	words := r.Ranges[0].String()
+	if more := len(r.Ranges) - 1; more > 0 {
+		words += fmt.Sprintf(" and %d more", more)
+	}
+	if r.Key != "" {
+		words = "key " + r.Key + " in " + words
+	}
+	return words
 }

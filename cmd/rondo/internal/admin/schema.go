@@ -90,10 +90,12 @@ func Fetch[Result any](
 	return result, err
 }
 
-// The SQLSTATEs of a schema that an earlier version migrated.
+// The SQLSTATEs of a schema that an earlier version migrated, and of one that may only be read.
 const (
-	undefinedColumn   = "42703"
-	undefinedFunction = "42883"
+	insufficientPrivilege = "42501"
+	readOnlyTransaction   = "25006"
+	undefinedColumn       = "42703"
+	undefinedFunction     = "42883"
 )
 
 func (s Schema) explain(doing string, err error) error {

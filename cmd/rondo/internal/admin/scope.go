@@ -29,6 +29,8 @@ type reading struct {
 	client      *kafka.Client
 	logs        []kafka.Range
 	checkpoints kafka.Offsets
+	// floors are where it took over from another program.
+	floors kafka.Offsets
 }
 
 func (r reading) lag() int64 { return control.Lag(r.logs, r.checkpoints) }
@@ -65,7 +67,12 @@ func (d *Deployment) read(ctx context.Context, c Consumer, scope Scope) (reading
 	if c.IsExternal() {
 		r.checkpoints, err = client.GroupOffsets(ctx, c.External.Group, nil)
 	} else {
-		r.checkpoints, err = Fetch(ctx, c.Schema, "read its checkpoints", control.Checkpoints)
+		var stored map[events.Partition]control.Checkpoint
+		stored, err = Fetch(ctx, c.Schema, "read its checkpoints", control.ReadCheckpoints)
+		r.checkpoints, r.floors = kafka.Offsets{}, kafka.Offsets{}
+		for p, checkpoint := range stored {
+			r.checkpoints[p], r.floors[p] = checkpoint.Next, checkpoint.Floor
+		}
 	}
 	if err != nil {
 		return reading{}, err

@@ -40,7 +40,7 @@ func (t Tracer) skippedBy(ctx context.Context, h *Holdings, key string) (found s
 	}
 	scanning, cancel := context.WithTimeout(ctx, searchBudget)
 	defer cancel()
-	about := control.Replay{Key: key}
+	about := control.Replay{Key: text.Key(key)}
 	err = r.client.Scan(scanning, r.passed(skips, types), func(chunk kafka.Chunk) error {
 		for _, record := range chunk.Records {
 			if about.Covers(record) && len(found.steps)+len(found.waits) < mostUnread {
@@ -104,7 +104,7 @@ func (s *skipped) add(ctx context.Context, c Consumer, key string, record events
 	if byPerson >= 0 {
 		at = At(Lost, "on %s, which %s was moved past by %s", position, c.Name, text.Safe(skips[byPerson].Actor, 100))
 	}
-	replay := Run(fmt.Sprintf("rondo replay --consumer %s --from-beginning --key=%s --execute", c.Name, ShellWord(key)))
+	replay := Task{Verb: ReplayAgain, Consumer: c.Name, Key: key, Flags: "--from-beginning --execute"}.Remedy()
 	s.waits = append(s.waits, Wait{Consumer: c.Name, Type: c.typeOf(record), Whereabouts: at.Stuck(MessageLost, c.Name, replay)})
 	return nil
 }

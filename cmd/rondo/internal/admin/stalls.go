@@ -31,7 +31,7 @@ func (c Consumer) obstacleOf(report progress.Report, s progress.Stall) obstacle 
 		o.remedy = resume(c.Name)
 	case progress.NoWorker:
 		say(" has work waiting and no worker")
-		o.remedy = startWorker(c.Name)
+		o.remedy = c.start()
 	case progress.ReadOnly:
 		say(" can commit nothing, as its %s is read-only", c.Schema.where)
 		o.remedy = makeWritable(report.ReadOnly)
@@ -49,6 +49,9 @@ func (c Consumer) obstacleOf(report progress.Report, s progress.Stall) obstacle 
 		o.remedy = retryAll(c.Name)
 	case progress.CallFailing:
 		say(" keeps failing to call another system for %s (%s)", ShellWord(s.Key), text.Safe(s.Error, 200))
+		if s.Healed {
+			say(" reaches another system again, and has yet to catch up on calls such as that for %s (%s)", ShellWord(s.Key), text.Safe(s.Error, 200))
+		}
 		o.remedy = retryAll(c.Name)
 	case progress.OutboxRefused:
 		say(" has set aside what it cannot send, to try again every 30 seconds (%s)", text.Safe(s.Error, 300))
@@ -56,18 +59,21 @@ func (c Consumer) obstacleOf(report progress.Report, s progress.Stall) obstacle 
 	case progress.OutboxUnsent:
 		say(" has not sent its outbox%s", reported(s.Wait))
 		o.remedy.Advice = "check the brokers and its /readyz"
+	case progress.DiskFull:
+		say(" can commit nothing, as the disk of its %s is full", c.Schema.where)
+		o.remedy.Advice = "free some space there, or enlarge the disk; it then goes on by itself"
 	case progress.NotMoving:
 		say(" is not moving%s", reported(s.Wait))
 		o.remedy.Advice = "read its workers' /readyz and logs; restarting them loses nothing"
 	}
 	if c.IsExternal() {
 		say(" is stuck or far behind, which cannot be told apart outside Rondo")
-		o.remedy = Remedy{Command: "rondo offsets show --consumer " + c.Name, Advice: "look at its own program"}
+		o.remedy = Task{Verb: ShowOffsets, Consumer: c.Name}.Advised("look at its own program")
 	}
 	return o
 }
 
-func retryAll(consumer string) Remedy { return Run("rondo retry --consumer " + consumer) }
+func retryAll(consumer string) Remedy { return Task{Verb: Retry, Consumer: consumer}.Remedy() }
 
 func reported(wait control.Wait) string {
 	if wait.Worker == "" {

@@ -159,7 +159,7 @@ func (s *ConsumerStatus) count(ctx context.Context, c Consumer) (err error) {
 		}
 		waits, err := control.Waits(ctx, tx)
 		for _, wait := range waits {
-			if wait.Reason == control.AsAdvice && !slices.Contains(s.Advice, wait.Error) {
+			if wait.Reason == control.AsAdvice && wait.Error != control.CallsHealed && !slices.Contains(s.Advice, wait.Error) {
 				s.Advice = append(s.Advice, wait.Error)
 			}
 		}
@@ -214,7 +214,7 @@ func (m Monitor) standstills(ctx context.Context, c Consumer, s ConsumerStatus, 
 	switch {
 	case s.State == NoWorker && s.hasWork() && c.IsExternal():
 		cause := fmt.Sprintf("%s has work waiting and no member in its group %s", s.Name, s.Group)
-		return []Problem{{Kind: WorkerMissing, Consumer: s.Name, Cause: cause, Remedy: startExternal(s.Name)}}
+		return []Problem{{Kind: WorkerMissing, Consumer: s.Name, Cause: cause, Remedy: c.start()}}
 	case s.State == NoWorker && s.hasWork():
 		atOnce(progress.Stall{Cause: progress.NoWorker})
 	case s.State == Halted:
@@ -263,7 +263,7 @@ func (s ConsumerStatus) queueProblems() (all []Problem) {
 	}
 	if s.DeadLetters > 0 {
 		cause := fmt.Sprintf("%s has %s", s.Name, text.Count(s.DeadLetters, "pending dead letter"))
-		remedy := Run("rondo dlq list --consumer " + s.Name + " --group")
+		remedy := Task{Verb: ListLetters, Consumer: s.Name, Flags: "--group"}.Remedy()
 		all = append(all, Problem{Kind: LettersPending, Consumer: s.Name, Cause: cause, Remedy: remedy})
 	}
 	return all

@@ -2,6 +2,7 @@ package admin
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -27,6 +28,9 @@ type Step struct {
 	Source      string `json:"source,omitempty"`
 	MessageID   string `json:"message_id,omitempty"`
 	CausationID string `json:"causation_id,omitempty"`
+	// Position is where its record is, and Build the version of the worker that handled it.
+	Position string `json:"position,omitempty"`
+	Build    string `json:"build,omitempty"`
 }
 
 // Timeline returns steps in order, each with the time since the one before.
@@ -45,9 +49,13 @@ func (t Trail) LetterSteps() (steps []Step) {
 	for _, h := range t.Consumers {
 		for _, l := range h.Letters {
 			what := "dead-lettered: " + text.Safe(l.LastError, 100)
-			steps = append(steps, Step{At: l.CreatedAt, Service: h.Name, What: what, Cause: l.Type, Failed: true})
+			made := Step{At: l.CreatedAt, Service: h.Name, What: what, Cause: l.Type, Failed: true, Build: l.WorkerVersion}
+			if slices.Contains(h.Topics(), l.Topic) {
+				made.Position = fmt.Sprintf("%s/%d@%d", l.Topic, l.Partition, l.Offset)
+			}
+			steps = append(steps, made)
 			if l.ClosedAt != nil {
-				what := "dead letter " + string(l.Status) + ": " + l.Reason
+				what := "dead letter " + l.State() + ": " + l.Reason
 				steps = append(steps, Step{At: *l.ClosedAt, Service: h.Name, What: what, Cause: l.Type})
 			}
 		}
@@ -61,7 +69,7 @@ func (t Trail) JournalSteps() (steps []Step) {
 		for _, entry := range h.Journal {
 			steps = append(steps, Step{
 				At: entry.At, Service: h.Name, What: whatItDid(entry.Entry), Cause: entry.Type,
-				Source: entry.Source, MessageID: entry.MessageID, CausationID: entry.CausationID,
+				Source: entry.Source, MessageID: entry.MessageID, CausationID: entry.CausationID, Position: entry.Position, Build: entry.Build,
 			})
 		}
 	}

@@ -39,7 +39,7 @@ func (t Tracer) unreadBy(ctx context.Context, h *Holdings, key string) (found un
 	}
 	scanning, cancel := context.WithTimeout(ctx, searchBudget)
 	defer cancel()
-	about := control.Replay{Key: key}
+	about := control.Replay{Key: text.Key(key)}
 	var opaque int64
 	err = r.client.Scan(scanning, ahead, func(chunk kafka.Chunk) error {
 		for _, record := range chunk.Records {
@@ -131,7 +131,7 @@ func (t Tracer) hindrance(ctx context.Context, h *Holdings) func(Whereabouts) Wh
 			return at.Stuck(BrokersUnreachable, "", seeStatus)
 		case empty:
 			at.Words += fmt.Sprintf(", and %s's group %s has no member", h.Name, h.External.Group)
-			return at.Stuck(WorkerMissing, h.Name, startExternal(h.Name))
+			return at.Stuck(WorkerMissing, h.Name, h.start())
 		}
 		return h.unlessStalled(at, report)
 	}

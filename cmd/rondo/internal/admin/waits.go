@@ -31,7 +31,7 @@ func (w Wait) Sentence() string {
 
 // Waits returns all that is dead, parked, being called, unsent or on a timer, in the consumers that could be read.
 func (t Trail) Waits() (all []Wait) {
-	retry := Run("rondo retry " + LastArgument(t.Key))
+	retry := Task{Verb: Retry, Key: t.Key}.Remedy()
 	for _, h := range t.Consumers {
 		add := func(kind events.Type, at Whereabouts) {
 			all = append(all, Wait{Consumer: h.Name, Type: kind, Whereabouts: at})
@@ -71,7 +71,7 @@ func (h *Holdings) unsentAt(row outbox.Summary) Whereabouts {
 		return h.behind(At(InOutbox, "in %s's outbox", h.Name), h.progress, progress.Stall{Cause: progress.ReadOnly})
 	case !h.Running:
 		at := At(InOutbox, "in %s's outbox, and no %[1]s worker is running", h.Name)
-		return at.Stuck(WorkerMissing, h.Name, startWorker(h.Name))
+		return at.Stuck(WorkerMissing, h.Name, h.start())
 	}
 	at := h.unlessStalled(At(InOutbox, "in %s's outbox since %s", h.Name, text.Stamp(row.Since)), h.progress)
 	if at.Problem.Kind != "" {
@@ -122,20 +122,20 @@ func afterFailing(attempts int, lastError string) string {
 }
 
 func (h *Holdings) letterAt(l deadletter.Summary) Whereabouts {
-	command := "rondo dlq redrive " + l.ID.String() + " --wait"
+	task := Task{Verb: RedriveOne, Letter: l.ID.String(), Flags: "--wait"}
 	switch {
 	case l.Class == deadletter.Lost:
-		command = "rondo dlq abandon " + l.ID.String() + " --reason reconciled"
+		task.Verb, task.Flags = AbandonOne, "--reason reconciled"
 	case l.Overtaken > 0: // a person has to judge whether it may follow them
-		command = "rondo dlq show " + l.ID.String()
+		task.Verb, task.Flags = ShowLetter, ""
 	case l.Class != deadletter.Invalid: // only then would the same bytes fail again
 	case h.decodes(l.Topic):
-		command += " --payload CORRECTED"
+		task.Corrects, task.Flags = true, "--wait --payload CORRECTED"
 	default:
-		command += " --payload CORRECTED.json"
+		task.Corrects, task.Flags = true, "--wait --payload CORRECTED.json"
 	}
 	at := At(DeadLettered, "dead-lettered by %s %s", h.Name, afterFailing(l.Attempts, l.LastError))
-	return at.Stuck(LettersPending, h.Name, Run(command))
+	return at.Stuck(LettersPending, h.Name, task.Remedy())
 }
 
 func (h *Holdings) timerAt(timer timers.Summary) Whereabouts {

@@ -16,19 +16,19 @@ import (
 
 // choosing picks pending dead letters by id or by filter.
 type choosing struct {
-	filter       deadletter.Filter
+	filter       search
 	all, execute bool
 }
 
 func (c *choosing) flags(cmd *cobra.Command) *cobra.Command {
 	cmd.Args = cobra.ArbitraryArgs
-	filterFlags(cmd, &c.filter)
+	c.filter.flags(cmd)
 	cmd.Flags().BoolVar(&c.all, "all", false, "every pending dead letter")
 	cmd.Flags().BoolVar(&c.execute, "execute", false, "act on a filter's letters, instead of only previewing them")
 	return cmd
 }
 
-func (c *choosing) filtered() bool { return c.all || c.filter != deadletter.Filter{} }
+func (c *choosing) filtered() bool { return c.all || c.filter != search{} }
 
 // onlyPreviews is true for a filter without --execute.
 func (c *choosing) onlyPreviews() bool { return c.filtered() && !c.execute }
@@ -41,9 +41,13 @@ func (c *choosing) choose(ctx context.Context, a *app, t *shop.Tools, ids []stri
 	if len(ids) > 0 {
 		return t.Letters.Find(ctx, ids...)
 	}
-	filter := c.filter
-	filter.Status = deadletter.Pending
-	chosen, err := t.Letters.List(ctx, filter, deadletter.ByAge, 0)
+	pending := c.filter
+	pending.Status = deadletter.Pending
+	var chosen []deadletter.Summary
+	filter, err := pending.narrowed(ctx, a, t)
+	if err == nil {
+		chosen, err = t.Letters.List(ctx, filter, deadletter.ByAge, 0)
+	}
 	if _, incomplete := errors.AsType[admin.Incomplete](err); incomplete {
 		return nil, errors.Join(err, errors.New("nothing was changed; name a --consumer to leave the others out"))
 	}
@@ -51,19 +55,20 @@ func (c *choosing) choose(ctx context.Context, a *app, t *shop.Tools, ids []stri
 		return nil, err
 	}
 	t.Stakes.Update(ctx, chosen[:min(len(chosen), mostShown)])
-	return chosen, c.preview(*a, chosen)
+	a.note("selected", len(chosen))
+	return chosen, c.preview(*a, t.HasSaga(ctx), chosen)
 }
 
 // mostShown bounds the letters that a preview lists.
 const mostShown = 10
 
-func (c *choosing) preview(a app, chosen []deadletter.Summary) error {
+func (c *choosing) preview(a app, inShop bool, chosen []deadletter.Summary) error {
 	if c.execute { // the result is what the action did
 		a.Out = a.Err
 	}
 	a.sayf("Selected %s.", text.Count(len(chosen), "pending dead letter"))
 	f := format{quiet: true}
-	err := letterListing(f).print(&a, f, chosen[:min(len(chosen), mostShown)], nil)
+	err := letterListing(f, inShop, chosen).print(&a, f, chosen[:min(len(chosen), mostShown)], nil)
 	if len(chosen) > mostShown {
 		a.sayf("… and %s more.", text.Number(len(chosen)-mostShown))
 	}
@@ -78,6 +83,7 @@ type letterChange struct {
 
 func (l letterChange) on(ctx context.Context, a *app, picks []deadletter.Pick) error {
 	n, err := l.apply(ctx, picks)
+	a.note("changed", n)
 	a.sayf("%s %s; %d skipped, as closed or already so.", l.done, text.Count(n, "dead letter"), int64(len(picks))-n)
 	return err
 }

@@ -11,11 +11,12 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/forward"
+	"github.com/rondo/rondo/cmd/rondo/internal/jq"
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/payment"
@@ -36,6 +37,7 @@ type app struct {
 	settings func() (config.Settings, error)
 	actor    string
 	patience time.Duration
+	figures  map[string]any
 	began    bool // the arguments were accepted
 }
 
@@ -44,21 +46,27 @@ var errReported = errors.New("reported")
 
 // Main runs the process's command line, and returns its exit code.
 func Main() int {
+	jq.ServeIfChild()
+	args, err := config.TakeEnvFile(os.Args[1:])
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "rondo:", err)
+		return 2
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	return Run(ctx, os.Args[1:], Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}, func() (config.Settings, error) {
+	return Run(ctx, args, Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}, func() (config.Settings, error) {
 		settings, err := config.Load()
 		return settings, errors.Join(config.Misspelt(allSettings()...), err)
 	})
 }
 
 func allSettings() []config.Spec {
-	return []config.Spec{&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{}, &step.Settings{}, &consoleSettings{}}
+	return []config.Spec{&config.Settings{}, &order.Settings{}, &payment.Settings{}, &notify.Settings{}, &step.Settings{}, &forward.Settings{}, &consoleSettings{}}
 }
 
 // Run returns 0 if all is fine, 1 if the command failed or found a problem, and 2 for bad usage.
 func Run(ctx context.Context, args []string, streams Streams, settings func() (config.Settings, error)) int {
-	a := &app{Streams: streams, settings: settings}
+	a := &app{Streams: streams, settings: settings, figures: map[string]any{}}
 	root := a.root()
 	root.SetArgs(append([]string{}, args...))
 	ran, err := root.ExecuteContextC(ctx)
@@ -77,57 +85,6 @@ func Run(ctx context.Context, args []string, streams Streams, settings func() (c
 	}
 	return 1
 }
-
-func (a *app) root() *cobra.Command {
-	root := group("rondo", "Run and look after Rondo's order saga",
-		a.demo(), a.dev(), a.console(), a.migrate(), a.doctor(), a.relay(), a.status(), a.reconcile(), a.recover(),
-		a.explain(), a.retry(), a.giveUp(), a.outbox(), a.pause(), a.resume(), a.replay(), a.archive(),
-		group("order", "Place, follow and end orders",
-			a.orderPlace(), a.orderImport(), a.orderCancel(), a.orderStep(), a.orderReturn(),
-			a.orderList(), a.orderExplain(), a.orderRetry(), a.orderResolve()),
-		group("stock", "Deliver, correct and list stock",
-			a.stockImport(), a.stockAdjust(), a.stockTransfer(), a.stockList(), a.stockHistory()),
-		a.location(),
-		group("account", "Fund, correct and list accounts",
-			a.accountImport(), a.accountAdjust(), a.accountList(), a.accountHistory()),
-		group("report", "Print the books for a period", a.reportSales(), a.reportTrialBalance(), a.reportLedger()),
-		group("customer", "Erase a customer", a.customerErase()),
-		a.cases(),
-		group("dlq", "Inspect and redrive dead letters",
-			a.dlqTail(), a.dlqList(), a.dlqShow(), a.dlqAssign(), a.dlqRedrive(), a.dlqAbandon()),
-		group("offsets", "Show and move consumers' positions", a.offsetsShow(), a.offsetsReset()),
-		group("deployment", "Move schemas to another prefix or cluster, and use added partitions", a.deploymentMove(), a.deploymentSpread()),
-		group("consumer", "Declare participants that are not built on Rondo, and retire consumers",
-			a.consumerDeclare(), a.consumerUndeclare(), a.consumerRetire()),
-		a.probe(),
-		&cobra.Command{
-			Use: "settings", Short: "Every variable, its default and its meaning",
-			Long: config.Help(allSettings()...),
-		},
-	)
-	describe(root,
-		"Results go to standard output and progress to standard error. "+
-			"Exit codes: 0 fine, 1 failed or found a problem, 2 bad usage.\n",
-		"Settings, from the environment (`rondo settings` adds the workers' own):",
-		config.Help(&connection{}))
-	root.Version = config.Version()
-	root.SilenceErrors = true
-	root.SilenceUsage = true
-	root.SetVersionTemplate("rondo {{.Version}}\n")
-	root.SetOut(a.Out)
-	root.SetErr(a.Err)
-	root.PersistentFlags().StringVar(&a.actor, "by", "", "who to record actions under (default: your login name)")
-	root.PersistentFlags().DurationVar(&a.patience, "timeout", time.Minute, "how long a wait may go without progress")
-	return root
-}
-
-// connection is the settings that this command uses itself.
-type connection struct {
-	config.Kafka
-	config.Databases
-}
-
-func (*connection) Validate() error { return nil }
 
 // sayf prints a result, and notef progress or a warning. Users' text in either stays text.
 func (a *app) sayf(format string, args ...any)  { printSafely(a.Out, fmt.Sprintf(format, args...)) }

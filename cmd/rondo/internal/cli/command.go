@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os/user"
 	"strings"
@@ -25,7 +26,7 @@ func (a *app) command(use, short string, run action) *cobra.Command {
 		if err != nil {
 			return badSettings(err)
 		}
-		bar := progress{out: a.Err}
+		bar := meter{out: a.Err}
 		defer bar.clear()
 		tools := shop.Open(admin.Config{
 			Settings: settings,
@@ -33,7 +34,11 @@ func (a *app) command(use, short string, run action) *cobra.Command {
 			Waiter:   admin.Waiter{Patience: a.patience, OnProgress: bar.show},
 		})
 		defer tools.Close()
-		return run(cmd.Context(), tools, args)
+		err = run(cmd.Context(), tools, args)
+		if ofShop := cmd.Parent().GroupID == shopSection || cmd.Name() == "archive"; err != nil && ofShop && errors.Is(tools.Require(cmd.Context()), shop.ErrAbsent) {
+			return shop.ErrAbsent
+		}
+		return err
 	}
 	return cmd
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
@@ -88,4 +89,34 @@ func (r retiring) run(ctx context.Context, a *app, t *shop.Tools, name string) e
 	}
 	a.notef("Retired %s.", name)
 	return nil
+}
+
+type listedConsumer struct {
+	Name      string         `json:"consumer"`
+	Group     string         `json:"group"`
+	Reads     []events.Topic `json:"reads"`
+	Publishes []events.Topic `json:"publishes"`
+	Note      string         `json:"note,omitempty"`
+}
+
+func (a *app) consumerList() *cobra.Command {
+	var f format
+	rows := listing[listedConsumer]{header: "CONSUMER\tGROUP\tREADS\tPUBLISHES\tNOTE", cells: func(c listedConsumer) []string {
+		return []string{c.Name, c.Group, text.Join(c.Reads), text.Join(c.Publishes), c.Note}
+	}}
+	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+		all, err := t.Consumers(ctx, "")
+		listed := pg.Column(all, func(c admin.Consumer) listedConsumer {
+			row := listedConsumer{Name: c.Name, Group: t.Settings.Group(c.Name), Reads: append([]events.Topic{}, c.Topics()...)}
+			row.Publishes = pg.Column(c.Publishes, func(topic events.Topic) events.Topic { return topic.In(t.Settings.TopicPrefix) })
+			if c.IsExternal() {
+				row.Group, row.Note = c.External.Group, "not built on Rondo"
+			} else if err = errors.Join(err, c.Err); c.Err != nil {
+				row.Note = "cannot be read"
+			}
+			return row
+		})
+		return rows.print(a, f, listed, err)
+	}
+	return f.flags(a.command("list", "List the consumers, with their groups and topics", run), 0)
 }

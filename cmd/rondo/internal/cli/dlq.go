@@ -4,63 +4,40 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/spf13/cobra"
-	"golang.org/x/time/rate"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox/deadletter"
-	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/text"
 )
 
-func (a *app) dlqTail() *cobra.Command {
-	var all, follow, asJSON bool
-	var last uint16
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
-		onceAMinute := rate.Sometimes{Interval: time.Minute}
-		tail := admin.Tail{Last: int(last), Follow: follow, Visit: a.printRecord, OnOutage: func(err error) {
-			if err != nil {
-				onceAMinute.Do(func() { a.notef("Waiting for the brokers: %v", err) })
-			}
-		}}
-		if all {
-			tail.Last = 0
-		}
-		if asJSON {
-			tail.Visit = func(r admin.Record) error { return writeJSON(a.Out, r) }
-		}
-		return t.Letters.Tail(ctx, tail)
-	}
-	cmd := a.command("tail", "Read the dead-letter topic; needs only the brokers", run)
-	cmd.Flags().BoolVar(&all, "from-beginning", false, "print all that the topic holds")
-	cmd.Flags().Uint16Var(&last, "limit", 10, "print only the last so many; 0 for all")
-	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "go on with new ones until interrupted")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line, with every byte")
-	return cmd
+const whereUsage = "only those whose payload passes this jq test, such as '.amount > 100'"
+
+// search is the flags that choose letters.
+type search struct {
+	deadletter.Filter
+	where string
 }
 
-func (a *app) printRecord(r admin.Record) error {
-	if unreadable := kafka.Unreadable(events.Record(r)); unreadable != nil {
-		a.sayf("%s  unreadable: %v", text.Stamp(r.Time), unreadable)
-		return nil
+// narrowed runs the jq test, if there is one.
+func (f search) narrowed(ctx context.Context, a *app, t *shop.Tools) (deadletter.Filter, error) {
+	filter, untested, err := t.Letters.Narrow(ctx, f.Filter, f.where)
+	if untested.Count > 0 {
+		a.notef("%s", untested.Say("could not be tested, and so did not match"))
 	}
-	about := func(name string) string { return text.Safe(r.Headers.Get("rondo_dlq_"+name), 2000) }
-	a.sayf("%s  %s  %s", text.Stamp(r.Time), about("consumer"), about("id"))
-	a.sayf("  from   %s partition %s offset %s", about("topic"), about("partition"), about("offset"))
-	a.sayf("  type   %s", text.Safe(r.Headers.Get("ce_type"), 200))
-	a.sayf("  error  %s, on attempt %s: %s", about("error_class"), about("attempts"), about("error"))
-	a.sayf("  key    %s", text.Safe(r.Key, 200))
-	a.sayf("  value  %s", text.Safe(r.Value, 2000))
-	return nil
+	return filter, err
 }
 
-func filterFlags(cmd *cobra.Command, f *deadletter.Filter) {
+func (f *search) flags(cmd *cobra.Command) {
 	classes := oneOf(&f.Class, deadletter.Undecodable, deadletter.UnknownType, deadletter.Invalid, deadletter.Contradiction,
 		deadletter.Permanent, deadletter.Failed, deadletter.Timeout, deadletter.Panic, deadletter.GivenUp, deadletter.Lost)
 	flags := cmd.Flags()
@@ -70,30 +47,44 @@ func filterFlags(cmd *cobra.Command, f *deadletter.Filter) {
 	flags.StringVar(&f.Key, "key", "", "only this key's; the same as --order")
 	flags.StringVar(&f.Owner, "owner", "", "only those assigned to this person")
 	flags.StringVar(&f.Error, "error", "", "only those whose last error holds this text")
+	flags.StringVar(&f.where, "where", "", whereUsage)
 	flags.Var(classes, "class", "only this class of error")
 	flags.StringVar(&f.Cause, "cause", "", "only this cause, as the list's --group names it")
 	flags.Var((*period)(&f.OlderThan), "older-than", "only those older than this")
 	flags.Var((*period)(&f.NewerThan), "newer-than", "only those newer than this")
 }
 
-func letterListing(f format) listing[deadletter.Summary] {
+// letterListing has no column for stakes where there is no shop, and no letter has any.
+func letterListing(f format, inShop bool, rows []deadletter.Summary) listing[deadletter.Summary] {
 	key := "KEY"
-	if f.csv { // whose columns programs rely on
+	if f.csv && inShop { // whose columns programs rely on
 		key = "ORDER ID"
 	}
-	return listing[deadletter.Summary]{
+	l := listing[deadletter.Summary]{
 		header: "ID\tAGE\tCONSUMER\tSTATUS\tTYPE\t" + key + "\tATTEMPTS\tHOLDS UP\tOWNER\tLAST ERROR",
 		cells: func(l deadletter.Summary) []string {
 			return []string{
-				l.ID.String(), text.Age(time.Since(l.CreatedAt)), l.Consumer, string(l.Status), admin.ShortType(l.Type),
+				l.ID.String(), text.Age(time.Since(l.CreatedAt)), l.Consumer, l.State(), admin.ShortType(l.Type),
 				l.Key, itoa(l.Attempts), held(l.HeldUnits, l.Held()), l.Owner, f.brief(l.LastError),
 			}
 		},
 	}
+	if !inShop && !slices.ContainsFunc(rows, func(l deadletter.Summary) bool { return l.HeldMinor+l.HeldUnits > 0 }) {
+		return l.without("HOLDS UP")
+	}
+	return l
 }
 
-func causeListing(f format) listing[admin.Cause] {
-	return listing[admin.Cause]{
+// withPayloads adds a column to the letters' own.
+func withPayloads(l listing[deadletter.Summary]) listing[admin.Exported] {
+	return listing[admin.Exported]{
+		header: l.header + "\tPAYLOAD",
+		cells:  func(e admin.Exported) []string { return append(l.cells(e.Summary), string(e.Payload.Searched())) },
+	}
+}
+
+func causeListing(f format, inShop bool, rows []admin.Cause) listing[admin.Cause] {
+	l := listing[admin.Cause]{
 		header: "CAUSE\tLETTERS\tOLDEST\tCONSUMER\tTYPE\tHOLDS UP\tCLASS\tERROR\tEXAMPLE",
 		cells: func(c admin.Cause) []string {
 			example := f.brief(c.Example)
@@ -106,28 +97,43 @@ func causeListing(f format) listing[admin.Cause] {
 			}
 		},
 	}
+	if !inShop && !slices.ContainsFunc(rows, func(c admin.Cause) bool { return len(c.Held) > 0 || c.HeldUnits > 0 }) {
+		return l.without("HOLDS UP")
+	}
+	return l
 }
 
 func (a *app) dlqList() *cobra.Command {
 	const anyStatus deadletter.Status = "all"
 	var f format
-	var grouped bool
+	var grouped, payloads bool
 	var by deadletter.Sort
-	filter := deadletter.Filter{Status: deadletter.Pending}
+	filter := search{Filter: deadletter.Filter{Status: deadletter.Pending}}
 	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
 		if filter.Status == anyStatus {
 			filter.Status = ""
 		}
-		if grouped {
-			causes, err := t.Stakes.Causes(ctx, filter, by)
-			return causeListing(f).print(a, f, causes, err)
+		narrowed, partial := filter.narrowed(ctx, a, t)
+		if partial != nil && narrowed.Among == nil {
+			return partial
 		}
-		found, err := t.Stakes.List(ctx, filter, by, f.fetch())
-		return letterListing(f).print(a, f, found, err)
+		if grouped {
+			causes, err := t.Stakes.Causes(ctx, narrowed, by)
+			return causeListing(f, t.HasSaga(ctx), causes).print(a, f, causes, cmp.Or(partial, err))
+		}
+		found, err := t.Stakes.List(ctx, narrowed, by, f.fetch())
+		rows := letterListing(f, t.HasSaga(ctx), found)
+		if !payloads {
+			return rows.print(a, f, found, cmp.Or(partial, err))
+		}
+		return withPayloads(rows).stream(a, f, func(visit func(admin.Exported) error) error {
+			return cmp.Or(t.Letters.Export(ctx, found, visit), partial, err)
+		})
 	}
-	cmd := a.command("list", "List the dead letters of all services", run)
-	filterFlags(cmd, &filter)
+	cmd := a.command("list", "List the dead letters of all consumers", run)
+	filter.flags(cmd)
 	flags := cmd.Flags()
+	flags.BoolVar(&payloads, "payloads", false, "add each letter's payload")
 	statuses := oneOf(&filter.Status, deadletter.Pending, deadletter.Resolved, deadletter.Abandoned, anyStatus)
 	flags.Var(statuses, "status", "only this status")
 	flags.Var(oneOf(&by, deadletter.ByAge, deadletter.ByNewest, deadletter.ByMoney, deadletter.ByStock), "sort",
@@ -151,10 +157,10 @@ func (a *app) dlqShow() *cobra.Command {
 		case asJSON:
 			return writeJSON(a.Out, detail)
 		case raw && !isTerminal(a.Out):
-			_, err = a.Out.Write(detail.Record.Value)
+			_, err = a.Out.Write(detail.Original())
 			return err
 		case raw:
-			a.sayf("%s", detail.Record.Value)
+			a.sayf("%s", detail.Original())
 		default:
 			a.printLetter(detail)
 		}
@@ -184,7 +190,13 @@ func (a *app) printLetter(d admin.LetterDetail) {
 		}
 	}
 	field("Dead letter", d.ID.String())
-	field("Status", string(d.Status))
+	field("Status", d.State())
+	if d.FirstLetter != uuid.Nil {
+		field("Came back", "after dead letter "+d.FirstLetter.String()+" was sent back")
+	}
+	if f := d.Failure; f != nil && f.Topic != "" {
+		field("Failed on", fmt.Sprintf("%s partition %s offset %s", f.Topic, optional(f.Partition), optional(f.Offset)))
+	}
 	field("Reason", d.Reason)
 	field("Owner", cmp.Or(d.Owner, "nobody"))
 	field("Consumer", d.Consumer+", version "+d.WorkerVersion)

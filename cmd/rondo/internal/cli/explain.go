@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -37,7 +38,10 @@ func (a *app) explain() *cobra.Command {
 }
 
 func (a *app) printReport(r explain.Report) error {
-	err := stepListing.print(a, format{quiet: true}, r.Timeline, nil)
+	steps := listing[admin.Step]{header: stepListing.header + "\tRECORD", cells: func(s admin.Step) []string {
+		return append(stepListing.cells(s), cmp.Or(s.Position, s.MessageID))
+	}}
+	err := steps.print(a, format{quiet: true}, r.Timeline, nil)
 	if r.Order != nil {
 		a.printAllocation(r.Order.Allocation)
 	}
@@ -76,7 +80,7 @@ func (a *app) retry() *cobra.Command {
 		default:
 			due, err = t.Switches.RetryAll(ctx, consumer)
 		}
-		if due > 0 || err == nil {
+		if a.note("due", due); due > 0 || err == nil {
 			a.sayf("Made %s due.", text.Count(due, "waiting message"))
 		}
 		return err

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -25,9 +26,11 @@ func oneOf[T ~string](value *T, allowed ...T) choice[T] {
 func (c choice[T]) String() string { return string(*c.value) }
 func (c choice[T]) Type() string   { return strings.ReplaceAll(text.Join(c.allowed), ", ", "|") }
 
+func (c choice[T]) choices() []string { return pg.Strings(c.allowed) }
+
 func (c choice[T]) Set(given string) error {
 	for _, value := range c.allowed {
-		if strings.EqualFold(strings.ReplaceAll(string(value), "-", "_"), strings.ReplaceAll(given, "-", "_")) {
+		if plain := strings.NewReplacer("-", "_", " ", "_"); strings.EqualFold(plain.Replace(string(value)), plain.Replace(given)) {
 			*c.value = value
 			return nil
 		}

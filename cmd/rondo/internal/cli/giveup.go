@@ -20,7 +20,7 @@ func (a *app) giveUp() *cobra.Command {
 			g.Key = keys[0]
 		}
 		count, err := t.Switches.GiveUp(ctx, g)
-		if err == nil && count == 0 {
+		if a.note("given_up", count); err == nil && count == 0 {
 			return fmt.Errorf("%s has no such call, parked message or row that is set aside; nothing was changed", g.Consumer)
 		} else if count > 0 {
 			a.sayf("Gave up %s. Each becomes a dead letter of %s.", text.Count(count, "waiting message"), g.Consumer)

@@ -143,6 +143,8 @@ func reportBadRows[Entry any](a *app, f importFlags, path, noun string, result i
 }
 
 func (a *app) saySent(sent, valid int, noun string) {
+	a.note("sent", sent)
+	a.note("already_imported", valid-sent)
 	switch {
 	case valid == 0:
 		a.sayf("Nothing to import.")
@@ -245,6 +247,7 @@ func (a *app) placeOrders(
 	}
 	outcomes, err := t.Intake.Await(ctx, valid...)
 	if len(outcomes) > 0 {
+		a.note("outcomes", outcomes)
 		a.sayf("Outcomes: %s.", outcomes)
 	}
 	return err

@@ -2,11 +2,10 @@ package cli
 
 import (
 	"bufio"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -24,7 +23,7 @@ func (l listing[Row]) stream(a *app, f format, produce func(visit func(Row) erro
 	out := bufio.NewWriter(a.Out)
 	var cells cellWriter = newTable(out, l.header)
 	if f.csv {
-		cells = newSheet(out, l.header)
+		cells = text.NewSheet(out, strings.Split(strings.ToLower(strings.ReplaceAll(l.header, " ", "_")), "\t"))
 	}
 	var rows uint
 	overLimit := func() bool { return f.limit > 0 && rows > f.limit }
@@ -36,9 +35,9 @@ func (l listing[Row]) stream(a *app, f format, produce func(visit func(Row) erro
 		case f.json:
 			return writeJSON(out, row)
 		}
-		return cells.write(l.cells(row))
+		return cells.Write(l.cells(row))
 	})
-	err = errors.Join(err, cells.flush(), out.Flush())
+	err = errors.Join(err, cells.Flush(), out.Flush())
 	switch {
 	case overLimit():
 		a.notef("Showing the first %d; --limit 0 shows all.", f.limit)
@@ -63,8 +62,8 @@ func (l listing[Row]) print(a *app, f format, rows []Row, err error) error {
 const maxCellBytes = 4000
 
 type cellWriter interface {
-	write(cells []string) error
-	flush() error
+	Write(cells []string) error
+	Flush() error
 }
 
 // table aligns cells for a terminal. It has no header until it has a row.
@@ -77,7 +76,7 @@ func newTable(out io.Writer, header string) *table {
 	return &table{out: tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), header: header + "\n"}
 }
 
-func (t *table) write(cells []string) error {
+func (t *table) Write(cells []string) error {
 	for i, cell := range cells {
 		cells[i] = text.Safe(cell, maxCellBytes)
 	}
@@ -86,34 +85,14 @@ func (t *table) write(cells []string) error {
 	return err
 }
 
-func (t *table) flush() error { return t.out.Flush() }
+func (t *table) Flush() error { return t.out.Flush() }
 
-// sheet writes CSV that a spreadsheet takes for text and numbers, never for formulas.
-type sheet struct{ out *csv.Writer }
-
-var (
-	formula = regexp.MustCompile(`^\s*[=+\-@]`)
-	number  = regexp.MustCompile(`^-\d+(\.\d+)?$`)
-)
-
-func newSheet(out io.Writer, header string) sheet {
-	s := sheet{out: csv.NewWriter(out)}
-	names := strings.ToLower(strings.ReplaceAll(header, " ", "_"))
-	_ = s.write(strings.Split(names, "\t")) // buffered: flush tells of a failure
-	return s
-}
-
-func (s sheet) write(cells []string) error {
-	for i, cell := range cells {
-		cells[i] = text.Safe(cell, maxCellBytes)
-		if formula.MatchString(cell) && !number.MatchString(cell) {
-			cells[i] = "'" + cells[i]
-		}
+// without returns the listing with one column less.
+func (l listing[Row]) without(column string) listing[Row] {
+	names := strings.Split(l.header, "\t")
+	at := slices.Index(names, column)
+	return listing[Row]{
+		header: strings.Join(slices.Delete(names, at, at+1), "\t"),
+		cells:  func(row Row) []string { return slices.Delete(l.cells(row), at, at+1) },
 	}
-	return s.out.Write(cells)
-}
-
-func (s sheet) flush() error {
-	s.out.Flush()
-	return s.out.Error()
 }

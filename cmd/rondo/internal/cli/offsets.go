@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -31,6 +32,9 @@ func (a *app) offsetsShow() *cobra.Command {
 			return err
 		}
 		for _, p := range positions {
+			if p.Floor > 0 {
+				a.sayf("%s took over %s partition %d at %d.", p.Consumer, p.Topic, p.Index, p.Floor)
+			}
 			for _, skip := range p.Skips {
 				a.sayf("%s skipped %s, by %s at %s.", p.Consumer, skip.Range, skip.Actor, text.Stamp(skip.At))
 			}
@@ -47,7 +51,7 @@ var moveListing = listing[admin.Move]{
 	cells: func(m admin.Move) []string {
 		return []string{
 			string(m.Topic), itoa(m.Index), optional(m.Group), optional(m.Checkpoint),
-			itoa(m.To), itoa(m.Unread), itoa(m.Rewound.Applied),
+			itoa(m.To), itoa(m.Unread), m.Rewound.Figure(m.Rewound.Applied),
 		}
 	},
 }
@@ -55,11 +59,12 @@ var moveListing = listing[admin.Move]{
 // resetting is the flags of `offsets reset`.
 type resetting struct {
 	format
-	scope               admin.Scope
-	offset, shift       int64
-	at                  time.Time
-	ago                 period
-	execute, skipUnread bool
+	scope                               admin.Scope
+	offset, shift                       int64
+	at                                  time.Time
+	ago                                 period
+	group, file                         string
+	execute, skipUnread, beforeTakeover bool
 	// given reports whether a flag is on the command line.
 	given func(flag string) bool
 }
@@ -81,14 +86,19 @@ func (a *app) offsetsReset() *cobra.Command {
 	flags.Int64Var(&r.shift, "shift-by", 0, "by so many offsets; negative goes back")
 	flags.Var((*moment)(&r.at), "to-datetime", "to this time (UTC unless it has a zone)")
 	flags.Var(&r.ago, "by-duration", "to so long ago")
+	flags.StringVar(&r.group, "from-group", "", "take over from this group, where it has stopped")
+	flags.StringVar(&r.file, "from-file", "", "to the offsets in a file of topic,partition,offset, as Kafka's tool exports")
+	flags.BoolVar(&r.beforeTakeover, "before-takeover", false, beforeTakeoverUsage)
 	flags.BoolVar(&r.skipUnread, "skip-unread", false, "allow passing over unread records; the range is recorded")
 	flags.BoolVar(&r.execute, "execute", false, "act, instead of previewing")
-	targets := []string{"to-earliest", "to-latest", "to-current", "to-offset", "shift-by", "to-datetime", "by-duration"}
+	targets := []string{"to-earliest", "to-latest", "to-current", "to-offset", "shift-by", "to-datetime", "by-duration", "from-group", "from-file"}
 	cmd.MarkFlagsOneRequired(targets...)
 	cmd.MarkFlagsMutuallyExclusive(targets...)
 	cmd.MarkFlagsMutuallyExclusive("topic", "all-topics")
 	return r.flags(cmd, 0)
 }
+
+const beforeTakeoverUsage = "also apply the records that the group it took over from had applied"
 
 func (r *resetting) target() admin.Target {
 	switch {
@@ -104,17 +114,33 @@ func (r *resetting) target() admin.Target {
 	case r.given("by-duration"):
 		return admin.Target{Time: time.Now().Add(-time.Duration(r.ago))}
 	}
-	return admin.Target{Time: r.at}
+	return admin.Target{Time: r.at, Group: r.group}
 }
 
 func (r *resetting) run(ctx context.Context, a *app, offsets admin.Offsets) error {
-	moves, err := offsets.PlanReset(ctx, r.scope, r.target())
+	target := r.target()
+	target.BeforeTakeover = r.beforeTakeover
+	if r.given("from-group") && strings.TrimSpace(r.group) == "" {
+		return admin.Usagef("--from-group cannot be empty")
+	} else if r.given("from-file") {
+		file, err := a.readSmall(r.file)
+		if err == nil {
+			target.Offsets, err = admin.ParseOffsets(string(file))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	moves, err := offsets.PlanReset(ctx, r.scope, target)
 	if err != nil {
 		return err
 	}
 	var rewound admin.Forecast
 	for _, m := range moves {
 		rewound.Add(m.Rewound)
+		if m.HeldAtFloor {
+			a.notef("Note: %s partition %d stops at %d, where it took over; --before-takeover goes further back.", m.Topic, m.Index, m.To)
+		}
 		if m.Clamped {
 			a.notef("Warning: %s partition %d runs from %d to %d, so %d is used.", m.Topic, m.Index, m.Start, m.End, m.To)
 		}
@@ -136,6 +162,10 @@ func (r *resetting) run(ctx context.Context, a *app, offsets admin.Offsets) erro
 	if err := offsets.Reset(ctx, r.scope.Consumer, moves, r.skipUnread); err != nil {
 		return err
 	}
-	a.notef("Reset %s.", r.scope.Consumer)
+	if len(moves) > 0 && moves[0].TakesOver {
+		a.notef("%s has taken over. Start it, and leave the old consumer stopped.", r.scope.Consumer)
+	} else {
+		a.notef("Reset %s.", r.scope.Consumer)
+	}
 	return nil
 }

@@ -19,7 +19,7 @@ func (a *app) pause() *cobra.Command {
 			return err
 		}
 		a.sayf("Paused %s. To go on, run: rondo resume --consumer %[1]s", consumer)
-		if consumer == order.Name {
+		if consumer == order.Name && t.HasSaga(ctx) {
 			a.sayf("The order API answers 503 meanwhile. No order times out until it has resumed and caught up.")
 		}
 		a.sayDeadlines(ctx, t, consumer)
@@ -46,7 +46,7 @@ func (a *app) resume() *cobra.Command {
 
 // sayDeadlines says when orders time out, if they wait for this consumer.
 func (a *app) sayDeadlines(ctx context.Context, t *shop.Tools, consumer string) {
-	isParticipant := slices.Contains(shop.Participants(), consumer)
+	isParticipant := slices.Contains(shop.Participants(), consumer) && t.HasSaga(ctx)
 	if !isParticipant && !shop.IsStep(t.Describe(ctx, consumer)[0]) {
 		return
 	}

@@ -140,6 +140,7 @@ func (a *app) awaitOrder(ctx context.Context, t *shop.Tools, entry events.Order)
 		return false, err
 	}
 	if outcomes[shop.Confirmed] > 0 {
+		a.note("status", order.Confirmed)
 		a.sayf("Order %s is CONFIRMED.", entry.OrderID)
 		return true, nil
 	}
@@ -147,6 +148,8 @@ func (a *app) awaitOrder(ctx context.Context, t *shop.Tools, entry events.Order)
 	if err != nil {
 		return false, err
 	}
+	a.note("status", ended.Status)
+	a.note("reason", ended.Reason)
 	a.sayf("Order %s is CANCELLED (%s).", entry.OrderID, shop.Why(ended.Reason, ended.Step, ended.Cause))
 	return false, nil
 }

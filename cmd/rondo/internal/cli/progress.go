@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/rondo/rondo/internal/text"
 )
 
 func isTerminal(out io.Writer) bool {
@@ -14,15 +17,17 @@ func isTerminal(out io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// progress draws a bar on a terminal, and nothing elsewhere.
-type progress struct {
-	out   io.Writer
-	label string
-	bar   *progressbar.ProgressBar
+// meter draws a bar on a terminal, and elsewhere logs a line every few seconds.
+type meter struct {
+	out    io.Writer
+	label  string
+	bar    *progressbar.ProgressBar
+	logged time.Time
 }
 
-func (p *progress) show(label string, done, total int64) {
+func (p *meter) show(label string, done, total int64) {
 	if !isTerminal(p.out) {
+		p.log(label, done, total)
 		return
 	}
 	if label != p.label || done >= total {
@@ -40,9 +45,19 @@ func (p *progress) show(label string, done, total int64) {
 	_ = p.bar.Set64(done) // only decoration
 }
 
-func (p *progress) clear() {
+func (p *meter) clear() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 		p.bar = nil
+	}
+}
+
+func (p *meter) log(label string, done, total int64) {
+	const every = 5 * time.Second
+	if label != p.label {
+		p.label, p.logged = label, time.Now()
+	} else if done < total && time.Since(p.logged) >= every {
+		p.logged = time.Now()
+		fmt.Fprintf(p.out, "%s %s: %s of %s\n", text.Stamp(p.logged), label, text.Number(done), text.Number(total))
 	}
 }

@@ -178,7 +178,7 @@ func (r reconciling) sumUp(sayf func(format string, args ...any), result reconci
 		checked = append(checked, "the findings of "+text.Join(result.withChecks))
 	}
 	if len(checked) == 0 {
-		sayf("Nothing was checked: there are no orders to compare, and no consumer has a view rondo_findings.")
+		sayf("Nothing was checked: no consumer has a view rondo_findings.")
 		return
 	}
 	sayf("Checked %s: %s", strings.Join(checked, " and "), r.verdict(result))

@@ -3,13 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
-	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -20,6 +21,7 @@ type redriving struct {
 	how                admin.RedriveOptions
 	selection, payload string
 	stop, asJSON       bool
+	out                io.Writer
 }
 
 func (a *app) dlqRedrive() *cobra.Command {
@@ -34,6 +36,8 @@ func (a *app) dlqRedrive() *cobra.Command {
 	flags.IntVar(&r.how.Canary, "canary", 0, "try so many first, and stop if any of them fails again")
 	flags.StringVar(&r.payload, "payload", "",
 		"a file of corrected data or a whole CloudEvent in JSON, or of a raw record's bytes; the original is kept")
+	flags.StringVar(&r.how.Patch, "patch", "", "a jq program that corrects each payload, such as '.currency = \"GBP\"'; the originals are kept")
+	flags.StringVar((*string)(&r.how.ToTopic), "to-topic", "", "send a watched topic's letters to this one, whatever their headers say")
 	flags.BoolVar(&r.how.Insist, "insist", false, "also redrive the letters whose keys have had later records or calls")
 	flags.BoolVar(&r.how.Wait, "wait", false, "return when each letter is resolved or has failed again")
 	flags.BoolVar(&r.stop, "stop", false, "withdraw redrives that were asked for and not yet made")
@@ -46,8 +50,8 @@ func (r *redriving) validate(ids []string) error {
 	switch {
 	case r.how.Canary < 0, r.how.Rate != 0 && r.how.Rate < slowestRate:
 		return admin.Usagef("--canary cannot be negative, nor --rate below 0.001")
-	case r.payload != "" && len(ids) != 1:
-		return admin.Usagef("--payload corrects one letter, given by its id")
+	case r.payload != "" && (len(ids) != 1 || r.how.Patch != ""):
+		return admin.Usagef("--payload corrects one letter, given by its id, and takes no --patch")
 	case r.selection != "" && (len(ids) > 0 || r.filtered()):
 		return admin.Usagef("--selection takes no ids or filters")
 	}
@@ -58,6 +62,10 @@ func (r *redriving) run(ctx context.Context, a *app, t *shop.Tools, ids []string
 	if err := r.validate(ids); err != nil {
 		return err
 	}
+	if r.asJSON { // the object is then all that is printed
+		r.out, a.Out = a.Out, a.Err
+		defer func() { a.Out = r.out }()
+	}
 	stop := letterChange{done: "Stopped the redrive of", apply: t.Redrives.Stop}
 	if r.selection != "" {
 		picks, err := t.Selections.Load(ctx, r.selection)
@@ -65,34 +73,92 @@ func (r *redriving) run(ctx context.Context, a *app, t *shop.Tools, ids []string
 		case len(picks) == 0:
 			return err
 		case r.stop:
-			return errors.Join(stop.on(ctx, a, picks), err)
+			return errors.Join(stop.on(ctx, a, picks), err, r.printJSON(a.figures))
 		}
 		return errors.Join(r.start(ctx, a, t.Redrives, picks), err)
 	}
 	if r.stop {
-		return r.change(ctx, a, t, ids, stop)
+		return errors.Join(r.change(ctx, a, t, ids, stop), r.printJSON(a.figures))
 	}
 	chosen, err := r.choose(ctx, a, t, ids)
-	if err != nil || len(chosen) == 0 {
+	if err != nil {
 		return err
+	} else if len(chosen) == 0 {
+		return r.printJSON(a.figures)
 	}
 	if overtaken := r.nameOvertaken(a, chosen); overtaken > 0 && len(ids) > 0 {
 		return errors.New("nothing was redriven")
 	}
 	if r.onlyPreviews() {
-		selection, err := t.Selections.Save(ctx, admin.Picks(chosen))
-		if err != nil {
-			return err
-		}
-		a.sayf("Nothing was redriven. To redrive exactly these, run: rondo dlq redrive --selection %s --wait", selection)
-		return nil
+		return r.previewRedrive(ctx, a, t, admin.Picks(chosen))
 	}
 	if r.payload != "" {
-		if r.how.Correction, err = r.correction(ctx, a, t.Letters, chosen[0]); err != nil {
+		if r.how.Payload, err = r.correction(ctx, a, t.Letters, chosen[0]); err != nil {
 			return err
 		}
 	}
 	return r.start(ctx, a, t.Redrives, admin.Picks(chosen))
+}
+
+func (r *redriving) printJSON(result any) error {
+	if !r.asJSON {
+		return nil
+	}
+	return writeJSON(r.out, result)
+}
+
+func (r *redriving) previewRedrive(ctx context.Context, a *app, t *shop.Tools, picks []deadletter.Pick) error {
+	outlook, err := t.Redrives.Foresee(ctx, picks, r.how.Amendment)
+	if err != nil {
+		return err
+	}
+	for _, change := range outlook.Examples {
+		a.sayf("\n%s", change.Letter)
+		lines := text.Diff(change.Before, change.After, 1)
+		for _, line := range lines[:min(len(lines), 40)] {
+			a.sayf("%s %s", line.Mark, text.Safe(line.Text, 200))
+		}
+	}
+	for _, sentence := range outlook.Sentences() {
+		a.sayf("%s", sentence)
+	}
+	selection, err := t.Selections.Save(ctx, picks)
+	if err != nil {
+		return err
+	}
+	command := "rondo dlq redrive --selection " + selection
+	if r.how.Patch != "" {
+		command += " --patch " + admin.ShellWord(r.how.Patch)
+	}
+	if r.how.ToTopic != "" {
+		command += " --to-topic " + admin.ShellWord(r.how.ToTopic)
+	}
+	if r.how.Insist {
+		command += " --insist"
+	}
+	a.sayf("Nothing was redriven. To redrive exactly these, run: %s --wait", command)
+	a.note("selection", selection)
+	a.note("outlook", outlook)
+	return r.printJSON(a.figures)
+}
+
+func (r *redriving) correction(ctx context.Context, a *app, from admin.Letters, letter deadletter.Summary) ([]byte, error) {
+	if letter.RedriveAt != nil {
+		return nil, errors.New("a redrive of this letter is already asked for; withdraw it first with --stop")
+	}
+	detail, err := from.Detail(ctx, letter)
+	if err != nil {
+		return nil, err
+	}
+	decoder := unicode.BOMOverride(transform.Nop)
+	if detail.Payload.Verbatim {
+		decoder = transform.Nop
+	}
+	value, err := a.readMessage(r.payload, decoder)
+	if err == nil {
+		_, err = detail.Payload.With(value)
+	}
+	return value, err
 }
 
 // nameOvertaken names the letters that the workers will leave out, and counts them.
@@ -111,35 +177,16 @@ func (r *redriving) nameOvertaken(a *app, chosen []deadletter.Summary) (count in
 	return count
 }
 
-func (r *redriving) correction(
-	ctx context.Context, a *app, from admin.Letters, letter deadletter.Summary,
-) (events.Record, error) {
-	if letter.RedriveAt != nil {
-		return events.Record{}, errors.New("a redrive of this letter is already asked for; withdraw it first with --stop")
-	}
-	detail, err := from.Detail(ctx, letter)
-	if err != nil {
-		return events.Record{}, err
-	}
-	if detail.Raw {
-		value, err := a.readMessage(r.payload, transform.Nop)
-		return detail.Record.WithValue(value), err
-	}
-	data, err := a.readSmall(r.payload)
-	if err != nil {
-		return events.Record{}, err
-	}
-	return detail.Record.Correct(data)
-}
-
 func (r *redriving) start(ctx context.Context, a *app, redrives admin.Redrives, picks []deadletter.Pick) error {
 	result, err := redrives.Start(ctx, picks, r.how)
-	if r.asJSON {
-		err = errors.Join(err, writeJSON(a.Out, result))
+	if _, misused := errors.AsType[admin.UsageError](err); misused && result.Requested == 0 {
+		return err
+	} else if r.asJSON {
+		err = errors.Join(err, r.printJSON(result))
 	} else {
 		a.sayRedriven(result)
 	}
-	if err == nil && (result.FailedAgain > 0 || result.NotTried > 0) {
+	if err == nil && result.FailedAgain+result.NotTried+result.LeftOut.Count > 0 {
 		return errReported
 	}
 	return err
@@ -147,7 +194,13 @@ func (r *redriving) start(ctx context.Context, a *app, redrives admin.Redrives, 
 
 func (a *app) sayRedriven(r admin.Redriven) {
 	a.sayf("Redrive: %d requested, %d resolved, %d failed again, %d skipped.",
-		r.Requested, r.Resolved, r.FailedAgain, r.Skipped)
+		r.Requested, r.Resolved-r.SentBack, r.FailedAgain, r.Skipped)
+	if r.SentBack > 0 {
+		a.sayf("Sent back %s. Whether that worked is for their consumers to show; one that fails again is a new letter.", text.Count(r.SentBack, "record"))
+	}
+	if r.LeftOut.Count > 0 {
+		a.sayf("%s", r.LeftOut.Say("had to be left out"))
+	}
 	left := text.Count(r.NotTried, "dead letter")
 	switch {
 	case r.Stopped:

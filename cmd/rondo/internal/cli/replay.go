@@ -49,6 +49,7 @@ func (a *app) replay() *cobra.Command {
 	flags.IntVar(&r.Rate, "rate", 0, "most records a second")
 	flags.BoolVar(&r.Rebuild, "rebuild", false,
 		"handle applied records again, if the consumer declares itself rebuildable")
+	flags.BoolVar(&r.BeforeTakeover, "before-takeover", false, beforeTakeoverUsage)
 	flags.BoolVar(&r.execute, "execute", false, "have the consumer's workers do it")
 	flags.BoolVar(&r.wait, "wait", false, "return when it has finished")
 	flags.BoolVar(&r.asJSON, "json", false, "print one JSON object")
@@ -143,14 +144,24 @@ func (a *app) sayReplay(r admin.Replay) {
 	if r.Rebuild {
 		applied = "handled again"
 	}
-	a.sayf("%9d %sskipped as already applied", r.Counts.Skipped, wouldBe)
-	a.sayf("%9d %s%s", r.Counts.Applied, wouldBe, applied)
-	if r.State == control.Done {
-		a.sayf("%9d had no effect, which had happened under another id", r.Counts.NoEffect)
+	say := func(n int64, what string) {
+		if r.AtLeast() {
+			a.sayf("%18s %s", r.Figure(n), what)
+		} else {
+			a.sayf("%9d %s", n, what)
+		}
 	}
-	a.sayf("%9d dead letters, which only a redrive handles", r.Counts.Dead)
-	a.sayf("%9d waiting for a retry", r.Counts.Waiting)
-	a.sayf("%9d of types that it does not handle", r.Counts.Ignored)
+	say(r.Counts.Skipped, wouldBe+"skipped as already applied")
+	say(r.Counts.Applied, wouldBe+applied)
+	if r.State == control.Done {
+		say(r.Counts.NoEffect, "had no effect, which had happened under another id")
+	}
+	say(r.Counts.Dead, "dead letters, which only a redrive handles")
+	if r.Counts.Abandoned > 0 {
+		say(r.Counts.Abandoned, "abandoned, which nothing handles")
+	}
+	say(r.Counts.Waiting, "waiting for a retry")
+	say(r.Counts.Ignored, "of types that it does not handle")
 	if r.State != control.Done && r.Counts.Applied > 0 {
 		a.sayf("Its handlers may yet refuse some, or find that their effect has happened.")
 	}
@@ -159,28 +170,13 @@ func (a *app) sayReplay(r admin.Replay) {
 	}
 }
 
-// rangeCell shows the first of a replay's ranges. Its JSON has them all.
-func rangeCell(r admin.Replay) string {
-	if len(r.Ranges) == 0 {
-		return ""
-	}
-	cell := r.Ranges[0].String()
-	if more := len(r.Ranges) - 1; more > 0 {
-		cell += fmt.Sprintf(" and %d more", more)
-	}
-	if r.Key != "" {
-		cell = "key " + r.Key + " in " + cell
-	}
-	return cell
-}
-
 var replayListing = listing[admin.Replay]{
 	header: "ID\tCONSUMER\tSTATE\tREAD\tSKIPPED\tAPPLIED\tDEAD\tBY\tREQUESTED AT\tNOTE\tRANGE",
 	cells: func(r admin.Replay) []string {
 		return []string{
 			itoa(r.ID), r.Consumer, string(r.State), fmt.Sprintf("%d of %d", r.Read(), r.Total),
 			itoa(r.Counts.Skipped), itoa(r.Counts.Applied), itoa(r.Counts.Dead),
-			r.RequestedBy, text.Stamp(r.RequestedAt), cmp.Or(r.Error, r.Why), rangeCell(r),
+			r.RequestedBy, text.Stamp(r.RequestedAt), cmp.Or(r.Error, r.Why), r.Scope(),
 		}
 	},
 }

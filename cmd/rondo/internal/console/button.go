@@ -1,13 +1,12 @@
 package console
 
 import (
-	"cmp"
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 )
 
 // button does in the console what a command would. It is zero where the console cannot.
@@ -15,74 +14,69 @@ type button struct {
 	Label, Link string
 	// Acts says that the link is posted to. Otherwise it leads to a page.
 	Acts bool
-	// resumes is the consumer whose pause it ends.
-	resumes string
 }
 
 // leadsToAction reports whether the button acts, or asks first as its dots say.
 func (b button) leadsToAction() bool { return b.Acts || strings.HasSuffix(b.Label, "…") }
 
-// buttons holds, for a command's verbs, the button for its argument and flags. The first that fits counts.
-var buttons = []struct {
-	verbs string
-	make  func(argument string, c command) button
-}{
-	{"resume", resumeButton},
-	{"retry", retryButton},
-	{"order retry", retryButton},
-	{"dlq redrive", redriveButton},
-	{"dlq show", redriveButton},
-	{"dlq abandon", redriveButton},
-	{"dlq list", lettersButton},
-	{"dlq tail", func(string, command) button { return button{Label: "Read the topic", Link: "/topic"} }},
-	{"order list", ordersButton},
-	{"order explain", orderButton("Open the order", "")},
-	{"order resolve", orderButton("Settle or write off…", "#decide")},
-	{"order step", orderButton("Answer…", "#decide")},
-	{"order cancel", cancelButton},
-	{"explain", explainButton},
-	{"reconcile", reconcileButton},
-	{"replay", replayButton},
-	{"offsets show", offsetsButton},
-	{"status", func(string, command) button { return button{Label: "See the overview", Link: "/"} }},
+func (f frame) buttonFor(t admin.Task) button {
+	switch t.Verb {
+	case admin.SeeStatus:
+		return button{Label: "See the overview", Link: "/"}
+	case admin.Resume: // it must not end a later pause
+		return button{Label: "Resume " + t.Consumer, Link: link(consumerPath(t.Consumer), "action", "resume", "seen", seenOfPause(f.describe(t.Consumer))), Acts: true}
+	case admin.Retry, admin.RetryOrder:
+		if t.Key == "" {
+			return button{Label: "Retry now", Link: link(consumerPath(t.Consumer), "action", "retry"), Acts: true}
+		}
+		return button{Label: "Retry now", Link: link("/retry", "key", t.Key), Acts: true}
+	case admin.RedriveOne, admin.ShowLetter, admin.AbandonOne:
+		if t.Corrects {
+			return button{Label: "Correct the payload…", Link: "/letters/" + t.Letter + "/correct"}
+		}
+		return button{Label: "Open the dead letter", Link: "/letters/" + t.Letter}
+	case admin.ListLetters:
+		return button{Label: "See the causes", Link: link("/letters", "consumer", t.Consumer)}
+	case admin.Reconcile:
+		if t.Repairs {
+			return button{Label: "Repair…", Link: link("/findings", "order", t.Key, "check", "now")}
+		}
+		return button{Label: "Compare the books", Link: link("/findings", "order", t.Key, "check", "now")}
+	case admin.ReplayAgain:
+		var from string
+		if !t.From.IsZero() {
+			from = t.From.UTC().Format("2006-01-02T15:04") // the form has no seconds, and an earlier start loses nothing
+		}
+		return button{Label: "Preview the replay", Link: link("/replays", "of", t.Consumer, "from", from, "order", t.Key)}
+	case admin.ShowOffsets:
+		return button{Label: "See its offsets", Link: consumerPath(t.Consumer)}
+	case admin.ListOrders:
+		return button{Label: "See the orders", Link: link("/orders", "status", t.Status, "step", t.Step)}
+	case admin.ExplainOrder:
+		return button{Label: "Open the order", Link: orderPath(t.Key)}
+	case admin.ResolveOrder:
+		return button{Label: "Settle or write off…", Link: orderPath(t.Key) + "#decide"}
+	case admin.AnswerStep:
+		return button{Label: "Answer…", Link: orderPath(t.Key) + "#decide"}
+	case admin.CancelOrder:
+		return button{Label: "Cancel the order…", Link: link("/order/confirm", "id", t.Key, "action", "cancel")}
+	default:
+		return button{}
+	}
 }
 
-func buttonFor(line string) button {
-	c := parseCommand(line)
-	for _, b := range buttons {
-		if argument, fits := c.is(b.verbs); fits {
-			return b.make(argument, c)
-		}
+// Buttons returns the one for a problem's remedy, if this console can carry that out.
+func (f frame) Buttons(p admin.Problem) []button {
+	if b := f.buttonFor(p.Remedy.Task); b.Link != "" && (!f.ReadOnly || !b.leadsToAction()) {
+		return []button{b}
 	}
-	return button{}
-}
-
-// Buttons returns one for each command that a problem shows, as far as this console can do them.
-func (f frame) Buttons(p admin.Problem) (all []button) {
-	lines := []string{p.Remedy.Command}
-	for _, part := range spans(p.Remedy.Advice) {
-		if part.Code && !strings.HasSuffix(part.Text, " ID") { // which a person is to fill in
-			lines = append(lines, part.Text)
-		}
-	}
-	for _, line := range lines {
-		b := buttonFor(line)
-		if b.resumes != "" { // it must not end a later pause
-			b.Link += "&seen=" + f.seenOfPause(b.resumes)
-		}
-		offered := b.Link != "" && (!f.ReadOnly || !b.leadsToAction())
-		if offered && !slices.Contains(all, b) {
-			all = append(all, b)
-		}
-	}
-	return all
+	return nil
 }
 
 // WaitButtons is Buttons, with one for a wait's dead letter whatever its remedy.
 func (f frame) WaitButtons(w admin.Wait) []button {
 	all := f.Buttons(w.Problem)
-	open := button{Label: "Open the dead letter", Link: "/letters/" + w.Letter}
-	if w.Letter != "" && !slices.Contains(all, open) {
+	if open := f.buttonFor(admin.Task{Verb: admin.ShowLetter, Letter: w.Letter}); w.Letter != "" && !slices.Contains(all, open) {
 		all = append(all, open)
 	}
 	return all
@@ -90,79 +84,41 @@ func (f frame) WaitButtons(w admin.Wait) []button {
 
 func consumerPath(name string) string { return "/consumers/" + url.PathEscape(name) }
 
-func resumeButton(argument string, c command) button {
-	consumer := cmp.Or(c.flags["consumer"], argument)
-	return button{Label: "Resume " + consumer, Link: link(consumerPath(consumer), "action", "resume"), Acts: true, resumes: consumer}
+// need is a problem as a page shows it.
+type need struct {
+	Text    string
+	Buttons []button
 }
 
-func retryButton(key string, c command) button {
-	if key == "" {
-		return button{Label: "Retry now", Link: link(consumerPath(c.flags["consumer"]), "action", "retry"), Acts: true}
+// Idle is the need of work that one consumer does not take.
+func (f frame) Idle(consumer, why string) need {
+	n := need{Text: why}
+	if f.describe(consumer).PausedAt != nil {
+		n.Buttons = f.Buttons(admin.Problem{Remedy: admin.Task{Verb: admin.Resume, Consumer: consumer}.Remedy()})
 	}
-	return button{Label: "Retry now", Link: link("/retry", "key", key), Acts: true}
+	n.Buttons = append(n.Buttons, button{Label: "Open " + consumer, Link: consumerPath(consumer)})
+	return n
 }
 
-func redriveButton(id string, c command) button {
-	switch {
-	case c.has("selection"):
-		return button{Label: "Open the selection", Link: "/selections/" + url.PathEscape(c.flags["selection"])}
-	case id == "":
-		return lettersButton("", c)
-	case c.has("payload"):
-		return button{Label: "Correct the payload…", Link: "/letters/" + url.PathEscape(id) + "/correct"}
+// Need puts a link in place of a remedy that only lists things.
+func (f frame) Need(p admin.Problem) need {
+	lists := func(label, link string) need {
+		return need{Text: p.Summary(), Buttons: []button{{Label: label, Link: link}}}
 	}
-	return button{Label: "Open the dead letter", Link: "/letters/" + url.PathEscape(id)}
-}
-
-func lettersButton(_ string, c command) button {
-	key := cmp.Or(c.flags["key"], c.flags["order"])
-	return button{Label: "See the causes", Link: link("/letters", "consumer", c.flags["consumer"], "order", key)}
-}
-
-func ordersButton(_ string, c command) button {
-	return button{Label: "See the orders", Link: link("/orders", "status", c.flags["status"], "step", c.flags["step"])}
-}
-
-func orderButton(label, fragment string) func(string, command) button {
-	return func(id string, _ command) button { return button{Label: label, Link: orderPath(id) + fragment} }
-}
-
-func cancelButton(id string, _ command) button {
-	return button{Label: "Cancel the order…", Link: link("/order/confirm", "id", id, "action", "cancel")}
-}
-
-func explainButton(key string, _ command) button {
-	return button{Label: "Explain", Link: link("/explain", "key", key)}
-}
-
-func reconcileButton(_ string, c command) button {
-	label := "Compare the books"
-	if c.has("repair") {
-		label = "Repair…"
+	switch p.Kind {
+	case admin.LettersPending:
+		return lists("See the causes", link("/letters", "consumer", p.Consumer))
+	case shop.OrdersPastLimit:
+		return lists("See the orders", link("/orders", "step", p.Subject))
+	case shop.OrdersNeedPerson, shop.OrdersStuck:
+		n := lists("See the orders", link("/orders", "status", p.Subject))
+		n.Buttons = append(n.Buttons, slices.DeleteFunc(f.Buttons(p), func(b button) bool { return b == n.Buttons[0] })...)
+		return n
+	case shop.RefundsStuck:
+		n := lists("See the orders", link("/orders", "status", string(refunding)))
+		n.Buttons = append(n.Buttons, f.Buttons(p)...)
+		return n
+	default:
+		return need{Text: p.String(), Buttons: f.Buttons(p)}
 	}
-	return button{Label: label, Link: link("/findings", "order", c.flags["order"], "check", "now")}
-}
-
-func replayButton(verb string, c command) button {
-	if verb != "" {
-		return button{Label: "See the replays", Link: "/replays"}
-	}
-	of, from := c.flags["consumer"], ""
-	if c.has("topic") {
-		of += "/" + c.flags["topic"]
-	}
-	if start, err := time.Parse(time.RFC3339, c.flags["from-time"]); err == nil {
-		from = start.UTC().Format("2006-01-02T15:04") // the form has no seconds, and an earlier start loses nothing
-	}
-	return button{Label: "Preview the replay", Link: link("/replays",
-		"of", of, "from", from, "order", cmp.Or(c.flags["key"], c.flags["order"]), "partition", c.flags["partition"],
-		"from-offset", c.flags["from-offset"], "to-offset", c.flags["to-offset"])}
-}
-
-func offsetsButton(argument string, c command) button {
-	consumer := cmp.Or(c.flags["consumer"], argument)
-	if consumer == "" {
-		return button{}
-	}
-	return button{Label: "See its offsets", Link: consumerPath(consumer)}
 }

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -40,11 +42,17 @@ func changeLetters(ctx context.Context, t *shop.Tools, f *form, picks []deadlett
 var errNoReason = badRequest("Give a reason. Nothing was changed.")
 
 func redriveOptions(f *form) admin.RedriveOptions {
-	return admin.RedriveOptions{Rate: float64(f.count("rate")), Canary: f.count("canary"), Insist: f.Has("insist")}
+	return admin.RedriveOptions{Rate: float64(f.count("rate")), Canary: f.count("canary"), Insist: f.Has("insist"), Amendment: amendmentOf(f)}
+}
+
+func amendmentOf(f *form) admin.Amendment {
+	return admin.Amendment{Patch: f.text("patch"), ToTopic: events.Topic(f.text("to-topic"))}
 }
 
 func sayRedriven(r admin.Redriven) string {
-	if r.Requested == 0 {
+	if r.Requested == 0 && r.LeftOut.Count > 0 {
+		return "Nothing was redriven. " + r.LeftOut.Say("had to be left out")
+	} else if r.Requested == 0 {
 		return "Nothing was redriven: someone has closed or redriven every letter since the page showed it."
 	}
 	said := fmt.Sprintf("Asked for the redrive of %s.", text.Count(r.Requested, "letter"))
@@ -54,5 +62,5 @@ func sayRedriven(r admin.Redriven) string {
 	if r.NotTried > 0 {
 		said += fmt.Sprintf(" The trial did not succeed, which left %s alone.", text.Number(r.NotTried))
 	}
-	return said
+	return strings.TrimSpace(said + " " + r.LeftOut.Say("had to be left out"))
 }

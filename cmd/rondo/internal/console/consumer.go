@@ -32,7 +32,9 @@ func (c *console) consumer(ctx context.Context, r *http.Request) (page consumerP
 		return page, err
 	}
 	at := slices.IndexFunc(status.Consumers, func(s admin.ConsumerStatus) bool { return s.Name == name })
-	if at < 0 {
+	if last := status.Consumers[len(status.Consumers)-1]; at < 0 && last.Name == admin.Unlisted {
+		return page, refusal{Status: http.StatusServiceUnavailable, Title: "The database is down", Detail: last.Why}
+	} else if at < 0 {
 		return page, notFound("There is no consumer of this name.")
 	}
 	described := c.tools.Describe(ctx, name)[0]

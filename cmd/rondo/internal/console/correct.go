@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -14,7 +14,6 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
-	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -28,7 +27,9 @@ type correctPage struct {
 	Editable  bool
 	Text      string
 	Complaint string
-	Diff      []diffLine
+	Diff      []text.DiffLine
+	// Fresh says that what was typed before is to be forgotten.
+	Fresh bool
 	// Checked says how far the correction could be checked here.
 	Checked string
 }
@@ -44,91 +45,81 @@ func (c *console) correct(ctx context.Context, r *http.Request) (page correctPag
 	if page.LetterDetail, err = c.tools.Letters.Detail(ctx, letter); err != nil {
 		return page, err
 	}
-	latest := page.Record
-	if page.Corrected != nil {
-		latest = *page.Corrected
-	}
-	page.Text, page.Editable = editable(latest.Value, page.Raw)
-	if !r.PostForm.Has("payload") {
+	page.Text, page.Editable = editable(page.Payload.Value, page.Payload.Verbatim)
+	if page.Fresh = r.PostForm.Has("reset"); page.Fresh || !r.PostForm.Has("payload") {
 		return page, nil
 	}
-	before := page.Text
 	page.Text = withoutCR(r.PostForm.Get("payload"))
 	if r.PostForm.Has("edit") {
 		return page, nil
 	}
-	corrected, checked, err := check(page.LetterDetail, page.Text, c.tools.Payloads)
-	after, _ := editable(corrected.Value, page.Raw)
+	var value []byte
+	value, page.Checked, err = check(c.tools.Config, page.LetterDetail, page.Text)
+	before, after := admin.Lines(page.Payload.Value, false), admin.Lines(value, false)
 	switch {
 	case err != nil:
 		page.Complaint = err.Error()
 	case after == before:
 		page.Complaint = "nothing is changed; to try the same payload again, redrive the letter"
 	default:
-		page.Diff = diff(before, after)
-		page.Checked = checked
+		page.Diff = text.Diff(before, after, 6)
 	}
 	return page, nil
 }
 
-// withoutCR undoes what a browser does to the line ends in a form.
-func withoutCR(typed string) string { return strings.ReplaceAll(typed, "\r\n", "\n") }
-
-func correctionOf(ctx context.Context, t *shop.Tools, letter deadletter.Summary, typed string) (events.Record, error) {
+func correctionOf(ctx context.Context, t *shop.Tools, letter deadletter.Summary, typed string) ([]byte, error) {
 	detail, err := t.Letters.Detail(ctx, letter)
 	if err != nil {
-		return events.Record{}, err
+		return nil, err
 	}
-	corrected, _, err := check(detail, withoutCR(typed), t.Payloads)
+	value, _, err := check(t.Config, detail, withoutCR(typed))
 	if err != nil {
-		return events.Record{}, badRequest("The correction is not valid: %v", err)
+		return nil, badRequest("The correction is not valid: %v", err)
 	}
-	return corrected, nil
+	return value, nil
 }
 
-// check makes a record of what was typed, and says how far it could be checked.
-func check(letter admin.LetterDetail, typed string, known []events.Payload) (_ events.Record, checked string, _ error) {
-	if letter.Raw {
-		checked = fmt.Sprintf("Only the decoder of %s can check these bytes.", letter.Consumer)
-		return letter.Record.WithValue([]byte(typed)), checked, nil
+// check makes a payload of what was typed, and says how far it could be checked.
+func check(cfg admin.Config, letter admin.LetterDetail, typed string) (value []byte, checked string, _ error) {
+	if letter.Payload.Verbatim {
+		return append([]byte{}, typed...), fmt.Sprintf("Only the decoder of %s can check these bytes.", letter.Consumer), nil
 	}
 	var data bytes.Buffer
 	if err := json.Compact(&data, []byte(typed)); err != nil {
-		return events.Record{}, "", fmt.Errorf("it is not JSON: %w", err)
+		return nil, "", fmt.Errorf("it is not JSON: %w", err)
 	}
-	corrected, err := letter.Record.Correct(data.Bytes())
+	corrected, err := letter.Payload.With(data.Bytes())
 	if err != nil {
-		return corrected, "", err
+		return nil, "", err
 	}
-	envelope, _ := events.Open(corrected) // Correct has opened it
-	at := slices.IndexFunc(known, func(like events.Payload) bool { return like.Kind().Type == envelope.Type })
-	if at < 0 {
-		return corrected, fmt.Sprintf("It is valid JSON. Only %s can check its fields.", letter.Consumer), nil
+	payload, err := cfg.CheckCorrection(letter.Payload, corrected)
+	if errors.Is(err, admin.ErrUncheckable) {
+		return data.Bytes(), fmt.Sprintf("It is valid JSON. Only %s can check its fields.", letter.Consumer), nil
+	} else if err != nil {
+		return nil, "", err
 	}
-	payload, err := events.Decode(envelope.Raw, known[at])
-	if err != nil {
-		return corrected, "", err
-	}
-	return corrected, fmt.Sprintf("It is a valid %s for %q.", admin.ShortType(envelope.Type), payload.Key()), nil
+	return data.Bytes(), fmt.Sprintf("It is a valid %s for %q.", admin.ShortType(payload.Kind().Type), payload.Key()), nil
 }
 
 // editable returns a value as text to edit. A raw record must come back from a browser byte for byte.
-func editable(value []byte, raw bool) (_ string, ok bool) {
+func editable(value []byte, verbatim bool) (_ string, ok bool) {
 	shown := string(value)
-	var indented bytes.Buffer
 	switch {
-	case raw && (!utf8.Valid(value) || strings.ContainsFunc(shown, isHidden)):
+	case verbatim && (!utf8.Valid(value) || strings.ContainsFunc(shown, isHidden)):
 		return "", false
-	case raw:
-	case len(value) <= maxEditedBytes/4 && json.Indent(&indented, value, "", "  ") == nil:
-		shown = escapeHidden(indented.String())
-	case json.Valid(value):
-		shown = escapeHidden(shown)
-	default:
+	case verbatim:
+	case !json.Valid(value):
 		shown = text.SafeLines(shown, maxEditedBytes+1)
+	case len(value) <= maxEditedBytes/2:
+		shown = escapeHidden(admin.Lines(value, false))
+	default:
+		shown = escapeHidden(shown)
 	}
 	return shown, len(shown) <= maxEditedBytes && len(value) <= maxEditedBytes
 }
+
+// withoutCR undoes what a browser does to the line ends in a form.
+func withoutCR(typed string) string { return strings.ReplaceAll(typed, "\r\n", "\n") }
 
 func isHidden(r rune) bool { return r != '\n' && r != '\t' && !unicode.IsGraphic(r) }
 

@@ -162,32 +162,29 @@ func (r resolving) ask(p shop.Purchase) (question, error) {
 	at := slices.IndexFunc(open, func(o order.Return) bool { return o.Reference == r.Return })
 	switch {
 	case at >= 0:
-		return r.question(p, refundName(r.Return)).listing(open[at].Refund, p.CustomerID, nil), nil
+		return r.question(p, refundName(r.Return), "Rondo pays the customer nothing. The return then ends, and restocks its units if it was to.").listing(open[at].Refund, p.CustomerID, nil), nil
 	case r.Return != "":
 		return question{}, stale("Return %q no longer waits for its refund.", r.Return)
 	case p.Awaiting == "":
 		return question{}, orderChanged(p)
 	}
-	q := r.question(p, compensationName(p.Awaiting))
+	what := compensationName(p.Awaiting)
 	switch p.Awaiting {
 	case order.Refund:
-		return q.listing(p.Money(), p.CustomerID, nil), nil
+		return r.question(p, what, "Rondo pays the customer nothing. The order's stock is then released as usual.").listing(p.Money(), p.CustomerID, nil), nil
 	case order.Release:
-		return q.listing(events.Money{}, "", p.Content.Items()), nil
+		const effect = "These units are no longer reserved, and do not become available. Any payment has been refunded already."
+		return r.question(p, what, effect).listing(events.Money{}, "", p.Content.Items()), nil
 	}
-	q.Warnings = []string{fmt.Sprintf("Whatever %s holds for the order, it keeps.", p.Awaiting)}
-	return q.listing(p.Money(), p.CustomerID, p.Content.Items()), nil
+	return r.question(p, what, fmt.Sprintf("Whatever %s holds for the order, it keeps. The rest is then undone as usual, money and stock included.", p.Awaiting)), nil
 }
 
-func (r resolving) question(p shop.Purchase, what string) question {
+func (r resolving) question(p shop.Purchase, what, effect string) question {
 	q := question{
-		Title:  fmt.Sprintf("Write off %s of order %s?", what, p.OrderID),
-		Button: "Write it off",
-		Lead:   "The order then goes on to its next step. The reason on record will be: " + r.Note,
-		Warnings: []string{
-			"The money does not return to the customer, nor the stock to what is available. " +
-				"If the cause can be mended, a redrive loses nothing.",
-		},
+		Title:    fmt.Sprintf("Write off %s of order %s?", what, p.OrderID),
+		Button:   "Write it off",
+		Lead:     "Its dead letter is abandoned, and can no longer be redriven. The reason on record will be: " + r.Note,
+		Warnings: []string{effect, "If the cause can be mended, a redrive loses nothing."},
 	}
 	if r.As == events.SettledOutside {
 		q.Title = fmt.Sprintf("Book %s of order %s as settled outside Rondo?", what, p.OrderID)

@@ -28,7 +28,8 @@ var formats = template.FuncMap{
 	"took":    took,
 	"short":   admin.ShortType,
 	"brief":   func(s string) string { return text.Safe(s, 160) },
-	"lines":   func(s string) string { return text.SafeLines(s, maxPayloadBytes) },
+	"lines":   lines,
+	"diff":    func(before, after string) []text.DiffLine { return text.Diff(before, after, 2) },
 	"bytes":   func(b []byte) string { return text.Safe(b, 2000) },
 	"payload": payload,
 	"owners":  owners,
@@ -54,7 +55,16 @@ func payload(value []byte) string {
 	if len(value) <= 8<<10 && json.Indent(&indented, value, "", "  ") == nil {
 		value = indented.Bytes()
 	}
-	return text.SafeLines(string(value), maxPayloadBytes)
+	return lines(string(value))
+}
+
+// lines says so if it leaves the end out.
+func lines(all string) string {
+	shown := text.SafeLines(all, maxPayloadBytes)
+	if len(shown) >= maxPayloadBytes-1 {
+		shown += "\n[cut here; it has " + text.Count(len(all), "byte") + " in all]"
+	}
+	return shown
 }
 
 func owners(letters map[string]int64) string {

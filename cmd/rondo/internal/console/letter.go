@@ -25,7 +25,7 @@ type letterPage struct {
 func (p letterPage) Seen() string { return seenOfLetter(p.Summary) }
 
 // IsCall reports whether the letter is a request to another system, which its consumer wrote itself.
-func (p letterPage) IsCall() bool { return p.Topic == calls.Topic }
+func (p letterPage) IsCall() bool { return p.Topic == calls.Topic && !p.Payload.Verbatim }
 
 // HoldsUpUndoing reports whether the letter's order waits for a compensation or a refund.
 func (p letterPage) HoldsUpUndoing() bool {
@@ -103,7 +103,7 @@ func changeLetter(ctx context.Context, t *shop.Tools, r *http.Request) (outcome,
 	done := outcome{next: letterPath(letter)}
 	switch f.Get("action") {
 	case "correct":
-		if how.Correction, err = correctionOf(ctx, t, letter, f.Get("payload")); err != nil {
+		if how.Payload, err = correctionOf(ctx, t, letter, f.Get("payload")); err != nil {
 			return done, err
 		}
 		fallthrough

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/inbox/deadletter"
 )
 
@@ -20,6 +21,9 @@ type lettersPage struct {
 	// Total and AllCauses count what matches, shown or not.
 	Total, AllCauses int64
 	Letters          paged[letterRow]
+	// Untested says which letters the jq test failed on, and Others counts the matches that are not pending.
+	Untested string
+	Others   int64
 }
 
 // letterRow is a letter with how its latest redrive ended, or who abandoned it.
@@ -30,18 +34,32 @@ type letterRow struct {
 
 var idStart = regexp.MustCompile(`^[0-9a-f]{0,32}$`)
 
+// searchLetters returns the filter that a query stands for, and the letters that its jq test failed on.
+func searchLetters(ctx context.Context, t *shop.Tools, values url.Values) (deadletter.Filter, admin.Misses, error) {
+	filter, err := letterFilter(values)
+	if err != nil {
+		return filter, admin.Misses{}, err
+	}
+	return t.Letters.Narrow(ctx, filter, strings.TrimSpace(values.Get("where")))
+}
+
+const anyStatus deadletter.Status = "any"
+
 func letterFilter(values url.Values) (deadletter.Filter, error) {
 	f := &form{Values: values}
-	statuses := []deadletter.Status{deadletter.Pending, deadletter.Resolved, deadletter.Abandoned}
+	statuses := []deadletter.Status{deadletter.Pending, deadletter.Resolved, deadletter.Abandoned, anyStatus}
 	filter := deadletter.Filter{
 		Consumer: strings.ToLower(f.text("consumer")), Cause: f.text("cause"), Key: f.Get("order"),
-		Owner: f.text("owner"), Error: f.text("error"),
+		AnyCase: true, Owner: f.text("owner"), Error: f.text("error"),
 		IDPrefix: strings.ToLower(strings.ReplaceAll(f.text("id"), "-", "")),
 		Status:   oneOf(f, "status", statuses),
 	}
 	f.check(idStart.MatchString(filter.IDPrefix), "A letter's id has only the digits 0 to 9 and a to f, and dashes.")
 	if filter.IDPrefix == "" { // an id is found whatever became of its letter
 		filter.Status = cmp.Or(filter.Status, deadletter.Pending)
+	}
+	if filter.Status == anyStatus {
+		filter.Status = ""
 	}
 	return filter, f.err
 }
@@ -50,9 +68,9 @@ func (c *console) letters(ctx context.Context, r *http.Request) (lettersPage, er
 	f := &form{Values: r.Form}
 	by := oneOf(f, "sort", []deadletter.Sort{deadletter.ByAge, deadletter.ByNewest, deadletter.ByMoney, deadletter.ByStock})
 	causesPage, listPage := f.page("causes"), f.page("page")
-	filter, err := letterFilter(r.Form)
-	page := lettersPage{Filter: filter, Sort: by}
-	if err := cmp.Or(f.err, err); err != nil {
+	filter, untested, err := searchLetters(ctx, c.tools, r.Form)
+	page := lettersPage{Filter: filter, Sort: by, Untested: untested.Say("could not be tested, and so did not match")}
+	if err := cmp.Or(f.err, err); fatal(err) {
 		return page, err
 	}
 	var causes []admin.Cause
@@ -69,7 +87,15 @@ func (c *console) letters(ctx context.Context, r *http.Request) (lettersPage, er
 	}
 	page.AllCauses = int64(len(causes))
 	page.Causes = pageOf(causes, causesPage)
-	if err == nil && page.Total == 0 {
+	if searches := filter.Key+filter.Error != "" && filter.Among == nil; searches && filter.Status == deadletter.Pending {
+		filter.Status = ""
+		all, _ := c.tools.Letters.Causes(ctx, filter, "") // the other reads fail alike
+		for _, cause := range all {
+			page.Others += cause.Letters
+		}
+		page.Others = max(0, page.Others-page.Total)
+	}
+	if err == nil && page.Total+page.Others == 0 {
 		err = tryTrimmed(r)
 	}
 	return page, err

@@ -86,7 +86,7 @@ func (p orderPage) Buttons(f frame) []button {
 	}
 	remedies := f.Buttons(p.Problem)
 	if repair := p.option(shop.ActRepair); repair != nil && repair.Command != p.Command {
-		remedies = append(f.Buttons(admin.Problem{Remedy: admin.Run(repair.Command)}), remedies...)
+		remedies = append(f.Buttons(admin.Problem{Remedy: repair.Task.Remedy()}), remedies...)
 	}
 	remedies = slices.DeleteFunc(remedies, func(b button) bool {
 		onThisPage := strings.HasPrefix(b.Link, "/order?") || strings.HasPrefix(b.Link, "/order/")
@@ -96,7 +96,7 @@ func (p orderPage) Buttons(f frame) []button {
 }
 
 // StopsCalls reports whether a decision must first stop the order's calls to Stripe.
-func (p orderPage) StopsCalls() bool { return strings.Contains(p.Command, "--stop-calls") }
+func (p orderPage) StopsCalls() bool { return p.Problem.Remedy.Task.StopsCalls }
 
 // Turn returns the step that would take an answer now, if any.
 func (p orderPage) Turn() events.StepName { return orZero(p.option(shop.ActApprove)).Step }

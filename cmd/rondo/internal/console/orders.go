@@ -4,7 +4,9 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/consumers/order"
@@ -21,8 +23,9 @@ type ordersPage struct {
 	Search   shop.OrderFilter
 	Oldest   bool
 	Orders   []shop.Order
-	// Next is the last order shown, if more follow.
-	Next events.OrderID
+	// Next is the last order shown, if more follow, and NextDue the end of its step's limit.
+	Next    events.OrderID
+	NextDue string
 }
 
 func (c *console) orders(ctx context.Context, r *http.Request) (page ordersPage, err error) {
@@ -35,6 +38,9 @@ func (c *console) orders(ctx context.Context, r *http.Request) (page ordersPage,
 		Prefix: f.Get("id"), After: events.OrderID(f.Get("after")),
 		Status: oneOf(f, "status", page.Statuses), Reason: oneOf(f, "reason", page.Reasons),
 		Customer: events.CustomerID(f.Get("customer")), Step: events.StepName(strings.ToLower(f.text("step"))),
+	}
+	if due := f.number("due"); due != nil {
+		page.Search.AfterDue = time.UnixMicro(*due)
 	}
 	page.Oldest = oneOf(f, "sort", []string{"newest", "oldest"}) == "oldest" || page.Search.Status == refunding
 	if f.err != nil {
@@ -58,7 +64,10 @@ func (c *console) orders(ctx context.Context, r *http.Request) (page ordersPage,
 	}
 	if len(page.Orders) > pageSize {
 		page.Orders = page.Orders[:pageSize]
-		page.Next = page.Orders[pageSize-1].OrderID
+		last := page.Orders[pageSize-1]
+		if page.Next = last.OrderID; page.Search.Step != "" {
+			page.NextDue = strconv.FormatInt(last.TurnDue.UnixMicro(), 10)
+		}
 	}
 	return page, err
 }

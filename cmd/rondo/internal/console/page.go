@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
@@ -34,8 +35,8 @@ type frame struct {
 	// Said is what came of the action that led here.
 	Said string
 
-	// seenOfPause stands for a consumer's pause as it is now.
-	seenOfPause func(consumer string) string
+	describe func(consumer string) admin.Consumer
+	hasShop  func() bool
 }
 
 type view[Page any] struct {
@@ -48,9 +49,13 @@ func (c *console) frame(w http.ResponseWriter, r *http.Request) frame {
 	who := c.visitor(r)
 	return frame{
 		Section: section, Query: r.URL.Query(), Visitor: who.name, SignsIn: c.needsSignIn(), ReadOnly: c.mayAct(who) != nil,
-		Said: takeSaid(w, r), seenOfPause: func(consumer string) string { return seenOfPause(c.tools.Describe(r.Context(), consumer)[0]) },
+		Said: takeSaid(w, r), describe: func(consumer string) admin.Consumer { return c.tools.Describe(r.Context(), consumer)[0] },
+		hasShop: sync.OnceValue(func() bool { return c.tools.HasSaga(r.Context()) }),
 	}
 }
+
+// Shop reports whether the deployment is known to have the shop.
+func (f frame) Shop() bool { return f.hasShop() }
 
 // With returns the page's own query with some names set to values. An empty value removes its name.
 func (f frame) With(pairs ...string) template.URL {

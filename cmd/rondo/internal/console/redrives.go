@@ -84,7 +84,7 @@ func (rs *redrives) start(selection, actor string, picks []deadletter.Pick, how 
 	select {
 	case <-waiting:
 		first := text.Count(min(how.Canary, len(picks)), "letter")
-		return fmt.Sprintf("Trying %s first. The rest follow only if the trial succeeds.", first), nil
+		return fmt.Sprintf("Asked for a trial of %s. How it goes is shown below.", first), nil
 	case <-ended:
 	}
 	if err == nil && result.FailedBefore > 0 && result.NotTried > 0 {

@@ -15,6 +15,7 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/store/control"
 )
 
 type replaysPage struct {
@@ -72,6 +73,11 @@ func (p replaysPage) ends() string {
 	return ends.Encode()
 }
 
+// Running reports whether any replay on the page is.
+func (p replaysPage) Running() bool {
+	return slices.ContainsFunc(p.Replays.Rows, func(r admin.Replay) bool { return r.State == control.Running })
+}
+
 func rangeName(part kafka.Range) string { return fmt.Sprint(part.Topic, "/", part.Index) }
 
 // RunAt is where the form goes to run the plan. It holds what was previewed, beside what the form then says.
@@ -94,7 +100,7 @@ func replayRequest(values url.Values) (admin.ReplayRequest, error) {
 		Scope:    admin.Scope{Consumer: consumer},
 		FromTime: f.time("from"), ToTime: f.time("to"),
 		FromOffset: f.number("from-offset"), LastOffset: f.number("to-offset"),
-		Key: f.Get("order"), Rate: f.count("rate"), Rebuild: f.Has("rebuild"),
+		Key: f.Get("order"), Rate: f.count("rate"), Rebuild: f.Has("rebuild"), BeforeTakeover: f.Has("before-takeover"),
 	}
 	if narrowed {
 		q.Topics = []string{topic}

@@ -6,15 +6,17 @@ import (
 	"slices"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/foreign"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/pg"
 )
 
 // saveSelection keeps the letters that match now, so that an action takes exactly those that were previewed.
 // A consumer that cannot be read keeps none of the others from it.
 func saveSelection(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, error) {
-	filter, err := letterFilter(r.Form)
-	if err != nil {
+	filter, _, err := searchLetters(ctx, t, r.Form)
+	if fatal(err) {
 		return outcome{}, err
 	}
 	picks, err := t.Selections.Pick(ctx, filter)
@@ -33,6 +35,14 @@ type selectionPage struct {
 	ID    string
 	Shown paged[admin.Cause]
 	Trial trial
+	// Members are the letters that are still pending.
+	Members paged[deadletter.Member]
+	// Amendment is what the visitor has typed, and Outlook what that would do, unless there is a Complaint.
+	Amendment admin.Amendment
+	Outlook   admin.Outlook
+	Complaint string
+	// Watched says that its letters would go back to their topics.
+	Watched bool
 	// Idle says, by consumer, what keeps the redrives that wait from being made.
 	Idle map[string]string
 }
@@ -63,7 +73,7 @@ var errNoSelection = notFound("There is no such selection. One lasts a week; mak
 
 func (c *console) selection(ctx context.Context, r *http.Request) (page selectionPage, err error) {
 	f := &form{Values: r.Form}
-	number := f.page("page")
+	number, membersPage := f.page("page"), f.page("members")
 	if f.err != nil {
 		return page, f.err
 	}
@@ -74,6 +84,16 @@ func (c *console) selection(ctx context.Context, r *http.Request) (page selectio
 		return page, errNoSelection
 	}
 	page.Shown = pageOf(page.Causes, number)
+	members, _ := c.tools.Selections.Pending(ctx, page.ID) // the first read has failed alike
+	page.Members = pageOf(members, membersPage)
+	page.Watched = slices.ContainsFunc(page.Causes, func(c admin.Cause) bool { return c.Type == foreign.Watched })
+	if page.Amendment = amendmentOf(f); !page.Redriving() && err == nil {
+		var refused error
+		picks := pg.Column(members, func(m deadletter.Member) deadletter.Pick { return m.Pick })
+		if page.Outlook, refused = c.tools.Redrives.Foresee(ctx, picks, page.Amendment); refused != nil {
+			page.Complaint = refused.Error()
+		}
+	}
 	if page.Waiting > 0 {
 		page.Idle = map[string]string{}
 		for _, consumer := range slices.Compact(pg.Column(page.Causes, func(c admin.Cause) string { return c.Consumer })) {

@@ -22,7 +22,7 @@ type topicPage struct {
 }
 
 // deadRecord is a record of the dead-letter topic.
-type deadRecord struct{ admin.Record }
+type deadRecord struct{ admin.DeadRecord }
 
 // About returns something that the worker added when it gave up.
 func (d deadRecord) About(name string) string {
@@ -55,9 +55,9 @@ func (c *console) topic(ctx context.Context, r *http.Request) (page topicPage, _
 	}
 	var found []deadRecord
 	var read int64
-	err := c.tools.Letters.Tail(ctx, admin.Tail{Last: depth, Visit: func(record admin.Record) error {
+	err := c.tools.Letters.Tail(ctx, admin.Tail{Last: depth, Visit: func(record admin.DeadRecord) error {
 		read++
-		if d := (deadRecord{Record: record}); d.mentions(words) {
+		if d := (deadRecord{record}); d.mentions(words) {
 			found = append(found, d)
 		}
 		return nil

@@ -19,6 +19,8 @@ type Report struct {
 	admin.Explanation
 	// Order is set if the key is an order of the shop. Its steps are in the report's timeline too.
 	Order *shop.Story `json:"order,omitempty"`
+	// Elsewhere says where to look if the key is a SKU or a customer's id.
+	Elsewhere []string `json:"elsewhere,omitempty"`
 	// Sentence sums it up. Only if Settled does it say that the key waits for nothing.
 	Sentence string `json:"sentence"`
 	Settled  bool   `json:"settled"`
@@ -34,13 +36,16 @@ func Key(ctx context.Context, tools *shop.Tools, key string) (Report, error) {
 	story, err := tools.Stories.Explain(ctx, events.OrderID(key))
 	if err == nil {
 		r.addStory(story)
-	} else if !isNoOrder(err) {
+	} else if !isNoOrder(err) && !general.Failed {
 		return Report{}, err
 	}
 	if r.Order != nil {
 		for i := range r.Waits {
 			tools.Overview.Annotate(ctx, &r.Waits[i].Problem)
 		}
+	}
+	if r.Order == nil && tools.HasSaga(ctx) {
+		r.Elsewhere = tools.Books.Knows(ctx, key)
 	}
 	r.Settled = r.Explanation.Settled() && !r.orderWaits() && r.Known()
 	r.Sentence = r.sumUp()
@@ -77,7 +82,9 @@ func (r *Report) hasStep(step admin.Step) bool {
 }
 
 // Known reports whether any trace of the key was found.
-func (r Report) Known() bool { return r.Order != nil || len(r.Timeline)+len(r.Waits) > 0 }
+func (r Report) Known() bool {
+	return r.Order != nil || len(r.Timeline)+len(r.Waits)+len(r.Elsewhere) > 0
+}
 
 // orderWaits reports whether the key is an order that the saga has not finished with.
 func (r Report) orderWaits() bool {
@@ -109,6 +116,7 @@ func (r Report) sumUp() string {
 
 // Notes say what the timeline leaves out.
 func (r Report) Notes() (all []string) {
+	all = slices.Clone(r.Elsewhere)
 	if len(r.Unjournaled) > 0 {
 		all = append(all, "These consumers keep no journal, so what they did may be missing here: "+text.Join(r.Unjournaled)+".")
 	}

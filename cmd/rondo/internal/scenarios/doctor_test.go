@@ -135,7 +135,7 @@ func TestDoctorNamesMistakesAtTheBrokers(t *testing.T) {
 	equal(t, "topics that the doctor made", len(must(c.root.ListTopics(t.Context()))), 0)
 	c.want(`SELECT count(*) FROM pg_namespace WHERE nspname LIKE 'rondo%'`, "0")
 	c.rondo("migrate")
-	equal(t, "the report", c.rondo("doctor"), "Examined 3 brokers, 9 topics, 3 groups and 3 schemas.\nFound nothing wrong.\n")
+	equal(t, "the report", c.rondo("doctor"), "Examined 3 brokers, 13 topics, 3 groups and 3 schemas.\nFound nothing wrong.\n")
 
 	c.diagnosesSignIns()
 	c.diagnosesWith(func(s *config.Settings) { s.CertFile, s.KeyFile = c.ca.Issue("old", time.Now().Add(-time.Minute)) },

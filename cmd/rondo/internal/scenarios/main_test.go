@@ -15,6 +15,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/rondo/rondo/cmd/rondo/internal/jq"
 	"github.com/rondo/rondo/internal/localstack"
 	"github.com/rondo/rondo/internal/testkit"
 )
@@ -28,7 +29,10 @@ var (
 
 var patience = flag.Duration("patience", 2*time.Minute, "how long a test waits for a condition")
 
-func TestMain(m *testing.M) { os.Exit(run(m)) }
+func TestMain(m *testing.M) {
+	jq.ServeIfChild()
+	os.Exit(run(m))
+}
 
 func run(m *testing.M) int {
 	// The tests mostly wait, so more of them can run at once than there are processors.

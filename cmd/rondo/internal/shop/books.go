@@ -3,6 +3,7 @@ package shop
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -12,6 +13,7 @@ import (
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
+	"github.com/rondo/rondo/internal/text"
 )
 
 // Books lists the stock and the balances, and how they came to be. A limit of 0 means all.
@@ -187,4 +189,20 @@ func (b Books) Totals(ctx context.Context) (Totals, error) {
 	}
 	t.Captured, err = capturedTotals.all(ctx, b.tools, nil)
 	return t, err
+}
+
+// Knows says where the books have a key as a SKU or a customer's id. It leaves out a service that cannot be read.
+func (b Books) Knows(ctx context.Context, key string) (all []string) {
+	say := func(found bool, what, command string) {
+		if found {
+			all = append(all, fmt.Sprintf("It is %s: `%s`.", what, command))
+		}
+	}
+	stock, _ := stockLevels.all(ctx, b.tools, pgx.NamedArgs{"sku": key, "limit": 1})
+	say(len(stock) > 0, "a SKU", "rondo stock history "+admin.LastArgument(key))
+	accounts, _ := balances.all(ctx, b.tools, pgx.NamedArgs{"customer": key, "limit": 1})
+	say(len(accounts) > 0, "a customer with a balance", "rondo account history "+admin.LastArgument(key))
+	orders, _ := customerOrders.all(ctx, b.tools, pgx.NamedArgs{"names": []string{key}})
+	say(len(orders) > 0, "a customer with "+text.Count(len(orders), "order"), "rondo order list --customer="+admin.ShellWord(key))
+	return all
 }

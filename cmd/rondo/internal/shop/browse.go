@@ -51,7 +51,11 @@ func (o Orders) listed(ctx context.Context, list report[listedID], f OrderFilter
 func (o Orders) Among(ctx context.Context, ids []events.OrderID) ([]Order, error) {
 	var all []Order
 	for chunk := range slices.Chunk(ids, admin.ChunkSize) {
-		stored, err := o.byID(ctx, chunk...)
+		stored := map[events.OrderID]Order{}
+		err := routedByIDs.each(ctx, o.tools, pgx.NamedArgs{"ids": pg.Strings(chunk)}, func(row routedOrder) error {
+			stored[row.OrderID] = row.summary()
+			return nil
+		})
 		if err != nil {
 			return nil, err
 		}

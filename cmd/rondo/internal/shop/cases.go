@@ -172,9 +172,9 @@ func (c Case) Advice() string {
 
 func (c Case) problem() admin.Problem {
 	as := strings.ToLower(strings.ReplaceAll(string(c.Ends()[0]), "_", "-"))
-	command := fmt.Sprintf("rondo case close --as %s --reason seen-at-Stripe --wait %s", as, admin.LastArgument(c.ID))
+	task := admin.Task{Verb: admin.CloseCase, Key: string(c.ID), Flags: "--as " + as + " --reason seen-at-Stripe --wait"}
 	return admin.Problem{
-		Kind: CardCaseOpen, Consumer: payment.Name, Subject: c.Key(), Cause: c.Words(), Remedy: admin.Run(command),
+		Kind: CardCaseOpen, Consumer: payment.Name, Subject: c.Key(), Cause: c.Words(), Remedy: task.Remedy(),
 	}
 }
 
@@ -194,9 +194,9 @@ func (o Overview) addCases(ctx context.Context, status *Status) {
 	for i, c := range open {
 		p := c.problem()
 		p.Cause = fmt.Sprintf("order %s: %s", admin.ShellWord(c.OrderID), p.Cause)
-		p.Remedy = admin.Run(explainCommand(c.OrderID))
+		p.Remedy = admin.Task{Verb: admin.ExplainOrder, Key: c.Key()}.Remedy()
 		if i == mostNamed {
-			p.Subject, p.Cause, p.Remedy = "", "more refunds and disputes are open", admin.Run("rondo case list")
+			p.Subject, p.Cause, p.Remedy = "", "more refunds and disputes are open", admin.Task{Verb: admin.ListCases}.Remedy()
 		}
 		status.Add(p)
 	}

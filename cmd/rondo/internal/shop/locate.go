@@ -65,7 +65,7 @@ func (f *facts) inTables(h hop) bool {
 func (s Stories) locate(ctx context.Context, f *facts, h hop, budget time.Duration) (_ admin.Whereabouts, found bool) {
 	if at, found := f.trail.InTables(h.Hop); found {
 		if at.Problem.Kind == admin.LettersPending && f.contradicts(h) {
-			at.Problem.Remedy = f.cancelOption().remedy() // a redrive would only fail again
+			at.Problem.Remedy = f.cancelOption().Task.Remedy() // a redrive would only fail again
 		}
 		if at.Problem.Kind == admin.CallFailing && f.lacksStripe(h) {
 			at = f.withoutStripe(at)
@@ -137,10 +137,9 @@ func (f *facts) lost(h hop) trace {
 	}
 	switch options := t.options(); {
 	case h.To == notify.Name:
-		since := h.Sent.Add(-time.Minute).UTC().Format(time.RFC3339)
-		t.at = t.at.Stuck(kind, h.To, admin.Run("rondo replay --consumer notify --from-time "+since+" --execute"))
+		t.at = t.at.Stuck(kind, h.To, admin.Task{Verb: admin.ReplayAgain, Consumer: h.To, From: h.Sent.Add(-time.Minute), Flags: "--execute"}.Remedy())
 	case len(options) > 0:
-		t.at = t.at.Stuck(kind, h.To, options[0].remedy())
+		t.at = t.at.Stuck(kind, h.To, options[0].Task.Remedy())
 	default:
 		const advice = "No message can mend that: correct the books with `rondo stock adjust` or `rondo account adjust`."
 		t.at = t.at.Stuck(NeedsJudgement, h.To, admin.Remedy{Advice: advice})

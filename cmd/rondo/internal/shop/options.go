@@ -27,14 +27,17 @@ const (
 type Option struct {
 	Action Action `json:"action"`
 	// Lead is the words that go before the command.
-	Lead    string `json:"lead"`
-	Command string `json:"command"`
+	Lead    string     `json:"lead"`
+	Command string     `json:"command"`
+	Task    admin.Task `json:"-"`
 	// Step is the one to answer, and Return the one whose refund would be ended.
 	Step   events.StepName  `json:"step,omitempty"`
 	Return events.Reference `json:"return,omitempty"`
 }
 
-func (o Option) remedy() admin.Remedy { return admin.Run(o.Command) }
+func option(action Action, lead string, task admin.Task) Option {
+	return Option{Action: action, Lead: lead, Command: task.String(), Task: task, Step: events.StepName(task.Step)}
+}
 
 // options lists what a person can do, beginning with what loses nothing.
 func (t trace) options() (all []Option) {
@@ -66,23 +69,20 @@ func (f *facts) canSendAgain(h hop) bool {
 }
 
 func (f *facts) repairOption() Option {
-	command := "rondo reconcile --order=" + admin.ShellWord(f.id) + " --repair --execute"
-	return Option{Action: ActRepair, Lead: "To send it again, which loses nothing, run:", Command: command}
+	return option(ActRepair, "To send it again, which loses nothing, run:", admin.Task{Verb: admin.Reconcile, Key: string(f.id), Repairs: true})
 }
 
 func (f *facts) cancelOption() Option {
-	command := "rondo order cancel --wait " + admin.LastArgument(f.id)
-	return Option{Action: ActCancel, Lead: "To cancel the order, run:", Command: command}
+	return option(ActCancel, "To cancel the order, run:", admin.Task{Verb: admin.CancelOrder, Key: string(f.id), Flags: "--wait"})
 }
 
 func (f *facts) answerOptions() []Option {
-	turn := f.order.Turn()
-	command := func(answer string) string {
-		return fmt.Sprintf("rondo order step --step %s %s --wait %s", turn, answer, admin.LastArgument(f.id))
+	answer := func(flags string) admin.Task {
+		return admin.Task{Verb: admin.AnswerStep, Key: string(f.id), Step: string(f.order.Turn()), Flags: flags + " --wait"}
 	}
 	return []Option{
-		{Action: ActApprove, Step: turn, Lead: "To let it go on, run:", Command: command("--done")},
-		{Action: ActRefuse, Step: turn, Lead: "To refuse it, run:", Command: command("--refuse refused-by-hand")},
+		option(ActApprove, "To let it go on, run:", answer("--done")),
+		option(ActRefuse, "To refuse it, run:", answer("--refuse refused-by-hand")),
 	}
 }
 
@@ -107,17 +107,16 @@ func (f *facts) settleOptions(h hop, ref events.Reference) []Option {
 	if ref != "" {
 		which = " --ref=" + admin.ShellWord(ref)
 	}
-	command := func(as string) string {
-		return fmt.Sprintf("rondo order resolve --as %s --reason %s --wait%s %s",
-			as, f.evidence(h), which, admin.LastArgument(f.id))
+	settle := func(action Action, lead, as string) Option {
+		flags := fmt.Sprintf("--as %s --reason %s --wait%s", as, f.evidence(h), which)
+		o := option(action, lead, admin.Task{Verb: admin.ResolveOrder, Key: string(f.id), Flags: flags})
+		o.Return = ref
+		return o
 	}
-	return []Option{{
-		Action: ActSettle, Return: ref, Command: command("settled-outside"),
-		Lead: "Once it has been put right outside Rondo, run:",
-	}, {
-		Action: ActWriteOff, Return: ref, Command: command("written-off"),
-		Lead: "To book it as a loss, run:",
-	}}
+	return []Option{
+		settle(ActSettle, "Once it has been put right outside Rondo, run:", "settled-outside"),
+		settle(ActWriteOff, "To book it as a loss, run:", "written-off"),
+	}
 }
 
 // evidence is a reason for the record that leads to the rest: the dead letter has the error, and who gave it up.

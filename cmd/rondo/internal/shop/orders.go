@@ -81,6 +81,8 @@ type OrderFilter struct {
 	Prefix string
 	// After is the last order of the page before.
 	After events.OrderID
+	// AfterDue is when its step's limit ended, as that page showed it.
+	AfterDue time.Time
 	// Placed is when. Only List heeds it.
 	Placed Period
 }
@@ -92,6 +94,10 @@ type Purchase struct {
 }
 
 var (
+	routedByIDs = report[routedOrder]{
+		service: order.Name, doing: "read orders",
+		sql: `SELECT * FROM orders_by_id(@ids) AS found, LATERAL (SELECT * FROM order_progress(found.order_id) LIMIT 1) AS progress`,
+	}
 	ordersByID = report[Order]{
 		service: order.Name, doing: "read orders", sql: `SELECT * FROM orders_by_id(@ids)`,
 	}
@@ -104,11 +110,11 @@ var (
 	}
 	searchWaiting = report[routedOrder]{
 		service: order.Name, doing: "list waiting orders",
-		sql: `SELECT * FROM search_waiting(@step, @status, @reason, @customer, @prefix, @after, @limit, @from, @before)`,
-	}
-	routedByID = report[routedOrder]{
-		service: order.Name, doing: "read an order",
-		sql: `SELECT * FROM orders_by_id(ARRAY[@id]), order_progress(@id)`,
+		sql: `SELECT order_id, status, reason, awaiting, customer_id, currency, total, returns, false, digest, placed_at, updated_at, progress, turn, turn_due
+			FROM orders WHERE turn = @step AND turn_due IS NOT NULL AND placed_at >= @from AND placed_at < @before
+				AND @status IN ('', status) AND @reason IN ('', reason) AND @customer IN ('', customer_id) AND starts_with(order_id, @prefix)
+				AND (turn_due, order_id) > (@after_due, @after)
+			ORDER BY turn_due, order_id LIMIT nullif(@limit::bigint, 0)`,
 	}
 	purchases = report[Purchase]{
 		service: order.Name, doing: "read an order",
@@ -120,7 +126,7 @@ var (
 func (o Orders) List(ctx context.Context, f OrderFilter, limit int, visit func(Order) error) error {
 	args := pgx.NamedArgs{
 		"status": f.Status, "reason": f.Reason, "customer": f.Customer, "prefix": f.Prefix, "after": f.After,
-		"step": f.Step, "limit": limit, "from": f.Placed.lower(), "before": f.Placed.upper(),
+		"after_due": f.AfterDue, "step": f.Step, "limit": limit, "from": f.Placed.lower(), "before": f.Placed.upper(),
 	}
 	search := searchOrders
 	if f.Step != "" {
@@ -134,11 +140,8 @@ func (o Orders) List(ctx context.Context, f OrderFilter, limit int, visit func(O
 
 // Find returns one order, which has no status if there is none.
 func (o Orders) Find(ctx context.Context, id events.OrderID) (Order, error) {
-	found, err := routedByID.all(ctx, o.tools, pgx.NamedArgs{"id": id})
-	if len(found) == 0 {
-		return Order{}, err
-	}
-	return found[0].summary(), nil
+	found, err := o.Among(ctx, []events.OrderID{id})
+	return append(found, Order{})[0], err
 }
 
 // Purchase returns nil if the order has not been placed.

@@ -2,6 +2,7 @@ package shop
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"time"
 
@@ -39,6 +40,15 @@ type Status struct {
 	Steps []StepQueue `json:"waiting_by_step,omitempty"`
 }
 
+// MarshalJSON leaves out the orders where there is no shop.
+func (s Status) MarshalJSON() ([]byte, error) {
+	type plain Status
+	if !s.HasShop {
+		return json.Marshal(s.Status)
+	}
+	return json.Marshal(plain(s))
+}
+
 // OpenOrders counts the open orders in one state.
 type OpenOrders struct {
 	Status        order.Status `json:"status"`
@@ -72,7 +82,7 @@ func (o Overview) Status(ctx context.Context) (Status, error) {
 		return Status{}, err
 	}
 	first := general.Consumers[0]
-	status := Status{Status: general, HasShop: first.Name == order.Name, Orders: []OpenOrders{}}
+	status := Status{Status: general, HasShop: o.tools.HasSaga(ctx), Orders: []OpenOrders{}}
 	if !status.HasShop || first.State == admin.Unreachable || first.Group != "" {
 		return status, nil
 	}
@@ -122,16 +132,21 @@ func (o Overview) addOrders(ctx context.Context, status *Status) error {
 	return o.addStranded(ctx, status)
 }
 
-var reconcile = admin.Run("rondo reconcile")
+var reconcile = admin.Task{Verb: admin.Reconcile}.Remedy()
+
+// listThenExplain is the remedy for several orders, each of which has its own.
+func listThenExplain(list admin.Task) admin.Remedy {
+	list.Verb = admin.ListOrders
+	return list.Advised("`" + list.String() + "`, then `rondo order explain ID`")
+}
 
 func (o OpenOrders) problems() []admin.Problem {
 	p := admin.Problem{Consumer: order.Name, Subject: string(o.Status)}
 	switch {
 	case o.Status == order.ManualPending:
-		const list = "rondo order list --status MANUAL_PENDING"
 		p.Kind = OrdersNeedPerson
 		p.Cause = text.Count(o.Count, "order") + " MANUAL_PENDING"
-		p.Remedy = admin.Remedy{Command: list, Advice: "`" + list + "`, then `rondo order explain ID`"}
+		p.Remedy = listThenExplain(admin.Task{Status: string(o.Status)})
 	case o.Stuck > 0:
 		p.Kind = OrdersStuck
 		p.Cause = fmt.Sprintf("%s %s for over %s", text.Count(o.Stuck, "order"), o.Status, admin.StuckAfter)

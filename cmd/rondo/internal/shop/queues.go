@@ -41,11 +41,10 @@ func (q StepQueue) problems(consumers []admin.ConsumerStatus) (all []admin.Probl
 		})
 	}
 	if time.Since(q.FirstDue) > limitGrace {
-		list := "rondo order list --step " + name
 		all = append(all, admin.Problem{
 			Kind: OrdersPastLimit, Consumer: name, Subject: name,
 			Cause:  fmt.Sprintf("%s past the limit of the step %s", text.Count(q.PastLimit, "order"), name),
-			Remedy: admin.Remedy{Command: list, Advice: "`" + list + "`, then `rondo order explain ID`"},
+			Remedy: listThenExplain(admin.Task{Step: name}),
 		})
 	}
 	return all

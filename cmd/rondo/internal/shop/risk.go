@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
@@ -16,11 +17,11 @@ func (o Overview) Annotate(ctx context.Context, p *admin.Problem) {
 	if !p.HoldsUpWork() {
 		return
 	}
-	isParticipant := slices.Contains(Participants(), p.Consumer)
+	isParticipant := slices.Contains(Participants(), p.Consumer) && o.tools.HasSaga(ctx)
 	if !isParticipant && !IsStep(o.tools.Describe(ctx, p.Consumer)[0]) {
 		return
 	}
-	if !isParticipant && p.Remedy.Program != "" { // a step has no program of its name
+	if !isParticipant && p.Kind == admin.WorkerMissing && p.Remedy.Command == "" && !strings.Contains(p.Remedy.Advice, "/readyz") { // a step has no program of its name
 		p.Remedy = admin.Remedy{
 			Advice: "start step-worker with RONDO_STEP_NAME=" + p.Consumer + ", or for a step in Go its own program",
 		}

@@ -46,6 +46,9 @@ const (
 func (f *facts) stages() (all []Stage) {
 	for _, stage := range f.order.Route {
 		s := Stage{Name: stage.Name, State: stageState(f.order, stage.Name), Result: f.order.Results[stage.Name]}
+		if (s.State == StageUndone || s.State == StageToUndo) && f.neverRan(stage.Name) {
+			s.State = StageNotReached
+		}
 		if s.State == StageInTurn {
 			s.Due = f.turnDue
 		}
@@ -55,6 +58,22 @@ func (f *facts) stages() (all []Stage) {
 		all = append(all, s)
 	}
 	return all
+}
+
+// neverRan reports whether a participant is known to have done nothing for the order.
+func (f *facts) neverRan(name events.StepName) bool {
+	switch {
+	case slices.Contains(f.order.Succeeded, name):
+		return false
+	case !f.sees(string(name)):
+		before := f.order.Route.Before(name)
+		return len(before) > 0 && slices.Contains(before, saidNo(f.order))
+	case name == events.Inventory:
+		return f.stock.Reservation.Items == nil
+	case name == events.Payment:
+		return f.money.Payment.Status == "" || f.money.Payment.Status == payment.Void
+	}
+	return f.steps[name].Due.IsZero()
 }
 
 func stageState(o order.State, name events.StepName) StageState {

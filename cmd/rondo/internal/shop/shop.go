@@ -78,7 +78,10 @@ func Open(cfg admin.Config) *Tools {
 // allConsumers returns every consumer, the participants first, or ErrAbsent.
 func allConsumers(ctx context.Context, tools *admin.Tools) ([]admin.Consumer, error) {
 	all, err := tools.Consumers(ctx, "")
-	if err == nil && all[0].Name != order.Name {
+	if err == nil && !tools.HasSaga(ctx) {
+		if last := all[len(all)-1]; last.Name == admin.Unlisted {
+			return nil, last.Err
+		}
 		return nil, ErrAbsent
 	}
 	return all, err

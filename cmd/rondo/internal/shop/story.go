@@ -172,7 +172,7 @@ func (t trace) unlessHopeless(w admin.Wait) admin.Wait {
 	}
 	for _, letter := range t.trail.Of(w.Consumer).Letters {
 		if letter.ID.String() == w.Letter && letter.Class == deadletter.Contradiction {
-			w.Problem.Remedy = admin.Run("rondo dlq abandon " + w.Letter + " --reason contradicts-the-order")
+			w.Problem.Remedy = admin.Task{Verb: admin.AbandonOne, Letter: w.Letter, Flags: "--reason contradicts-the-order"}.Remedy()
 		}
 	}
 	return w

@@ -33,15 +33,14 @@ func (f *facts) lacksStripe(h hop) bool {
 func (f *facts) withoutStripe(at admin.Whereabouts) admin.Whereabouts {
 	const restart = "Restart the payment worker with the right Stripe settings, and it goes on by itself."
 	const holds = "The order holds its stock meanwhile. " + restart
-	remedy := admin.Run("rondo order retry " + admin.LastArgument(f.id))
+	remedy := admin.Task{Verb: admin.RetryOrder, Key: string(f.id)}.Remedy()
 	remedy.Advice = restart + " To skip the backoff after that run:"
 	switch {
 	case f.order.Status == order.Pending:
-		remedy = f.cancelOption().remedy()
+		remedy = f.cancelOption().Task.Remedy()
 		remedy.Advice = holds + " To do without Stripe, cancel it and then resolve it. First run:"
 	case f.order.Awaiting == order.Refund:
-		remedy = admin.Run("rondo order resolve --as settled-outside --reason settled-at-Stripe --stop-calls --wait " +
-			admin.LastArgument(f.id))
+		remedy = admin.Task{Verb: admin.ResolveOrder, Key: string(f.id), Flags: "--as settled-outside --reason settled-at-Stripe", StopsCalls: true}.Remedy()
 		remedy.Advice = holds + " To do without, look it up at Stripe, and release or refund the card there. Then run:"
 	}
 	return at.Stuck(StripeSettingsWrong, payment.Name, remedy)

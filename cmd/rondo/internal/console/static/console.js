@@ -36,6 +36,7 @@ function idOf(node) {
 const draftName = (field) => `draft ${location.pathname} ${new URLSearchParams(location.search).get("id")} ${idOf(field.form)} ${field.name}`;
 function restoreDrafts() {
   for (const field of document.querySelectorAll("[data-draft]")) {
+    if (field.matches("[data-fresh]")) sessionStorage.removeItem(draftName(field));
     const draft = sessionStorage.getItem(draftName(field));
     if (draft !== null && field.value !== draft) field.value = draft;
   }

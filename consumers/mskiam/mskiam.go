@@ -1,4 +1,9 @@
-package kafka
+// Package mskiam lets a program sign in to Amazon MSK with IAM. Import it for that effect alone:
+//
+//	import _ "github.com/rondo/rondo/consumers/mskiam"
+//
+// It is apart so that other programs do not link the AWS SDK.
+package mskiam
 
 import (
 	"cmp"
@@ -16,10 +21,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	sigv4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	awsconfig "github.com/aws/aws-sdk-go-v2/config"
-	"github.com/segmentio/kafka-go/sasl"
 
 	"github.com/rondo/rondo/internal/config"
 )
+
+func init() { config.RegisterIAM(func() config.IAMSigner { return new(iamSigner).sign }) }
 
 // emptyBodyHash is the SHA-256 of nothing.
 const emptyBodyHash = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
@@ -32,8 +38,8 @@ type iamSigner struct {
 	sdk *aws.Config
 }
 
-// mechanism is AWS_MSK_IAM: the fields of a presigned URL, as JSON.
-func (s *iamSigner) mechanism(ctx context.Context, host string) (sasl.Mechanism, error) {
+// sign returns the fields of a presigned URL, as JSON.
+func (s *iamSigner) sign(ctx context.Context, host string) ([]byte, error) {
 	sdk, err := s.load(ctx, regionOf(host))
 	if err != nil {
 		return nil, fmt.Errorf("AWS's settings: %w", err)
@@ -54,8 +60,7 @@ func (s *iamSigner) mechanism(ctx context.Context, host string) (sasl.Mechanism,
 	for name := range query {
 		fields[strings.ToLower(name)] = query.Get(name)
 	}
-	message, err := json.Marshal(fields)
-	return oneMessage{name: config.MSKIAM, message: message}, err
+	return json.Marshal(fields)
 }
 
 func regionOf(host string) string {
