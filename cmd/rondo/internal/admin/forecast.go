@@ -28,13 +28,14 @@ type Forecast struct {
 
 // shownCounts are counts as JSON has them.
 type shownCounts struct {
-	control.Counts
+	Skipped int64 `json:"already_applied"`
 	Applied *int64 `json:"applied"`
+	control.Counts
 	AtLeast bool   `json:"at_least,omitempty"`
 }
 
 func (f Forecast) shown() shownCounts {
-	shown := shownCounts{Counts: f.Counts, AtLeast: f.AtLeast()}
+	shown := shownCounts{Skipped: f.Skipped, Counts: f.Counts, AtLeast: f.AtLeast()}
 	if f.Applied > 0 || !f.AtLeast() {
 		shown.Applied = &f.Applied
 	}

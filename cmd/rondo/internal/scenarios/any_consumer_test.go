@@ -200,7 +200,7 @@ func TestAnyRawRecordIsShownCorrectedAndPreviewed(t *testing.T) {
 	must(consumers.Migrate(t.Context(), s.settings, io.Discard, c))
 	s.write(events.Record{Topic: topic, Key: []byte("boiler"), Value: []byte("bad")})
 	preview := "replay --consumer tally --from-beginning --key boiler --topic " + string(topic)
-	contains(t, s.rondo(preview), "leave out 1 record that the consumer has never handled", "by their Kafka key")
+	contains(t, s.rondo(preview), "leave out 1 record that the consumer has never handled", "unknown would be applied")
 	contains(t, s.rondo("explain boiler"), "test.gauge is unread on "+name)
 
 	w := s.run(c)

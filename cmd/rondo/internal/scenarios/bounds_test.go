@@ -136,8 +136,7 @@ func TestOrderThatCannotTimeOutKeepsNoOtherFromIt(t *testing.T) {
 	s.obstruct("UPDATE ON orders", `IF NEW.order_id = '3' AND NEW.status <> OLD.status THEN RAISE 'under audit'; END IF`)
 	s.sql(`UPDATE orders SET deadline = now() - interval '1 minute'`)
 	s.await(timedOutCount, "9")
-	w.awaitReadiness("deadlines:")
-	w.awaitReadiness("under audit")
+	s.await(`SELECT key, last_error LIKE '%under audit%' FROM rondo_order.rondo_dead_letters`, "3 t")
 
 	// It is now the oldest, and must not stand before those that come due later.
 	s.placeMany(11, 1, 1000)
@@ -146,6 +145,7 @@ func TestOrderThatCannotTimeOutKeepsNoOtherFromIt(t *testing.T) {
 	s.await(timedOutCount, "10")
 
 	s.removeObstacle()
+	s.rondo("dlq redrive --all --execute --wait")
 	s.await(timedOutCount, "11")
 	w.awaitReadiness("ok")
 }

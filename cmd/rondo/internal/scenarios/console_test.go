@@ -359,7 +359,7 @@ func TestConsoleActsOnExactlyThePreviewedLetters(t *testing.T) {
 	contains(t, c.page(selection), "nothing is redriven yet", `id="untried">5`)
 	c.post(selection, "action=assign&owner=grace")
 	c.post(selection, "action=redrive&canary=2")
-	c.await(selection, `(?s)Some are still pending.*id="untried">3.*id="failed" class="bad">2`)
+	c.await(selection, `(?s)The trial failed, and the rest were left alone.*id="untried">3.*id="failed" class="bad">2`)
 
 	s.send(note{"late", "bad"})
 	s.await(letterCount, "6")
@@ -388,15 +388,15 @@ func TestConsoleRunsExactlyThePreviewedReplay(t *testing.T) {
 	contains(t, c.page("/replays?of=tally"), `id="skipped">4`)
 	contains(t, c.page("/replays?of=tally&from-offset=3&to-offset=1"), "The end lies before the start")
 	contains(t, c.page("/replays?of=order&rebuild=on"), "not rebuildable")
-	const query = "/replays?of=tally/tally.commands&from-offset=1&rebuild=on"
+	const query = "/replays?of=tally/tally.commands&rebuild=on"
 	preview := c.page(query)
-	contains(t, preview, `id="applied">3`)
+	contains(t, preview, `id="applied">4`)
 	run := found(preview, `formaction="([^"]+)"`)[0]
 
 	s.send(note{"late", "good"})
 	s.await(effectCount, "5")
-	c.await(c.post(run, ""), `(?s)DONE.*Read 3 of 3 offsets`)
-	s.want(effectCount, "8")
+	c.await(c.post(run, ""), `(?s)DONE.*Read 4 of 4 offsets`)
+	s.want(effectCount, "9")
 
 	w.stop()
 	waiting := c.post(run, "")

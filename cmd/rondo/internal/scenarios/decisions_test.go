@@ -68,7 +68,7 @@ func TestSecondAnswerToAPausedStepIsToldOfTheFirst(t *testing.T) {
 	contains(t, s.rondoFails(1, "order step A --step review --refuse stolen --by bob"), "did not take the answer", "ann answered review: done")
 	contains(t, a.call(409, "POST", "/v1/orders/A/steps/review?wait=0s", `{"cause": "stolen", "by": "cy"}`), `"answer":"overruled"`)
 	contains(t, s.explain("A").Sentence, "ann answered review: done", "review has yet to take")
-	equal(t, "the page offers an answer", strings.Contains(s.console().page("/order?id=A"), `id="refuse"`), false)
+	equal(t, "the page offers an answer", strings.Contains(s.console().page("/order?id=A"), `id="refuse-`), false)
 
 	s.rondo("resume review")
 	s.await(orderStates, "CONFIRMED")

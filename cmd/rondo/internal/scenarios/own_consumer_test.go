@@ -199,7 +199,7 @@ func TestRollingDeployThatAddsATypeDropsNothing(t *testing.T) {
 	s.send(remarks...)
 	s.await(effectCount, "500")
 
-	contains(t, s.rondo("explain early"), "skipped before it had a handler", "rondo replay --consumer tally --from-beginning --key=early --execute")
+	contains(t, s.rondo("explain early"), "skipped before it had a handler", "rondo replay --consumer tally --key=early --from-beginning --execute")
 	s.rondo("replay --consumer tally --from-beginning --key=early --execute --wait")
 	s.want(effectCount, "501")
 	contains(t, s.rondo("explain early"), "waits for nothing")
