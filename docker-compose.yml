@@ -5,6 +5,7 @@
 #   docker compose --profile monitoring up --wait    # adds Prometheus, with the alert rules
 #   docker compose --profile notify up --wait        # adds notify-worker; set RONDO_WEBHOOK_URL and RONDO_WEBHOOK_SECRET
 #   docker compose --profile step up --wait          # adds step-worker; set RONDO_ORDER_ROUTE and RONDO_STEP_NAME
+#   docker compose up --wait forward                 # only rondo forward; set FORWARD_READS, RONDO_FORWARD_URL and RONDO_FORWARD_SECRET
 name: rondo
 
 x-environment: &environment
@@ -125,6 +126,18 @@ services:
     environment: *step-environment
     depends_on:
       step-migrate: {condition: service_completed_successfully}
+
+  forward:
+    <<: *worker
+    command: [rondo, forward, --name, "${FORWARD_NAME:-forward}", --reads, "${FORWARD_READS:-}", --publishes, "${FORWARD_PUBLISHES:-}"]
+    profiles: [forward]
+    environment:
+      <<: *environment
+      RONDO_FORWARD_URL: ${RONDO_FORWARD_URL:-}
+      RONDO_FORWARD_SECRET: ${RONDO_FORWARD_SECRET:-}
+    depends_on:
+      kafka: {condition: service_healthy}
+      postgres: {condition: service_healthy}
 
   prometheus:
     image: prom/prometheus:v3.5.0

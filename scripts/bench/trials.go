@@ -37,6 +37,8 @@ var trials = []trial{
 	{name: "import", run: (*lab).importRows, once: true},
 	{name: "letters", run: (*lab).letters, once: true},
 	{name: "idle", run: (*lab).idle, once: true},
+	{name: "forward", run: (*lab).forward, once: true},
+	{name: "bulk", run: (*lab).bulk, once: true},
 }
 
 // The peers get a smaller backlog, so that each run lasts about as long.

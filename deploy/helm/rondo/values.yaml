@@ -31,6 +31,10 @@ workers:
 # One that runs outside this chart has `external: true`, and one that has left the route `retiring: true`.
 steps: {}
 
+# Each runs `rondo forward` under its name, with `reads` and optionally `publishes` and `fromGroup`.
+# Give it RONDO_FORWARD_URL_FILE and RONDO_FORWARD_SECRET_FILE in its env. With no shop, disable the three workers too.
+forwarders: {}
+
 console:
   enabled: true
   replicas: 1

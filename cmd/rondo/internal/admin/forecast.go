@@ -28,10 +28,10 @@ type Forecast struct {
 
 // shownCounts are counts as JSON has them.
 type shownCounts struct {
-	Skipped int64 `json:"already_applied"`
+	Skipped int64  `json:"already_applied"`
 	Applied *int64 `json:"applied"`
 	control.Counts
-	AtLeast bool   `json:"at_least,omitempty"`
+	AtLeast bool `json:"at_least,omitempty"`
 }
 
 func (f Forecast) shown() shownCounts {

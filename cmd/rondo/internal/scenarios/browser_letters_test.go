@@ -238,3 +238,31 @@ func TestBrowserRunsOnlyTheRebuildThatIsOnTheScreen(t *testing.T) {
 	s.want(`SELECT key, rate, rebuild FROM rondo_replays`, "good3 5 t")
 	s.want(effectCount, "11")
 }
+
+func TestBrowserSearchesPatchesAndListsWhatWaits(t *testing.T) {
+	const hostile = `<img src=x onerror=alert(1)>`
+	s := newShop(t)
+	s.buried(2)
+	s.send(note{hostile, "bad " + hostile + strings.Repeat("w", 300)})
+	s.await(letterCount, "3")
+	b := s.console().open("/")
+	b.press("Waiting")
+	b.sees(hostile)
+	b.fits("waiting")
+
+	b.click("Dead letters")
+	b.fill("[name=where]", `.text | contains("img")`)
+	b.enter()
+	b.sees("1 letter with 1 cause")
+	b.fits("letters-searched")
+	b.press("Preview and act")
+	b.sees("Its pending letters")
+	b.fill("#patch [name=patch]", `.text = "good"`)
+	b.enter()
+	b.sees(`"text": "bad ` + hostile)
+	equal(t, "images in the page", b.count("main img"), "0")
+	b.fits("selection-patched")
+	b.press("Redrive 1 letter, corrected as previewed")
+	b.sees("All are closed")
+	s.want(effects, "good")
+}

@@ -90,3 +90,17 @@ func (s *shop) follow(guide string, env ...string) (said string) {
 	check(t, err)
 	return said
 }
+
+func TestTakeoverGuideWorksAsWritten(t *testing.T) {
+	s := bareShop(t)
+	s.createForeignTopic("visits")
+	contains(t, s.follow(projectFile("docs/takeover.md")), "Nothing needs a person")
+	s.want(`SELECT count(*), count(DISTINCT page), count(DISTINCT noted_by) FROM public.visits`, "2000 2000 2")
+}
+
+func TestGuideToChangingMessagesWorksAsWritten(t *testing.T) {
+	s := bareShop(t)
+	s.createForeignTopic("sales")
+	contains(t, s.follow(projectFile("docs/changing-messages.md")), "sales/")
+	s.want(`SELECT * FROM rondo_sales.sales ORDER BY id`, "s-1 1200 GBP, s-2 300 EUR, s-3 499 GBP")
+}

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -18,6 +19,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/localstack"
 	"github.com/rondo/rondo/internal/testkit"
 )
 
@@ -106,4 +109,44 @@ func (s *shop) announcedDeposits() string {
 		rows = append(rows, byAccount[account]...)
 	}
 	return strings.Join(rows, ", ")
+}
+
+func TestDeployPythonConsumesAndSendsThroughKillsOfBoth(t *testing.T) {
+	const payments, accounts = 400, 5
+	s := bareShop(t)
+	s.sql(`SET search_path = public; ` + projectFile("examples/python-forward/tables.sql"))
+	topic, port := s.theirTopic("payments", 2), strconv.Itoa(localstack.FreePort(0))
+	records := []events.Record{raw(topic, "junk", "{}")}
+	for i := range payments {
+		records = append(records, raw(topic, fmt.Sprint(i%accounts), fmt.Sprintf(`{"account": "%d", "amount": 1}`, i%accounts)))
+	}
+	s.write(records...)
+	start := []func() (kill func()){
+		func() func() {
+			p := s.forwardTo("http://127.0.0.1:"+port, "--name", "balances", "--reads", string(topic), "--publishes", "balances.changed")
+			return func() { p.End(syscall.SIGKILL) }
+		},
+		func() func() {
+			python := exec.CommandContext(t.Context(), "python3", filepath.Join(testkit.Root(), "examples/python-forward/balances.py"))
+			python.Env = append(os.Environ(), "DATABASE_URL="+s.url, "PORT="+port)
+			check(t, python.Start())
+			return func() { _, _ = python.Process.Kill(), python.Wait() }
+		},
+	}
+	kill := []func(){start[0](), start[1]()}
+	for i := range 6 {
+		s.await(fmt.Sprint(`SELECT count(*) > `, 10+40*i, ` FROM public.handled`), "t")
+		kill[i%2]()
+		kill[i%2] = start[i%2]()
+	}
+	defer kill[1]()
+	s.await(`SELECT count(*) FROM rondo_balances.rondo_calls`, "0")
+	s.drain("balances")
+	s.want(`SELECT count(*), min(balance), max(balance) FROM public.balances`, "5 80 80")
+	contains(t, s.rondo("dlq list"), "not a payment")
+	announced := map[string]bool{}
+	for _, record := range s.read("balances.changed") {
+		announced[string(record.Key)+string(record.Value)+record.Headers.Get(events.IDHeader)] = true
+	}
+	equal(t, "announcements, without copies", len(announced), payments)
 }

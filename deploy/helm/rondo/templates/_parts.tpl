@@ -90,6 +90,14 @@ readiness path and whether it has a Service. These templates make parts from the
   {{- $parts = append $parts (set $part "ready" $ready) -}}
 {{- end -}}
 
+{{- range $name, $own := .Values.forwarders -}}
+  {{- $command := list "rondo" "forward" "--name" $name "--reads" (join "," $own.reads) -}}
+  {{- with $own.publishes -}}{{- $command = concat $command (list "--publishes" (join "," .)) -}}{{- end -}}
+  {{- with $own.fromGroup -}}{{- $command = concat $command (list "--from-group" .) -}}{{- end -}}
+  {{- $part := include "rondo.part" (dict "root" $ "name" (print "forward-" (replace "_" "-" $name)) "command" $command "own" $own) | fromJson -}}
+  {{- $parts = append $parts (set $part "ready" $ready) -}}
+{{- end -}}
+
 {{- if .Values.console.enabled -}}
   {{- $from := dict "root" $ "name" "console" "command" (list "rondo" "console") "own" .Values.console -}}
   {{- $part := include "rondo.part" $from | fromJson -}}

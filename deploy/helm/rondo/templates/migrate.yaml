@@ -1,3 +1,7 @@
+{{- /* A forwarder migrates itself, and a deployment of only those has no shop. */}}
+{{- $shop := not .Values.forwarders }}
+{{- range .Values.workers }}{{ if dig "enabled" true . }}{{ $shop = true }}{{ end }}{{ end }}
+{{- if $shop }}
 {{- $command := list "rondo" "migrate" }}
 {{- $parts := list (include "rondo.part" (dict "root" . "name" "migrate" "command" $command "own" .Values.migrate) | fromJson) }}
 {{- range $name, $values := include "rondo.steps" . | fromJson }}
@@ -34,3 +38,4 @@ spec:
       {{- end }}
       containers:
         {{- include "rondo.container" (last $parts) | nindent 8 }}
+{{- end }}
