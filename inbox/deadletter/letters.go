@@ -84,7 +84,7 @@ func Insert(batch *pgx.Batch, letters []Letter) {
 				topic, partition, "offset", record_time, record_key, value, headers, decoded)
 			VALUES (@id, @inbox_id, @key, @type, @idempotency_key, @attempts, @class, @cause, @error, @stack,
 				@amount, @currency, @units, @version, coalesce(@first_failed, now()),
-				@topic, @partition, @offset, @time, @record_key, @value, @headers, @decoded)
+				@topic, @partition, @offset, @time, @record_key, @value, coalesce(@headers::bytea, ''), @decoded)
 			ON CONFLICT (id) DO UPDATE SET status = 'PENDING', closed_at = NULL, redrive_at = NULL, last_failed_at = now(),
 				attempts = excluded.attempts, error_class = excluded.error_class, cause = excluded.cause,
 				last_error = excluded.last_error, stack = excluded.stack, worker_version = excluded.worker_version,

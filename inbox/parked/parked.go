@@ -40,7 +40,7 @@ func Park(batch *pgx.Batch, parkings []Parking) {
 				last_error = coalesce(nullif(excluded.last_error, ''), parked.last_error),
 				probed_at = CASE WHEN $7 THEN now() ELSE parked.probed_at END`,
 			[16]byte(p.ID), p.Key, string(p.Type), p.Attempts, p.Error, p.Wait, p.Probed,
-			string(r.Topic), r.Partition, r.Offset, inbox.Storable(r.Time), r.Key, r.Value, r.Headers)
+			string(r.Topic), r.Partition, r.Offset, inbox.Storable(r.Time), r.Key, r.Value, append(events.Headers{}, r.Headers...))
 	}
 }
 

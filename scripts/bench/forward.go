@@ -107,14 +107,14 @@ func (l *lab) bulk(record recorder) {
 	s.await("the dead letters", func() bool {
 		return s.count("payment", `rondo_payment.rondo_dead_letters`) == count && s.count("payment", `rondo_payment.rondo_outbox`) == 0
 	})
-	mustSay(s.timeCommand(record, `dlq list --where .customer_id=="c17" --json`), `"key":"c17"`, 1)
+	mustSay(s.timeCommand(record, `dlq list --where .customer_id=="c17" --json`), `"key":"c%d"`, 17)
 	s.timeCommand(record, `dlq redrive --where .currency=="pound3" --patch .currency="GBP" --execute --wait`)
 	if paid := s.count("payment", `rondo_payment.accounts WHERE customer_id LIKE 'c%' AND balance = 1`); paid != (count+6)/10 {
 		log.Panicf("%d deposits were corrected and made", paid)
 	}
 
-	must(s.db["order"].Exec(l.ctx, `INSERT INTO rondo_order.rondo_timers (id, key, type, value, headers, due_at, set_at)
-		SELECT gen_random_uuid(), 'k' || i, 'reminder', '{}', '', now() + interval '1 day', now() - i * interval '1 second'
+	must(s.db["order"].Exec(l.ctx, `INSERT INTO rondo_order.rondo_timers (id, firing, key, type, value, headers, due_at, set_at)
+		SELECT gen_random_uuid(), gen_random_uuid(), 'k' || i, 'reminder', '{}', '', now() + interval '1 day', now() - i * interval '1 second'
 		FROM generate_series(1, $1::int) AS i`, l.scaled(1_000_000)))
 	if first, _, _ := strings.Cut(s.timeCommand(record, "waiting --consumer order --json"), "\n"); !strings.Contains(first, fmt.Sprint(`"k`, l.scaled(1_000_000), `"`)) {
 		log.Panic("this is not the oldest: ", first)

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -267,12 +268,16 @@ func (s *session) handle(ctx context.Context, decoded <-chan []*engine.Delivery)
 		due = nil
 		rest := next.take(time.Now())
 		err := s.waitOutOutages(ctx, LivePart, func() error {
-			if err := s.awaitRoom(ctx); err != nil {
-				return err
+			for len(rest) > 0 {
+				if err := s.awaitRoom(ctx); err != nil {
+					return err
+				}
+				done, err := s.Pipeline.Process(ctx, s, rest[:min(len(rest), cmp.Or(s.MostCalls/5, len(rest)))])
+				if rest = rest[done:]; err != nil {
+					return err
+				}
 			}
-			done, err := s.Pipeline.Process(ctx, s, rest)
-			rest = rest[done:]
-			return err
+			return nil
 		})
 		if err != nil {
 			return err

@@ -154,7 +154,7 @@ func (o Offsets) PlanReset(ctx context.Context, scope Scope, target Target) ([]M
 	if err != nil {
 		return nil, err
 	}
-	offsets, takesOver := target.Offsets, target.Group != "" || target.Offsets != nil && r.Unused()
+	offsets, takesOver := target.Offsets, target.Group != "" || target.Offsets != nil && len(r.checkpoints) == 0
 	switch {
 	case target.Group != "":
 		offsets, err = r.groupTarget(ctx, target.Group)

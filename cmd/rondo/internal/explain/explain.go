@@ -63,6 +63,7 @@ func (r *Report) addStory(story shop.Story) {
 	added := slices.DeleteFunc(slices.Clone(story.Timeline), r.hasStep)
 	if story.Status != "" || len(added) > 0 {
 		r.Order = &story
+		r.Waits = slices.DeleteFunc(r.Waits, shop.IsTraced)
 		r.Timeline = admin.Timeline(slices.Concat(added, r.Timeline))
 		r.Unjournaled = slices.DeleteFunc(r.Unjournaled, func(name string) bool {
 			tookAStep := slices.ContainsFunc(added, func(step admin.Step) bool { return step.Service == name })

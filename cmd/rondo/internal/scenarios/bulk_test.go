@@ -21,7 +21,7 @@ import (
 func TestLettersAreSearchedExportedAndPatchedByPayload(t *testing.T) {
 	s := newShop(t)
 	s.start("inventory")
-	for i, quantity := range []string{"-1", "-2", "0", `"=many"`} {
+	for i, quantity := range []string{"-1", "-2", "-9000000000000000", `"=many"`} {
 		d := delivery(1)
 		d.Reference, d.SKU = events.Reference(fmt.Sprint("r", i)), events.SKU(fmt.Sprint("sku", i))
 		record := encode(d)
@@ -31,16 +31,16 @@ func TestLettersAreSearchedExportedAndPatchedByPayload(t *testing.T) {
 	const pending = `SELECT key FROM rondo_inventory.rondo_dead_letters WHERE status = 'PENDING' ORDER BY key`
 	s.await(pending, "sku0, sku1, sku2, sku3")
 
-	found := s.rondo("dlq list --where .quantity*-1>1 --payloads --csv")
+	found := s.rondo("dlq list --where .quantity*-1==2 --payloads --csv")
 	contains(t, found, "1 letter could not be tested", `""quantity"": -2`)
 	omits(t, found, "sku0")
 	contains(t, s.rondoFails(2, "dlq list --where .quantity=="), "not a jq program")
 	contains(t, s.rondoFails(2, "dlq abandon --where [range(1e12)] --reason x --execute"), "was stopped")
-	contains(t, s.rondo("dlq assign --where .quantity==0 --to ada --execute"), "Assigned 1")
+	contains(t, s.rondo("dlq assign --where .quantity<-9 --to ada --execute"), "Assigned 1")
 
 	c := s.console()
-	contains(t, c.page("/letters?where=.quantity%3D%3D0"), "1 letter with")
-	equal(t, "exported lines", strings.Count(c.page("/letters.jsonl?where=.quantity%3C0"), "\n"), 2)
+	contains(t, c.page("/letters?where=.quantity%3D%3D-1"), "1 letter with")
+	equal(t, "exported lines", strings.Count(c.page("/letters.jsonl?where=.quantity%3C0"), "\n"), 3)
 	contains(t, c.page(c.post("/selections", "")+"?patch=.quantity%3D-.quantity"), "<ins>  &#34;quantity&#34;: 1,</ins>", "1 letter would still be invalid", "sku3")
 
 	preview := s.rondo("dlq redrive --all --patch .quantity=-.quantity")

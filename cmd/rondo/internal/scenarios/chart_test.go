@@ -278,3 +278,12 @@ func TestDeployChartRefusesBadValues(t *testing.T) {
 		contains(t, said, complaint)
 	}
 }
+
+func TestDeployChartRunsAForwarderWithNoShop(t *testing.T) {
+	t.Parallel()
+	rendered := tool(t, "helm", "template", "own", chartFile(""), "--set", "image.name=rondo,env.RONDO_KAFKA_BROKERS=kafka:9092,console.enabled=false",
+		"--set", "workers.order.enabled=false,workers.inventory.enabled=false,workers.payment.enabled=false",
+		"--set", "forwarders.billing.reads={/a,/b},forwarders.billing.fromGroup=old")
+	contains(t, rendered, `["rondo","forward","--name","billing","--reads","/a,/b","--from-group","old"]`)
+	omits(t, rendered, "kind: Job", "order-worker")
+}

@@ -170,7 +170,7 @@ func TestNothingBringsAnErasedCustomerBack(t *testing.T) {
 
 	preview := s.rondo("customer erase " + ada + " --archive " + dir)
 	contains(t, preview, "5 orders, 2 account movements, 2 closed dead letters, 1 archive file", "a balance of GBP 482.00",
-		s.topic(events.DeadLetters)+": kept for ever", s.topic(events.OrderEvents)+": expires at", "consumer tally")
+		s.topic(events.DeadLetters)+": expires at", s.topic(events.OrderEvents)+": expires at", "consumer tally")
 	contains(t, s.tablesWith(ada), "rondo_order.orders", "rondo_order.rondo_dead_letters", "rondo_payment.ledger", "rondo_payment.rondo_replays",
 		"rondo_buyers.buyers", "rondo_buyers.rondo_journal")
 	contains(t, s.tablesWith("Lovelace"), "rondo_fraud.turns", "rondo_payment.account_movements", "rondo_payment.rondo_dead_letter_actions")

@@ -173,7 +173,10 @@ func TestDeployAvroOnAnotherTeamsTopic(t *testing.T) {
 
 	registry.latest.Store(2)
 	letter := s.sql(`SELECT id FROM rondo_meters.rondo_dead_letters WHERE key = 'b'`)
-	contains(t, s.rondo("dlq redrive --execute --wait "+letter), "1 resolved")
+	until(t, "the worker to ask for that schema again", func() (bool, string) {
+		code, said := s.try("", "dlq", "redrive", "--wait", letter)
+		return code == 0, said
+	})
 	s.want(totals, "a 200, b 7")
 
 	s.rondo("replay --consumer meters --from-beginning --execute --wait")

@@ -66,7 +66,7 @@ func TestOrderStepSaysWhetherTheOrderTookTheAnswer(t *testing.T) {
 
 	s.exit(0, "", "order", "step", "bad", "--step", "review", "--refuse", "stolen card", "--wait")
 	contains(t, s.awaitSettled("bad").Sentence, "CANCELLED (refused by review: stolen card), and waits for nothing.")
-	contains(t, s.rondo("order explain bad"), "awaiting the undo of dispatch", "review (refused), payment (undone)")
+	contains(t, s.rondo("order explain bad"), "awaiting the undo of dispatch", "review (refused), payment (not reached)")
 	contains(t, s.rondo("order list --reason refused --json"), `"step":"review","cause":"stolen card"`)
 
 	s.rondo("order cancel gone --wait")

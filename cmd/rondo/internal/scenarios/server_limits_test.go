@@ -44,12 +44,12 @@ func TestServersOwnLimitsAndErrorsSpendNoAttempt(t *testing.T) {
 	inInbox := func(statement string) string { return `IF NEW.status = 'APPLIED' THEN ` + statement + `; END IF` }
 	for name, trouble := range map[string]struct{ limit, table, obstacle string }{
 		"statement timeout":               {"statement_timeout", "effects", waitAtBarrier},
-		"statement timeout in the outbox": {"statement_timeout", "outbox", inOutbox(waitAtBarrier)},
+		"statement timeout in the outbox": {"statement_timeout", "rondo_outbox", inOutbox(waitAtBarrier)},
 		"lock timeout":                    {"lock_timeout", "effects", waitAtBarrier},
 		"transaction timeout":             {"transaction_timeout", "effects", waitAtBarrier},
 		"cancelled by an operator":        {"", "effects", cancelled},
 		"internal error":                  {"", "effects", whileShut(`RAISE internal_error`)},
-		"internal error in the inbox":     {"", "inbox", inInbox(whileShut(`RAISE internal_error`))},
+		"internal error in the inbox":     {"", "rondo_inbox", inInbox(whileShut(`RAISE internal_error`))},
 		"corrupted index":                 {"", "effects", whileShut(`RAISE index_corrupted`)},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -172,10 +172,10 @@ func TestStatusNamesAnOrderStrandedAtEveryHop(t *testing.T) {
 
 		paused := s.named(admin.ConsumerPaused, s.to)
 		s.holdLock(`SELECT FROM rondo_` + s.to + `.rondo_checkpoints FOR UPDATE`)
+		s.trouble.Store(new(consumers.RetryAfter(time.Hour, errors.New("busy"))))
 		s.followAdvice(paused)
 
 		blocked := s.named(admin.LockHeld, s.to)
-		s.trouble.Store(new(consumers.RetryAfter(time.Hour, errors.New("busy"))))
 		s.followAdvice(blocked)
 
 		parked := s.named(admin.MessageParked, s.to)
@@ -205,13 +205,13 @@ func TestStatusNamesAConsumerThatIsCutOffOrCannotWrite(t *testing.T) {
 		s.rondo("pause " + s.to)
 		s.workers[s.to].stop()
 		s.launch(s.to)
-		s.await(`SELECT count(*) FROM rondo_`+s.to+`.rondo_workers`, "1")
+		s.await(`SELECT count(*) FROM rondo_`+s.to+`.rondo_workers WHERE NOT stopped`, "1")
 		s.awaitKeyProblem("A", admin.ConsumerPaused, s.to)
 		// The pause ends in the instant in which every session is ended. The heartbeat is aged, to spare the wait.
 		s.sql(fmt.Sprintf(`ALTER DATABASE %s SET default_transaction_read_only = on; COMMIT;
 			SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid();
-			UPDATE rondo_%[2]s.consumer SET paused_at = NULL;
-			UPDATE rondo_%[2]s.workers SET seen_at = seen_at - interval '1 minute'`, s.settings.TopicPrefix, s.to))
+			UPDATE rondo_%[2]s.rondo_consumer SET paused_at = NULL;
+			UPDATE rondo_%[2]s.rondo_workers SET seen_at = seen_at - interval '1 minute'`, s.settings.TopicPrefix, s.to))
 		readOnly := s.named(admin.DatabaseReadOnly, s.to)
 		contains(s.T, s.rondoFails(1, "status"), s.to+" can commit nothing", "database "+s.settings.TopicPrefix)
 		s.workers[s.to].awaitStallMetric(admin.DatabaseReadOnly)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
@@ -158,11 +159,21 @@ func (t trace) accountsFor(w admin.Wait) bool {
 	if w.Type == (step.Expired{}).Kind().Type {
 		return w.Place == admin.OnTimer && (w.Problem.Kind == "" || t.at.Place == AwaitingAnswer)
 	}
+	if t.order.Status != "" && IsTraced(w) {
+		return true
+	}
 	holder := t.awaited.To
 	if w.Place == admin.InOutbox {
 		holder = t.awaited.From
 	}
 	return w.Place == t.at.Place && w.Consumer == holder && w.Type == t.awaited.Type
+}
+
+// IsTraced reports whether a skipped record is one of the saga's own. The participants' tables tell whether it is still lacking, as it may have been sent again.
+func IsTraced(w admin.Wait) bool {
+	fromOutside := isAmong(w.Type, []events.Payload{events.PlaceOrder{}, events.CancelOrder{}, events.ReturnOrder{}})
+	sagas := slices.Contains(Participants(), w.Consumer) || strings.HasPrefix(string(w.Type), "rondo.step.")
+	return w.Place == admin.Lost && SubjectOf(w.Type) == AboutOrder && sagas && !fromOutside
 }
 
 // unlessHopeless advises against the redrive of a stray letter that contradicts an order which has ended.
