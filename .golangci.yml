@@ -98,9 +98,14 @@ linters:
             - {pkg: github.com/rondo/rondo/cmd/, desc: nothing stands on the operator's program}
         admin:
           files: ["**/cmd/rondo/internal/admin/*.go"]
+          list-mode: lax
+          allow:
+            - github.com/rondo/rondo/cmd/rondo/internal/foreign
+            - github.com/rondo/rondo/cmd/rondo/internal/forward
+            - github.com/rondo/rondo/cmd/rondo/internal/jq
           deny:
             - {pkg: github.com/rondo/rondo/consumers, desc: admin learns of each consumer from that consumer's schema}
-            - {pkg: github.com/rondo/rondo/cmd/, desc: admin is the bottom of the operator's program}
+            - {pkg: github.com/rondo/rondo/cmd/, desc: admin knows neither the shop nor how it is shown}
         shop:
           files: ["**/cmd/rondo/internal/shop/*.go", "**/cmd/rondo/internal/importer/*.go"]
           deny:
