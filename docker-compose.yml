@@ -100,6 +100,8 @@ services:
     environment:
       <<: *environment
       RONDO_STRIPE_KEY: ${RONDO_STRIPE_KEY:-}
+      RONDO_PAYMENT_URL: ${RONDO_PAYMENT_URL:-}
+      RONDO_PAYMENT_SECRET: ${RONDO_PAYMENT_SECRET:-}
 
   notify-worker:
     <<: *worker

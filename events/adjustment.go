@@ -15,6 +15,8 @@ type Adjustment struct {
 	Amount Decimal `json:"amount"`
 	// As says what it is in the books and in a return. The usual kinds need none.
 	As Part `json:"as,omitempty"`
+	// Included states tax that the prices and the shipping already hold, so it adds nothing to the total.
+	Included bool `json:"included,omitzero"`
 }
 
 // Part is what an adjustment counts as.
@@ -46,7 +48,7 @@ func (a Adjustment) part() Part {
 	switch {
 	case a.As != "":
 		return a.As
-	case kind == "tax":
+	case kind == "tax", a.Included:
 		return Tax
 	case strings.Contains(kind, "shipping"):
 		return Shipping
@@ -75,16 +77,19 @@ var (
 
 // meaning is what a new order's adjustment counts as, or why that is in doubt.
 func (a Adjustment) meaning(amount int64) (Part, error) {
-	if a.As != "" || amount == 0 || a.Kind == string(Tax) || a.Kind == string(Shipping) {
+	if a.Included && a.As == "" && !taxWords.MatchString(a.words()) {
+		return "", fmt.Errorf(`only tax can be included in the prices; if %q is tax, say so with "as"`, a.Kind)
+	}
+	if a.As != "" || a.Included || amount == 0 || a.Kind == string(Tax) || a.Kind == string(Shipping) {
 		return a.part(), nil
 	}
 	const sayWhat = `say what it is, with "as": tax, shipping, discount or surcharge`
-	words := strings.ToLower(notLetter.ReplaceAllString(wordStart.ReplaceAllString(a.Kind, "$1 $2"), " "))
+	words := a.words()
 	switch {
 	case tenderWords.MatchString(words):
 		return "", fmt.Errorf("%q is a way to pay, and an order has one payer: deposit it to the customer's balance, or %s", a.Kind, sayWhat)
 	case includedWords.MatchString(words):
-		return "", fmt.Errorf("%q sounds as if the prices had it already, and it would be added to them: leave it out, or %s", a.Kind, sayWhat)
+		return "", fmt.Errorf(`%q sounds as if the prices had it already, and it would be added to them: give it "included": true, or %s`, a.Kind, sayWhat)
 	case discountWords.MatchString(words) && amount > 0:
 		return "", Discount.check(amount)
 	case taxWords.MatchString(words):
@@ -97,6 +102,34 @@ func (a Adjustment) meaning(amount int64) (Part, error) {
 		return Surcharge, nil
 	}
 	return "", fmt.Errorf("%q could be tax, shipping or a surcharge: %s", a.Kind, sayWhat)
+}
+
+func (a Adjustment) words() string {
+	return strings.ToLower(notLetter.ReplaceAllString(wordStart.ReplaceAllString(a.Kind, "$1 $2"), " "))
+}
+
+// IncludesTax reports whether the order's prices hold its tax.
+func (o Order) IncludesTax() bool {
+	return slices.ContainsFunc(o.Adjustments, func(a Adjustment) bool { return a.Included })
+}
+
+// checkIncludedTax is for an otherwise valid order.
+func (o Order) checkIncludedTax() error {
+	if !o.IncludesTax() {
+		return nil
+	}
+	for i, a := range o.Adjustments {
+		switch amount := o.Currency.minor(a.Amount); {
+		case a.Included && (a.part() != Tax || amount < 0):
+			return fmt.Errorf("adjustments[%d]: only tax of zero or more can be included in the prices", i)
+		case !a.Included && a.part() == Tax && amount != 0:
+			return fmt.Errorf("adjustments[%d]: the order's tax is either all included in its prices, or all added to them", i)
+		}
+	}
+	if p := o.parts(); p.Tax > p.Total()-p.Surcharges {
+		return fmt.Errorf("the included tax, %s, is more than the goods and the shipping cost", Money{p.Tax, o.Currency})
+	}
+	return nil
 }
 
 func (o Order) checkAdjustments() error {

@@ -74,6 +74,11 @@ func (a StepAnswered) Decision() Decision {
 	return d
 }
 
+func (e ExtendStep) Decision() Decision {
+	what := fmt.Sprintf("the limit of %s to %s", e.Step, e.Limit())
+	return Decision{Subject: what, Action: "extended " + what, By: e.By}
+}
+
 func (r ReturnOrder) Decision() Decision {
 	return Decision{Subject: "return " + r.Identity(), Action: "asked for return " + string(r.Reference), By: r.By}
 }

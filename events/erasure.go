@@ -88,9 +88,9 @@ func (id CustomerID) IsPseudonym() bool {
 	return len(id) == len("erased-")+32 && pseudonymPattern.MatchString(string(id))
 }
 
-// IsErased reports whether the card's ids were erased, so that Stripe would not know them.
+// IsErased reports whether the card's ids were erased, so that its provider would not know them.
 func (c Card) IsErased() bool {
-	return c.PaymentIntent == ErasedIntent || c.PaymentMethod == ErasedText
+	return c.PaymentIntent == ErasedIntent || c.PaymentMethod == ErasedText || c.Reference == ErasedText
 }
 
 // ErasedDigest is the digest of an erased customer's order. It covers only what is left of one that is also archived.

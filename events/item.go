@@ -26,6 +26,17 @@ func Merge(lists ...[]Item) []Item {
 	return merged
 }
 
+// Without returns the items but for those of some sorted SKUs.
+func Without(items []Item, skus []SKU) []Item {
+	if len(skus) == 0 {
+		return items
+	}
+	return slices.DeleteFunc(slices.Clone(items), func(item Item) bool {
+		_, found := slices.BinarySearch(skus, item.SKU)
+		return found
+	})
+}
+
 // Excess returns the first SKU of which some lists together have more units than all, if there is one.
 func Excess(all []Item, lists ...[]Item) (Shortage, bool) {
 	have := map[SKU]int64{}

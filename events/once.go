@@ -4,6 +4,7 @@ package events
 
 func (CancelOrder) Once()     {}
 func (OrderPlaced) Once()     {}
+func (OrderPaid) Once()       {}
 func (OrderConfirmed) Once()  {}
 func (OrderCancelled) Once()  {}
 func (StockReserved) Once()   {}

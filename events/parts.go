@@ -8,7 +8,7 @@ type Parts struct {
 // Total adds the parts up.
 func (p Parts) Total() int64 { return p.Goods - p.Discount + p.Tax + p.Shipping + p.Surcharges }
 
-// PartsOf sorts a placed order's adjustments.
+// PartsOf sorts a placed order's adjustments. Tax that is included comes out of the goods.
 func PartsOf(total Money, adjustments []Adjustment) Parts {
 	p := Parts{Goods: total.Minor}
 	for _, adjustment := range adjustments {
@@ -40,6 +40,10 @@ type Breakdown struct {
 // Breakdown returns that of a valid order's total.
 func (o Order) Breakdown() Breakdown {
 	p := o.parts()
+	if o.IncludesTax() {
+		onShipping := o.includedInShipping()
+		p.Goods, p.Shipping = p.Goods+onShipping, p.Shipping-onShipping
+	}
 	return Breakdown{
 		Goods:      Money{p.Goods, o.Currency}.Decimal(),
 		Discount:   Money{p.Discount, o.Currency}.DecimalIfAny(),

@@ -95,6 +95,8 @@ type Credit struct {
 	// Tax and Shipping are parts of the refund.
 	Tax      Money `json:"tax,omitzero"`
 	Shipping Money `json:"shipping,omitzero"`
+	// NoStock names, sorted, the SKUs among its lines that were never reserved, and so are not restocked.
+	NoStock []SKU `json:"no_stock,omitempty"`
 }
 
 // Validate requires the refund, and its parts to be in its currency.
@@ -113,7 +115,7 @@ func (c Credit) Validate() error {
 }
 
 // Held returns the money and the units that come back.
-func (c Credit) Held() (Money, int64) { return c.Refund, units(c.Lines) }
+func (c Credit) Held() (Money, int64) { return c.Refund, units(Without(c.Lines, c.NoStock)) }
 
 // RefundReturn asks payment to refund a return, to the balance or the card that paid.
 type RefundReturn struct{ Credit }

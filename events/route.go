@@ -46,11 +46,21 @@ func (n StepName) Validate() error {
 // IsStep reports whether the name is that of a shop's own step.
 func (n StepName) IsStep() bool { return n != "" && n != Inventory && n != Payment }
 
-// Stage is one participant's place on a route. Only steps have a limit.
+// Stage is one participant's place on a route. Only steps have a limit and options.
 type Stage struct {
 	Name        StepName `json:"name"`
 	LimitMillis int64    `json:"limit_ms,omitzero"`
+	// Continue lets the order go on unchecked when the limit ends.
+	Continue bool `json:"continue,omitzero"`
+	// NoUndo says that the step holds nothing, and is sent no undo.
+	NoUndo bool `json:"no_undo,omitzero"`
 }
+
+// The options of a step, as a route spells them.
+const (
+	continueOption = "continue"
+	noUndoOption   = "no-undo"
+)
 
 // Route lists who acts on an order, in turn. It is stamped on [OrderPlaced], and never changes for that order.
 // Inventory is first, and payment is on it. An empty route stands for those two alone, and its methods say so.
@@ -68,12 +78,15 @@ type Stage struct {
 // Payment stores no join. It ignores a [StockReserved] that names a Next step, and charges on the [StepSucceeded] that
 // carries a [Bill]. The step before payment sends that one, having joined all before itself.
 //
+// When the limit of a step with Continue ends, the order worker sends [StepSkipped], which stands for its success. It does
+// so by its own clock, as the step may be down. The step may still announce a verdict: a refusal then cancels an open order.
+//
 // The order is confirmed once payment and every step have succeeded. [OrderConfirmed] has the steps' results.
 //
 // # Backward
 //
 // After a refusal, a decline, a cancel or a timeout, the order worker undoes everyone on the route, in reverse order and
-// one at a time, whether they were reached or not. Only one that itself said no is left out, and a timeout is not a no.
+// one at a time, whether they were reached or not. Those with NoUndo are left out, and one that said no in time.
 // When inventory rejects, no step has begun, and none is undone.
 //
 // A step gets [UndoStep], claims its [UndoToken], undoes what it did, if anything, and replies [StepUndone]. From then
@@ -89,11 +102,11 @@ type Stage struct {
 // # Topics
 //
 // All steps share [StepEvents] and [StepCommands].
-// Every step handles all three types on StepCommands, as an unknown type there would be a dead letter.
+// Every step handles all the types on StepCommands, as an unknown type there would be a dead letter.
 // It ignores those that name another step, also when they are dead-lettered.
 type Route []Stage
 
-// ParseRoute reads a route such as "inventory,fraud:10m,payment,dispatch:72h".
+// ParseRoute reads a route such as "inventory,fraud:20s:continue:no-undo,payment,dispatch:72h".
 // A step without a limit gets defaultLimit. The route is empty if it has no steps.
 func ParseRoute(text string, defaultLimit time.Duration) (Route, error) {
 	if strings.TrimSpace(text) == "" {
@@ -117,16 +130,24 @@ func ParseRoute(text string, defaultLimit time.Duration) (Route, error) {
 }
 
 func parseStage(text string, limit time.Duration) (Stage, error) {
-	name, written, hasLimit := strings.Cut(text, ":")
-	stage := Stage{Name: StepName(strings.TrimSpace(name))}
-	if !stage.Name.IsStep() && !hasLimit {
+	parts := strings.Split(text, ":")
+	stage := Stage{Name: StepName(strings.TrimSpace(parts[0]))}
+	if !stage.Name.IsStep() && len(parts) == 1 {
 		return stage, nil
 	}
-	if hasLimit {
+	for i, written := range parts[1:] {
 		var err error
-		limit, err = time.ParseDuration(strings.TrimSpace(written))
-		if err != nil || limit < time.Millisecond {
-			return Stage{}, fmt.Errorf("the limit of %.40q is %.40q, not a duration such as 10m or 72h", name, written)
+		switch written = strings.TrimSpace(written); {
+		case written == continueOption:
+			stage.Continue = true
+		case written == noUndoOption:
+			stage.NoUndo = true
+		case i > 0:
+			return Stage{}, fmt.Errorf("%.40q has the option %.40q, not %s or %s", stage.Name, written, continueOption, noUndoOption)
+		default:
+			if limit, err = time.ParseDuration(written); err != nil || limit < time.Millisecond {
+				return Stage{}, fmt.Errorf("the limit of %.40q is %.40q, not a duration such as 10m or 72h", stage.Name, written)
+			}
 		}
 	}
 	stage.LimitMillis = limit.Milliseconds()
@@ -156,7 +177,7 @@ func (r Route) Validate() error {
 
 func (s Stage) check() error {
 	if s.Name == Inventory || s.Name == Payment {
-		if s.LimitMillis != 0 {
+		if s != (Stage{Name: s.Name}) {
 			return fmt.Errorf("%s takes no limit: RONDO_ORDER_TIMEOUT covers it", s.Name)
 		}
 		return nil
@@ -207,20 +228,38 @@ func (r Route) After(name StepName) StepName {
 
 // Undone lists who is undone, in that order, if saidNo refused or declined. It is empty if nobody did.
 func (r Route) Undone(saidNo StepName) []StepName {
-	names := slices.DeleteFunc(r.Names(), func(name StepName) bool { return name == saidNo })
+	names := slices.DeleteFunc(r.Names(), func(name StepName) bool { return name == saidNo || r.Stage(name).NoUndo })
 	slices.Reverse(names)
 	return names
 }
 
-// Limit returns how long a step's turn may take. It is zero for all others.
-func (r Route) Limit(name StepName) time.Duration {
+// Stage returns a participant's. It is zero for one that is not listed.
+func (r Route) Stage(name StepName) Stage {
 	for _, stage := range r {
 		if stage.Name == name {
-			return time.Duration(stage.LimitMillis) * time.Millisecond
+			return stage
 		}
 	}
-	return 0
+	return Stage{}
 }
+
+// Limit returns how long a step's turn may take. It is zero for all others.
+func (r Route) Limit(name StepName) time.Duration {
+	return time.Duration(r.Stage(name).LimitMillis) * time.Millisecond
+}
+
+// Extended returns the route with a step's limit raised to so many milliseconds, if it was lower.
+func (r Route) Extended(name StepName, limitMillis int64) Route {
+	if !r.Has(name) || limitMillis <= r.Stage(name).LimitMillis {
+		return r
+	}
+	r = slices.Clone(r)
+	r[r.Index(name)].LimitMillis = limitMillis
+	return r
+}
+
+// GoesOnAfterPayment reports whether a step keeps a paid order pending.
+func (r Route) GoesOnAfterPayment() bool { return len(r) > 0 && r[len(r)-1].Name != Payment }
 
 // Limits returns the sum of the steps' limits.
 func (r Route) Limits() (sum time.Duration) {
@@ -238,6 +277,12 @@ func (r Route) String() string {
 		if name.IsStep() {
 			part += ":" + r.Limit(name).String()
 		}
+		if r.Stage(name).Continue {
+			part += ":" + continueOption
+		}
+		if r.Stage(name).NoUndo {
+			part += ":" + noUndoOption
+		}
 		parts = append(parts, part)
 	}
 	return strings.Join(parts, ",")
@@ -245,7 +290,7 @@ func (r Route) String() string {
 
 // RouteSetting is the variable that sets a deployment's route. The order service remembers it.
 type RouteSetting struct {
-	Route string `envconfig:"RONDO_ORDER_ROUTE" desc:"Who acts on a new order, in turn, as in inventory,fraud:10m,payment,dispatch:72h. A step without a limit gets RONDO_ORDER_TIMEOUT. The order service remembers it, until inventory,payment ends the steps."`
+	Route string `envconfig:"RONDO_ORDER_ROUTE" desc:"Who acts on a new order, in turn, as in inventory,fraud:10m,payment,dispatch:72h. A step without a limit gets RONDO_ORDER_TIMEOUT. After the limit may come :continue and :no-undo. The order service remembers it, until inventory,payment ends the steps."`
 }
 
 // RouteVariable is the name of that variable.

@@ -9,7 +9,8 @@ import (
 func samples() []Payload {
 	id, items, total := ForOrder{"A-1"}, []Item{{"mug", 2}}, Money{1930, "GBP"}
 	saved, deadline := &Card{Customer: "cus_1", PaymentMethod: "pm_1"}, time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC)
-	order := Order{"A-1", "c-17", "GBP", []Line{{SKU: "mug", Quantity: 2, UnitPrice: "7.65"}}, []Adjustment{{"shipping", "5", ""}, {"discount", "-1", ""}}, json.RawMessage(`{"gift":true}`), saved, nil}
+	order := Order{"A-1", "c-17", "GBP", []Line{{SKU: "mug", Quantity: 2, UnitPrice: "7.65"}}, []Adjustment{{Kind: "shipping", Amount: "5"}, {Kind: "discount", Amount: "-1"}}, json.RawMessage(`{"gift":true}`), saved, nil, false}
+	longer := Extension{ForStep{id, "dispatch"}, 7_200_000, "ann"}
 	resolution := Resolution{WrittenOff, "ann", "lost in the post"}
 	undo, resolve, charge := Compensation{ForOrder: id, Reason: TimedOut, Total: total, Units: 2}, Resolve{id, resolution}, Charge{id, "c-17", total}
 	back := Return{ForOrder: id, Reference: "R-1", Lines: []Item{{"mug", 1}}, Amount: "7", Restock: true}
@@ -35,12 +36,13 @@ func samples() []Payload {
 		SetLocation{"L-1", "leeds", true, new(int64(20)), new(false), "ann"}, LocationSet{"L-1", "leeds", 20, false, "ann"},
 
 		Deposit{funds}, adjust, RefundPayment{undo, "c-17", saved}, ResolvePayment{resolve}, RefundReturn{credit},
-		Deposited{funds}, BalanceAdjusted{adjust, "it would leave KWD -1.000"}, PaymentCaptured{charge, Money{30, "GBP"}, "pi_1", nil},
-		PaymentDeclined{charge, InsufficientFunds}, PaymentRefunded{id, total, resolution, "c-17", "pi_1"}, RefundFailed{id}, ReturnRefunded{credit},
+		Deposited{funds}, BalanceAdjusted{adjust, "it would leave KWD -1.000"}, PaymentCaptured{charge, Money{30, "GBP"}, "pi_1", "", nil},
+		PaymentDeclined{charge, InsufficientFunds}, PaymentRefunded{id, total, resolution, "c-17", "pi_1", ""}, RefundFailed{id}, ReturnRefunded{credit},
 		CloseCase{end}, CaseUpdated{CardCase{id, "dp_1", Dispute, "lost", total, "fraudulent", false, 0, Money{}}}, CaseClosed{end},
 
 		AnswerStep{answer}, StepAnswered{answer}, UndoStep{undo, "fraud", 600_000}, ResolveStep{resolve, "fraud"},
-		StepSucceeded{fraud, score, &Bill{"c-17", total, saved, deadline, order.Breakdown()}, Allocation{{"leeds", items}}}, StepRefused{fraud, "stolen card"},
-		StepTimedOut{fraud}, StepUndone{fraud, resolution}, UndoFailed{fraud},
+		StepSucceeded{fraud, score, &Bill{"c-17", total, saved, deadline, order.Breakdown()}, Allocation{{"leeds", items}}, time.Time{}}, StepRefused{fraud, "stolen card"},
+		StepTimedOut{ForStep: fraud}, StepUndone{fraud, resolution}, UndoFailed{fraud},
+		OrderPaid{charge}, ExtendStep{longer}, StepExtended{longer, deadline}, StepSkipped{StepSucceeded{ForStep: fraud, Deadline: deadline}},
 	}
 }

@@ -67,10 +67,12 @@ func (s *scrubber) scrubFields(object map[string]any) {
 		if fields, ok := element.(map[string]any); ok {
 			kind, _ := fields["kind"].(string)
 			as, _ := fields["as"].(string)
-			s.replace(fields, "kind", string(Adjustment{Kind: kind, Amount: Decimal(fmt.Sprint(fields["amount"])), As: Part(as)}.part()))
+			adjustment := Adjustment{Kind: kind, Amount: Decimal(fmt.Sprint(fields["amount"])), As: Part(as), Included: fields["included"] == true}
+			s.replace(fields, "kind", string(adjustment.part()))
 		}
 	}
 	s.replace(object, "payment_intent", ErasedIntent)
+	s.replace(object, "card_reference", ErasedText)
 	if card, ok := object["card"].(map[string]any); ok {
 		for name := range card {
 			if name != "payment_intent" {

@@ -5,7 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -38,6 +41,17 @@ func CheckResult(result json.RawMessage) error {
 
 // CheckCause refuses a cause that is not one line of text, of up to MaxCauseBytes.
 func CheckCause(cause string) error { return checkText("cause", cause, MaxCauseBytes) }
+
+// OneLine makes any text fit for a cause.
+func OneLine(text string) string {
+	line := strings.TrimSpace(strings.Map(func(r rune) rune {
+		if r == utf8.RuneError || unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text))
+	return strings.ToValidUTF8(line[:min(len(line), MaxCauseBytes)], "")
+}
 
 // ForStep is the part that the steps' payloads share.
 type ForStep struct {
@@ -75,7 +89,12 @@ type StepSucceeded struct {
 	Bill *Bill `json:"bill,omitzero"`
 	// Allocation is inventory's, passed on, as the order worker may hear of this success first.
 	Allocation Allocation `json:"allocation,omitempty"`
+	// Deadline is the order's new one, if a limit was extended, so that later steps need not have heard of that.
+	Deadline time.Time `json:"deadline,omitzero"`
 }
+
+// StepSkipped is the order worker's word that an order goes on without a step, whose limit has ended. It stands for that step's success.
+type StepSkipped struct{ StepSucceeded }
 
 // Validate bounds the result.
 func (s StepSucceeded) Validate() error {
@@ -101,8 +120,39 @@ type StepRefused struct {
 // Validate requires a cause.
 func (r StepRefused) Validate() error { return cmp.Or(r.ForStep.Validate(), CheckCause(r.Cause)) }
 
-// StepTimedOut says that a step's limit passed without an outcome. It may hold something, and will be undone.
-type StepTimedOut struct{ ForStep }
+// StepTimedOut says that a step's limit passed without an outcome. It may hold something.
+type StepTimedOut struct {
+	ForStep
+	// Allocation is passed on by a step that the order goes on without.
+	Allocation Allocation `json:"allocation,omitempty"`
+}
+
+// Extension raises a step's limit for one order. The limit still runs from the start of the step's turn.
+type Extension struct {
+	ForStep
+	LimitMillis int64  `json:"limit_ms"`
+	By          string `json:"by,omitempty"`
+}
+
+// Identity makes another limit another message.
+func (e Extension) Identity() string { return fmt.Sprintf("%s\n%d", e.Step, e.LimitMillis) }
+
+// Validate requires a limit that a route could have.
+func (e Extension) Validate() error {
+	return cmp.Or(e.ForStep.Validate(), Stage{Name: e.Step, LimitMillis: e.LimitMillis}.check(), checkOptional("by", e.By, maxNameBytes))
+}
+
+// Limit returns the new one.
+func (e Extension) Limit() time.Duration { return time.Duration(e.LimitMillis) * time.Millisecond }
+
+// ExtendStep asks the order worker for an extension, at a step that a pending order has yet to pass.
+type ExtendStep struct{ Extension }
+
+// StepExtended tells the step of an extension, and of the order's new deadline.
+type StepExtended struct {
+	Extension
+	Deadline time.Time `json:"deadline"`
+}
 
 // UndoStep asks a step to give back what it holds for an order, if anything.
 type UndoStep struct {
@@ -194,11 +244,14 @@ const (
 	Taken     Fate = "taken"     // the order went on, or was refused, as the answer says
 	Undecided Fate = "undecided" // the order still awaits the step
 	TooEarly  Fate = "too_early" // the step's turn has not come
-	TooLate   Fate = "too_late"  // the order was already being cancelled
+	TooLate   Fate = "too_late"  // the order was already confirmed, or being cancelled
 	Overruled Fate = "overruled" // the step had the opposite outcome, or another result
 )
 
 func (AnswerStep) Kind() Kind    { return Kind{"rondo.order.answer", OrderCommands} }
+func (ExtendStep) Kind() Kind    { return Kind{"rondo.order.extend", OrderCommands} }
+func (StepExtended) Kind() Kind  { return Kind{"rondo.step.extend", StepCommands} }
+func (StepSkipped) Kind() Kind   { return Kind{"rondo.step.skipped", StepEvents} }
 func (StepAnswered) Kind() Kind  { return Kind{"rondo.step.answer", StepCommands} }
 func (UndoStep) Kind() Kind      { return Kind{"rondo.step.undo", StepCommands} }
 func (ResolveStep) Kind() Kind   { return Kind{"rondo.step.resolve", StepCommands} }

@@ -21,6 +21,9 @@ func (p Parts) refundable() (goods, tax, shipping int64) {
 // Worth returns what some of a valid order's units cost, without tax and shipping, in minor units and rounded down.
 // Each SKU counts at its average price, less its lines' own discounts. The rest of the discount is spread in proportion.
 func (o Order) Worth(items []Item) int64 {
+	if o.IncludesTax() { // so that with their tax they come to their price, to the penny
+		return o.asPriced().Worth(items) - o.includedIn(items)
+	}
 	costOfItems, costOfAll := o.weigh(items, o.cost)
 	paidForGoods, _, _ := o.parts().refundable()
 	return proportion(costOfItems, paidForGoods, costOfAll)
@@ -28,6 +31,9 @@ func (o Order) Worth(items []Item) int64 {
 
 // ShippingWorth returns what a valid order paid for shipping, without tax, in minor units.
 func (o Order) ShippingWorth() int64 {
+	if o.IncludesTax() {
+		return o.asPriced().ShippingWorth() - o.includedInShipping()
+	}
 	_, _, shipping := o.parts().refundable()
 	return shipping
 }
@@ -36,7 +42,13 @@ func (o Order) ShippingWorth() int64 {
 // rounded down. A line has its own share. The rest of the tax is spread by price over the lines that name no share.
 // If all name one, it is the shipping's, or without shipping is spread over them all.
 func (o Order) TaxOn(items []Item, andShipping bool) int64 {
-	own, ownOfAll := o.weigh(items, func(l Line) int64 { return max(0, o.Currency.minor(l.TaxShare)) })
+	switch {
+	case o.IncludesTax() && andShipping:
+		return o.includedIn(items) + o.includedInShipping()
+	case o.IncludesTax():
+		return o.includedIn(items)
+	}
+	own, ownOfAll := o.weigh(items, o.ownTax)
 	_, paid, shipping := o.parts().refundable()
 	rest := max(0, paid-ownOfAll)
 
@@ -50,6 +62,40 @@ func (o Order) TaxOn(items []Item, andShipping bool) int64 {
 		ofRest = rest
 	}
 	return proportion(paid, own+ofRest, ownOfAll+rest)
+}
+
+// asPriced returns the order without the statement of its included tax.
+func (o Order) asPriced() Order {
+	o.Adjustments = slices.DeleteFunc(slices.Clone(o.Adjustments), func(a Adjustment) bool { return a.Included })
+	return o
+}
+
+func (o Order) ownTax(l Line) int64 { return max(0, o.Currency.minor(l.TaxShare)) }
+
+// includedInShipping is the shipping's part, by price, of the included tax that no line names as its share.
+func (o Order) includedInShipping() int64 {
+	priced := o.asPriced()
+	_, named := o.weigh(nil, o.ownTax)
+	_, costOfAll := o.weigh(nil, o.cost)
+	var costOfOthers int64
+	for _, line := range o.Lines {
+		if line.lacksTaxShare() {
+			costOfOthers += o.cost(line)
+		}
+	}
+	goods, _, shipping := priced.parts().refundable()
+	return min(shipping, proportion(max(0, o.parts().Tax-named), shipping, shipping+proportion(goods, costOfOthers, costOfAll)))
+}
+
+// includedIn returns the tax that the price of some units holds.
+func (o Order) includedIn(items []Item) int64 {
+	own, named := o.weigh(items, o.ownTax)
+	bears := Line.lacksTaxShare
+	if !slices.ContainsFunc(o.Lines, bears) {
+		bears = func(Line) bool { return true }
+	}
+	rest := max(0, o.parts().Tax-named-o.includedInShipping())
+	return min(own+o.spread(rest, items, bears), o.asPriced().Worth(items))
 }
 
 // spread returns what falls to some units of an amount that some lines bear by their cost, or if they are free by their units.

@@ -31,6 +31,8 @@ type Worker struct {
 	kafka   *kafka.Client
 	running *consumers.Worker
 	sent    sync.Map // the content of each message and call, by id
+	// delivered has the ids of the test's own messages, in its order.
+	delivered []string
 }
 
 // Start migrates a consumer and runs it, with retries that wait only milliseconds. Handlers of different keys run

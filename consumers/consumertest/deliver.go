@@ -61,6 +61,7 @@ func (w *Worker) deliver(payloads []events.Payload, change func(*events.Message)
 		if !w.handles(m.Type, record.Topic) {
 			w.t.Fatalf("consumertest: %s has no handler for %s", w.state.Name, m.Type)
 		}
+		w.delivered = append(w.delivered, m.ID)
 		once = append(once, record)
 		twice = append(twice, record, record)
 	}

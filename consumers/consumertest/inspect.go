@@ -1,6 +1,7 @@
 package consumertest
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rondo/rondo/events"
@@ -17,12 +18,13 @@ func Query[Value any](w *Worker, sql string, args ...any) []Value {
 }
 
 // Emitted returns the messages of one type that the consumer has sent, in order.
+// Those that came of delivered messages are in the order of their causes, whichever key won the race.
 // Like any reader with an inbox, it drops a message whose id it has seen.
 func Emitted[Data events.Payload](w *Worker) (all []Data) {
 	w.t.Helper()
 	var like Data
 	seen := map[string]bool{}
-	for _, record := range w.Records(like.Kind().Topic) {
+	for _, record := range w.byCause(w.Records(like.Kind().Topic)) {
 		e, err := events.Open(record)
 		check(w.t, err)
 		if e.Source != events.SourceOf(w.state.Name) || e.Type != like.Kind().Type || seen[e.ID] || strings.HasPrefix(e.ID, repeatPrefix) {
@@ -35,6 +37,19 @@ func Emitted[Data events.Payload](w *Worker) (all []Data) {
 		all = append(all, data)
 	}
 	return all
+}
+
+// byCause sorts each run of records whose causes the test delivered.
+func (w *Worker) byCause(records []events.Record) []events.Record {
+	cause := func(r events.Record) int { return slices.Index(w.delivered, r.Headers.Get("ce_causationid")) }
+	start := 0
+	for end := range len(records) + 1 {
+		if end == len(records) || cause(records[end]) < 0 {
+			slices.SortStableFunc(records[start:end], func(a, b events.Record) int { return cause(a) - cause(b) })
+			start = end + 1
+		}
+	}
+	return records
 }
 
 // Records returns all that one of the consumer's topics holds, in any format. The topic is written as in a Kind.

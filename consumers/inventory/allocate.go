@@ -6,15 +6,16 @@ import (
 	"github.com/rondo/rondo/events"
 )
 
-// openLocations returns those that an order may take from: the ones that it names, then the rest by priority.
-func (s State) openLocations(named []events.Location) (open []events.Location) {
+// openLocations returns those that an order may take from: the ones that it names, then unless it insists the rest by priority.
+func (s State) openLocations(order events.Order) (open []events.Location) {
+	named := order.Locations
 	for _, location := range named {
 		if site, _ := s.site(location); !site.Closed {
 			open = append(open, location)
 		}
 	}
 	for _, site := range s.sites() {
-		if !site.Closed && !slices.Contains(named, site.Location) {
+		if !order.OnlyLocations && !site.Closed && !slices.Contains(named, site.Location) {
 			open = append(open, site.Location)
 		}
 	}

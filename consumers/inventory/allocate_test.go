@@ -82,7 +82,7 @@ func TestAllocationIsWholeAndUsesFewLocations(t *testing.T) {
 			wanted[sku] = 1 + random.Int64N(11)
 		}
 		s, order := stock.state(), orderOf(wanted)
-		r, fewest := s.judge(order), fewestLocations(order.Items(), s.offers(order.Items(), s.openLocations(nil)))
+		r, fewest := s.judge(order), fewestLocations(order.Items(), s.offers(order.Items(), s.openLocations(events.Order{})))
 		var taken []events.Item
 		for _, shipment := range r.Allocation {
 			taken = append(taken, shipment.Items...)

@@ -56,6 +56,8 @@ type levelView struct {
 	Reserved  int64 `json:"reserved"`
 	Sold      int64 `json:"sold"`
 	Removed   int64 `json:"removed"`
+	// Unavailable units are at a closed location.
+	Unavailable int64 `json:"unavailable,omitempty"`
 }
 
 type stockView struct {
@@ -147,11 +149,10 @@ func (a api) lookUp(ctx context.Context, skus []string) (httpapi.Reply, error) {
 // readStock returns the SKUs that a clause selects, in order.
 func (a api) readStock(ctx context.Context, where string, args ...any) (found []stockView, _ error) {
 	err := a.server.Query(ctx, func(queries *pgx.Batch) {
-		queries.Queue(`SELECT sku, available, reserved, sold, removed, (
-				SELECT json_agg(site ORDER BY priority, location) FROM (
-					SELECT * FROM located_stock JOIN locations USING (location) WHERE sku = chosen.sku) AS site
+		queries.Queue(`SELECT sku, available, reserved, sold, removed, unavailable, (
+				SELECT json_agg(site ORDER BY priority, location) FROM (SELECT * FROM located_stock_on_offer WHERE sku = chosen.sku) AS site
 				WHERE EXISTS (SELECT FROM locations WHERE location <> 'default' OR closed))
-			FROM (SELECT * FROM stock WHERE `+where+`) AS chosen ORDER BY sku`, args...).Query(func(rows pgx.Rows) (err error) {
+			FROM (SELECT * FROM stock_on_offer WHERE `+where+`) AS chosen ORDER BY sku`, args...).Query(func(rows pgx.Rows) (err error) {
 			found, err = pgx.CollectRows(rows, pgx.RowToStructByPos[stockView])
 			return err
 		})

@@ -118,12 +118,12 @@ func (s State) judge(order events.Order) Reservation {
 	if err := s.require(order.Locations...); err != nil {
 		return Reservation{Status: Rejected, Refusal: err.Error()}
 	}
-	items := order.Items()
-	offers := s.offers(items, s.openLocations(order.Locations))
+	items := order.StockItems()
+	offers := s.offers(items, s.openLocations(order))
 	if short := shortages(items, offers); short != nil {
 		return Reservation{Status: Rejected, Short: short}
 	}
-	if len(s.Sites) <= 1 {
+	if len(s.Sites) <= 1 || len(items) == 0 {
 		return Reservation{Status: Reserved, Items: items}
 	}
 	allocation := allocate(items, offers)
@@ -150,6 +150,7 @@ func (s State) restock(m events.OrderReturned) (Change, error) {
 	if r.restocked(m.Reference) {
 		return Change{}, events.ErrRepeat
 	}
+	m.Lines = events.Without(m.Lines, m.NoStock)
 	back := [][]events.Item{m.Lines}
 	for _, earlier := range r.Restocks {
 		back = append(back, earlier.Items)

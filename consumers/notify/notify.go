@@ -1,5 +1,5 @@
-// Package notify is the participant that tells a webhook of each order's outcome, and of each
-// finished return. It reads only what is final, retries forward, and never compensates.
+// Package notify is the participant that tells a webhook of each order's payment and outcome, and of each
+// finished return. It retries forward, and never compensates.
 package notify
 
 import (
@@ -50,7 +50,7 @@ func New(settings *Settings) consumers.Consumer {
 	return consumers.Consumer{
 		Name: Name, Migrations: migrations, Settings: settings, Port: 8083, SkipHistory: true, OwnHistory: true, AfterDeadLetter: consumers.AnyOrder,
 		Handlers: []consumers.Handler{
-			{Handle: announce, Of: []events.Payload{events.OrderConfirmed{}, events.OrderCancelled{}, events.OrderReturned{}}},
+			{Handle: announce, Of: []events.Payload{events.OrderPaid{}, events.OrderConfirmed{}, events.OrderCancelled{}, events.OrderReturned{}}},
 			consumers.OnErasure[events.CustomerErased](nil),
 		},
 		Caller: consumers.Caller{

@@ -8,13 +8,17 @@ import (
 
 // adopt takes one of the order worker's own messages as a fact, after a restore.
 // It only ever moves an order forward, so what the backup already knew does nothing.
-func adopt(o State, message events.Payload, _ time.Time) (State, events.Payload, error) {
+func adopt(o State, message events.Payload, timeout time.Time) (State, events.Payload, error) {
 	open := o.Status == Pending || o.Awaiting != ""
 	switch m := message.(type) {
 	case events.OrderPlaced:
 		if o.Status == "" {
 			o = placed(m)
 		}
+	case events.StepSkipped:
+		o, _, _ = o.skip(m.Step, timeout)
+	case events.StepExtended:
+		o, _, _ = o.extend(events.ExtendStep{Extension: m.Extension})
 	case events.RefundPayment:
 		o = o.adoptUndo(events.Payment, m.Compensation)
 	case events.UndoStep:
@@ -28,7 +32,7 @@ func adopt(o State, message events.Payload, _ time.Time) (State, events.Payload,
 			o.Digest = m.Digest()
 			o.Allocation = m.Allocation
 			if o.routed() {
-				o.Succeeded, o.Results = o.Route.Names(), m.Results
+				o.Succeeded, o.Results, o.Unchecked = o.Route.Names(), m.Results, m.Unchecked
 			}
 			o = o.end(Confirmed, "")
 		}

@@ -12,6 +12,8 @@ func (o State) allocatedBy(news events.Payload) State {
 		o.Allocation = m.Allocation
 	case events.StepSucceeded:
 		o.Allocation = m.Allocation
+	case events.StepTimedOut:
+		o.Allocation = m.Allocation
 	case events.PaymentCaptured:
 		if m.Allocation != nil {
 			o.Allocation = *m.Allocation

@@ -9,7 +9,7 @@ func (o State) Announcement() events.Payload {
 	case Pending:
 		return o.placement()
 	case Confirmed:
-		return events.OrderConfirmed{Order: o.Content, Paid: o.Total, Results: o.Results, Allocation: o.Allocation}
+		return events.OrderConfirmed{Order: o.Content, Paid: o.Total, Results: o.Results, Allocation: o.Allocation, Unchecked: o.Unchecked}
 	case Cancelled:
 		return events.OrderCancelled{
 			ForOrder: id, Reason: o.Reason, CustomerID: o.Content.CustomerID, Total: o.Total,
@@ -18,6 +18,20 @@ func (o State) Announcement() events.Payload {
 	default:
 		return o.compensation()
 	}
+}
+
+// Paid reports whether the order's money is taken, and not on its way back.
+func (o State) Paid() bool {
+	return o.Status == Confirmed || o.Status == Pending && o.hasSucceeded(events.Payment)
+}
+
+// paidNews tells of an order that has just been paid, if a step follows. It is sent even if that step's success was heard first.
+func paidNews(before, after State) events.Payload {
+	if !after.Route.GoesOnAfterPayment() || before.Paid() || !after.Paid() {
+		return nil
+	}
+	id := events.ForOrder{OrderID: after.Content.OrderID}
+	return events.OrderPaid{Charge: events.Charge{ForOrder: id, CustomerID: after.Content.CustomerID, Total: after.Total}}
 }
 
 func (o State) placement() events.OrderPlaced {

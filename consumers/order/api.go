@@ -36,15 +36,19 @@ func (s *service) serveAPI(w *consumers.Worker) error {
 	}
 	a := &api{settings: s.settings, worker: w, server: server, intake: s.newIntake(w), reader: &reader{s, server}}
 	server.Handle(
-		httpapi.Route{Method: http.MethodGet, Path: "/v1/orders", Scope: httpapi.ReadOrders, Serve: a.list},
+		httpapi.Route{Method: http.MethodGet, Path: "/v1/orders", Scope: httpapi.ReadOrders, Serve: a.list, Step: stepInQuery},
 		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders", Scope: httpapi.WriteOrders, Serve: a.place},
 		httpapi.Route{Method: http.MethodGet, Path: "/v1/orders/{id}", Scope: httpapi.ReadOrders, Serve: a.get},
 		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders/{id}/cancel", Scope: httpapi.WriteOrders, Serve: a.cancel},
 		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders/{id}/returns", Scope: httpapi.WriteReturns, Serve: a.takeBack},
-		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders/{id}/steps/{name}", Scope: httpapi.WriteSteps, Serve: a.answer},
+		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders/{id}/steps/{name}", Scope: httpapi.WriteSteps, Serve: a.answer, Step: stepInPath},
+		httpapi.Route{Method: http.MethodPost, Path: "/v1/orders/{id}/steps/{name}/limit", Scope: httpapi.WriteSteps, Serve: a.extend, Step: stepInPath},
 	)
 	return nil
 }
+
+func stepInPath(r *http.Request) string  { return r.PathValue("name") }
+func stepInQuery(r *http.Request) string { return r.URL.Query().Get("step") }
 
 func (a *api) place(r *httpapi.Request) (httpapi.Reply, error) {
 	command, err := httpapi.Decode(r, events.PlaceOrder{})
@@ -108,7 +112,11 @@ func (a *api) get(r *httpapi.Request) (httpapi.Reply, error) {
 	if err != nil {
 		return httpapi.Reply{}, err
 	}
-	shown, err := a.reader.await(r.Context(), id, wait)
+	reached, known := map[string]goal{"": State.settled, "paid": paidOrEnded}[r.URL.Query().Get("until")]
+	if !known {
+		return httpapi.Reply{}, httpapi.Errorf(http.StatusBadRequest, "until can only be paid")
+	}
+	shown, err := a.reader.await(r.Context(), id, wait, reached)
 	return httpapi.OK(shown), err
 }
 

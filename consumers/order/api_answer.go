@@ -1,6 +1,7 @@
 package order
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -47,17 +48,41 @@ func (a *api) answer(r *httpapi.Request) (httpapi.Reply, error) {
 	return replyWithFate(order, asked.Answer, fate, r.Ignored)
 }
 
+func (a *api) extend(r *httpapi.Request) (httpapi.Reply, error) {
+	step, err := stepIn(r)
+	if err != nil {
+		return httpapi.Reply{}, err
+	}
+	asked, err := httpapi.Decode(r, events.ExtendStep{Extension: events.Extension{ForStep: step}})
+	if err = cmp.Or(err, requireStep(asked.Step, step)); err != nil {
+		return httpapi.Reply{}, err
+	}
+	return a.send(r, asked)
+}
+
 func answerIn(r *httpapi.Request) (events.AnswerStep, error) {
+	step, err := stepIn(r)
+	if err != nil {
+		return events.AnswerStep{}, err
+	}
+	asked, err := httpapi.Decode(r, events.AnswerStep{Answer: events.Answer{ForStep: step}})
+	return asked, cmp.Or(err, requireStep(asked.Step, step))
+}
+
+func stepIn(r *httpapi.Request) (events.ForStep, error) {
 	step := events.ForStep{Step: events.StepName(r.PathValue("name"))}
 	step.OrderID = events.OrderID(r.PathValue("id"))
 	if err := step.Validate(); err != nil {
-		return events.AnswerStep{}, httpapi.Errorf(http.StatusNotFound, "%v", err)
+		return step, httpapi.Errorf(http.StatusNotFound, "%v", err)
 	}
-	asked, err := httpapi.Decode(r, events.AnswerStep{Answer: events.Answer{ForStep: step}})
-	if err == nil && asked.Step != step.Step {
-		return events.AnswerStep{}, httpapi.Errorf(http.StatusBadRequest, "step is not the one in the path")
+	return step, nil
+}
+
+func requireStep(inBody events.StepName, inPath events.ForStep) error {
+	if inBody != inPath.Step {
+		return httpapi.Errorf(http.StatusBadRequest, "step is not the one in the path")
 	}
-	return asked, err
+	return nil
 }
 
 // forward sends an answer on, unless it is too early even by all the news that has been sent.
@@ -77,7 +102,7 @@ func (a *api) forward(r *httpapi.Request, asked events.AnswerStep) (_ row, overr
 
 // awaitFate returns the order once an answer's fate is decided or wait has passed.
 func (r *reader) awaitFate(ctx context.Context, order row, answer events.Answer, wait time.Duration) (row, error) {
-	woken, err := r.service.waiters.add(answer.OrderID, r.service.settings.maxWaiting())
+	woken, err := r.service.waiters.add(answer.OrderID, State.settled, r.service.settings.maxWaiting())
 	if err != nil {
 		return row{}, err
 	}
@@ -112,6 +137,9 @@ func replyWithFate(order row, answer events.Answer, fate events.Fate, ignored []
 		why = fmt.Sprintf("it is the turn of %s, not yet of %s", order.Turn(), answer.Step)
 	case events.TooLate:
 		why = fmt.Sprintf("the order was already being cancelled, as %s", order.Reason)
+		if order.Status == Confirmed {
+			why = fmt.Sprintf("the order went on without %s, and is confirmed; a refusal goes to a person", answer.Step)
+		}
 	case events.Overruled:
 		why = fmt.Sprintf("%s had already been given another answer", answer.Step)
 	}

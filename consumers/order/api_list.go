@@ -19,6 +19,9 @@ const pageBytes = 2 << 20
 
 var statuses = []Status{Pending, Confirmed, Cancelling, Cancelled, ManualPending}
 
+// LeavesFrom is the condition on the table orders that some of an order's stock is at @location. With no allocation it is all at the default one.
+const LeavesFrom = `coalesce(allocation::jsonb, '[{"location": "default"}]') @> jsonb_build_array(jsonb_build_object('location', @location::text))`
+
 // listPosition never changes for an order, so no change of status can move it past a cursor.
 // The list runs newest first. So an order that commits late either lies ahead, and is met once, or is newer than the walk.
 type listPosition struct {
@@ -33,6 +36,8 @@ type search struct {
 	httpapi.Page[listPosition]
 	customer     events.CustomerID
 	status       Status
+	step         events.StepName
+	location     events.Location
 	from, before time.Time
 }
 
@@ -42,7 +47,7 @@ type orderList struct {
 }
 
 func (a *api) list(r *httpapi.Request) (httpapi.Reply, error) {
-	page, err := httpapi.ReadPage[listPosition](r, "customer_id", "status", "placed_from", "placed_before")
+	page, err := httpapi.ReadPage[listPosition](r, "customer_id", "status", "step", "location", "placed_from", "placed_before")
 	if err != nil {
 		return httpapi.Reply{}, err
 	}
@@ -66,6 +71,16 @@ func newSearch(page httpapi.Page[listPosition]) (search, error) {
 	// An empty one is refused, or a storefront that lost its customer's id would show everyone's orders.
 	if err := s.customer.Validate(); err != nil && filters.Has("customer_id") {
 		return s, err
+	}
+	s.step, s.location = events.StepName(filters.Get("step")), events.Location(filters.Get("location"))
+	if err := s.step.Validate(); err != nil && filters.Has("step") {
+		return s, err
+	}
+	if err := s.location.Validate(); err != nil && filters.Has("location") {
+		return s, err
+	}
+	if s.location != "" && s.step == "" {
+		return s, errors.New("location needs step")
 	}
 	if s.status != "" && !slices.Contains(statuses, s.status) {
 		return s, fmt.Errorf("status must be one of %s", statuses)
@@ -93,6 +108,12 @@ func (s search) query() (string, pgx.NamedArgs) {
 	if s.status != "" {
 		require(`status = @status`, "status", string(s.status))
 	}
+	if s.step != "" {
+		require(`turn = @step AND turn_due IS NOT NULL`, "step", string(s.step))
+	}
+	if s.location != "" {
+		require(LeavesFrom, "location", string(s.location))
+	}
 	if s.Filters.Get("placed_from") != "" {
 		require(`placed_at >= @from`, "from", s.from)
 	}
@@ -117,6 +138,8 @@ func (s search) query() (string, pgx.NamedArgs) {
 func (s search) kinds() []string {
 	const hasEnded = `status IN ('CONFIRMED', 'CANCELLED')`
 	switch {
+	case s.step != "":
+		return []string{isOpen}
 	case s.status == "":
 		return []string{isOpen, hasEnded}
 	case s.status.final():

@@ -81,26 +81,29 @@ func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 	}
 	b.set(r, next, m)
 	b.noteFailure(r, m.Data)
+	if !isAdopted(m) {
+		tx.Emit(m, paidNews(before, next))
+	}
 	tx.Emit(m, out)
 	if next.Status.final() && !before.Status.final() {
 		took := r.updatedAt.Sub(r.placedAt)
 		tx.AfterCommit(func() { b.service.duration.WithLabelValues(string(next.Status)).Observe(took.Seconds()) })
 	}
-	if next.settled() && !before.settled() || next.Turn() != before.Turn() {
+	if next.settled() && !before.settled() || next.Turn() != before.Turn() || next.Paid() != before.Paid() {
 		id := next.Content.OrderID
-		tx.AfterCommit(func() { b.service.waiters.wake(id) })
+		tx.AfterCommit(func() { b.service.waiters.wake(id, nil) })
 	}
 	return nil
 }
 
 // set records a state, if it is a new one.
 func (b *book) set(r *row, next State, cause *events.Message) {
-	note := cmp.Or(returnNote(r.State, next), successNote(r.State, next), allocationNote(r.State, next))
+	note := cmp.Or(returnNote(r.State, next), limitNote(r.State, next), successNote(r.State, next), allocationNote(r.State, next))
 	if next.Status == r.Status && next.Awaiting == r.Awaiting && note == "" {
 		return
 	}
 	at := b.now
-	if adopted := cause.Source == source && cause.CausationID != ""; adopted {
+	if isAdopted(cause) {
 		at = cause.Time.UTC().Truncate(time.Microsecond)
 	}
 	if r.Status == "" {
@@ -111,12 +114,35 @@ func (b *book) set(r *row, next State, cause *events.Message) {
 		r.turnDue = nil
 	} else if turn != r.Turn() {
 		r.turnDue = new(at.Add(next.Route.Limit(turn)))
+	} else if r.turnDue != nil {
+		r.turnDue = new(r.turnDue.Add(next.Route.Limit(turn) - r.Route.Limit(turn)))
 	}
 	r.State, r.updatedAt = next, at
 	b.history = append(b.history, historyEntry{
 		order: next.Content.OrderID, At: at, Status: next.Status, Awaiting: next.Awaiting,
 		Note: note, Cause: cause.Type, CauseID: fmt.Sprintf("%.200s", cause.ID),
 	})
+}
+
+// isAdopted reports whether a message is one that the order worker once sent, and a recovery reads again.
+func isAdopted(m *events.Message) bool { return m.Source == source && m.CausationID != "" }
+
+// limitNote describes what has become of a step's limit, if that leaves the order pending.
+func limitNote(before, after State) string {
+	if after.Status != Pending || before.Status == "" {
+		return ""
+	}
+	for _, stage := range after.Route {
+		switch name := stage.Name; {
+		case after.isUnchecked(name) && !before.isUnchecked(name):
+			return fmt.Sprintf("went on unchecked, as the limit of %s had ended", name)
+		case before.isUnchecked(name) && !after.isUnchecked(name):
+			return string(name) + " succeeded after its limit"
+		case stage != before.Route.Stage(name):
+			return fmt.Sprintf("the limit of %s is now %s", name, after.Route.Limit(name))
+		}
+	}
+	return ""
 }
 
 // touch has a row stored.

@@ -78,7 +78,12 @@ func Decide(o State, message events.Payload, deadline time.Time) (State, events.
 		}
 		return o.cancel(events.Requested, "", "")
 	case Expired:
+		if o.Route.Stage(o.Turn()).Continue {
+			return o.skip(o.Turn(), deadline)
+		}
 		return o.cancel(events.TimedOut, "", "")
+	case events.ExtendStep:
+		return o.extend(m)
 	case events.AnswerStep:
 		return o.forward(m)
 	case events.ReturnOrder:
@@ -86,6 +91,13 @@ func Decide(o State, message events.Payload, deadline time.Time) (State, events.
 	case events.ReturnRefunded:
 		return o.refunded(m)
 	default:
+		if refused, ok := message.(events.StepRefused); ok && o.Status == Confirmed && o.Route.Stage(refused.Step).Continue {
+			return o, nil, events.Contradicts(message, fmt.Sprintf("the order went on without %s and is CONFIRMED; "+
+				"if the refusal stands, take the order back by a return, and then abandon this letter", refused.Step))
+		}
+		if late, ok := message.(events.StepTimedOut); ok && o.Route.Stage(late.Step).Continue {
+			return o.allocatedBy(message).skip(late.Step, deadline)
+		}
 		if !o.couldHear(message) {
 			return o, nil, events.Contradicts(message, o.describe())
 		}
@@ -167,8 +179,9 @@ func (o State) couldHear(news events.Payload) bool {
 }
 
 // couldFail is false for one that has succeeded: its no would spare it the undo that it needs.
+// A step that the order may go on without can pass without its own word.
 func (o State) couldFail(name events.StepName) bool {
-	return o.Status != "" && o.Status != Confirmed && o.Route.Has(name) && !o.hasSucceeded(name)
+	return o.Status != "" && o.Status != Confirmed && o.Route.Has(name) && (!o.hasSucceeded(name) || o.Route.Stage(name).Continue)
 }
 
 // mispaidBy reports whether a capture is for another total than the order's. A worker need not name one.

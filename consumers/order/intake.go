@@ -165,6 +165,12 @@ func (b intakeBook) admit(o State, message events.Payload) error {
 		if !o.Route.Has(m.Step) {
 			return errNoStep
 		}
+	case events.ExtendStep:
+		if !o.Route.Has(m.Step) {
+			return errNoStep
+		} else if why := o.WhyNotExtend(m.Extension); why != "" {
+			return httpapi.Errorf(http.StatusConflict, "%s", why)
+		}
 	case events.ReturnOrder: // refused here, it does not use up its reference
 		if next, _, err := o.takeBack(m); err == nil && next.Return(m.Reference).Status == Refused {
 			return httpapi.Errorf(http.StatusConflict, "%s", next.Return(m.Reference).Refusal)

@@ -80,15 +80,15 @@ func New(settings *Settings) consumers.Consumer {
 		Name: "rondo_saga_duration_seconds", Help: "Time from accepting an order to its outcome.",
 		Buckets: []float64{.01, .025, .05, .1, .25, .5, 1, 2.5, 5, 10, 30, 60, 300, 3600},
 	}, []string{"status"})}
-	s.waiters.byOrder = map[events.OrderID]map[chan struct{}]bool{}
+	s.waiters.byOrder = map[events.OrderID]map[chan struct{}]goal{}
 	return consumers.Consumer{
 		Name: Name, Migrations: migrations, Settings: settings, Port: 8080, OwnHistory: true, AfterDeadLetter: consumers.AnyOrder,
-		Publishes: []events.Topic{events.OrderEvents, events.InventoryCommands, events.PaymentCommands, events.StepCommands},
+		Publishes: []events.Topic{events.OrderEvents, events.InventoryCommands, events.PaymentCommands, events.StepCommands, events.StepEvents},
 		Handlers: []consumers.Handler{{Book: s.books(Decide), Of: []events.Payload{
 			events.PlaceOrder{}, events.CancelOrder{}, events.ReturnOrder{}, Expired{},
 			events.StockReserved{}, events.StockRejected{}, events.StockReleased{}, events.ReleaseFailed{},
 			events.PaymentCaptured{}, events.PaymentDeclined{}, events.PaymentRefunded{}, events.RefundFailed{}, events.ReturnRefunded{},
-			events.AnswerStep{}, events.StepSucceeded{}, events.StepRefused{}, events.StepTimedOut{}, events.StepUndone{}, events.UndoFailed{},
+			events.AnswerStep{}, events.ExtendStep{}, events.StepSucceeded{}, events.StepRefused{}, events.StepTimedOut{}, events.StepUndone{}, events.UndoFailed{},
 		}}, consumers.OnErasure[events.EraseCustomer](erase)},
 		Deadlines: consumers.Deadlines{
 			Query:   `SELECT order_id, deadline FROM orders WHERE status = 'PENDING'`,
@@ -97,7 +97,7 @@ func New(settings *Settings) consumers.Consumer {
 		OnDead: consumers.Staged(s.books(replyDied)),
 		Adopt: consumers.Handler{Book: s.books(adopt), Of: []events.Payload{
 			events.OrderPlaced{}, events.OrderConfirmed{}, events.OrderCancelled{}, events.RefundPayment{}, events.ReleaseStock{},
-			events.ReturnRefused{}, events.RefundReturn{}, events.OrderReturned{}, events.UndoStep{},
+			events.ReturnRefused{}, events.RefundReturn{}, events.OrderReturned{}, events.UndoStep{}, events.StepSkipped{}, events.StepExtended{},
 		}},
 		Configure: func(c *consumers.Consumer) {
 			if !settings.setsRoute() { // no order waits for this news, unless it begins a step's turn

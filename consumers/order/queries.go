@@ -31,16 +31,16 @@ func readOrder(ctx context.Context, s *httpapi.Server, id events.OrderID) (r *ro
 	return r, history, nil
 }
 
-// settledAmong returns those of some orders that have their outcome.
-func settledAmong(ctx context.Context, w *consumers.Worker, ids []string) (settled []events.OrderID, _ error) {
+// paidOrEndedAmong returns, without their content, those of some orders that have ended or may be paid.
+func paidOrEndedAmong(ctx context.Context, w *consumers.Worker, ids []string) (found []*row, _ error) {
 	err := w.Query(ctx, func(queries *pgx.Batch) {
-		queries.Queue(`SELECT order_id FROM orders WHERE order_id = ANY($1) AND NOT (`+isOpen+`) AND NOT refunding`, ids).
+		queries.Queue(`SELECT `+rowColumns+`, NULL FROM orders WHERE order_id = ANY($1) AND (NOT (`+isOpen+`) OR turn_due IS NOT NULL)`, ids).
 			Query(func(rows pgx.Rows) (err error) {
-				settled, err = pgx.CollectRows(rows, pgx.RowTo[events.OrderID])
+				found, err = pgx.CollectRows(rows, func(from pgx.CollectableRow) (*row, error) { return scanRow(from) })
 				return err
 			})
 	})
-	return settled, err
+	return found, err
 }
 
 // isRouted matches the index orders_routed.

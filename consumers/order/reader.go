@@ -14,10 +14,15 @@ type reader struct {
 	server  *httpapi.Server
 }
 
-// await returns an order once it is settled or wait has passed. Until then, an unknown one may be on its way through Kafka.
-func (r *reader) await(ctx context.Context, id events.OrderID, wait time.Duration) (view, error) {
+// goal is what a request waits for.
+type goal func(State) bool
+
+func paidOrEnded(o State) bool { return o.Paid() || o.Status.final() }
+
+// await returns an order once it has reached a goal or wait has passed. Until then, an unknown one may be on its way through Kafka.
+func (r *reader) await(ctx context.Context, id events.OrderID, wait time.Duration, reached goal) (view, error) {
 	if wait > 0 {
-		woken, err := r.service.waiters.add(id, r.service.settings.maxWaiting())
+		woken, err := r.service.waiters.add(id, reached, r.service.settings.maxWaiting())
 		if err != nil {
 			return view{}, err
 		}
@@ -29,7 +34,7 @@ func (r *reader) await(ctx context.Context, id events.OrderID, wait time.Duratio
 			if err != nil {
 				return view{}, err
 			}
-			if order.settled() {
+			if reached(order.State) {
 				return order.view(history), nil
 			}
 			select {

@@ -62,6 +62,9 @@ func (o State) takeBack(m events.ReturnOrder) (State, events.Payload, error) {
 	credit.Tax = o.moneyIfAny(refund.tax)
 	credit.Shipping = o.moneyIfAny(refund.shipping)
 	credit.Lines = events.Merge(m.Lines)
+	credit.NoStock = slices.DeleteFunc(o.Content.NoStock(), func(sku events.SKU) bool {
+		return !slices.ContainsFunc(m.Lines, func(line events.Item) bool { return line.SKU == sku })
+	})
 	return o.with(accepted(credit, Refunding)), events.RefundReturn{Credit: credit}, nil
 }
 

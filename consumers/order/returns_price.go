@@ -22,6 +22,7 @@ func (o State) price(m events.Return) (_ refund, refusal string) {
 		return refund{}, fmt.Sprintf("returns would come to %d of %q, and %d were sold",
 			excess.Wanted, excess.SKU, excess.Available)
 	}
+	m.WithTax = m.WithTax || o.Content.IncludesTax() // the customer gets back the price that they paid
 	left := o.leftToRefund()
 	if m.Amount == "" {
 		return o.priceLines(m, left), ""
@@ -99,7 +100,7 @@ func (o State) returnedItems() (items []events.Item) {
 // taxRefundedOn returns what has come back with its tax.
 func (o State) taxRefundedOn() (items []events.Item, shipping bool) {
 	for _, r := range o.Returns {
-		if r.WithTax {
+		if r.WithTax || o.Content.IncludesTax() {
 			items = append(items, r.Lines...)
 			shipping = shipping || r.WithShipping
 		}

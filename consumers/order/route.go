@@ -21,6 +21,8 @@ type Progress struct {
 	// Succeeded lists those whose success was heard while the order was pending, in the route's order.
 	Succeeded []events.StepName `json:"succeeded,omitempty"`
 	Results   events.Results    `json:"results,omitempty"`
+	// Unchecked lists those among them that it went on without, and that have given no verdict since.
+	Unchecked []events.StepName `json:"unchecked,omitempty"`
 	// CausedBy is the step that refused or timed out, if one did. Cause is why it refused.
 	CausedBy events.StepName `json:"caused_by,omitempty"`
 	Cause    string          `json:"cause,omitempty"`
@@ -74,6 +76,10 @@ func compensationOf(name events.StepName) Step {
 
 // succeed notes a success, which implies inventory's. The last one is the pivot.
 func (o State) succeed(name events.StepName, result json.RawMessage) (State, events.Payload, error) {
+	if o.Status == Pending && o.hasSucceeded(name) && o.isUnchecked(name) {
+		o.Unchecked = slices.DeleteFunc(slices.Clone(o.Unchecked), func(other events.StepName) bool { return other == name })
+		o.Progress = o.withSuccess(name, result)
+	}
 	if o.Status != Pending || o.hasSucceeded(name) {
 		return o, nil, nil
 	}
@@ -111,6 +117,9 @@ func (o State) cancel(reason events.Reason, by events.StepName, cause string) (S
 func (o State) Undone() []events.StepName {
 	switch o.Reason {
 	case events.Refused:
+		if o.isUnchecked(o.CausedBy) { // the step itself may not know of the refusal
+			return o.Route.Undone("")
+		}
 		return o.Route.Undone(o.CausedBy)
 	case events.Declined:
 		return o.Route.Undone(events.Payment)
@@ -152,7 +161,7 @@ func (o State) undoReached(name events.StepName) bool {
 
 // FateOf says what became of an answer for a step on the order's route, or would if it were sent now.
 func (o State) FateOf(a events.Answer) events.Fate {
-	succeeded := o.hasSucceeded(a.Step)
+	succeeded := o.hasSucceeded(a.Step) && !o.isUnchecked(a.Step)
 	refused := o.Reason == events.Refused && o.CausedBy == a.Step
 	switch {
 	case succeeded && a.Done && o.keeps(a), refused && !a.Done:
@@ -161,7 +170,7 @@ func (o State) FateOf(a events.Answer) events.Fate {
 		return events.Overruled
 	case o.Status != Pending:
 		return events.TooLate
-	case o.Turn() == a.Step:
+	case o.Turn() == a.Step, o.isUnchecked(a.Step):
 		return events.Undecided
 	}
 	return events.TooEarly
@@ -191,6 +200,8 @@ func (o State) forward(m events.AnswerStep) (State, events.Payload, error) {
 		return o, nil, events.Contradicts(m, fmt.Sprintf("%s, and has no step %s", o.describe(), m.Step))
 	case fate == events.TooEarly:
 		return o, nil, events.Contradicts(m, fmt.Sprintf("it is the turn of %s, not yet of %s", o.Turn(), m.Step))
+	case o.isUnchecked(m.Step) && (o.Status == Pending || o.Status == Confirmed && !m.Done):
+		return o.answerLate(m.Answer)
 	case fate == events.Undecided:
 		return o, events.StepAnswered(m), nil
 	case fate != events.Taken && m.By != "":

@@ -16,6 +16,7 @@ type view struct {
 	Status   Status         `json:"status"`
 	Reason   events.Reason  `json:"reason"`
 	Awaiting Step           `json:"awaiting,omitempty"`
+	Paid     bool           `json:"paid"`
 	// Short and Decline say why inventory or payment turned it down.
 	Short   []events.Shortage `json:"short,omitempty"`
 	Decline events.Decline    `json:"decline,omitempty"`
@@ -26,23 +27,26 @@ type view struct {
 	Turn    events.StepName `json:"turn,omitempty"`
 	TurnDue time.Time       `json:"turn_due,omitzero"`
 	Results events.Results  `json:"results,omitempty"`
+	// Unchecked names the steps that it went on without.
+	Unchecked []events.StepName `json:"unchecked,omitempty"`
 	// Answer is the fate of the request's answer for a step.
 	Answer events.Fate `json:"answer,omitempty"`
 
-	CustomerID  events.CustomerID   `json:"customer_id"`
-	Currency    events.Currency     `json:"currency"`
-	Total       events.Decimal      `json:"total"`
-	Lines       []events.Line       `json:"lines,omitempty"`
-	Adjustments []events.Adjustment `json:"adjustments,omitempty"`
-	Metadata    json.RawMessage     `json:"metadata,omitempty"`
-	Card        *events.Card        `json:"card,omitempty"`
-	Locations   []events.Location   `json:"locations,omitempty"`
-	Allocation  events.Allocation   `json:"allocation,omitempty"`
-	Returns     []returnView        `json:"returns,omitempty"`
-	Archived    bool                `json:"archived,omitempty"`
-	PlacedAt    time.Time           `json:"placed_at"`
-	UpdatedAt   time.Time           `json:"updated_at"`
-	History     []historyEntry      `json:"history,omitempty"`
+	CustomerID    events.CustomerID   `json:"customer_id"`
+	Currency      events.Currency     `json:"currency"`
+	Total         events.Decimal      `json:"total"`
+	Lines         []events.Line       `json:"lines,omitempty"`
+	Adjustments   []events.Adjustment `json:"adjustments,omitempty"`
+	Metadata      json.RawMessage     `json:"metadata,omitempty"`
+	Card          *events.Card        `json:"card,omitempty"`
+	Locations     []events.Location   `json:"locations,omitempty"`
+	OnlyLocations bool                `json:"only_locations,omitempty"`
+	Allocation    events.Allocation   `json:"allocation,omitempty"`
+	Returns       []returnView        `json:"returns,omitempty"`
+	Archived      bool                `json:"archived,omitempty"`
+	PlacedAt      time.Time           `json:"placed_at"`
+	UpdatedAt     time.Time           `json:"updated_at"`
+	History       []historyEntry      `json:"history,omitempty"`
 	// IgnoredFields names what the request had, and no answer has.
 	IgnoredFields []string `json:"ignored_fields,omitempty"`
 }
@@ -63,11 +67,11 @@ type returnView struct {
 func (r *row) view(history []historyEntry) view {
 	o := r.Content
 	v := view{
-		OrderID: o.OrderID, Status: r.Status, Reason: r.Reason, Awaiting: r.Awaiting,
-		Step: r.CausedBy, Cause: r.Cause, Route: r.Route, Turn: r.Turn(), Results: r.Results,
+		OrderID: o.OrderID, Status: r.Status, Reason: r.Reason, Awaiting: r.Awaiting, Paid: r.Paid(),
+		Step: r.CausedBy, Cause: r.Cause, Route: r.Route, Turn: r.Turn(), Results: r.Results, Unchecked: r.Unchecked,
 		CustomerID: o.CustomerID, Currency: o.Currency, Total: r.Total.Decimal(),
 		Lines: o.Lines, Adjustments: o.Adjustments, Metadata: o.Metadata, Card: o.Card,
-		Locations: o.Locations, Allocation: r.Allocation,
+		Locations: o.Locations, OnlyLocations: o.OnlyLocations, Allocation: r.Allocation,
 		Archived: o.Lines == nil && r.Digest != uuid.Nil,
 		PlacedAt: r.placedAt.UTC(), UpdatedAt: r.updatedAt.UTC(), History: history,
 	}

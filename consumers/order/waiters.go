@@ -10,25 +10,25 @@ import (
 	"github.com/rondo/rondo/internal/httpapi"
 )
 
-// waiters are the requests that wait for orders to be settled. They make no queries while they wait.
+// waiters are the requests that wait for orders. They make no queries while they wait.
 type waiters struct {
 	mu      sync.Mutex
 	count   int
-	byOrder map[events.OrderID]map[chan struct{}]bool
+	byOrder map[events.OrderID]map[chan struct{}]goal
 }
 
 // add fails if so many are waiting already.
-func (w *waiters) add(id events.OrderID, most int) (woken chan struct{}, _ error) {
+func (w *waiters) add(id events.OrderID, reached goal, most int) (woken chan struct{}, _ error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.count >= most {
 		return nil, httpapi.ErrCrowded
 	}
 	if w.byOrder[id] == nil {
-		w.byOrder[id] = map[chan struct{}]bool{}
+		w.byOrder[id] = map[chan struct{}]goal{}
 	}
 	woken = make(chan struct{}, 1)
-	w.byOrder[id][woken] = true
+	w.byOrder[id][woken] = reached
 	w.count++
 	return woken, nil
 }
@@ -43,10 +43,14 @@ func (w *waiters) remove(id events.OrderID, woken chan struct{}) {
 	}
 }
 
-func (w *waiters) wake(id events.OrderID) {
+// wake has all who wait for an order look at it. Given how it stands, it wakes only those whose goal that is.
+func (w *waiters) wake(id events.OrderID, known *State) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for woken := range w.byOrder[id] {
+	for woken, reached := range w.byOrder[id] {
+		if known != nil && !reached(*known) {
+			continue
+		}
 		select {
 		case woken <- struct{}{}:
 		default:
@@ -63,7 +67,7 @@ func (w *waiters) orders() (ids []string) {
 	return ids
 }
 
-// poll wakes those whose orders another copy has settled, with one query for all. This copy's own commits wake them at once.
+// poll wakes those whose orders another instance has moved on, with one query for all. This copy's own commits wake them at once.
 func (w *waiters) poll(ctx context.Context, worker *consumers.Worker) (time.Duration, error) {
 	const soonest = 100 * time.Millisecond
 	ids := w.orders()
@@ -71,9 +75,9 @@ func (w *waiters) poll(ctx context.Context, worker *consumers.Worker) (time.Dura
 		return soonest, nil
 	}
 	start := time.Now()
-	settled, _ := settledAmong(ctx, worker, ids) // each request reports an outage for itself, when its wait ends
-	for _, id := range settled {
-		w.wake(id)
+	moved, _ := paidOrEndedAmong(ctx, worker, ids) // each request reports an outage for itself, when its wait ends
+	for _, o := range moved {
+		w.wake(o.Content.OrderID, &o.State)
 	}
 	// However many wait, this takes a small share of a core.
 	return min(max(soonest, 30*time.Since(start)), time.Second), nil

@@ -11,7 +11,7 @@ func adopt(s State, message events.Payload) (change Change, err error) {
 		change, err = s.record(m, m)
 	case events.PaymentCaptured:
 		if undecided {
-			s.Payment.Card.PaymentIntent = m.PaymentIntent
+			s.Payment.Card.PaymentIntent, s.Payment.Card.Reference = m.PaymentIntent, m.CardReference
 			change = s.capture(m.Charge, m.Fee.Minor)
 		}
 	case events.PaymentDeclined:
@@ -19,9 +19,9 @@ func adopt(s State, message events.Payload) (change Change, err error) {
 			change = s.decline(m.Charge, m.Cause)
 		}
 	case events.PaymentRefunded:
-		if m.PaymentIntent != "" {
+		if card := (events.Card{PaymentIntent: m.PaymentIntent, Reference: m.CardReference}); card != (events.Card{}) {
 			charge := events.Charge{ForOrder: m.ForOrder, CustomerID: m.CustomerID, Total: m.Amount}
-			change, err = s.undoCharge(m, charge, events.Card{PaymentIntent: m.PaymentIntent})
+			change, err = s.undoCharge(m, charge, card)
 		} else {
 			withFee := m.Amount.Minor > s.Payment.Total.Minor
 			change, err = s.undo(m, withFee, m.Resolution)

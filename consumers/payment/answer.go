@@ -46,7 +46,7 @@ func (p Payment) outcome(order events.ForOrder) events.Payload {
 	if p.Status == Declined {
 		return events.PaymentDeclined{Charge: p.charge(order), Cause: p.Decline}
 	}
-	captured := events.PaymentCaptured{Charge: p.charge(order), PaymentIntent: p.Card.PaymentIntent}
+	captured := events.PaymentCaptured{Charge: p.charge(order), PaymentIntent: p.Card.PaymentIntent, CardReference: p.Card.Reference}
 	if p.Fee > 0 {
 		captured.Fee = events.Money{Minor: p.Fee, Currency: p.Total.Currency}
 	}
@@ -62,7 +62,7 @@ func (p Payment) undone(order events.ForOrder, by events.Resolution) events.Paym
 	undone.Amount = events.Money{Minor: p.Refunded, Currency: p.Total.Currency}
 	if p.payer() == Card {
 		undone.CustomerID = p.Customer
-		undone.PaymentIntent = p.Card.PaymentIntent
+		undone.PaymentIntent, undone.CardReference = p.Card.PaymentIntent, p.Card.Reference
 	}
 	return undone
 }

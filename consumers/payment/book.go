@@ -104,6 +104,8 @@ func accountIn(message events.Payload) (_ accountID, named bool) {
 		if m.Bill != nil {
 			return accountID{m.Bill.CustomerID, m.Bill.Total.Currency}, true
 		}
+	case events.StepSkipped:
+		return accountIn(m.StepSucceeded)
 	case events.PaymentCaptured:
 		return accountID{m.CustomerID, m.Total.Currency}, true
 	}

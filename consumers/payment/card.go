@@ -120,7 +120,7 @@ func (s State) hear(r cardReply) (Change, error) {
 		return s.hearCharge(r), nil
 	case r.Step == credit:
 		return s.credited(r.Credit)
-	case r.charged:
+	case r.charged, r.Card.Reference != "" && s.Payment.Status == Captured: // the shop's own provider says only that nothing is left
 		return s.undoCharge(r, r.Charge, r.Card)
 	case s.Payment.Status == Captured:
 		return Change{}, events.Contradicts(r, "its payment is CAPTURED, and the card's provider knows no charge")

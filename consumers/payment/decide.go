@@ -108,6 +108,8 @@ func Decide(s State, message events.Payload) (Change, error) {
 		if m.Bill != nil {
 			return s.charge(m.ForOrder, *m.Bill), nil
 		}
+	case events.StepSkipped:
+		return Decide(s, m.StepSucceeded)
 	case events.RefundPayment:
 		return s.refund(m)
 	case events.ResolvePayment:
@@ -136,7 +138,7 @@ func (s State) charge(order events.ForOrder, m events.Bill) Change {
 	s.Payment.Parts = m.Breakdown.Parts(m.Total)
 	charge := events.Charge{ForOrder: order, CustomerID: m.CustomerID, Total: m.Total}
 	switch {
-	case m.Total.Minor == 0 && !m.Card.Authorised():
+	case m.Total.Minor == 0 && (m.Card == nil || m.Card.PaymentIntent == ""):
 		return s.capture(charge, 0)
 	case m.Card != nil:
 		return chargeCard(order, m)

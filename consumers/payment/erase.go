@@ -12,7 +12,7 @@ import (
 )
 
 var errCardErased = errors.New("the customer was erased, and their card's ids with them: " +
-	"refund this in Stripe's dashboard, then record that with `rondo order resolve`")
+	"refund this at the card's provider, then record that with `rondo order resolve`")
 
 // erase moves some payments and movements to a customer's pseudonym, with their entries and what those add up to.
 // It moves nothing else: after a restore, it can be read again when the id has a new account.
@@ -66,9 +66,10 @@ func queuePaymentErasures(ctx context.Context, tx pgx.Tx, writes *pgx.Batch, e e
 	_, err := pgx.ForEachRow(rows, []any{&order, &resolution, &returns}, func() error {
 		writes.Queue(`UPDATE payments SET resolution = $2, returns = $3,
 				customer_id = CASE WHEN customer_id = '' THEN '' ELSE $4 END,
-				card = CASE WHEN card IS NOT NULL THEN $5::json END
+				card = CASE WHEN card->>'reference' IS NOT NULL THEN $6::json WHEN card IS NOT NULL THEN $5::json END
 			WHERE order_id = $1`,
-			order, []byte(e.Scrub(resolution)), []byte(e.Scrub(returns)), e.Pseudonym, events.Card{PaymentIntent: events.ErasedIntent})
+			order, []byte(e.Scrub(resolution)), []byte(e.Scrub(returns)), e.Pseudonym,
+			events.Card{PaymentIntent: events.ErasedIntent}, events.Card{Reference: events.ErasedText})
 		return nil
 	})
 	return err

@@ -1,4 +1,4 @@
-// Package payment is the participant that charges and refunds customers' cards, through Stripe,
+// Package payment is the participant that charges and refunds customers' cards, through Stripe or the shop's own provider,
 // and their balances, one for each currency and never converted, in a double-entry ledger. See [Decide].
 package payment
 
@@ -13,6 +13,7 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/httpapi"
+	"github.com/rondo/rondo/internal/webhook"
 )
 
 // Name is the consumer's name.
@@ -26,9 +27,12 @@ type Settings struct {
 	events.RouteSetting
 	httpapi.Settings
 
-	Fees      map[events.Currency]events.Decimal `envconfig:"RONDO_PAYMENT_FEES" desc:"Fee on top of each charge to a balance, by currency, as in GBP:0.30,JPY:40. A refund keeps it, unless the order timed out or a step refused it."`
-	StripeKey string                             `envconfig:"RONDO_STRIPE_KEY" secret:"true" desc:"Stripe's secret key. Without it, card orders wait."`
-	StripeURL string                             `envconfig:"RONDO_STRIPE_URL" default:"https://api.stripe.com" desc:"Where Stripe's API is."`
+	Fees           map[events.Currency]events.Decimal `envconfig:"RONDO_PAYMENT_FEES" desc:"Fee on top of each charge to a balance, by currency, as in GBP:0.30,JPY:40. A refund keeps it, unless the order timed out or a step refused it."`
+	ProviderURL    string                             `envconfig:"RONDO_PAYMENT_URL" secret:"true" desc:"The endpoint of your own card provider. Without it, orders whose card has a reference wait."`
+	ProviderSecret string                             `envconfig:"RONDO_PAYMENT_SECRET" secret:"true" desc:"Its Standard Webhooks secret: whsec_ and random bytes in base64. Required for a URL beyond loopback."`
+
+	StripeKey string `envconfig:"RONDO_STRIPE_KEY" secret:"true" desc:"Stripe's secret key. Without it, card orders wait."`
+	StripeURL string `envconfig:"RONDO_STRIPE_URL" default:"https://api.stripe.com" desc:"Where Stripe's API is."`
 
 	StripeRatePercent int           `envconfig:"RONDO_STRIPE_RATE_PERCENT" default:"80" min:"1" desc:"Percent of Stripe's rate limits (100 requests a second, 25 for one endpoint) that all instances together may use."`
 	StripePoll        time.Duration `envconfig:"RONDO_STRIPE_POLL" default:"30s" min:"100ms" desc:"How often to ask Stripe for new refunds and disputes, if there is no webhook."`
@@ -38,7 +42,7 @@ type Settings struct {
 
 // Validate refuses a bad route or list of tokens, a fee that its currency cannot hold, and a URL that is none.
 func (s *Settings) Validate() error {
-	problems := []error{s.RouteSetting.Validate(), s.Settings.Validate()}
+	problems := []error{s.RouteSetting.Validate(), s.Settings.Validate(), webhook.CheckSettings("RONDO_PAYMENT", s.ProviderURL, s.ProviderSecret)}
 	for currency, fee := range s.Fees {
 		minor, err := currency.Parse(fee)
 		switch {
@@ -57,8 +61,7 @@ func (s *Settings) Validate() error {
 	return errors.Join(problems...)
 }
 
-// cardProvider returns the provider that the settings choose.
-func (s *Settings) cardProvider() (*stripeProvider, error) {
+func (s *Settings) stripe() (*stripeProvider, error) {
 	if s.StripeKey == "" {
 		return nil, errors.New("the order is paid by card, and RONDO_STRIPE_KEY is not set")
 	}
@@ -67,8 +70,12 @@ func (s *Settings) cardProvider() (*stripeProvider, error) {
 
 // New describes the payment worker. consumers.Main fills the settings; another caller must.
 func New(settings *Settings) consumers.Consumer {
-	cards := sync.OnceValues(settings.cardProvider) // not yet, as the settings may still be empty
+	cards := sync.OnceValues(settings.stripe) // not yet, as the settings may still be empty
+	own := newOwnProvider(settings)
 	call := func(ctx context.Context, request *events.Message, since time.Time) (events.Payload, error) {
+		if asked, _ := request.Data.(cardCall); asked.Card.Reference != "" {
+			return callProvider(ctx, own, request, since)
+		}
 		provider, err := cards()
 		if err != nil {
 			return nil, err
@@ -87,12 +94,13 @@ func New(settings *Settings) consumers.Consumer {
 		Handlers: []consumers.Handler{{Book: books, Of: []events.Payload{
 			events.Deposit{}, events.AdjustBalance{},
 			events.StockReserved{}, events.RefundPayment{}, events.ResolvePayment{}, events.RefundReturn{},
-			events.CloseCase{}, events.StepSucceeded{},
+			events.CloseCase{}, events.StepSucceeded{}, events.StepSkipped{},
 		}}, consumers.OnErasure[events.EraseAccounts](erase)},
 		AfterDeadLetter: consumers.AnyOrder,
 		// A refund may be pending for days, and the provider keeps a reversal from crossing its charge.
 		Caller: consumers.Caller{Of: []events.Payload{cardCall{}}, Unordered: []events.Payload{cardCall{}}, Call: call, Reply: decide, Review: decide},
 		Setup: func(w *consumers.Worker) error {
+			own.worker = w
 			if provider, err := cards(); err == nil {
 				settings.watchStripe(newsdesk{provider, w, decide})
 			}

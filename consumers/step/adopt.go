@@ -6,14 +6,16 @@ import "github.com/rondo/rondo/events"
 // A step in Go also lost its writes: its undo runs again at once, and its do when the order has been read again.
 func Adopt(s State, message events.Payload) (Change, error) {
 	open := s.beforeTurn() || s.inTurn()
+	// Only a step that the order went on without announces a verdict after its timeout.
+	undecided := open || s.Status == TimedOut
 	switch m := message.(type) {
 	case events.StepSucceeded:
-		if m.Step == s.Step && open {
+		if m.Step == s.Step && undecided {
 			s.Status, s.Results, s.Lost = Done, withResult(s.Results, s.Step, m.Result), s.InGo
 			return Change{Record: s.Record, EndLimit: true}, nil
 		}
 	case events.StepRefused:
-		if m.Step == s.Step && open {
+		if m.Step == s.Step && undecided {
 			s.Status, s.Cause = Refused, m.Cause
 			return Change{Record: s.Record, EndLimit: true}, nil
 		}
@@ -24,7 +26,7 @@ func Adopt(s State, message events.Payload) (Change, error) {
 		}
 	case events.StepUndone:
 		if m.Step == s.Step && !s.Compensated {
-			return s.adoptUndone(m), nil
+			return s.adoptUndone(m).tidied(), nil
 		}
 	}
 	return Change{}, nil

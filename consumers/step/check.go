@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/webhook"
 )
 
 // Check tests an endpoint for its two duties, and writes what it found to out. It makes up
@@ -21,31 +21,11 @@ func Check(ctx context.Context, settings *Settings, out io.Writer) error {
 	}
 	e := newEndpoint(settings)
 	defer e.client.CloseIdleConnections()
-	trials := []struct {
-		duty  string
-		price events.Decimal
-		run   func(trial, context.Context) (string, error)
-	}{
-		{"a repeated id gets its first answer again (a small order)", "1.00", trial.repeat},
-		{"a repeated id gets its first answer again (a large order)", "999999.00", trial.repeat},
-		{"an undo that has no do is remembered", "1.00", trial.undoFirst},
-	}
-	failed := 0
-	for _, t := range trials {
-		timed, cancel := context.WithTimeout(ctx, time.Minute)
-		saw, err := t.run(newTrial(e, t.price), timed)
-		cancel()
-		if err != nil {
-			failed++
-			fmt.Fprintf(out, "FAIL  %s: %v\n", t.duty, err)
-		} else {
-			fmt.Fprintf(out, "ok    %s: %s\n", t.duty, saw)
-		}
-	}
-	if failed > 0 {
-		return fmt.Errorf("the endpoint failed %d of %d checks", failed, len(trials))
-	}
-	return nil
+	return webhook.CheckDuties(ctx, out,
+		webhook.Duty{Name: "a repeated id gets its first answer again (a small order)", Try: newTrial(e, "1.00").repeat},
+		webhook.Duty{Name: "a repeated id gets its first answer again (a large order)", Try: newTrial(e, "999999.00").repeat},
+		webhook.Duty{Name: "an undo that has no do is remembered", Try: newTrial(e, "1.00").undoFirst},
+	)
 }
 
 // trial is one made-up order.

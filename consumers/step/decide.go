@@ -1,16 +1,23 @@
 package step
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/rondo/rondo/events"
 )
 
 // Decide returns what a message does to an order's step. It never changes what s refers to.
 func Decide(s State, message events.Payload) (Change, error) {
+	change, err := s.decide(message)
+	return change.tidied(), err
+}
+
+func (s State) decide(message events.Payload) (Change, error) {
 	if !concerns(s.Step, message) {
 		return Change{}, nil
 	}
@@ -24,7 +31,11 @@ func Decide(s State, message events.Payload) (Change, error) {
 	case events.PaymentCaptured:
 		return s.hear(order, events.Payment, nil), nil
 	case events.StepSucceeded:
-		return s.hear(order, m.Step, m.Result), nil
+		return s.withDeadline(m.Deadline).hear(order, m.Step, m.Result), nil
+	case events.StepSkipped:
+		return s.withDeadline(m.Deadline).hear(order, m.Step, nil), nil
+	case events.StepExtended:
+		return s.extend(m), nil
 	case events.StepAnswered:
 		return s.answer(m.Answer)
 	case DoEnded:
@@ -40,7 +51,16 @@ func Decide(s State, message events.Payload) (Change, error) {
 			return Change{}, m.Resolution.After(s.Resolution)
 		}
 		return s.finishUndo(order, m.Resolution), nil
-	case events.OrderConfirmed, events.OrderCancelled:
+	case events.OrderConfirmed:
+		if s.beforeTurn() && slices.Contains(m.Unchecked, s.Step) {
+			return s.miss(order), nil
+		}
+		return s.forget(), nil
+	case events.OrderCancelled:
+		if s.NoUndo && s.inTurn() { // no undo has ended its turn
+			s.Status, s.Ended = Skipped, true
+			return Change{Record: s.Record, EndLimit: true}, nil
+		}
 		return s.forget(), nil
 	}
 	return Change{}, nil
@@ -61,7 +81,7 @@ func DeadLettered(s State, message events.Payload) (Change, error) {
 			return failed, nil
 		}
 	case DoRequest: // it must not hold up the undo for ever
-		return s.endDo(DoEnded{order, Outcome{Verdict: Unknown}})
+		return Decide(s, DoEnded{order, Outcome{Verdict: Unknown}})
 	}
 	return Change{}, nil
 }
@@ -71,6 +91,10 @@ func concerns(step events.StepName, message events.Payload) bool {
 	switch m := message.(type) {
 	case events.StepSucceeded:
 		return m.Step != step
+	case events.StepSkipped:
+		return m.Step != step
+	case events.StepExtended:
+		return m.Step == step
 	case events.StepAnswered:
 		return m.Step == step
 	case events.UndoStep:
@@ -92,7 +116,8 @@ func (s State) place(m events.OrderPlaced) Change {
 	case s.beforeTurn() && !m.Route.Has(s.Step):
 		return Change{Record: Record{Status: Skipped}}
 	}
-	s.Placed = &m
+	stage := m.Route.Stage(s.Step)
+	s.Placed, s.NoUndo, s.Continues = &m, stage.NoUndo, stage.Continue
 	return s.join(events.ForOrder{OrderID: m.OrderID})
 }
 
@@ -128,28 +153,62 @@ func (s State) join(order events.ForOrder) Change {
 		return Change{Record: s.Record, Ask: do}
 	case !s.joined() || s.Status != Joining:
 		return Change{Record: s.Record}
-	case !s.Placed.Deadline.IsZero() && s.Now.After(s.Placed.Deadline):
+	case !s.Placed.Deadline.IsZero() && s.Now.After(s.extended(*s.Placed).Deadline) && (!s.Continues || s.Early == nil): // a timeout would pass over that answer
 		return s.timeOut(order)
 	case s.Early != nil && s.takes(*s.Early):
 		return s.conclude(order, outcomeOf(*s.Early))
 	}
-	limit := s.Placed.Route.Limit(s.Step)
+	limit := s.extended(*s.Placed).Route.Limit(s.Step)
 	s.Status, s.Due, s.InFlight = Doing, s.Now.Add(limit), true
 	return Change{Record: s.Record, Ask: do, Limit: limit}
 }
 
+// miss ends the wait of a step that an order was confirmed without, before the step had heard of its turn.
+func (s State) miss(order events.ForOrder) Change {
+	s.Status, s.Continues, s.Ended = TimedOut, true, true
+	if s.Early != nil && !s.Early.Done {
+		return s.conclude(order, outcomeOf(*s.Early))
+	} else if s.Early != nil {
+		s.Status = Done
+	}
+	return Change{Record: s.Record}
+}
+
+func (s State) withDeadline(deadline time.Time) State {
+	if deadline.After(s.Deadline) {
+		s.Deadline = deadline
+	}
+	return s
+}
+
+// extend may come before the order itself.
+func (s State) extend(m events.StepExtended) Change {
+	if m.LimitMillis <= s.LimitMillis || !s.beforeTurn() && !s.inTurn() {
+		return Change{}
+	}
+	var change Change
+	if s.inTurn() {
+		s.Due = s.Due.Add(m.Limit() - s.extended(*s.Placed).Route.Limit(s.Step))
+		change.Limit = max(s.Due.Sub(s.Now), time.Millisecond)
+	}
+	s.Status, s.LimitMillis = cmp.Or(s.Status, Joining), m.LimitMillis
+	change.Record = s.withDeadline(m.Deadline).Record
+	return change
+}
+
 func (s State) answer(a events.Answer) (Change, error) {
+	late := s.takesLateVerdict() && !a.Done
 	switch {
 	case s.inTurn() && !s.takes(a): // the turn began before the step was written in Go
 		s.Status, s.InFlight = Doing, true
 		return Change{Record: s.Record, Ask: DoRequest{ForStep: a.ForStep}}, nil
-	case s.Status == Waiting && !a.Done && !s.InGo:
+	case (s.Status == Waiting || late && !s.InFlight) && !a.Done && !s.InGo && !s.NoUndo:
 		// An endpoint may be at work on it. The order undoes no one who said no.
 		s.OwnUndo = true
 		change := s.conclude(a.ForOrder, outcomeOf(a))
 		change.Ask = s.ownUndo(a.ForOrder)
 		return change, nil
-	case s.inTurn():
+	case s.inTurn(), late:
 		return s.conclude(a.ForOrder, outcomeOf(a)), nil
 	case s.beforeTurn() && s.Early == nil && s.takes(a):
 		s.Status, s.Early = Joining, &a
@@ -195,7 +254,7 @@ func (s State) endDo(m DoEnded) (Change, error) {
 		return Change{}, nil
 	}
 	s.InFlight, s.Lost, s.Applied = false, false, m.Verdict == Succeeded
-	if s.Status == Doing && (m.Verdict == Succeeded || m.Verdict == Vetoed) {
+	if (s.Status == Doing || s.takesLateVerdict()) && (m.Verdict == Succeeded || m.Verdict == Vetoed) {
 		return s.conclude(m.ForOrder, m.Outcome), nil
 	}
 	s.LateResult = m.Result
@@ -204,12 +263,10 @@ func (s State) endDo(m DoEnded) (Change, error) {
 		s.Status = Waiting
 	case s.Status == Undoing:
 		return Change{Record: s.Record, Ask: UndoRequest{UndoStep: *s.Undo}}, nil
-	case s.Status == Refused && m.Verdict != Vetoed:
+	case s.Status == Refused && m.Verdict != Vetoed && !s.NoUndo:
 		// An answer refused the order while the do was in flight. The order undoes no one who said no.
 		s.OwnUndo = true
 		return Change{Record: s.Record, Ask: s.ownUndo(m.ForOrder)}, nil
-	case s.Ended:
-		s.Placed, s.Ended = nil, false
 	}
 	return Change{Record: s.Record}, nil
 }
@@ -232,7 +289,7 @@ func (s State) expire(order events.ForOrder) Change {
 
 func (s State) timeOut(order events.ForOrder) Change {
 	s.Status = TimedOut
-	return Change{Record: s.Record, Out: events.StepTimedOut{ForStep: s.about(order)}}
+	return Change{Record: s.Record, Out: s.Timeout(order)}
 }
 
 // undo asks an endpoint even if its do was never sent, since a restored step may have forgotten that it was.
@@ -258,8 +315,6 @@ func (s State) endUndo(order events.ForOrder) Change {
 		return s.finishUndo(order, events.Resolution{})
 	case !s.OwnUndo:
 		return Change{}
-	case s.Ended:
-		s.Placed, s.Ended = nil, false
 	}
 	s.OwnUndo = false
 	return Change{Record: s.Record}
@@ -268,26 +323,28 @@ func (s State) endUndo(order events.ForOrder) Change {
 func (s State) finishUndo(order events.ForOrder, by events.Resolution) Change {
 	change := Change{ClaimToken: true, EndLimit: s.inTurn()}
 	s.Status, s.Resolution, s.Lost, s.OwnUndo = Undone, by, false, false
-	if s.Ended {
-		s.Placed, s.Ended = nil, false
-	}
 	change.Record = s.Record
 	change.Out = events.StepUndone{ForStep: s.about(order), Resolution: by}
 	return change
 }
 
-// forget drops the content of an order that has ended, unless a do or an undo may still need it.
+// forget notes that the order has ended.
 func (s State) forget() Change {
-	if s.Placed != nil && s.OwesUndo() {
-		s.Ended = true
-		return Change{Record: s.Record}
-	}
-	if s.Placed == nil || s.Lost || s.InFlight || s.inTurn() || s.Status == Undoing {
+	if s.Placed == nil || s.Lost {
 		return Change{}
 	}
 	if s.Status == Joining {
 		s.Status = Skipped
 	}
-	s.Placed, s.Allocation = nil, nil
+	s.Ended = true
 	return Change{Record: s.Record}
+}
+
+// tidied drops the content of an order that has ended, unless a do or an undo may still need it.
+func (c Change) tidied() Change {
+	r := &c.Record
+	if needed := c.Ask != nil || r.OwnUndo || r.InFlight || r.inTurn() || r.Status == Undoing; r.Ended && !needed {
+		r.Placed, r.Allocation, r.Ended = nil, nil, false
+	}
+	return c
 }

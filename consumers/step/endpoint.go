@@ -96,16 +96,7 @@ func (e endpoint) post(ctx context.Context, call events.Envelope, what action, t
 	if err != nil {
 		return webhook.Reply{}, fmt.Errorf("encode the %s: %w", what, err)
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.settings.URL, bytes.NewReader(body))
-	if err != nil {
-		return webhook.Reply{}, fmt.Errorf("read RONDO_STEP_URL: %w", webhook.WithoutURL(err))
-	}
-	request.Header.Set("Content-Type", "application/json")
-	passTrace(request.Header, call)
-	if err := webhook.Sign(request.Header, e.settings.Secret, call.ID, body); err != nil {
-		return webhook.Reply{}, fmt.Errorf("sign with RONDO_STEP_SECRET: %w", err)
-	}
-	r, err := webhook.Post(e.client, request)
+	r, err := webhook.Endpoint{Client: e.client, URL: e.settings.URL, Secret: e.settings.Secret}.Post(ctx, call.ID, body, traceOf(call))
 	if err != nil {
 		return r, fmt.Errorf("the endpoint %w", err)
 	}
@@ -133,12 +124,14 @@ func (e endpoint) bodyOf(what action, turn Turn) ([]byte, error) {
 	}{what, e.settings.Name, encoded, turn.Results, turn.Allocation}, json.Deterministic(true))
 }
 
-// passTrace lets the endpoint join the order's trace. The context came from outside, so
+// traceOf lets the endpoint join the order's trace. The context came from outside, so
 // one that no header can hold is left out: it would fail every try.
-func passTrace(header http.Header, call events.Envelope) {
+func traceOf(call events.Envelope) http.Header {
+	header := http.Header{}
 	for name, value := range map[string]string{"Traceparent": call.TraceParent, "Tracestate": call.TraceState} {
 		if value != "" && len(value) <= maxTraceBytes && !strings.ContainsFunc(value, unicode.IsControl) {
 			header.Set(name, value)
 		}
 	}
+	return header
 }

@@ -1,13 +1,11 @@
 package step
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
@@ -69,21 +67,7 @@ func Succeed(result any) (Outcome, error) {
 
 // Refuse cancels the order. The cause is made one line, and cut to [events.MaxCauseBytes].
 func Refuse(cause string) Outcome {
-	line := strings.TrimSpace(strings.Map(spaceIfUnprintable, cause))
-	if len(line) > events.MaxCauseBytes {
-		line = strings.ToValidUTF8(line[:events.MaxCauseBytes], "")
-	}
-	if line == "" {
-		line = "no cause given"
-	}
-	return Outcome{Verdict: Vetoed, Cause: line}
-}
-
-func spaceIfUnprintable(r rune) rune {
-	if r == utf8.RuneError || unicode.IsControl(r) {
-		return ' '
-	}
-	return r
+	return Outcome{Verdict: Vetoed, Cause: cmp.Or(events.OneLine(cause), "no cause given")}
 }
 
 func (w Work) do(

@@ -57,13 +57,19 @@ type Record struct {
 	Lost bool `json:"lost,omitzero"`
 	// OwnUndo says that the step asked for an undo after a refusal, and that it has not ended.
 	OwnUndo bool `json:"own_undo,omitzero"`
-	// Ended says that the order has ended, and Placed is kept only for that undo.
+	// Ended says that the order has ended, and Placed is kept only for a do or an undo that has not.
 	Ended bool `json:"ended,omitzero"`
+	// Continues and NoUndo are the route's options, which outlast Placed.
+	Continues bool `json:"continues,omitzero"`
+	NoUndo    bool `json:"no_undo,omitzero"`
+	// LimitMillis and Deadline are the step's and the order's, once a person has extended them.
+	LimitMillis int64     `json:"limit_ms,omitzero"`
+	Deadline    time.Time `json:"deadline,omitzero"`
 }
 
 // OwesUndo reports whether an endpoint may still hold something for an order that an answer refused.
 // The order does not wait for that undo.
-func (r Record) OwesUndo() bool { return r.OwnUndo || r.Status == Refused && r.InFlight }
+func (r Record) OwesUndo() bool { return r.OwnUndo || r.Status == Refused && r.InFlight && !r.NoUndo }
 
 // State is what one message is decided on.
 type State struct {
@@ -100,12 +106,31 @@ func (s State) Missing() []events.StepName {
 
 // Success returns the message of a step that is done with an order.
 func (s State) Success(placed events.OrderPlaced) events.StepSucceeded {
+	placed = s.extended(placed)
 	success := placed.Success(s.Step, s.Results[s.Step])
-	success.Allocation = s.Allocation
+	success.Allocation, success.Deadline = s.Allocation, s.Deadline
 	if success.Bill != nil {
 		success.Bill.Deadline = placed.DeadlineOf(events.Payment, s.DoneAt)
 	}
 	return success
+}
+
+// Timeout returns the message of a step whose limit has ended.
+func (s State) Timeout(order events.ForOrder) events.StepTimedOut {
+	timeout := events.StepTimedOut{ForStep: s.about(order)}
+	if s.Continues {
+		timeout.Allocation = s.Allocation
+	}
+	return timeout
+}
+
+// extended returns an order with the extensions that the step has heard of.
+func (s State) extended(placed events.OrderPlaced) events.OrderPlaced {
+	placed.Route = placed.Route.Extended(s.Step, s.LimitMillis)
+	if s.Deadline.After(placed.Deadline) {
+		placed.Deadline = s.Deadline
+	}
+	return placed
 }
 
 // Wants reports whether a request that was asked for should still be made.
@@ -118,7 +143,10 @@ func (s State) Wants(request events.Payload) bool {
 
 func (s State) joined() bool { return s.Placed != nil && len(s.Missing()) == 0 }
 
-func (s State) inTurn() bool { return s.Status == Doing || s.Status == Waiting }
+func (r Record) inTurn() bool { return r.Status == Doing || r.Status == Waiting }
+
+// takesLateVerdict is true if the order has gone on without the step, and so must still hear of a refusal.
+func (r Record) takesLateVerdict() bool { return r.Status == TimedOut && r.Continues }
 
 func (s State) beforeTurn() bool { return s.Status == "" || s.Status == Joining }
 

@@ -33,8 +33,8 @@ func (p participant) describe(c *consumers.Consumer) {
 	c.Publishes = append(c.Publishes, events.StepEvents)
 	c.Handlers = append(c.Handlers, consumers.Handler{Handle: p.handler(Decide), Of: []events.Payload{
 		events.OrderPlaced{}, events.OrderConfirmed{}, events.OrderCancelled{},
-		events.StockReserved{}, events.PaymentCaptured{}, events.StepSucceeded{},
-		events.StepAnswered{}, events.UndoStep{}, events.ResolveStep{}, Expired{},
+		events.StockReserved{}, events.PaymentCaptured{}, events.StepSucceeded{}, events.StepSkipped{},
+		events.StepAnswered{}, events.StepExtended{}, events.UndoStep{}, events.ResolveStep{}, Expired{},
 	}}, consumers.OnErasure[events.CustomerErased](p.erase))
 	c.Unhurried = []events.Payload{events.OrderConfirmed{}, events.OrderCancelled{}}
 	c.AfterDeadLetter = consumers.AnyOrder

@@ -29,7 +29,7 @@ func TestDeployShuffleFindsAMissingGuard(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			overlay := overlayWith(t, c.file, c.guard, c.without)
-			test := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-overlay", overlay, "-run", "AllOrNothing")
+			test := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-overlay", overlay, "-run", "AllOrNothing", "-seeds", "30")
 			said, _ := test.CombinedOutput() // it is meant to fail
 			for _, want := range []string{"the invariant is broken", c.finding, "The story of seed"} {
 				if !strings.Contains(string(said), want) {

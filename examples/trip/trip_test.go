@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"slices"
 	"sync"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/rondo/rondo/consumers/consumertest"
 )
+
+var seeds = flag.Uint64("seeds", 3, "how many stories to try")
 
 // ledger is a bank that counts the charges that each trip holds.
 type ledger struct {
@@ -36,7 +39,10 @@ func (l *ledger) bank(_ context.Context, action, tripID, idempotencyKey string) 
 func TestATripHoldsAllOrNothing(t *testing.T) {
 	cities := []string{"Lisbon", "Lisbon", "Venice", "Venice", "Venice", "Venice", "Venice", "Venice"} // Venice has two places
 	l := newLedger()
-	saga := consumertest.Saga{Consumers: services(l.bank), Seeds: []uint64{1, 2, 3}}
+	saga := consumertest.Saga{Consumers: services(l.bank)}
+	for seed := range *seeds {
+		saga.Seeds = append(saga.Seeds, seed+1)
+	}
 	for i, city := range cities {
 		saga.Messages = append(saga.Messages, request{forTrip{fmt.Sprint("T-", i)}, city})
 	}

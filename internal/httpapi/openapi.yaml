@@ -24,6 +24,8 @@ paths:
       parameters:
         - {name: customer_id, in: query, schema: {$ref: "#/components/schemas/Name"}}
         - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
+        - {name: step, in: query, description: "Only those that wait at this step. A token with steps:write:STEP may ask this.", schema: {$ref: "#/components/schemas/StepName"}}
+        - {name: location, in: query, description: "With step, only those with stock that leaves from here.", schema: {$ref: "#/components/schemas/Location"}}
         - {name: placed_from, in: query, description: At or after this time., schema: {type: string, format: date-time}}
         - {name: placed_before, in: query, schema: {type: string, format: date-time}}
         - $ref: "#/components/parameters/limit"
@@ -78,6 +80,7 @@ paths:
           in: query
           description: How long to wait for CONFIRMED or CANCELLED with no return REFUNDING, up to 60s. After that the order is returned as it stands.
           schema: {type: string, example: 10s}
+        - {name: until, in: query, description: End the wait as soon as the order is paid., schema: {type: string, enum: [paid]}}
       responses:
         "200":
           description: The order.
@@ -173,6 +176,32 @@ paths:
           content: *problem
         "409":
           description: The step's turn has not come, the order was already being cancelled, or the step had the opposite answer.
+          content: *problem
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/orders/{id}/steps/{name}/limit:
+    post:
+      operationId: extendStep
+      tags: [orders]
+      x-scope: steps:write
+      summary: Raise a step's limit for a pending order
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - {name: name, in: path, required: true, schema: {$ref: "#/components/schemas/StepName"}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Extension"}
+            example: {limit_ms: 345600000, by: ann}
+      responses:
+        "202": {$ref: "#/components/responses/Accepted"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409":
+          description: The order has passed the step or is not pending, or the limit is higher already.
           content: *problem
         "413": {$ref: "#/components/responses/TooLarge"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -421,7 +450,7 @@ components:
     token:
       type: http
       scheme: bearer
-      description: RONDO_API_TOKEN, or one of RONDO_API_TOKENS with the operation's x-scope. On loopback the order worker can do without, and so can the reads of the others.
+      description: RONDO_API_TOKEN, or one of RONDO_API_TOKENS with the operation's x-scope. The scope steps:write:STEP is limited to one step. On loopback the order worker can do without, and so can the reads of the others.
   parameters:
     id:
       name: id
@@ -475,6 +504,12 @@ components:
         result: {description: Any JSON of up to 2 KiB.}
         cause: {type: string, maxLength: 2000}
         by: {$ref: "#/components/schemas/Name"}
+    Extension:
+      type: object
+      required: [limit_ms]
+      properties:
+        limit_ms: {type: integer, format: int64, minimum: 1, maximum: 31622400000, description: "The new limit, from the start of the step's turn."}
+        by: {$ref: "#/components/schemas/Name"}
     Lines:
       type: array
       minItems: 1
@@ -492,6 +527,7 @@ components:
           tax_share:
             allOf: [{$ref: "#/components/schemas/Decimal"}]
             description: The part of the order's tax that belongs to this line. It does not change the total.
+          no_stock: {type: boolean, description: "A service or a download, for which nothing is reserved."}
     Adjustments:
       type: array
       maxItems: 50
@@ -506,14 +542,16 @@ components:
             type: string
             enum: [tax, shipping, discount, surcharge]
             description: What it is in the books and in a return. The usual kinds, such as VAT or delivery, need none.
+          included: {type: boolean, description: "Tax that the prices and the shipping already hold. It adds nothing to the total."}
     Metadata: {type: object, description: "Your own data, up to 8 KiB and 8 levels deep."}
     Card:
       type: object
-      description: Stripe's ids, to pay in place of the balance. Either customer and payment_method, or an authorised payment_intent alone.
+      description: To pay in place of the balance. For Stripe, either customer and payment_method, or an authorised payment_intent alone. For your own provider, a reference alone.
       properties:
         customer: {type: string}
         payment_method: {type: string}
         payment_intent: {type: string}
+        reference: {type: string, maxLength: 200}
     Items:
       type: array
       maxItems: 5000
@@ -572,20 +610,23 @@ components:
         metadata: {$ref: "#/components/schemas/Metadata"}
         card: {$ref: "#/components/schemas/Card"}
         locations: {$ref: "#/components/schemas/Locations"}
+        only_locations: {type: boolean, description: Take stock from no other location.}
     Order:
       type: object
       description: An order whose cancel arrived on Kafka before it did has no customer, currency or lines.
-      required: [order_id, status, reason, customer_id, currency, total, placed_at, updated_at]
+      required: [order_id, status, paid, reason, customer_id, currency, total, placed_at, updated_at]
       properties:
         order_id: {$ref: "#/components/schemas/Name"}
         status: {$ref: "#/components/schemas/Status"}
         reason: {type: string, enum: ["", out_of_stock, payment_declined, requested, timed_out, refused]}
+        paid: {type: boolean, description: "The money is taken, though later steps may keep the order PENDING. It is false again if the order is cancelled."}
+        unchecked: {type: array, description: "The steps that it went on without, as their limits had ended.", items: {$ref: "#/components/schemas/StepName"}}
         step: {type: string, description: The step that refused or timed out.}
         cause: {type: string, description: "Why it refused, or why inventory did if no SKU was short."}
         short: {type: array, description: "What was short, if the reason is out_of_stock.", items: {$ref: "#/components/schemas/Shortage"}}
         decline:
           type: string
-          description: Why payment declined. It is unknown_account, insufficient_funds, wrong_amount, not_authorised, or one of Stripe's codes.
+          description: Why payment declined. It is unknown_account, insufficient_funds, wrong_amount, not_authorised, or the card provider's own cause.
         route:
           type: array
           description: Who acts on the order, in turn. It is absent for inventory and payment alone.
@@ -595,6 +636,8 @@ components:
             properties:
               name: {$ref: "#/components/schemas/StepName"}
               limit_ms: {type: integer}
+              continue: {type: boolean}
+              no_undo: {type: boolean}
         turn: {type: string, description: Whose success a pending order with a route awaits.}
         turn_due: {type: string, format: date-time, description: When that step's limit ends.}
         results: {type: object, description: The result of each step that gave one.}
@@ -608,6 +651,7 @@ components:
         metadata: {$ref: "#/components/schemas/Metadata"}
         card: {$ref: "#/components/schemas/Card"}
         locations: {$ref: "#/components/schemas/Locations"}
+        only_locations: {type: boolean}
         allocation:
           type: array
           description: What leaves from where, once the stock is reserved. It is absent in a shop with one site.
@@ -657,6 +701,7 @@ components:
         reserved: {type: integer, format: int64}
         sold: {type: integer, format: int64}
         removed: {type: integer, format: int64}
+        unavailable: {type: integer, format: int64, description: "Units at closed locations, which are not among the available."}
         locations:
           type: array
           description: Where it has been, by priority. It is absent in a shop with one site, if that is open.
@@ -671,6 +716,7 @@ components:
         reserved: {type: integer, format: int64}
         sold: {type: integer, format: int64}
         removed: {type: integer, format: int64}
+        unavailable: {type: integer, format: int64}
     StockList:
       type: object
       required: [stock, next_cursor]

@@ -49,6 +49,8 @@ type Route struct {
 	Method, Path string
 	// Scope is what a token needs for it.
 	Scope Scope
+	// Step returns the step that a request is about, if a token that is limited to one may make it. It may be nil.
+	Step func(*http.Request) string
 	// Serve returns the reply, or an error. Any but a [Problem] or a contradiction is answered with 503.
 	Serve func(*Request) (Reply, error)
 }

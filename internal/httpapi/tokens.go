@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
 )
 
@@ -49,9 +50,15 @@ const (
 
 var allScopes = []Scope{ReadOrders, WriteOrders, WriteReturns, WriteSteps, ReadStock, WriteStock, ReadAccounts, WriteAccounts}
 
+// scopeOfStep lets a token answer for one step, extend its limit, and list the orders that wait at it.
+func scopeOfStep(step string) Scope { return WriteSteps + ":" + Scope(step) }
+
 // scopesNamed returns the scope of a name, or those that it is short for. It is nil for an unknown name.
 func scopesNamed(name string) []Scope {
+	step, limited := strings.CutPrefix(name, string(scopeOfStep("")))
 	switch {
+	case limited && events.StepName(step).Validate() == nil:
+		return []Scope{Scope(name)}
 	case name == "all":
 		return allScopes
 	case name == "storefront":
@@ -99,7 +106,7 @@ func parseGrant(entry string) (grant, error) {
 	for name := range strings.SplitSeq(names, ",") {
 		scopes := scopesNamed(name)
 		if scopes == nil {
-			return grant{}, fmt.Errorf("has an unknown scope; use storefront, all, or some of %s", allScopes)
+			return grant{}, fmt.Errorf("has an unknown scope; use storefront, all, %s, or some of %s", scopeOfStep("STEP"), allScopes)
 		}
 		g.scopes = append(g.scopes, scopes...)
 	}
@@ -146,6 +153,7 @@ func (g *guard) check(r *http.Request, route Route) *Problem {
 	switch scopes := g.scopesOf(r); {
 	case scopes == nil:
 		return Errorf(http.StatusUnauthorized, "send the API token as Authorization: Bearer")
+	case route.Step != nil && slices.Contains(scopes, scopeOfStep(route.Step(r))):
 	case !slices.Contains(scopes, route.Scope):
 		return Errorf(http.StatusForbidden, "this needs a token with the scope %s", route.Scope)
 	}

@@ -6,5 +6,6 @@
 // Then the first order has returns, which together ask for more than was sold.
 // Or one order has a step on each side of payment, with refusals, answers and limits at any moment, an endpoint
 // that gets a do late or loses its reply, and inventory and payment workers that know nothing of routes.
+// A step may have the options continue and no-undo, and its limit may be extended.
 // States that have the same futures are merged, which lets every run cover the whole space.
 package modelcheck

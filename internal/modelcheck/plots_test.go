@@ -22,6 +22,12 @@ type plot struct {
 	alone bool
 	// steps has the ways of fraud and dispatch, if order A has a route. It is then alone.
 	steps [2]way
+	// options are those of fraud and dispatch on the route.
+	options [2]string
+	// extended has a person raise the limit of fraud, at any moment.
+	extended bool
+	// onlyRefusals leaves out a person's answer "done", if that makes too many states.
+	onlyRefusals bool
 	// unaware are the workers that know nothing of routes.
 	unaware []service
 	// deadLetters names those whose undo, or its reply, may be dead-lettered, if all at once make too many states.
@@ -31,6 +37,11 @@ type plot struct {
 }
 
 func (p plot) routed() bool { return p.steps[0] != 0 }
+
+func (p plot) route() events.Route {
+	route, _ := events.ParseRoute(fmt.Sprintf("inventory,fraud:1ms%s,payment,dispatch:1ms%s", p.options[0], p.options[1]), 0)
+	return route
+}
 
 func (p plot) mayDie(l letter) bool {
 	return p.deadLetters == nil || slices.Contains(p.deadLetters, undoer(l.Data))
@@ -102,6 +113,18 @@ var plots = map[string]plot{
 		units: 1, steps: [2]way{byHand, byHand}, deadLetters: []service{fraud, till, dispatch},
 		reaches: []string{"fraud refused", "dispatch timed_out", "an answer before the join", "an answer too late"},
 	},
+	"an endpoint that may fail": {
+		units: 1, steps: [2]way{overHTTP, inGo}, options: [2]string{":continue"}, onlyRefusals: true, deadLetters: []service{},
+		reaches: []string{"confirmed unchecked", "unchecked while its worker is down", "a late refusal cancels", "a late success is undone", "a refusal after the pivot"},
+	},
+	"a check that may fail and holds nothing": {
+		units: 1, steps: [2]way{overHTTP, inGo}, options: [2]string{":continue:no-undo"}, onlyRefusals: true, deadLetters: []service{},
+		reaches: []string{"confirmed unchecked", "a late refusal cancels"},
+	},
+	"a last step that may fail, and a limit that is extended": {
+		units: 1, steps: [2]way{byHand, byHand}, options: [2]string{":no-undo", ":continue"}, extended: true, deadLetters: []service{},
+		reaches: []string{"confirmed unchecked", "a limit extended", "fraud timed_out"},
+	},
 	"inventory drops the route": {
 		units: 1, steps: [2]way{byHand, inGo}, unaware: []service{stockroom}, deadLetters: []service{fraud},
 		reaches: []string{"a vetoed order charged", "CANCELLED payment_declined"},
@@ -121,7 +144,10 @@ func TestEveryInterleavingKeepsThePromises(t *testing.T) {
 				t.Fatal(err)
 			}
 			reached := x.outcomes()
-			always := []string{"CONFIRMED ", "CANCELLED requested", "CANCELLED timed_out", "MANUAL_PENDING requested"}
+			always := []string{"CONFIRMED ", "CANCELLED requested", "CANCELLED timed_out"}
+			if p.deadLetters == nil || len(p.deadLetters) > 0 {
+				always = append(always, "MANUAL_PENDING requested")
+			}
 			for _, want := range append(always, p.reaches...) {
 				if !reached[want] {
 					t.Errorf("no story came to %q", want)
@@ -164,6 +190,13 @@ func (x *explorer) noteSteps(b books, reached map[string]bool) {
 		s := x.stepStates.values[id]
 		succeeded, refused := s.said(events.StepSucceeded{}), s.said(events.StepRefused{})
 		answer := events.Answer{ForStep: events.ForStep{Step: route.Steps()[i]}, Done: true}
+		unchecked := slices.Contains(o.Unchecked, answer.Step)
+		note("confirmed unchecked", unchecked && o.Status == order.Confirmed)
+		note("unchecked while its worker is down", unchecked && o.Status == order.Confirmed && s.Record.Status == "")
+		note("a late refusal cancels", unchecked && refused && o.Status == order.Cancelled && o.Reason == events.Refused)
+		note("a late success is undone", unchecked && s.Verdict == step.Succeeded && s.Undone && o.Status == order.Cancelled)
+		note("a refusal after the pivot", unchecked && refused && o.Status == order.Confirmed)
+		note("a limit extended", s.Record.LimitMillis > 0 && s.Timer)
 		note("a step written off", s.Record.Resolution.As != "")
 		note("a do after its undo", s.Undone && s.DoAsked && s.Verdict == "")
 		note("a do that a refusal overtook", refused && s.Verdict == step.Succeeded)

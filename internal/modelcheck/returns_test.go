@@ -19,7 +19,7 @@ func (x *explorer) returnSlots() (all []int) {
 }
 
 // misdirected is true of the only messages that may contradict an order: a return that comes before
-// it, or under a reference that other content has used, and an answer that comes before its step's turn.
+// it, or under a reference that other content has used, an answer that comes before its step's turn, and the refusal of an order that was confirmed unchecked.
 func (x *explorer) misdirected(state uint16, data events.Payload) bool {
 	o := x.orders.values[state]
 	switch m := data.(type) {
@@ -27,6 +27,10 @@ func (x *explorer) misdirected(state uint16, data events.Payload) bool {
 		return o.Status == "" || o.Return(m.Reference).Status != "" && o.Return(m.Reference).Digest != m.Digest()
 	case events.AnswerStep:
 		return o.Route == nil || o.FateOf(m.Answer) == events.TooEarly
+	case events.ExtendStep:
+		return o.Route == nil
+	case events.StepRefused:
+		return o.Status == order.Confirmed && o.Route.Stage(m.Step).Continue
 	}
 	return false
 }

@@ -47,7 +47,7 @@ func (x *explorer) participants() []consumers.Consumer {
 	if !x.routed() {
 		return []consumers.Consumer{order.New(nil), inventory.New(), payment.New(nil)}
 	}
-	setting := events.RouteSetting{Route: route.String()}
+	setting := events.RouteSetting{Route: x.route().String()}
 	paying := &payment.Settings{}
 	if !x.isUnaware(till) {
 		paying.RouteSetting = setting
@@ -134,12 +134,12 @@ func (x *explorer) decide(to service, state uint16, who int, data events.Payload
 	case orders:
 		o := x.orders.values[state]
 		if _, placing := data.(events.PlaceOrder); placing && o.Status == "" && x.routed() {
-			o.Route = route
+			o.Route = x.route()
 		}
 		next, out, err := order.Decide(o, data, deadline)
 		byReference := func(a, b order.Return) int { return cmp.Compare(a.Reference, b.Reference) }
 		next.Returns = slices.SortedFunc(slices.Values(next.Returns), byReference) // merges states
-		return decision{next: x.orders.id(next), out: out, err: err}
+		return decision{next: x.orders.id(next), out: out, err: unlessRepeat(err)}
 	case stockroom:
 		b := x.stocks.values[state]
 		stock := map[events.SKU]inventory.Level{"s": b.Level}

@@ -2,6 +2,7 @@ package modelcheck
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/order"
@@ -38,9 +39,15 @@ func (x *explorer) stepsAreSafe(b books) error {
 	wasReserved := held.Items != nil && held.Status != inventory.Rejected
 	wasBilled := paid.Status != "" && paid.Status != payment.Void
 	wasCharged := wasBilled && paid.Status != payment.Declined
-	passedFirst := first.said(events.StepSucceeded{})
+	// A step that the order went on without counts as passed, and one with no-undo as holding nothing.
+	skipped := func(s service) bool {
+		return x.route().Stage(s.name()).Continue && slices.Contains(o.Succeeded, s.name())
+	}
+	isClear := func(s service, b stepBooks) bool { return b.clear() || x.route().Stage(s.name()).NoUndo }
+	passedFirst := first.said(events.StepSucceeded{}) || skipped(fraud)
 	lastMayBegin := passedFirst && wasCharged
-	bothStand, bothClear := first.stands() && last.stands(), first.clear() && last.clear()
+	bothStand := (first.stands() || skipped(fraud) && !first.Token) && (last.stands() || skipped(dispatch) && !last.Token)
+	bothClear := isClear(fraud, first) && isClear(dispatch, last)
 	var broken string
 	switch {
 	case first.begun() && !wasReserved, last.begun() && !lastMayBegin:

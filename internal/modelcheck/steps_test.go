@@ -65,7 +65,12 @@ func (x *explorer) addStepEvents(s service) {
 	}
 	x.slot(0, s, step.Expired{ForOrder: ids[0]})
 	about := events.ForStep{ForOrder: ids[0], Step: s.name()}
-	x.slot(0, orders, events.AnswerStep{Answer: events.Answer{ForStep: about, Done: true}})
+	if x.extended && s == fraud {
+		x.slot(0, orders, events.ExtendStep{Extension: events.Extension{ForStep: about, LimitMillis: 2}})
+	}
+	if !x.onlyRefusals {
+		x.slot(0, orders, events.AnswerStep{Answer: events.Answer{ForStep: about, Done: true}})
+	}
 	x.slot(0, orders, events.AnswerStep{Answer: events.Answer{ForStep: about, Cause: "no"}})
 	if x.wayOf(s) == overHTTP {
 		x.slot(0, s, doGivenUp{ids[0]})
@@ -171,7 +176,8 @@ func (r *stepRun) announce(out events.Payload) {
 	r.out = out
 	switch out.(type) {
 	case events.StepSucceeded, events.StepRefused, events.StepTimedOut:
-		if r.Said != "" || r.Token {
+		late := r.Record.Continues && r.said(events.StepTimedOut{}) && out.Kind().Type != r.Said
+		if r.Said != "" && !late || r.Token {
 			r.fail("a step ended its turn twice, or after its undo")
 		}
 		r.Said = out.Kind().Type
@@ -198,6 +204,8 @@ func (r *stepRun) do() {
 
 func (r *stepRun) undo(request step.UndoRequest) {
 	switch {
+	case r.Record.NoUndo:
+		r.fail("a step with no-undo was undone")
 	case r.Calling:
 		r.fail("an undo was asked for while its do was in flight")
 	case r.way == inGo && (r.Verdict != step.Succeeded || r.Undone):

@@ -3,10 +3,12 @@ package webhook
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -29,6 +31,26 @@ type Reply struct {
 	IsJSON bool
 	// RetryAfter is how long it asks to be left alone, if it does.
 	RetryAfter time.Duration
+}
+
+// Endpoint takes signed JSON.
+type Endpoint struct {
+	Client      *http.Client
+	URL, Secret string
+}
+
+// Post sends a body under an id, with any more headers. Its error is as for [Post].
+func (e Endpoint) Post(ctx context.Context, id string, body []byte, more http.Header) (Reply, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.URL, bytes.NewReader(body))
+	if err != nil {
+		return Reply{}, fmt.Errorf("has a bad URL: %w", WithoutURL(err))
+	}
+	request.Header.Set("Content-Type", "application/json")
+	maps.Copy(request.Header, more)
+	if err := Sign(request.Header, e.Secret, id, body); err != nil {
+		return Reply{}, fmt.Errorf("has a bad secret: %w", err)
+	}
+	return Post(e.Client, request)
 }
 
 // Post makes a request. A web page is an error whatever its status, as it comes from a proxy or a sign-in.

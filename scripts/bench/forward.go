@@ -76,7 +76,9 @@ func (l *lab) forwardByHand(topic, url string, count int) {
 		queues[i] = make(chan []byte, count)
 		posting.Go(func() {
 			for value := range queues[i] {
-				workload.Must(must(client.Do(must(http.NewRequestWithContext(l.ctx, http.MethodPost, url, bytes.NewReader(value))))).Body.Close())
+				response, err := client.Do(must(http.NewRequestWithContext(l.ctx, http.MethodPost, url, bytes.NewReader(value))))
+				workload.Must(err)
+				workload.Must(response.Body.Close())
 			}
 		})
 	}

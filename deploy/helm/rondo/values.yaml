@@ -12,6 +12,7 @@ image:
 #   RONDO_DATABASE_URL_FILE: {secret: rondo, key: url}   a name that ends in _FILE gets the path of the mounted key
 env: {}
 
+# For a card provider of your own, give workers.payment.env RONDO_PAYMENT_URL and RONDO_PAYMENT_SECRET_FILE.
 # The requests are what a worker used at 100 orders a second, and its peak memory over a million orders.
 workers:
   order:

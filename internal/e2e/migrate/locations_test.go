@@ -14,10 +14,10 @@ func TestFirstReleasesStockIsAtTheDefaultLocation(t *testing.T) {
 	stored := s.sql(counters + `stock`)
 	v := s.version(today())
 	v.rondo("migrate")
-	s.await(counters+`stock_by_location('', 'default', 0)`, stored)
+	s.await(counters+`located_stock WHERE location = 'default'`, stored)
 	v.start("inventory")
 	v.rondo("location add leeds")
 	v.rondo("stock transfer --sku mug --quantity 100 --from default --to leeds --ref van")
-	s.await(counters+`stock_by_location('', 'leeds', 0)`, "mug 100 0 0 0")
+	s.await(counters+`located_stock WHERE location = 'leeds'`, "mug 100 0 0 0")
 	s.await(`SELECT count(*) FROM rondo_inventory.audit_stock()`, "0")
 }

@@ -105,7 +105,7 @@ func (c Column) QueueClaim(queries *pgx.Batch, due []inbox.Stored, stillSet map[
 	keys := pg.Column(due, func(t inbox.Stored) string { return t.About })
 	// OFFSET 0 keeps the planner on the index of the keys.
 	queries.Queue(`SELECT t.* FROM unnest($1::text[]) AS asked, LATERAL (SELECT key, due_at`+c.from()+`AND key = asked OFFSET 0) AS t`, keys, c.kind()).
-		Query(pg.Each(func() { stillSet[read[key].ID] = dueAt.Equal(read[key].Record.Time) }, &key, &dueAt))
+		Query(pg.Each(func() { stillSet[read[key].ID] = dueAt.Equal(read[key].Time) }, &key, &dueAt))
 }
 
 // QueueEnd leaves that to the handler.

@@ -140,7 +140,7 @@ func (a amending) apply(c Consumer, result jq.Result) (correction events.Record,
 		a.LeftOut.add(a.letter, err)
 		return correction, false
 	}
-	if a.Patch != "" || a.Amendment.Payload != nil {
+	if a.Patch != "" || a.Payload != nil {
 		if correction, ok = a.correct(result); !ok {
 			return correction, false
 		}

@@ -193,7 +193,7 @@ func (o Offsets) PlanReset(ctx context.Context, scope Scope, target Target) ([]M
 		}
 		moves = append(moves, m)
 		to := m.To
-		if until := min(next[p.Partition], p.End); to < until && !(takesOver && r.Unused()) {
+		if until := min(next[p.Partition], p.End); to < until && (!takesOver || !r.Unused()) {
 			rewound.Remaining = append(rewound.Remaining, kafka.Range{Partition: p.Partition, From: to, To: until})
 		}
 	}

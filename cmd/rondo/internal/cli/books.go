@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -17,19 +18,35 @@ var stockListing = listing[shop.Stock]{
 	},
 }
 
+// stockColumns adds one for the units at closed locations, if there are such.
+func stockColumns(ctx context.Context, t *shop.Tools) (listing[shop.Stock], error) {
+	sites, err := t.Books.Locations.List(ctx)
+	if !slices.ContainsFunc(sites, func(s shop.Site) bool { return s.Closed }) {
+		return stockListing, err
+	}
+	return listing[shop.Stock]{
+		header: stockListing.header + "\tUNAVAILABLE",
+		cells:  func(s shop.Stock) []string { return append(stockListing.cells(s), itoa(s.Unavailable)) },
+	}, nil
+}
+
 func (a *app) stockList() *cobra.Command {
 	var f format
 	var sku events.SKU
 	var location events.Location
 	var byLocation bool
 	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+		shown, err := stockColumns(ctx, t)
+		if err != nil {
+			return err
+		}
 		if byLocation || location != "" {
-			located := withLocation(stockListing, 1, func(s shop.Stock) events.Location { return s.Location })
+			located := withLocation(shown, 1, func(s shop.Stock) events.Location { return s.Location })
 			return located.stream(a, f, func(visit func(shop.Stock) error) error {
 				return t.Books.StockByLocation(ctx, sku, location, f.fetch(), visit)
 			})
 		}
-		return stockListing.stream(a, f, func(visit func(shop.Stock) error) error {
+		return shown.stream(a, f, func(visit func(shop.Stock) error) error {
 			return t.Books.Stock(ctx, sku, f.fetch(), visit)
 		})
 	}

@@ -97,7 +97,7 @@ func (f erasing) sayUnreached(ctx context.Context, a *app, t *shop.Tools, plan s
 	if kept := slices.Concat(holdingID(plan.Erasure, plan.Orders), holdingID(plan.Erasure, plan.References)); len(kept) > 0 {
 		a.sayf("  order ids and references that have the id in them, such as %s: %s in all", kept[0], text.Number(len(kept)))
 	}
-	a.sayf("  backups, logs, traces and exports, and what Stripe, the webhook and the steps' endpoints were sent")
+	a.sayf("  backups, logs, traces and exports, and what the card provider, the webhook and the steps' endpoints were sent")
 }
 
 func expiry(r kafka.Retention, prefix string) string {

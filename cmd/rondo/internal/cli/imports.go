@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -36,6 +38,8 @@ func (f *importFlags) add(cmd *cobra.Command, columns string) *cobra.Command {
 	flags.Var((*assignments)(&f.options.Columns), "column",
 		"read a field from the column with that header, as `FIELD=HEADER`, or from none, as FIELD=; repeatable")
 	flags.Var((*assignments)(&f.options.Constants), "set", "give a field one value in all rows, as `FIELD=VALUE`; repeatable")
+	flags.StringArrayVar(&f.options.Ignore, "ignore", nil, "a `HEADER` that means nothing, whatever it looks like; repeatable")
+	flags.BoolVar(&f.options.Plain, "plain", false, "do not take the file for a platform's export")
 	flags.StringVar(&f.options.Encoding, "encoding", "", "the file's encoding if it is not UTF-8, such as windows-1252")
 	flags.StringVar(&f.options.Sheet, "sheet", "", "the sheet to read, if several in the workbook have the columns")
 	return cmd
@@ -88,29 +92,62 @@ func readFile[Entry any](
 	if result.IgnoredColumns != nil {
 		a.notef("%s: ignoring the columns %s", path, text.Join(result.IgnoredColumns))
 	}
+	if result.Layout != "" {
+		a.note("layout", result.Layout)
+		a.notef("%s: read as %s", path, result.Layout)
+	}
+	var omitted []string
+	for what, count := range result.LeftOut {
+		omitted = append(omitted, fmt.Sprintf("%s (%s)", text.Count(count, what.Noun), what.Why))
+	}
+	if slices.Sort(omitted); omitted != nil {
+		a.note("left_out", omitted)
+		a.notef("%s: left out %s", path, text.Join(omitted))
+	}
+	if result.Guests > 0 {
+		a.notef("%s: the customer id %q stands for the guest of %s; --guest names another", path, cmp.Or(f.options.Guest, importer.DefaultGuest), text.Count(result.Guests, "order"))
+	}
 	if result.Warning != "" {
 		a.notef("%s: warning: %s", path, result.Warning)
 	}
 	return result, nil
 }
 
-// asImported returns the file as the first release read it, if all of that is imported already.
-// Read in today's way it would count again, under other ids.
-func asImported[Entry any](
-	result importer.Result[Entry], compare func(importer.Result[Entry]) ([]shop.Novelty, error),
-) (importer.Result[Entry], error) {
-	if result.Former == nil {
-		return result, nil
-	}
-	novelty, err := compare(*result.Former)
-	if slices.Contains(novelty, shop.Known) && !slices.Contains(novelty, shop.Fresh) {
-		return *result.Former, err
-	}
-	return result, err
+// allKnown reports whether something was imported before, and nothing of it is new.
+func allKnown(novelty []shop.Novelty) bool {
+	return slices.Contains(novelty, shop.Known) && !slices.Contains(novelty, shop.Fresh)
 }
 
-// reportBadRows names each bad row, and fails unless they may be skipped.
+// asImported returns the file as a release read it, if all of that is imported already.
+// Read in today's way it would conflict, or count again under other ids.
+func asImported(ctx context.Context, t *shop.Tools, result importer.Result[events.Order]) (importer.Result[events.Order], error) {
+	for _, former := range result.Former {
+		novelty, err := t.Intake.Compare(ctx, former.Entries...)
+		if err != nil || allKnown(novelty) && !slices.Contains(novelty, shop.Conflicting) {
+			return former, err
+		}
+	}
+	return result, nil
+}
+
+// withoutIncludedTax returns an order as a release took it, which could not state such tax.
+func withoutIncludedTax(entry events.Order) events.Order {
+	entry.Adjustments = slices.DeleteFunc(slices.Clone(entry.Adjustments), func(a events.Adjustment) bool { return a.Included })
+	return entry
+}
+
+// reportBadRows names each bad row. It fails unless they may be skipped, and something is left.
 func reportBadRows[Entry any](a *app, f importFlags, path, noun string, result importer.Result[Entry]) error {
+	var nothing error
+	if len(result.Entries) == 0 {
+		nothing = fmt.Errorf("%s: nothing to import", path)
+	}
+	spoiled := text.Count(result.Skipped, noun)
+	if keyless := text.Count(result.Keyless, "row") + " with no " + noun; result.Keyless > 0 && result.Skipped > 0 {
+		spoiled += " and " + keyless
+	} else if result.Keyless > 0 {
+		spoiled = keyless
+	}
 	const mostShown = 50
 	fatal := slices.ContainsFunc(result.Problems, func(p importer.Problem) bool { return p.Fatal })
 	for i, p := range result.Problems {
@@ -125,29 +162,30 @@ func reportBadRows[Entry any](a *app, f importFlags, path, noun string, result i
 	bad := text.Count(len(result.Problems), "bad row")
 	switch {
 	case len(result.Problems) == 0:
-		return nil
+		return nothing
 	case fatal:
 		return fmt.Errorf("%s, and nothing was sent. "+
 			"A row whose order cannot be told may belong to any, so it cannot be skipped", bad)
 	case !f.skipInvalid:
 		return fmt.Errorf("line %d: %s; %s in all, and nothing was sent. "+
 			"Correct the file, or add --skip-invalid to leave out %s",
-			result.Problems[0].Line, result.Problems[0].Cause, bad, text.Count(result.Skipped, noun))
+			result.Problems[0].Line, result.Problems[0].Cause, bad, spoiled)
 	}
 	summary := a.sayf
 	if f.dryRun {
 		summary = a.notef
 	}
-	summary("Skipped %s with %s.", text.Count(result.Skipped, noun), bad)
-	return nil
+	if result.Keyless == 0 {
+		spoiled += " with " + bad
+	}
+	summary("Skipped %s.", spoiled)
+	return nothing
 }
 
 func (a *app) saySent(sent, valid int, noun string) {
 	a.note("sent", sent)
 	a.note("already_imported", valid-sent)
 	switch {
-	case valid == 0:
-		a.sayf("Nothing to import.")
 	case sent == 0:
 		a.sayf("Already imported: %s. Nothing changed.", text.Count(valid, noun))
 	case sent < valid:
@@ -160,7 +198,17 @@ func (a *app) saySent(sent, valid int, noun string) {
 func (a *app) orderImport() *cobra.Command {
 	var f importFlags
 	run := func(ctx context.Context, t *shop.Tools, path string) error {
+		f.options.Currency = sync.OnceValue(func() events.Currency {
+			currency := t.Books.OnlyCurrency(ctx)
+			if currency != "" {
+				a.notef("%s: it names no currency, and is read as %s, which all accounts have; --set currency says otherwise", path, currency)
+			}
+			return currency
+		})
 		result, err := readFile(a, f, path, importer.Orders)
+		if err == nil && !f.dryRun {
+			result, err = asImported(ctx, t, result)
+		}
 		if err != nil {
 			return err
 		}
@@ -179,10 +227,12 @@ func (a *app) orderImport() *cobra.Command {
 	cmd := a.commandWithArgument("import FILE", "Place the orders in a file", run)
 	cmd.Flags().Var(oneOf(&f.options.Discounts, importer.Amounts, importer.Rates, importer.Percent), "discounts",
 		"what the discounts are, where that is ambiguous: money, rates such as 0.15, or percent such as 15")
+	cmd.Flags().StringVar(&f.options.Guest, "guest", "", "the customer id for an export's orders that name none (default guest)")
 	return f.add(cmd,
 		"order_id, customer_id, sku, quantity, unit_price and currency,\n"+
 			"and optionally shipping, tax, discount (line_tax and so on for a line's own), order_total,\n"+
-			"locations, metadata, metadata.KEY, card_customer, card_payment_method and card_payment_intent")
+			"included_tax, tip, surcharge, no_stock, locations, metadata, metadata.KEY and the card's fields, such as card_reference;\n"+
+			"or the order export of Shopify, WooCommerce, Etsy, eBay, Amazon or Odoo")
 }
 
 // allPlaced reports whether some orders are known to be there already, so that importing them sends nothing.
@@ -208,14 +258,7 @@ func (p placing) Identity() string { return events.PlaceOrder{Order: *p.Order}.I
 func (a *app) placeOrders(
 	ctx context.Context, t *shop.Tools, f importFlags, path string, result importer.Result[events.Order],
 ) error {
-	compare := func(r importer.Result[events.Order]) ([]shop.Novelty, error) {
-		return t.Intake.Compare(ctx, r.Entries...)
-	}
-	result, err := asImported(result, compare)
-	if err != nil {
-		return err
-	}
-	novelty, err := compare(result)
+	novelty, err := t.Intake.Compare(ctx, result.Entries...)
 	if err != nil {
 		return err
 	}
@@ -226,6 +269,9 @@ func (a *app) placeOrders(
 	valid := result.Entries[:0]
 	fresh := make([]events.Payload, 0, len(novelty))
 	for i, entry := range result.Entries {
+		if novelty[i] == shop.Conflicting && result.Layout != "" && entry.IncludesTax() && allPlaced(ctx, t, []events.Order{withoutIncludedTax(entry)}) {
+			entry, novelty[i] = withoutIncludedTax(entry), shop.Known
+		}
 		if novelty[i] == shop.Conflicting {
 			result.Refuse(i, entry.Key(), "this order_id was already placed with other content")
 			continue
@@ -235,6 +281,7 @@ func (a *app) placeOrders(
 			fresh = append(fresh, placing{Order: &valid[len(valid)-1]})
 		}
 	}
+	result.Entries = valid
 	if err := reportBadRows(a, f, path, "order", result); err != nil {
 		return err
 	}

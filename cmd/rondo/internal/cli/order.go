@@ -76,6 +76,7 @@ func (a *app) orderList() *cobra.Command {
 	cmd.Flags().Var(reasons, "reason", "only this reason for cancelling")
 	cmd.Flags().StringVar((*string)(&filter.Customer), "customer", "", "only this customer's")
 	cmd.Flags().StringVar((*string)(&filter.Step), "step", "", "only those that wait at this step, the most urgent first")
+	cmd.Flags().StringVar((*string)(&filter.Location), "location", "", "with --step, only those with stock that leaves from here")
 	placed.flags(cmd)
 	return f.flags(cmd, 100)
 }
@@ -177,7 +178,7 @@ func (a *app) orderResolve() *cobra.Command {
 	cmd.Flags().StringVar(&d.Note, "reason", "", "why, for the record")
 	cmd.Flags().StringVar((*string)(&d.Return), "ref", "", "the return whose refund is stuck")
 	cmd.Flags().BoolVar(&d.StopCalls, "stop-calls", false,
-		"first stop the order's calls to Stripe, if they fail for a missing or wrong key")
+		"first stop the order's calls to its card provider, if they fail for a missing or wrong key")
 	cmd.Flags().BoolVar(&d.Wait, "wait", false, "return when the order has moved on")
 	cmd.MarkFlagsMutuallyExclusive("ref", "stop-calls")
 	return required(cmd, "as", "reason")

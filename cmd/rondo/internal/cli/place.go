@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,13 +14,15 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/text"
 )
 
 // orderFlags are an order, as `order place` takes it.
 type orderFlags struct {
 	events.Order
 	lines, adjustments []string
-	locations          []string
+	locations, noStock []string
+	includedTax        events.Decimal
 	card               events.Card
 }
 
@@ -48,6 +51,10 @@ func (a *app) orderPlace() *cobra.Command {
 	flags.StringArrayVar(&given.adjustments, "adjustment", nil,
 		"KIND=AMOUNT, signed, as in shipping=4.00; add :tax, :shipping, :discount or :surcharge to say what an unusual kind is; repeatable")
 	flags.StringArrayVar(&given.locations, "location", nil, "a location to prefer; repeat it for more, best first")
+	flags.BoolVar(&given.OnlyLocations, "only-locations", false, "take stock from no other location")
+	flags.StringVar((*string)(&given.includedTax), "included-tax", "", "the tax that the prices and the shipping already hold")
+	flags.StringArrayVar(&given.noStock, "no-stock", nil, "a SKU among the lines that has no stock, such as a download; repeatable")
+	flags.StringVar(&given.card.Reference, "card-reference", "", "pay through your own card provider, which knows the card by this")
 	flags.StringVar(&given.card.Customer, "card-customer", "", "pay by a saved card: Stripe's id of the customer")
 	flags.StringVar(&given.card.PaymentMethod, "card-payment-method", "", "and of the payment method")
 	flags.StringVar(&given.card.PaymentIntent, "card-payment-intent", "",
@@ -62,7 +69,7 @@ func (f orderFlags) read(a *app, files []string) (events.PlaceOrder, error) {
 	if len(files) == 0 {
 		return f.parse()
 	}
-	if f.OrderID != "" || f.card != (events.Card{}) || f.adjustments != nil || f.locations != nil {
+	if f.OrderID != "" || f.card != (events.Card{}) || f.adjustments != nil || f.locations != nil || f.OnlyLocations || f.noStock != nil || f.includedTax != "" {
 		return events.PlaceOrder{}, admin.Usagef("give a file or flags, not both")
 	}
 	data, err := a.readSmall(files[0])
@@ -87,7 +94,16 @@ func (f orderFlags) parse() (events.PlaceOrder, error) {
 			return place, admin.Usagef("--line %q is not SKU=QUANTITY@PRICE", given)
 		}
 		line := events.Line{SKU: events.SKU(parts[1]), Quantity: quantity(parts[2]), UnitPrice: events.Decimal(parts[3])}
+		line.NoStock = slices.Contains(f.noStock, parts[1])
 		place.Lines = append(place.Lines, line)
+	}
+	for _, sku := range f.noStock {
+		if !slices.Contains(place.NoStock(), events.SKU(sku)) {
+			return place, admin.Usagef("--no-stock %q is the SKU of no line", sku)
+		}
+	}
+	if f.includedTax != "" {
+		place.Adjustments = append(place.Adjustments, events.Adjustment{Kind: string(events.Tax), Amount: f.includedTax, Included: true})
 	}
 	for _, given := range f.adjustments {
 		kind, amount, _ := strings.Cut(given, "=")
@@ -142,6 +158,10 @@ func (a *app) awaitOrder(ctx context.Context, t *shop.Tools, entry events.Order)
 	if outcomes[shop.Confirmed] > 0 {
 		a.note("status", order.Confirmed)
 		a.sayf("Order %s is CONFIRMED.", entry.OrderID)
+		if ended, _ := t.Orders.Find(ctx, entry.OrderID); len(ended.Unchecked) > 0 {
+			a.note("unchecked", ended.Unchecked)
+			a.sayf("It went on unchecked by %s.", text.Join(ended.Unchecked))
+		}
 		return true, nil
 	}
 	ended, err := t.Orders.Find(ctx, entry.OrderID)

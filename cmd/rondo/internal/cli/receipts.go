@@ -28,26 +28,36 @@ func (a *app) stockImport() *cobra.Command {
 		if location != "" {
 			r.amend = func(entries []events.Delivery) error { return locate(entries, location) }
 		}
-		switch takenAt := time.Time(countedAt); {
-		case count:
+		takenAt := time.Time(countedAt)
+		result, err := r.load(a, path)
+		switch isCount := count || result.Layout != ""; {
+		case err != nil:
+			return err
+		case !isCount && !takenAt.IsZero():
+			return admin.Usagef("--counted-at needs --count")
+		case isCount:
 			if takenAt.IsZero() {
 				takenAt, r.undated = savedAt(path)
 				a.notef("Taking it as counted at %s; --counted-at says otherwise.", text.Stamp(takenAt))
+			} else {
+				result.Former = nil
 			}
+			r.formerKinds = []shop.Receipts[events.Delivery]{t.Books.StockCounts(takenAt), r.kind}
 			r.kind = t.Books.StockCounts(takenAt)
-			r.preview = func(entries []events.Delivery) error { return a.printDifferences(ctx, t.Books, entries, takenAt) }
 			r.again = "If it is a later count with the same figures, say when it was taken with --counted-at."
-		case !takenAt.IsZero():
-			return admin.Usagef("--counted-at needs --count")
 		}
-		return r.run(ctx, a, t.Sender, path)
+		if count {
+			r.formerKinds = nil
+			r.preview = func(entries []events.Delivery) error { return a.printDifferences(ctx, t.Books, entries, takenAt) }
+		}
+		return r.run(ctx, a, t.Sender, path, result)
 	}
 	cmd := a.commandWithArgument("import FILE", "Add a delivery to the stock, or take a warehouse count", run)
 	cmd.Flags().BoolVar(&count, "count", false, "the quantities are what is on the shelf, "+
 		"which is the available and the reserved units; --dry-run previews the differences")
 	cmd.Flags().Var(&countedAt, "counted-at", "when the count was taken; what has come or gone since stays booked (default: when the file was saved)")
 	cmd.Flags().StringVar((*string)(&location), "location", "", "where, for a file without a location column")
-	return r.flags(cmd, "sku, quantity and optionally location")
+	return r.flags(cmd, "sku, quantity and optionally location;\nor the stock export of Shopify, WooCommerce, Etsy, eBay, Amazon or Odoo, which is a count")
 }
 
 // savedAt is now for what is no file, such as standard input.
@@ -100,7 +110,11 @@ func (a *app) accountImport() *cobra.Command {
 	r := receiptImport[events.Funds]{noun: "account", read: importer.Accounts}
 	run := func(ctx context.Context, t *shop.Tools, path string) error {
 		r.kind = t.Books.Deposits()
-		return r.run(ctx, a, t.Sender, path)
+		result, err := r.load(a, path)
+		if err != nil {
+			return err
+		}
+		return r.run(ctx, a, t.Sender, path, result)
 	}
 	return r.flags(a.commandWithArgument("import FILE", "Pay deposits into accounts", run),
 		"customer_id, amount and currency")
@@ -115,6 +129,8 @@ type receiptImport[Entry keyed] struct {
 	noun     string
 	read     reader[Entry]
 	kind     shop.Receipts[Entry]
+	// formerKinds are what a release may have imported the file as, if not only as kind.
+	formerKinds []shop.Receipts[Entry]
 	// preview, if set, shows what entries would change. A dry run then prints that, and not the commands.
 	preview func([]Entry) error
 	// again, if set, says how to import the same content once more.
@@ -135,18 +151,41 @@ func (r *receiptImport[Entry]) commands(entries []Entry, ref events.Reference) [
 	return pg.Column(entries, func(e Entry) events.Payload { return r.kind.Command(e, ref) })
 }
 
-func (r *receiptImport[Entry]) run(ctx context.Context, a *app, sender admin.Sender, path string) error {
+func (r *receiptImport[Entry]) load(a *app, path string) (importer.Result[Entry], error) {
 	result, err := readFile(a, r.importFlags, path, r.read)
-	if err == nil && r.amend != nil {
-		err = r.amend(result.Entries)
-	} else if err == nil && !r.dryRun {
-		result, err = asImported(result, func(former importer.Result[Entry]) ([]shop.Novelty, error) {
-			ref := cmp.Or(r.givenRef, r.kind.Reference(former.Entries, len(former.Problems) > 0))
-			return r.kind.CompareWithRelease1(ctx, former.Entries, ref)
-		})
+	if err != nil || r.amend == nil {
+		return result, err
 	}
-	if err != nil {
-		return err
+	for _, former := range result.Former {
+		err = cmp.Or(err, r.amend(former.Entries))
+	}
+	return result, cmp.Or(err, r.amend(result.Entries))
+}
+
+// importedByRelease counts the entries of a file that a release has imported. Read in today's way they would count again, under other ids.
+func (r *receiptImport[Entry]) importedByRelease(ctx context.Context, result importer.Result[Entry]) (int, error) {
+	if r.formerKinds == nil {
+		r.formerKinds = []shop.Receipts[Entry]{r.kind}
+	}
+	for _, former := range result.Former {
+		for _, kind := range r.formerKinds {
+			novelty, err := kind.CompareWithRelease(ctx, former.Release, former.Entries, r.givenRef)
+			if err != nil || allKnown(novelty) {
+				return len(former.Entries), err
+			}
+		}
+	}
+	return 0, nil
+}
+
+func (r *receiptImport[Entry]) run(ctx context.Context, a *app, sender admin.Sender, path string, result importer.Result[Entry]) (err error) {
+	if !r.dryRun {
+		if known, err := r.importedByRelease(ctx, result); err != nil {
+			return err
+		} else if known > 0 {
+			a.saySent(0, known, r.noun)
+			return nil
+		}
 	}
 	ref := cmp.Or(r.givenRef, r.kind.Reference(result.Entries, len(result.Problems) > 0))
 	if err := (events.Delivery{Reference: ref, SKU: "any"}).Validate(); err != nil {

@@ -81,7 +81,7 @@ func (r *reconciled) count(f shop.Finding) {
 }
 
 func (r *reconciled) isPartial() bool {
-	return len(r.external)+len(r.Unfound) > 0 || r.atStripe != nil && r.atStripe.Skipped > 0
+	return len(r.external)+len(r.Unfound) > 0 || r.Unasked > 0 || r.atStripe != nil && r.atStripe.Skipped > 0
 }
 
 func (r reconciling) listing() listing[shop.Finding] {
@@ -165,6 +165,9 @@ func (r reconciling) sumUp(sayf func(format string, args ...any), result reconci
 	}
 	if len(result.Unfound) > 0 {
 		sayf("Steps that could not be found, and so compared with nothing: %s.", text.Join(result.Unfound))
+	}
+	if result.Unasked > 0 {
+		sayf("Your own card provider was not asked about its %s. Compare its records with `rondo report sales --by-tender`.", text.Count(result.Unasked, "payment"))
 	}
 	var checked []string
 	if result.comparedOrders {

@@ -32,7 +32,7 @@ func (a *app) root() *cobra.Command {
 		group("deployment", "Move schemas to another prefix or cluster, and use added partitions", a.deploymentMove(), a.deploymentSpread()))
 	section(shopSection, "The shop:", serves(a.demo()), serves(a.dev()), a.migrate(),
 		group("order", "Place, follow and end orders",
-			a.orderPlace(), a.orderImport(), a.orderCancel(), a.orderStep(), a.orderReturn(),
+			a.orderPlace(), a.orderImport(), a.orderCancel(), a.orderStep(), a.orderExtend(), a.orderReturn(),
 			a.orderList(), a.orderExplain(), a.orderRetry(), a.orderResolve()),
 		group("stock", "Deliver, correct and list stock", a.stockImport(), a.stockAdjust(), a.stockTransfer(), a.stockList(), a.stockHistory()),
 		a.location(),

@@ -50,6 +50,23 @@ func (a *app) orderStep() *cobra.Command {
 	return required(cmd, "step")
 }
 
+func (a *app) orderExtend() *cobra.Command {
+	var at events.ForStep
+	var more time.Duration
+	cmd := a.commandWithArgument("extend ID", "Give an open order more time at a step", func(ctx context.Context, t *shop.Tools, id string) error {
+		at.OrderID = events.OrderID(id)
+		said, err := t.Answers.Extend(ctx, at, more)
+		if err == nil {
+			a.sayf("%s", said)
+		}
+		return err
+	})
+	cmd.Example = "  rondo order extend A-1001 --for 48h"
+	cmd.Flags().DurationVar(&more, "for", 0, "how much longer")
+	cmd.Flags().StringVar((*string)(&at.Step), "step", "", "the step (default: the one whose turn it is)")
+	return required(cmd, "for")
+}
+
 var waitingListing = listing[shop.Order]{
 	header: "ORDER ID\tSTEP\tDUE AT\tCUSTOMER ID\tTOTAL\tCURRENCY\tPLACED AT",
 	cells: func(r shop.Order) []string {

@@ -74,3 +74,30 @@ func (a answering) awaitTurnsEnd(ctx context.Context, t *shop.Tools) (ended bool
 	})
 	return err == nil
 }
+
+// extending gives an order more time at a step.
+type extending struct {
+	step events.StepName
+	more time.Duration
+}
+
+func extendingOf(f *form) extending {
+	more, err := time.ParseDuration(f.text("for"))
+	f.check(err == nil && more > 0, "Say how much longer, as in 30m or 48h.")
+	return extending{events.StepName(f.Get("step")), more}
+}
+
+func (e extending) ask(p shop.Purchase) (question, error) {
+	if p.Status != order.Pending {
+		return question{}, orderChanged(p)
+	}
+	q := question{
+		Title: fmt.Sprintf("Give order %s another %s at %s?", p.OrderID, e.more, e.step), Button: "Extend the limit",
+		Lead: "It holds its stock, and any money that was taken, for that much longer.",
+	}
+	return q.listing(p.Money(), p.CustomerID, p.Content.StockItems()), nil
+}
+
+func (e extending) take(ctx context.Context, t *shop.Tools, p shop.Purchase) (string, error) {
+	return t.Answers.Extend(ctx, events.ForStep{ForOrder: events.ForOrder{OrderID: p.OrderID}, Step: e.step}, e.more)
+}

@@ -30,10 +30,12 @@ func decisionOf(f *form) (d decision, _ error) {
 		d = resolvingOf(f)
 	case "close-case":
 		d = closingCaseOf(f)
+	case "extend":
+		d = extendingOf(f)
 	case "approve", "refuse":
 		d = answeringOf(f, f.Get("action") == "approve")
 	default:
-		return nil, badRequest("action must be one of cancel, resolve, approve, refuse, close-case.")
+		return nil, badRequest("action must be one of cancel, resolve, approve, refuse, extend, close-case.")
 	}
 	return d, f.err
 }
@@ -191,7 +193,7 @@ func (r resolving) question(p shop.Purchase, what, effect string) question {
 		q.Button = "Book it as settled"
 	}
 	if r.StopCalls {
-		q.Warnings = append(q.Warnings, "Its calls to Stripe are stopped first. Look the order up there, and settle it there.")
+		q.Warnings = append(q.Warnings, "Its calls to the card provider are stopped first. Look the order up there, and settle it there.")
 	}
 	return q
 }

@@ -95,7 +95,7 @@ func (p orderPage) Buttons(f frame) []button {
 	return append(remedies, opens...)
 }
 
-// StopsCalls reports whether a decision must first stop the order's calls to Stripe.
+// StopsCalls reports whether a decision must first stop the order's calls to its card provider.
 func (p orderPage) StopsCalls() bool { return p.Problem.Remedy.Task.StopsCalls }
 
 // Turn returns the step that would take an answer now, if any.

@@ -37,8 +37,9 @@ func (f *figures) in(column int) *figure { return &f.byColumn[column-orderShippi
 
 // amounts gathers the optional columns of money: the adjustments, and the total that checks them.
 type amounts struct {
-	numbers numbers
-	unit    DiscountUnit
+	numbers  numbers
+	unit     DiscountUnit
+	platform *platform
 	// byOrder and rows are by the index of an order's entry.
 	byOrder map[int]*figures
 	rows    []int
@@ -48,8 +49,11 @@ type amounts struct {
 	seen [orderTotal + 1]evidence
 }
 
-func newAmounts(n numbers, unit DiscountUnit) *amounts {
-	return &amounts{numbers: n, unit: unit, byOrder: map[int]*figures{}}
+func newAmounts(n numbers, unit DiscountUnit, p *platform) *amounts {
+	if p != nil {
+		unit = cmp.Or(unit, p.Discounts, Amounts)
+	}
+	return &amounts{numbers: n, unit: unit, platform: p, byOrder: map[int]*figures{}}
 }
 
 func (a *amounts) of(entry int) *figures {
@@ -87,6 +91,8 @@ func (a *amounts) add(entry int, order *events.Order, lines []events.Line, r row
 	return nil
 }
 
+func isAmount(column int) bool { return orderShipping <= column && column <= orderTotal }
+
 func isDiscount(column int) bool { return column == orderDiscount || column == lineDiscount }
 
 func (a *amounts) addCell(r rowOfOrder, column int, cell string) error {
@@ -119,7 +125,10 @@ func (a *amounts) addCell(r rowOfOrder, column int, cell string) error {
 		}
 		minor = min(minor, -minor)
 	}
-	if column == lineShipping || column == lineTax || column == lineDiscount {
+	if column == shippingDiscount || column == lineShippingDiscount {
+		minor = min(minor, -minor)
+	}
+	if strings.HasPrefix(name, "line_") {
 		a.addToLines(r, column, minor)
 		return nil
 	}
@@ -151,7 +160,7 @@ func (a *amounts) addToLines(r rowOfOrder, column int, minor int64) {
 		return minor
 	}
 	decimal := func(minor int64) events.Decimal { return events.Money{Minor: minor, Currency: currency}.Decimal() }
-	if column == lineTax {
+	if column == lineTax && len(r.lines) > 0 {
 		r.lines[0].TaxShare = decimal(minorOf(r.lines[0].TaxShare) + minor)
 	}
 	for i := 0; column == lineDiscount && minor < 0 && i < len(r.lines); i++ {
@@ -189,6 +198,9 @@ func (a *amounts) finish(entry int, order *events.Order) error {
 		return order.Validate()
 	}
 	delete(a.byOrder, entry)
+	if a.platform != nil { // whose layout says which amounts are the whole order's
+		return found.adjust(order, a.platform)
+	}
 	rows := a.rows[entry]
 	if found.rated > 0 && found.rated < rows {
 		return ambiguousColumn{fmt.Errorf("a rate of discount is on %d of the %d rows of order %q, and may be "+
@@ -198,7 +210,6 @@ func (a *amounts) finish(entry int, order *events.Order) error {
 	for _, kind := range adjustmentKinds {
 		name := orderLayout.columns[kind.whole]
 		whole, perLine := found.in(kind.whole), found.in(kind.perLine)
-		sum := events.Money{Minor: whole.minor + perLine.minor, Currency: order.Currency}
 		hasBothRates := kind.whole == orderDiscount && found.hasOrderRate && found.hasLineRate
 		switch {
 		case whole.rows > 1 && whole.rows < rows:
@@ -207,17 +218,7 @@ func (a *amounts) finish(entry int, order *events.Order) error {
 		case whole.rows > 0 && perLine.rows > 0, hasBothRates:
 			return ambiguousColumn{fmt.Errorf("order %q has both %s and line_%[2]s, and one may include the other. "+
 				"Leave one out, as with --column %[2]s=", order.OrderID, name)}
-		case sum.Minor != 0:
-			order.Adjustments = append(order.Adjustments, events.Adjustment{Kind: name, Amount: sum.Decimal()})
 		}
 	}
-	if err := order.Validate(); err != nil {
-		return err
-	}
-	stated := found.in(orderTotal)
-	if total := order.Total(); stated.rows > 0 && stated.minor != total.Minor {
-		return fmt.Errorf("order_total is %s, but the lines and adjustments come to %s",
-			events.Money{Minor: stated.minor, Currency: order.Currency}, total)
-	}
-	return nil
+	return found.adjust(order, nil)
 }

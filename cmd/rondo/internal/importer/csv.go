@@ -29,11 +29,12 @@ func splitLine(line string, separator rune) []string {
 }
 
 func readCSV(content string, m *mapping) (*table, error) {
-	h, body, err := cutHeader(content, m)
+	search := headerSearch{mapping: m}
+	h, body, err := search.cutHeader(content)
 	if err != nil {
 		return nil, err
 	}
-	s, err := newSheet(h, m)
+	s, err := newSheet(h, search.found)
 	if err != nil {
 		return nil, err
 	}
@@ -42,8 +43,7 @@ func readCSV(content string, m *mapping) (*table, error) {
 }
 
 // cutHeader returns the header, under whichever separator gives one, and the rows below it.
-func cutHeader(content string, m *mapping) (h header, body string, _ error) {
-	search := headerSearch{mapping: m}
+func (s *headerSearch) cutHeader(content string) (h header, body string, _ error) {
 	body = content
 	for line := range strings.Lines(content) {
 		h.line++
@@ -54,12 +54,12 @@ func cutHeader(content string, m *mapping) (h header, body string, _ error) {
 		for _, separator := range separators {
 			h.separator = separator
 			h.names = splitLine(line, separator)
-			if search.accepts(h) {
+			if s.accepts(h) {
 				return h, body, nil
 			}
 		}
 	}
-	return header{}, "", search.failure()
+	return header{}, "", s.failure()
 }
 
 // csvBody is the text below a header.

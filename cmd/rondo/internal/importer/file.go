@@ -21,16 +21,7 @@ const (
 
 var errFileTooLarge = errors.New("the file is over the limit of 1 GiB; split it")
 
-func readTable(in io.Reader, l layout, o Options) (*table, error) {
-	m, err := newMapping(l, o)
-	if err != nil {
-		return nil, err
-	}
-	file, done, err := seekable(in)
-	if err != nil {
-		return nil, err
-	}
-	defer done()
+func readTable(file *io.SectionReader, m *mapping, o Options) (*table, error) {
 	magic := make([]byte, 4)
 	_, _ = file.ReadAt(magic, 0) // a shorter file has none
 	switch {

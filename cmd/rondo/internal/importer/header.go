@@ -28,21 +28,33 @@ type headerSearch struct {
 	*mapping
 	nearest header
 	lacked  lacks
+	// found is how to read the file, once a header is accepted.
+	found *mapping
 }
 
 func (s *headerSearch) accepts(h header) bool {
 	h.names = h.names[:min(len(h.names), maxColumns)]
-	lacked := s.lackedBy(h.names)
+	m, lacked := s.mapping, s.lackedBy(h.names)
+	// A release knew no exports, but could be told their columns.
+	if export := m.onPlatform(h.names); export != nil && (m.release == 0 || lacked.count() > 0) {
+		if lacksThen := export.lackedBy(h.names); lacksThen.count() <= lacked.count() {
+			m, lacked = export, lacksThen
+		}
+	}
 	nearer := lacked.count() < s.lacked.count()
 	wider := lacked.count() == s.lacked.count() && len(trimBlankCells(h.names)) > len(s.nearest.names)
 	if s.nearest.line == 0 || nearer || wider {
 		h.names = slices.Clone(trimBlankCells(h.names))
 		s.nearest, s.lacked = h, lacked
 	}
-	return lacked.count() == 0 && slices.ContainsFunc(h.names, s.means)
+	if lacked.count() > 0 || !slices.ContainsFunc(h.names, m.means) {
+		return false
+	}
+	s.found = m
+	return true
 }
 
-func (s *headerSearch) means(name string) bool { return s.fieldsOf(name) != nil }
+func (m *mapping) means(name string) bool { return m.fieldsOf(name) != nil }
 
 // failure says what the nearest miss lacks, what it has, and which flags would mend that.
 func (s *headerSearch) failure() error {

@@ -21,13 +21,15 @@ const maxIgnoredNamed = 50
 // jsonLines is a file with one object on each line.
 type jsonLines struct {
 	*table
-	data   []byte
-	fields map[string][]field // by name, as they are met
+	data []byte
+	// Both are by name, as they are met.
+	fields   map[string][]field
+	watchers map[string]watcher
 }
 
 func readJSONLines(data []byte, m *mapping) (*table, error) {
 	t := &table{mapping: m, lines: bytes.Count(data, []byte("\n")) + 1, headers: map[int]string{}}
-	file := &jsonLines{table: t, data: data, fields: map[string][]field{}}
+	file := &jsonLines{table: t, data: data, fields: map[string][]field{}, watchers: map[string]watcher{}}
 	t.rows = file.scan
 	return t, file.checkNamed()
 }
@@ -85,6 +87,9 @@ func (j *jsonLines) fill(r *row, line []byte) (problem error) {
 			problem = cmp.Or(problem, fmt.Errorf(`%s belongs in a whole order, with "lines"; `+
 				`a row takes fields such as shipping and card_payment_intent`, name))
 		default:
+			if watch := j.watchers[name]; watch != nil && r.whole == nil && string(value) != "null" {
+				watch(r, strings.Trim(string(value), `" `))
+			}
 			for _, f := range fields {
 				problem = cmp.Or(problem, j.fillField(r, f, value))
 			}
@@ -109,9 +114,8 @@ func (j *jsonLines) fillField(r *row, f field, value json.RawMessage) error {
 		return nil
 	}
 	cell, err := textOf(name, value)
-	if trimmed := strings.TrimSpace(cell); trimmed != cell && r.whole == nil && !j.asVersion1 {
+	if trimmed := strings.TrimSpace(cell); trimmed != cell && r.whole == nil && j.isNewerThan(1) {
 		cell = trimmed
-		j.readsOtherwise = true
 	}
 	if j.warning == "" && isID(name) && !norm.NFC.IsNormalString(cell) {
 		j.warning = fmt.Sprintf("line %d: %s", r.line, decomposed(name, cell))
@@ -127,7 +131,7 @@ func (j *jsonLines) lookUp(name string, inWholeOrder bool) []field {
 		return fields
 	}
 	fields = j.fieldsOf(name)
-	j.fields[name] = fields
+	j.fields[name], j.watchers[name] = fields, j.watcherOf(name, fields != nil)
 	for _, f := range fields {
 		j.headers[f.column] = name
 	}
@@ -144,7 +148,7 @@ func textOf(column string, value json.RawMessage) (string, error) {
 	switch {
 	case isNumber && isID(column) && bytes.ContainsAny(value, ".eE"):
 		return string(value), fmt.Errorf("%s is the number %.40s; write it as text", column, value)
-	case isNumber:
+	case isNumber, column == "no_stock" && (string(value) == "true" || string(value) == "false"):
 		return string(value), nil
 	}
 	var cell string

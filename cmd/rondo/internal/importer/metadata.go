@@ -45,7 +45,7 @@ func addMetadata(order *events.Order, r row) error {
 	}
 	// Checked now, or a long order would merge an ever larger object.
 	probe := events.Order{OrderID: order.OrderID, CustomerID: order.CustomerID, Currency: order.Currency}
-	probe.Lines = []events.Line{{SKU: order.Lines[0].SKU, Quantity: 1, UnitPrice: "0"}}
+	probe.Lines = []events.Line{{SKU: "any", Quantity: 1, UnitPrice: "0"}}
 	probe.Metadata = merged
 	return probe.Validate()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -19,6 +20,20 @@ type Options struct {
 	Encoding  string
 	Sheet     string
 	Discounts DiscountUnit
+	// Ignore names headers that mean nothing, whatever they look like.
+	Ignore []string
+	// Plain keeps the file from being taken for a platform's export.
+	Plain bool
+	// Guest is the customer of an export's orders that name none. Currency, if set, gives that of those that name none.
+	Guest    string
+	Currency func() events.Currency
+}
+
+func (o Options) shopsCurrency() string {
+	if o.Currency == nil {
+		return ""
+	}
+	return string(o.Currency())
 }
 
 // Assignment is a flag's FIELD=VALUE.
@@ -50,6 +65,13 @@ type mapping struct {
 	taken map[field]bool
 	// pricesAreTotals says that the column of prices holds each line's for all its units.
 	pricesAreTotals bool
+	ignore          []string
+	plain           bool
+	// platform is set once the header is known to be an export's.
+	platform *platform
+	// release has the file read as that one did. It is 0 for today's way. differsFrom is by release.
+	release     int
+	differsFrom *[3]bool
 }
 
 type namedColumn struct {
@@ -61,7 +83,7 @@ type namedColumn struct {
 const lineTotal = "line_total"
 
 func newMapping(l layout, o Options) (*mapping, error) {
-	m := &mapping{layout: l, constants: map[field]string{}, taken: map[field]bool{}}
+	m := &mapping{layout: l, constants: map[field]string{}, taken: map[field]bool{}, ignore: o.Ignore, plain: o.Plain, differsFrom: new([3]bool)}
 	for _, a := range o.Columns {
 		if columnName(a.Field) == columnName(lineTotal) && slices.Contains(l.columns, "unit_price") {
 			a.Field = "unit_price"
@@ -87,9 +109,10 @@ func newMapping(l layout, o Options) (*mapping, error) {
 }
 
 func (m *mapping) checkField(name string, repeated bool) error {
+	isHidden := func(name string) bool { return slices.Contains(m.onlyInExports, m.fieldNamed(name).column) }
 	switch {
-	case m.fieldNamed(name) == noField:
-		return fmt.Errorf("there is no field %q; choose one of %s", name, text.Join(m.columns))
+	case m.fieldNamed(name) == noField || isHidden(name):
+		return fmt.Errorf("there is no field %q; choose one of %s", name, text.Join(slices.DeleteFunc(slices.Clone(m.columns), isHidden)))
 	case repeated:
 		return fmt.Errorf("%s is given twice", name)
 	}
@@ -103,21 +126,26 @@ func (m *mapping) addsUp(f field) bool {
 
 // fieldsOf returns what a header, or a name in a JSON object, stands for.
 func (m *mapping) fieldsOf(header string) (fields []field) {
+	if slices.ContainsFunc(m.ignore, func(name string) bool { return sameHeader(name, header) }) {
+		return nil
+	}
 	for _, n := range m.named {
 		if sameHeader(n.header, header) {
 			fields = append(fields, n.field)
 		}
 	}
-	if own := m.fieldNamed(header); fields == nil && own != noField && !m.taken[own] {
-		return []field{own}
+	own := m.fieldNamed(header)
+	if fields != nil || own == noField || m.taken[own] || slices.Contains(m.onlyInExports, own.column) ||
+		slices.Contains(m.sinceRelease2, own.column) && !m.isNewerThan(2) {
+		return fields
 	}
-	return fields
+	return []field{own}
 }
 
 // sameHeader ignores case and the punctuation between words, but tells "Discount" from "Discount %".
-func sameHeader(a, b string) bool {
-	return strings.EqualFold(betweenWords.Replace(a), betweenWords.Replace(b))
-}
+func sameHeader(a, b string) bool { return headerKey(a) == headerKey(b) }
+
+func headerKey(header string) string { return strings.ToLower(betweenWords.Replace(header)) }
 
 var betweenWords = strings.NewReplacer(" ", "", "\u00a0", "", "\ufeff", "", "_", "", "-", "", ".", "")
 
@@ -144,7 +172,8 @@ func (m *mapping) lackedBy(headers []string) (l lacks) {
 	}
 	for column, name := range m.columns[:m.required] {
 		f := field{column: column}
-		if !given[f] && m.constants[f] == "" {
+		hasDefault := m.platform != nil && (name == "customer_id" || name == "currency")
+		if !given[f] && m.constants[f] == "" && !hasDefault {
 			l.fields = append(l.fields, name)
 		}
 	}

@@ -56,10 +56,10 @@ func TestColumnsAndConstants(t *testing.T) {
 		{foreign, Options{}, `no header names the column customer_id, sku, quantity, currency. Say which column holds it ` +
 			`with --column customer_id=HEADER, or give all rows one value with --set currency=VALUE. ` +
 			`Line 2 has "Order ID", "Buyer", "Article", "Qty", "Unit Price", "Gift"`},
-		{foreign, with(), "1 c GBP 30.00 [{a 3 10.00  }]"},
+		{foreign, with(), "1 c GBP 30.00 [{a 3 10.00   false}]"},
 		{foreign + foreign[14:], with(), "1 c GBP 60.00"},
 		{foreign, with("metadata.gift=Gift", "metadata.buyer=Buyer"), `{"buyer":"c","gift":"yes"}`},
-		{foreign, with("line_total=Unit Price"), "1 c GBP 10.00 [{a 2 3.33  } {a 1 3.34  }]"},
+		{foreign, with("line_total=Unit Price"), "1 c GBP 10.00 [{a 2 3.33   false} {a 1 3.34   false}]"},
 		{foreign, with("tax=VAT"), `no column is headed "VAT", as --column says. Line 2 has "Order ID"`},
 		{foreign, with("colour=Gift"), `--column: there is no field "colour"; choose one of order_id,`},
 		{foreign, with("sku=Gift"), "--column: sku is given twice"},
@@ -69,9 +69,9 @@ func TestColumnsAndConstants(t *testing.T) {
 		{withColumns("tax", "2"), Options{Columns: assign("tax=")}, "GBP 10.00"},
 		{withColumns("tax,Tax Amount", "20,2"), Options{Columns: assign("tax=Tax Amount")}, "GBP 12.00"},
 		{withColumns("a,b", "1,0.5", ",2"), Options{Columns: assign("line_tax=a", "line_tax=b")},
-			"GBP 23.50 [{a 1 10  1.50} {a 1 10  2.00}] [{tax 3.50}]"},
-		{"order_id,customer_id,sku,quantity,sum,currency,shipping,line_discount\nA,c,a,3,10,GBP,4,8\nA,c,b,1,1,GBP,4,\n",
-			Options{Columns: assign("line_total=sum")}, "GBP 7.00 [{a 2 3.33 6.66 } {a 1 3.34 1.34 } {b 1 1.00  }]"},
+			"GBP 23.50 [{a 1 10  1.50 false} {a 1 10  2.00 false}] [{tax 3.50}]"},
+		{"order_id,customer_id,sku,quantity,sum,currency,shipping,line_discount\nA,c,a,3,10,GBP,4,8.00\nA,c,b,1,1,GBP,4,\n",
+			Options{Columns: assign("line_total=sum")}, "GBP 7.00 [{a 2 3.33 6.66  false} {a 1 3.34 1.34  false} {b 1 1.00   false}]"},
 		{`{"order_id":1,"Buyer":"c","Article":"a","Qty":3,"unit_price":1}`, with(), "1 c GBP 3.00"},
 		{`{"order_id":1,"Buyer":"c","Article":"a","Qty":3,"unit_price":1}`, with("tax=VAT"), `no field is named "VAT"`},
 		{jsonRow(`"lines":[]`), Options{Constants: pounds}, "this is a whole order"},
@@ -96,7 +96,7 @@ func TestAnOrdersOwnFieldsNeedOnlyOneRow(t *testing.T) {
 func TestRatesAreNeverTakenForAmounts(t *testing.T) {
 	const file = "order_id,customer_id,sku,quantity,unit_price,currency,discount\nN,c,A,10,40.00,USD,0.15\nN,c,B,5,80.00,USD,0.05\n"
 	rates, percent, amounts := Options{Discounts: Rates}, Options{Discounts: Percent}, Options{Discounts: Amounts}
-	const off = "USD 720.00 [{A 10 40.00 60.00 } {B 5 80.00 20.00 }] [{discount -80.00}]"
+	const off = "USD 720.00 [{A 10 40.00 60.00  false} {B 5 80.00 20.00  false}] [{discount -80.00}]"
 	checkReadings(t, []reading{
 		{file, Options{}, "If the column holds rates, add --discounts rates"},
 		{strings.Replace(file, "discount", "line_discount", 1), Options{}, `doubt: line 2: line_discount "0.15" is ambiguous`},
@@ -126,7 +126,7 @@ func TestQuotesThatAreOnlyCharacters(t *testing.T) {
 		{tabs(`Monitor 27" black`, "Lamp"), Options{}, "GBP 20.00"},
 		{tabs(`"Big" lamp`, `Monitor 27"`), Options{}, "GBP 20.00"},
 		{withColumns(`name,width"`, `Monitor 27" black,"a,b"`, "Lamp"), Options{}, "GBP 20.00"},
-		{strings.ReplaceAll(clean, ",a,", `,27",`), Options{}, `{27" 2 2.55  }`},
+		{strings.ReplaceAll(clean, ",a,", `,27",`), Options{}, `{27" 2 2.55   false}`},
 		{tabs(`"Big lamp`, `Monitor 27"`, "Rug"), Options{}, `line 2: a cell that starts with " runs on`},
 		{tabs(`"Big lamp`, "Rug"), Options{}, "line 2: extraneous or missing"},
 		{withColumns("name,note", `27","open`, "Lamp"), Options{}, "line 2: bare"},
@@ -137,7 +137,7 @@ func TestEncodingsAreToldAndNotGuessed(t *testing.T) {
 	const file = "order_id;customer_id;sku;quantity;unit_price;currency\r\nW2;c;A;1;2,50 \x80;EUR\r\nW1;M\xfcller;A;1;\xa32,50;GBP\r\n"
 	checkReadings(t, []reading{
 		{file, Options{}, "unit_price is not UTF-8 text; name the file's encoding, as in --encoding windows-1252"},
-		{file, Options{Encoding: "cp1252"}, "W2 c EUR 2.50 [{A 1 2.50  }] [] []\nW1 Müller GBP 2.50"},
+		{file, Options{Encoding: "cp1252"}, "W2 c EUR 2.50 [{A 1 2.50   false}] [] []\nW1 Müller GBP 2.50"},
 		{file, Options{Encoding: "ansi"}, `--encoding: "ansi" is unknown`},
 		{withColumns("name", "caf\xe9"), Options{}, "GBP 10.00"},
 		{jsonRow("\"metadata.a\":\"caf\xe9\""), Options{}, "--encoding"},
@@ -162,7 +162,7 @@ func TestWhatVersion1ReadOtherwise(t *testing.T) {
 		result, err := Stock(strings.NewReader(c[0]), Options{})
 		var former string
 		if result.Former != nil {
-			former = summary(*result.Former, nil)
+			former = summary(result.Former[0], nil)
 		}
 		if now := summary(result, err); now != c[1] || former != c[2] {
 			t.Errorf("%q is %s, and was %s; want %s and %s", c[0], now, former, c[1], c[2])

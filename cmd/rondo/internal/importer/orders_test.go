@@ -54,10 +54,10 @@ func TestOptionalColumnsOfAnOrder(t *testing.T) {
 		{strings.NewReplacer(",", ";", "#", ",").Replace(withColumns("tax,shipping", "1.000,0#5")), "GBP 1010.50"},
 		{withColumns("metadata.Gift note,metadata", `007,"{""a"": {""y"":1,""x"":2}}"`, `,"{""a"":{""x"":2,""y"":1}}"`), `{"Gift note":"007","a":{"x":2,"y":1}}`},
 		{withColumns("metadata.note,card_customer", ","), "GBP 10.00 []  <nil> []"},
-		{withColumns("card_customer,card.payment_method", "cus_1,pm_1", ","), "&{cus_1 pm_1 }"},
-		{withColumns("Card Payment Intent", "pi_1", "pi_1"), "&{  pi_1}"},
+		{withColumns("card_customer,card.payment_method", "cus_1,pm_1", ","), "&{cus_1 pm_1  }"},
+		{withColumns("Card Payment Intent", "pi_1", "pi_1"), "&{  pi_1 }"},
 		{jsonRow(`"shipping":4.5,"metadata":{"gift":true},"colour":"red"`) + jsonRow(`"shipping":null,"discount":"-1","metadata.n":7,"card_payment_intent":"pi_1"`),
-			`GBP 23.50 [{shipping 4.50} {discount -1.00}] {"gift":true,"n":"7"} &{  pi_1} [colour]`},
+			`GBP 23.50 [{shipping 4.50} {discount -1.00}] {"gift":true,"n":"7"} &{  pi_1 } [colour]`},
 		{jsonOrder(`"metadata":{"city":"York"}`), `GBP 1.00 [] {"city":"York"}`},
 		{jsonOrder(`"ship_to":{"city":"York"}`), `unknown field "ship_to"`},
 

@@ -55,6 +55,8 @@ type evidence struct {
 	cell string
 	// A fraction is below 1. An amount is above it, or has its currency beside it.
 	hasFraction, hasAmount bool
+	// noPercent is a cell that has a fraction or its currency beside it, or is above 100.
+	noPercent bool
 }
 
 func (e *evidence) note(line int, cell string, written events.Decimal) {
@@ -66,6 +68,7 @@ func (e *evidence) note(line int, cell string, written events.Decimal) {
 	if e.line == 0 {
 		e.line, e.cell = line, cell
 	}
+	e.noPercent = e.noPercent || !isDigits(strings.TrimPrefix(cell, "-")) || len(whole) > 2 && whole != "100"
 	switch {
 	case strings.Trim(cell, "0123456789.,-") != "":
 		e.hasAmount = true
@@ -81,11 +84,12 @@ func (a *amounts) doubt(t *table) error {
 	for column := orderShipping; column < orderTotal; column++ {
 		seen, header := a.seen[column], strings.ToLower(t.headers[column])
 		saysPercent := strings.Contains(header, "%") || strings.Contains(header, "percent")
-		onlyFractions := seen.hasFraction && !seen.hasAmount && !strings.Contains(header, "amount")
+		// Taken for money, a rate would fail the check of a total.
+		onlyRates := (seen.hasFraction && !seen.hasAmount || !seen.noPercent && t.headers[orderTotal] == "") && !strings.Contains(header, "amount")
 		name := orderLayout.columns[column]
 		switch {
 		case seen.line == 0:
-		case isDiscount(column) && a.unit == "" && (saysPercent || onlyFractions):
+		case isDiscount(column) && a.unit == "" && (saysPercent || onlyRates):
 			return fmt.Errorf("line %d: %s %.40q is ambiguous, as the column may hold rates. Add --discounts rates "+
 				"if 0.15 is 15%%, --discounts percent if 15 is, or --discounts amounts if they are money",
 				seen.line, name, seen.cell)

@@ -32,19 +32,16 @@ func checkReceipt(r row) error {
 
 // Stock reads a delivery. The rows of one SKU and location are added up.
 func Stock(in io.Reader, o Options) (Result[events.Delivery], error) {
-	return read(in, layout{columns: []string{"sku", "quantity", "location"}, required: receiptLocation}, o, parseStock)
+	return read(in, layout{kind: "stock", columns: []string{"sku", "quantity", "location"}, required: receiptLocation}, o, parseStock)
 }
 
 func parseStock(t *table, o Options) (Result[events.Delivery], error) {
 	n := numbersOf(t, o.Mark, receiptFigure)
 	deliveries := newDrafts[events.Delivery](t)
 	for r := range t.rows {
-		sku, location := r.cells[receiptKey], events.Location(t.newCell(r, receiptLocation))
-		entry := deliveries.at(sku+"\n"+string(location.OrDefault()), r.line)
-		if err := addDelivery(&deliveries.Entries[entry], r, location, n); err != nil {
-			deliveries.spoil(entry, r.line, sku, err)
-		}
-		if err := deliveries.checkProblems(); err != nil {
+		location := events.Location(t.newCell(r, receiptLocation))
+		add := func(sum *events.Delivery) error { return addDelivery(sum, r, location, n) }
+		if err := deliveries.add(r, string(location.OrDefault()), add); err != nil {
 			return Result[events.Delivery]{}, err
 		}
 	}
@@ -75,12 +72,9 @@ func parseAccounts(t *table, o Options) (Result[events.Funds], error) {
 	n := numbersOf(t, o.Mark, receiptFigure)
 	deposits := newDrafts[events.Funds](t)
 	for r := range t.rows {
-		customer, currency := r.cells[receiptKey], strings.ToUpper(r.cells[receiptCurrency])
-		entry := deposits.at(customer+"\n"+currency, r.line)
-		if err := addFunds(&deposits.Entries[entry], r, events.Currency(currency), n); err != nil {
-			deposits.spoil(entry, r.line, customer, err)
-		}
-		if err := deposits.checkProblems(); err != nil {
+		currency := strings.ToUpper(r.cells[receiptCurrency])
+		add := func(sum *events.Funds) error { return addFunds(sum, r, events.Currency(currency), n) }
+		if err := deposits.add(r, currency, add); err != nil {
 			return Result[events.Funds]{}, err
 		}
 	}

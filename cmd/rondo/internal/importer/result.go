@@ -23,16 +23,27 @@ type Result[Entry any] struct {
 	Lines    []int
 	Problems []Problem
 	// Skipped counts the entries that the problems spoil.
-	Skipped        int
+	Skipped int
+	// Keyless counts the bad rows that name no SKU or customer, and so spoil no entry.
+	Keyless int
+	// Layout names the export that the file is, if it is one. Guests counts its orders with no customer.
+	Layout string
+	Guests int
+	// LeftOut counts what is no sale or no stock.
+	LeftOut        map[Omission]int
 	IgnoredColumns []string
 	Warning        string
 	// Doubt, if set, says why the entries may be misread. They are good only for recognising a file
-	// that the first release imported.
+	// that was imported before.
 	Doubt error
-	// Former is the file as the first release read it, if that differs. Had that release imported it,
+	// Former is the file as each release read it, if that differs. Had that release imported it,
 	// these entries would count a second time.
-	Former *Result[Entry]
+	Former  []Result[Entry]
+	Release int
 }
+
+// Omission is a kind of row or order that is left out.
+type Omission struct{ Noun, Why string }
 
 // Refuse counts an entry as skipped, for a cause that lies outside the file.
 func (r *Result[Entry]) Refuse(i int, key, cause string) {
@@ -43,14 +54,15 @@ func (r *Result[Entry]) Refuse(i int, key, cause string) {
 // drafts gathers rows into entries by key, wherever they are in the file.
 type drafts[Entry any] struct {
 	Result[Entry]
-	byKey   map[string]int
-	spoiled map[int]bool
+	byKey            map[string]int
+	spoiled, dropped map[int]bool
 }
 
 func newDrafts[Entry any](t *table) *drafts[Entry] {
 	room := min(t.lines, 1<<17) // growing would hold the entries twice over
 	return &drafts[Entry]{
-		Result:  Result[Entry]{Entries: make([]Entry, 0, room)},
+		Result:  Result[Entry]{Entries: make([]Entry, 0, room), LeftOut: map[Omission]int{}},
+		dropped: map[int]bool{},
 		byKey:   map[string]int{},
 		spoiled: map[int]bool{},
 	}
@@ -75,6 +87,31 @@ func (ds *drafts[Entry]) spoil(i, line int, key string, err error) {
 	ds.Problems = append(ds.Problems, Problem{Line: line, Key: key, Cause: err.Error()})
 }
 
+// drop leaves an entry out, though nothing is wrong with it.
+func (ds *drafts[Entry]) drop(i int) {
+	delete(ds.spoiled, i)
+	ds.dropped[i] = true
+}
+
+func (ds *drafts[Entry]) leaveOut(noun, why string) { ds.LeftOut[Omission{noun, why}]++ }
+
+// add takes a row of stock or of deposits into the entry of a key.
+func (ds *drafts[Entry]) add(r row, key string, addTo func(*Entry) error) error {
+	switch name := r.cells[receiptKey]; {
+	case r.leftOut != nil:
+		ds.leaveOut("row", r.leftOut.As)
+	case name == "":
+		ds.Keyless++
+		ds.Problems = append(ds.Problems, Problem{Line: r.line, Cause: addTo(new(Entry)).Error()})
+	default:
+		entry := ds.at(name+"\n"+key, r.line)
+		if err := addTo(&ds.Entries[entry]); err != nil {
+			ds.spoil(entry, r.line, name, err)
+		}
+	}
+	return ds.checkProblems()
+}
+
 // checkProblems gives up on a file that is all wrong, whose problems would take many times its size.
 func (ds *drafts[Entry]) checkProblems() error {
 	const most = 100_000
@@ -87,18 +124,17 @@ func (ds *drafts[Entry]) checkProblems() error {
 func (ds *drafts[Entry]) result(t *table) Result[Entry] {
 	kept := 0
 	for i := range ds.Entries {
-		if !ds.spoiled[i] {
+		if !ds.spoiled[i] && !ds.dropped[i] {
 			ds.Entries[kept], ds.Lines[kept] = ds.Entries[i], ds.Lines[i]
 			kept++
 		}
 	}
 	slices.SortStableFunc(ds.Problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
-	return Result[Entry]{
-		Entries:        ds.Entries[:kept],
-		Lines:          ds.Lines[:kept],
-		Problems:       ds.Problems,
-		Skipped:        len(ds.spoiled),
-		IgnoredColumns: t.ignored,
-		Warning:        t.warning,
+	result := ds.Result
+	result.Entries, result.Lines, result.Skipped = ds.Entries[:kept], ds.Lines[:kept], len(ds.spoiled)
+	result.IgnoredColumns, result.Warning, result.Release = t.ignored, t.warning, t.release
+	if t.platform != nil {
+		result.Layout, result.IgnoredColumns = t.platform.Name, nil
 	}
+	return result
 }

@@ -26,9 +26,10 @@ func cleanCell(cell string) string {
 type sheet struct {
 	header
 	*mapping
-	sources []source
-	ignored []string
-	width   int // up to the last named column
+	sources  []source
+	watchers []placedWatcher
+	ignored  []string
+	width    int // up to the last named column
 	// records yields those below the header. Its error stops the import.
 	records func(yield func(record) bool) error
 }
@@ -36,6 +37,11 @@ type sheet struct {
 // source is the place of a field's cell in each record.
 type source struct {
 	field
+	place int
+}
+
+type placedWatcher struct {
+	watch watcher
 	place int
 }
 
@@ -55,6 +61,9 @@ func newSheet(h header, m *mapping) (*sheet, error) {
 			continue
 		}
 		s.width = place + 1
+		if watch := m.watcherOf(name, fields != nil); watch != nil {
+			s.watchers = append(s.watchers, placedWatcher{watch, place})
+		}
 		if fields == nil {
 			s.ignored = append(s.ignored, text.Safe(name, 40))
 		}
@@ -63,6 +72,12 @@ func newSheet(h header, m *mapping) (*sheet, error) {
 				return nil, fmt.Errorf("line %d: %w", h.line, err)
 			}
 		}
+	}
+	rank := func(from source) int {
+		return slices.IndexFunc(m.named, func(n namedColumn) bool { return n.field == from.field && sameHeader(n.header, h.names[from.place]) })
+	}
+	if m.platform != nil { // the first column with a value counts
+		slices.SortStableFunc(s.sources, func(a, b source) int { return cmp.Compare(rank(a), rank(b)) })
 	}
 	return s, nil
 }
@@ -108,6 +123,7 @@ func (s *sheet) table(lines int) (*table, error) {
 // scan yields each row that is neither empty nor the header again.
 func (s *sheet) scan(yield func(row) bool) error {
 	r := s.newRow()
+	var above string
 	return s.records(func(next record) bool {
 		used := trimBlankCells(next.cells)
 		if len(used) == 0 || s.repeatsHeader(used) {
@@ -116,8 +132,19 @@ func (s *sheet) scan(yield func(row) bool) error {
 		r.reset(next.line)
 		for _, from := range s.sources {
 			if from.place < len(used) {
-				r.put(from.field, cleanCell(used[from.place]))
+				r.put(from.field, s.tidy(from.field, s.clean(used[from.place])))
 			}
+		}
+		for _, w := range s.watchers {
+			var cell string
+			if w.place < len(used) {
+				cell = s.clean(used[w.place])
+			}
+			w.watch(&r, cell)
+		}
+		if s.platform != nil {
+			s.platform.complete(&r, above)
+			above = r.cells[orderID]
 		}
 		r.err = cmp.Or(next.err, s.checkWidth(next.cells, used), s.checkEncoding(r), s.addConstants(&r), s.checkAccents(r))
 		return yield(r)

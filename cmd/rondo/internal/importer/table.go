@@ -18,11 +18,14 @@ const noColumn = -1
 
 // layout names the columns that a kind of file has. The first so many are required.
 type layout struct {
+	kind     string
 	columns  []string
 	required int
+	// onlyInExports are the columns that no header names by itself, and sinceRelease2 those that no release read.
+	onlyInExports, sinceRelease2 []int
 }
 
-func allOf(columns ...string) layout { return layout{columns, len(columns)} }
+func allOf(columns ...string) layout { return layout{columns: columns, required: len(columns)} }
 
 // fieldNamed returns the field that has a name: "metadata.gift" is the key "gift", if this kind of file has metadata.
 func (l layout) fieldNamed(name string) field {
@@ -56,17 +59,44 @@ type table struct {
 	separator rune
 	// storesNumbers says that some cells were numbers and not text, so that none tells how the others are written.
 	storesNumbers bool
-	// readsOtherwise says that the first release read the file in another way, and asVersion1 has it read so.
-	readsOtherwise, asVersion1 bool
 }
 
 // newCell returns a cell of a column that the first release ignored.
 func (t *table) newCell(r row, column int) string {
-	if t.asVersion1 || r.cells[column] == "" {
+	if r.cells[column] == "" || !t.isNewerThan(1) {
 		return ""
 	}
-	t.readsOtherwise = true
 	return r.cells[column]
+}
+
+// isNewerThan is asked where a release read something in another way than today, and says which way to take.
+func (m *mapping) isNewerThan(release int) bool {
+	m.differsFrom[release] = true
+	return m.release == 0 || m.release > release
+}
+
+var (
+	fixedSpaces = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2007", " ")
+	// A spreadsheet's mark that keeps a cell from being taken for a number or a formula.
+	textMark = regexp.MustCompile(`^'[-+=@\d][^']*$`)
+)
+
+// tidy returns a cell of a sheet without what only a spreadsheet put there, which would make another id.
+func (m *mapping) tidy(f field, cell string) string {
+	if f.column == noColumn || cell == "" {
+		return cell
+	}
+	tidied := cell
+	if cell[0] == '\'' && textMark.MatchString(cell) {
+		tidied = cell[1:]
+	}
+	if len(tidied) != utf8.RuneCountInString(tidied) && isID(m.columns[f.column]) {
+		tidied = fixedSpaces.Replace(tidied)
+	}
+	if tidied != cell && m.isNewerThan(2) {
+		return tidied
+	}
+	return cell
 }
 
 // row is valid until the next one is read.
@@ -77,6 +107,13 @@ type row struct {
 	metadata map[string]string // the cells of metadata.KEY columns
 	whole    []byte            // a JSON object with its own "lines"
 	err      error
+
+	// What the watchers saw: a rule that takes it, a status that none takes, and an amount that is not read.
+	leftOut   *rule
+	hasStatus bool
+	unread    error
+	// lineless says that it gives its order amounts, and no line.
+	lineless bool
 }
 
 // addend is a further cell of a column.
@@ -102,26 +139,45 @@ func (r *row) put(f field, cell string) {
 		r.metadata[f.metadataKey] = cell
 	case r.cells[f.column] == "":
 		r.cells[f.column] = cell
-	default:
+	case isAmount(f.column):
 		r.addends = append(r.addends, addend{f.column, cell})
 	}
 }
 
-// read has parse make entries of a file, and also gives them as the first release read them, if that differs.
+// read has parse make entries of a file, and also gives them as each release read them, if that differs.
 func read[Entry any](
 	in io.Reader, l layout, o Options, parse func(*table, Options) (Result[Entry], error),
 ) (Result[Entry], error) {
-	t, err := readTable(in, l, o)
+	m, err := newMapping(l, o)
 	if err != nil {
 		return Result[Entry]{}, err
 	}
-	result, err := parse(t, o)
-	if err != nil || !t.readsOtherwise || !o.knownToVersion1() {
+	file, done, err := seekable(in)
+	if err != nil {
+		return Result[Entry]{}, err
+	}
+	defer done()
+	readAs := func(release int) (Result[Entry], error) {
+		then := *m
+		then.release = release
+		t, err := readTable(io.NewSectionReader(file, 0, file.Size()), &then, o)
+		if err != nil {
+			return Result[Entry]{}, err
+		}
+		return parse(t, o)
+	}
+	result, err := readAs(0)
+	if err != nil {
 		return result, err
 	}
-	t.asVersion1 = true
-	if former, err := parse(t, o); err == nil {
-		result.Former = &former
+	m.differsFrom[2] = m.differsFrom[2] || result.Layout != "" && (l.kind != orderLayout.kind || len(o.Columns) > 0)
+	m.differsFrom[1] = m.differsFrom[1] && o.knownToVersion1()
+	for release, differs := range *m.differsFrom {
+		if differs {
+			if former, err := readAs(release); err == nil {
+				result.Former = append(result.Former, former)
+			}
+		}
 	}
 	return result, nil
 }

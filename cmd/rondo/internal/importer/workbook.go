@@ -37,12 +37,13 @@ func readWorkbook(in *io.SectionReader, m *mapping, o Options) (*table, error) {
 		return nil, fmt.Errorf("this is no .xlsx workbook of up to 64 MiB unpacked (%w); save the sheet as CSV", err)
 	}
 	defer book.Close()
-	w, h, err := chooseSheet(book, m, o.Sheet)
+	search := &headerSearch{mapping: m}
+	w, h, err := chooseSheet(book, search, o.Sheet)
 	if err != nil {
 		return nil, err
 	}
 	w.mark = o.Mark
-	s, err := newSheet(h, m)
+	s, err := newSheet(h, search.found)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +64,7 @@ func readWorkbook(in *io.SectionReader, m *mapping, o Options) (*table, error) {
 }
 
 // chooseSheet returns the only sheet with a header, among all or of a chosen name.
-func chooseSheet(book *excelize.File, m *mapping, chosen string) (found worksheet, h header, _ error) {
+func chooseSheet(book *excelize.File, search *headerSearch, chosen string) (found worksheet, h header, _ error) {
 	names := book.GetSheetList()
 	switch {
 	case len(names) == 0:
@@ -73,7 +74,6 @@ func chooseSheet(book *excelize.File, m *mapping, chosen string) (found workshee
 	case chosen != "":
 		names = []string{chosen}
 	}
-	search := headerSearch{mapping: m}
 	for _, name := range names {
 		w := worksheet{book: book, name: name, dateStyles: map[int]bool{}}
 		if err := w.load(); err != nil {
@@ -151,5 +151,5 @@ func (w worksheet) record(s *sheet, line int) record {
 
 func isNumeric(column string) bool {
 	return slices.Contains(orderLayout.columns[orderShipping:orderTotal+1], column) ||
-		column == "quantity" || column == "unit_price" || column == "amount"
+		column == "row_total" || column == "quantity" || column == "unit_price" || column == "amount"
 }

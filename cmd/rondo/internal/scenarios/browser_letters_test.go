@@ -224,10 +224,9 @@ func TestBrowserRunsOnlyTheRebuildThatIsOnTheScreen(t *testing.T) {
 	s.await(effectCount, "10")
 	b := s.console().open("/replays?of=tally&rebuild=on")
 	b.sees("Handled again\n10")
-	b.fill("[name=order]", "good3")
-	b.fill("[name=rate]", "5")
+	b.fill("[name=rate]", "50")
 	b.click("Run this replay")
-	contains(t, b.says(), "Nothing was run", "Handled again\n1\n", "Only good3, at up to 5 records a second")
+	contains(t, b.says(), "Nothing was run", "Handled again\n10\n", "up to 50 records a second")
 	s.want(`SELECT count(*) FROM rondo_replays`, "0")
 	b.fits("rebuild-preview")
 
@@ -235,8 +234,8 @@ func TestBrowserRunsOnlyTheRebuildThatIsOnTheScreen(t *testing.T) {
 	b.sees("DONE")
 	contains(t, b.says(), "Rebuild 1 for tally", "tally.commands partition")
 	b.fits("rebuild")
-	s.want(`SELECT key, rate, rebuild FROM rondo_replays`, "good3 5 t")
-	s.want(effectCount, "11")
+	s.want(`SELECT rate, rebuild FROM rondo_replays`, "50 t")
+	s.want(effectCount, "20")
 }
 
 func TestBrowserSearchesPatchesAndListsWhatWaits(t *testing.T) {

@@ -41,5 +41,5 @@ func TestBrowserSignsInByOpenIDConnectWhereAViewerCannotAct(t *testing.T) {
 	signIn(employeeIn("ola@example.com", "on-call"))
 	b.click("Assign")
 	b.sees("Assigned 1 letter to ola@example.com")
-	s.want(`SELECT actor FROM rondo_dead_letter_actions WHERE action = 'assigned'`, "ola@example.com")
+	s.want(`SELECT actor FROM rondo_dead_letter_actions WHERE action = 'assigned'`, "ola@example.com (1234567890)")
 }

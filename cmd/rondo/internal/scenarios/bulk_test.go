@@ -31,7 +31,7 @@ func TestLettersAreSearchedExportedAndPatchedByPayload(t *testing.T) {
 	const pending = `SELECT key FROM rondo_inventory.rondo_dead_letters WHERE status = 'PENDING' ORDER BY key`
 	s.await(pending, "sku0, sku1, sku2, sku3")
 
-	found := s.rondo("dlq list --where .quantity*-1==2 --payloads --csv")
+	found := s.rondo("dlq list --where .quantity+1==-1 --payloads --csv")
 	contains(t, found, "1 letter could not be tested", `""quantity"": -2`)
 	omits(t, found, "sku0")
 	contains(t, s.rondoFails(2, "dlq list --where .quantity=="), "not a jq program")

@@ -1,9 +1,11 @@
 package shop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers/order"
@@ -53,6 +55,30 @@ func (as Answers) Send(ctx context.Context, answer events.Answer, wait bool) (An
 		return as.awaitFate(ctx, answer, made)
 	}
 	return f.answered(answer), nil
+}
+
+// Extend gives an open order so much more time at a step, by default the one whose turn it is. It returns once the order worker has judged that.
+func (as Answers) Extend(ctx context.Context, at events.ForStep, more time.Duration) (said string, _ error) {
+	f := as.stories.gather(ctx, as.tools.Describe(ctx, order.Name), at.OrderID)
+	if err := f.requireOrder(); err != nil {
+		return "", err
+	}
+	if at.Step = cmp.Or(at.Step, f.order.Turn()); !at.Step.IsStep() {
+		return "", fmt.Errorf("%s is %s and waits at no step. Only a step's limit can be extended", f.name(), f.state())
+	}
+	e := events.Extension{ForStep: at, LimitMillis: (f.order.Route.Limit(at.Step) + more).Milliseconds(), By: as.tools.Actor}
+	if more < time.Millisecond {
+		return "", admin.Usagef("the extension must be a duration such as 2h")
+	} else if err := e.Validate(); err != nil {
+		return "", admin.Usagef("%w", err)
+	} else if why := f.order.WhyNotExtend(e); why != "" {
+		return "", fmt.Errorf("%s was not extended, as %s", f.name(), why)
+	}
+	made, err := as.tools.Decisions.Make(ctx, order.Name, events.ExtendStep{Extension: e})
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s now has %s at %s.", f.name(), e.Limit(), at.Step), as.tools.Decisions.Await(ctx, made)
 }
 
 // atTurn reads the order. A step may hear of its turn before the order service does, which is then waited for.
@@ -126,8 +152,10 @@ func (f *facts) answered(answer events.Answer) Answered {
 		a.Sentence = fmt.Sprintf("%s did not take the answer: it is the turn of %s, not yet of %s.",
 			name, f.order.Turn(), answer.Step)
 	case events.TooLate:
-		a.Sentence = fmt.Sprintf("%s did not take the answer: it was already being cancelled, and is %s.",
-			name, f.state())
+		a.Sentence = fmt.Sprintf("%s did not take the answer: it was already being cancelled, and is %s.", name, f.state())
+		if f.order.Status == order.Confirmed {
+			a.Sentence = fmt.Sprintf("%s did not take the answer: it is %s. `rondo order return` takes it back.", name, f.state())
+		}
 	case events.Overruled:
 		had := "the opposite one"
 		if answer.Done && f.order.CausedBy != answer.Step {

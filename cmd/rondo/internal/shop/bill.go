@@ -33,6 +33,8 @@ type BilledLine struct {
 type BilledAdjustment struct {
 	Kind   string
 	Amount events.Money
+	// Included is tax that the lines already hold.
+	Included bool
 }
 
 // Takings is what the payment service has taken for an order, and given back.
@@ -76,7 +78,7 @@ func (o Orders) Bill(ctx context.Context, p Purchase) Bill {
 		})
 	}
 	for _, a := range p.Content.Adjustments {
-		bill.Adjustments = append(bill.Adjustments, BilledAdjustment{Kind: a.Kind, Amount: price(a.Amount)})
+		bill.Adjustments = append(bill.Adjustments, BilledAdjustment{Kind: a.Kind, Amount: price(a.Amount), Included: a.Included})
 	}
 	args := pgx.NamedArgs{"id": p.OrderID}
 	if paid, _ := paymentOfOrder.all(ctx, o.tools, args); len(paid) > 0 {

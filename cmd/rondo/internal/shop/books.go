@@ -30,11 +30,14 @@ type Stock struct {
 	Reserved  int64           `json:"reserved"`
 	Sold      int64           `json:"sold"`
 	Removed   int64           `json:"removed"`
+	// Unavailable units are at a closed location.
+	Unavailable int64 `json:"unavailable,omitempty"`
 }
 
 var stockLevels = report[Stock]{
 	service: inventory.Name, doing: "list the stock",
-	sql: `SELECT sku, '', available, reserved, sold, removed FROM stock_levels(@sku, @limit)`,
+	sql: `SELECT sku, '', available, reserved, sold, removed, unavailable FROM stock_on_offer
+		WHERE @sku = '' OR sku = @sku ORDER BY sku LIMIT nullif(@limit::bigint, 0)`,
 }
 
 // Stock visits one SKU, or all in order.
@@ -46,7 +49,9 @@ func (b Books) Stock(ctx context.Context, sku events.SKU, limit int, visit func(
 }
 
 var stockByLocation = report[Stock]{
-	service: inventory.Name, doing: "list the stock", sql: `SELECT * FROM stock_by_location(@sku, @location, @limit)`,
+	service: inventory.Name, doing: "list the stock",
+	sql: `SELECT sku, location, available, reserved, sold, removed, unavailable FROM located_stock_on_offer
+		WHERE (@sku = '' OR sku = @sku) AND @location IN ('', location) ORDER BY sku, location LIMIT nullif(@limit::bigint, 0)`,
 }
 
 // StockByLocation visits one SKU or all, at one location or at each.
@@ -95,7 +100,7 @@ type Difference struct {
 
 var countDifferences = report[Difference]{
 	service: inventory.Name, doing: "compare a count",
-	sql: `SELECT sku, location, coalesce(available, 0), coalesce(reserved, 0), coalesce(sold, 0), coalesce(removed, 0), counted, difference
+	sql: `SELECT sku, location, coalesce(available, 0), coalesce(reserved, 0), coalesce(sold, 0), coalesce(removed, 0), 0, counted, difference
 		FROM unnest(@skus::text[], @locations::text[], @quantities::bigint[]) AS c (sku, location, counted)
 			LEFT JOIN located_stock USING (sku, location) LEFT JOIN shelf_changes(@skus, @at) USING (sku, location),
 			LATERAL (SELECT counted + coalesce(change, 0) - coalesce(available + reserved, 0) AS difference) AS d
@@ -133,6 +138,18 @@ func (b Books) Accounts(ctx context.Context, customer events.CustomerID, limit i
 		a.Balance = events.Money{Minor: a.Minor, Currency: a.Currency}.Decimal()
 		return visit(a)
 	})
+}
+
+var currencies = report[struct{ Currency events.Currency }]{
+	service: payment.Name, doing: "list the currencies", sql: `SELECT DISTINCT currency FROM accounts LIMIT 2`,
+}
+
+// OnlyCurrency returns the one that all accounts are known to have, or none.
+func (b Books) OnlyCurrency(ctx context.Context) events.Currency {
+	if found, _ := currencies.all(ctx, b.tools, nil); len(found) == 1 {
+		return found[0].Currency
+	}
+	return ""
 }
 
 // BalanceChange is one change to a balance. Its reference is an order's id, or that of a deposit or correction.

@@ -78,8 +78,8 @@ func (s standing) mismatches(olderThan time.Duration) (found []Mismatch) {
 	check(status == order.Cancelled && (stock == inventory.Reserved || stock == inventory.Sold), HoldsStock)
 	check(status == order.Confirmed && s.sight[payment.Name] && !paid, NotPaid)
 	check(status == order.Confirmed && s.sight[inventory.Name] && stock != inventory.Sold, NotSold)
-	check(status == order.Confirmed && s.anyStep(isNotDone), StepNotDone)
-	check(status == order.Cancelled && (s.anyStep(mayHold) || undoOwedTooLong), StepNotUndone)
+	check(status == order.Confirmed && s.anyStep(s.isNotDone), StepNotDone)
+	check(status == order.Cancelled && (s.anyStep(s.isNotUndone) || undoOwedTooLong), StepNotUndone)
 	check(returnOpen && old, ReturnOpen)
 	check(returnsDisagree, ReturnsDisagree)
 	return found
@@ -99,16 +99,22 @@ func (s standing) isLate(old bool) bool {
 	return time.Since(*s.order.TurnDue) > limitGrace || old && !inTurn
 }
 
-func (s standing) anyStep(is func(step.Status) bool) bool {
-	for _, status := range s.steps {
-		if is(status) {
+func (s standing) anyStep(is func(events.StepName) bool) bool {
+	for name := range s.steps {
+		if is(name) {
 			return true
 		}
 	}
 	return false
 }
 
-func isNotDone(status step.Status) bool { return status != step.Done }
+func (s standing) isNotDone(name events.StepName) bool {
+	return s.steps[name] != step.Done && !s.route().Stage(name).Continue
+}
+
+func (s standing) isNotUndone(name events.StepName) bool {
+	return mayHold(s.steps[name]) && !s.route().Stage(name).NoUndo
+}
 
 func mayHold(status step.Status) bool {
 	return slices.Contains([]step.Status{step.Doing, step.Waiting, step.Done, step.TimedOut, step.Undoing}, status)

@@ -67,8 +67,8 @@ func (s Stories) locate(ctx context.Context, f *facts, h hop, budget time.Durati
 		if at.Problem.Kind == admin.LettersPending && f.contradicts(h) {
 			at.Problem.Remedy = f.cancelOption().Task.Remedy() // a redrive would only fail again
 		}
-		if at.Problem.Kind == admin.CallFailing && f.lacksStripe(h) {
-			at = f.withoutStripe(at)
+		if at.Problem.Kind == admin.CallFailing && f.lacksProvider(h) {
+			at = f.withoutProvider(at)
 		}
 		return at, true
 	}

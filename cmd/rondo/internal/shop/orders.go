@@ -38,6 +38,8 @@ type Order struct {
 	// Turn is whose success a pending order with steps awaits. A step's limit ends at TurnDue.
 	Turn    events.StepName `json:"turn,omitempty" db:"-"`
 	TurnDue *time.Time      `json:"turn_due,omitempty" db:"-"`
+	// Unchecked names the steps that it went on without.
+	Unchecked []events.StepName `json:"unchecked,omitempty" db:"-"`
 }
 
 // routedOrder is an order with the columns of order_progress.
@@ -53,7 +55,7 @@ func (r routedOrder) summary() Order {
 	row.Total = row.Money().Decimal()
 	row.Returned = row.returned().Decimal()
 	row.Step, row.Cause = r.Progress.CausedBy, r.Progress.Cause
-	row.Turn, row.TurnDue = r.InTurn, r.Due
+	row.Turn, row.TurnDue, row.Unchecked = r.InTurn, r.Due, r.Progress.Unchecked
 	return row
 }
 
@@ -77,6 +79,8 @@ type OrderFilter struct {
 	Customer events.CustomerID
 	// Step is the one whose turn it is.
 	Step events.StepName
+	// Location is one that an order at that step leaves from.
+	Location events.Location
 	// Prefix starts the order's id.
 	Prefix string
 	// After is the last order of the page before.
@@ -113,7 +117,7 @@ var (
 		sql: `SELECT order_id, status, reason, awaiting, customer_id, currency, total, returns, false, digest, placed_at, updated_at, progress, turn, turn_due
 			FROM orders WHERE turn = @step AND turn_due IS NOT NULL AND placed_at >= @from AND placed_at < @before
 				AND @status IN ('', status) AND @reason IN ('', reason) AND @customer IN ('', customer_id) AND starts_with(order_id, @prefix)
-				AND (turn_due, order_id) > (@after_due, @after)
+				AND (@location::text = '' OR ` + order.LeavesFrom + `) AND (turn_due, order_id) > (@after_due, @after)
 			ORDER BY turn_due, order_id LIMIT nullif(@limit::bigint, 0)`,
 	}
 	purchases = report[Purchase]{
@@ -126,9 +130,14 @@ var (
 func (o Orders) List(ctx context.Context, f OrderFilter, limit int, visit func(Order) error) error {
 	args := pgx.NamedArgs{
 		"status": f.Status, "reason": f.Reason, "customer": f.Customer, "prefix": f.Prefix, "after": f.After,
-		"after_due": f.AfterDue, "step": f.Step, "limit": limit, "from": f.Placed.lower(), "before": f.Placed.upper(),
+		"after_due": f.AfterDue, "step": f.Step, "location": f.Location, "limit": limit, "from": f.Placed.lower(), "before": f.Placed.upper(),
 	}
 	search := searchOrders
+	if f.Location != "" && f.Step == "" {
+		return admin.Usagef("a location needs a step")
+	} else if err := (Locations(o)).Check(ctx, f.Location); err != nil {
+		return err
+	}
 	if f.Step != "" {
 		if err := f.Step.Validate(); err != nil {
 			return admin.Usagef("%w", err)

@@ -1,8 +1,10 @@
 package shop
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -19,16 +21,27 @@ var predatesLocations = report[struct{ Predates bool }]{
 				WHERE reference = @reference AND at < coalesce((SELECT min(at) FROM location_changes), 'infinity'))`,
 }
 
-// CompareWithRelease1 is Compare for entries as release 1 read them, which was without their locations. It returns
-// nothing for stock that came later: that was an equal delivery to the default location, and not the same file.
-func (r Receipts[Entry]) CompareWithRelease1(ctx context.Context, entries []Entry, ref events.Reference) ([]Novelty, error) {
-	if r.location != nil {
-		stored, err := predatesLocations.one(ctx, r.tools, pgx.NamedArgs{"reference": ref})
-		if err != nil || !stored.Predates {
+// CompareWithRelease is Compare for entries as a release read them, under the reference that was given or any that it would have derived.
+// It returns nothing if it finds none of them.
+func (r Receipts[Entry]) CompareWithRelease(ctx context.Context, release int, entries []Entry, given events.Reference) ([]Novelty, error) {
+	for _, partial := range []bool{false, true} {
+		ref, err := r.FormerReference(ctx, r.Reference(entries, partial), false)
+		if ref = cmp.Or(given, ref); err != nil {
 			return nil, err
 		}
+		if release == 1 && r.location != nil { // it read no locations, and stock that came later is an equal delivery to the default one
+			stored, err := predatesLocations.one(ctx, r.tools, pgx.NamedArgs{"reference": ref})
+			if err != nil {
+				return nil, err
+			} else if !stored.Predates {
+				continue
+			}
+		}
+		if novelty, err := r.Compare(ctx, entries, ref, false); err != nil || slices.Contains(novelty, Known) {
+			return novelty, err
+		}
 	}
-	return r.Compare(ctx, entries, ref, false)
+	return nil, nil
 }
 
 var countedSince = report[struct{ Found bool }]{

@@ -9,10 +9,12 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/pg"
@@ -34,6 +36,8 @@ type Compared struct {
 	Orders int64
 	// Unfound names the steps on those orders' routes that the tools could not find.
 	Unfound []events.StepName
+	// Unasked counts the payments through the shop's own card provider, whose records Rondo cannot read.
+	Unasked int64
 }
 
 func (c *Compared) add(s standings) {
@@ -51,6 +55,11 @@ func (c *Compared) add(s standings) {
 	slices.Sort(c.Unfound)
 }
 
+var unaskedPayments = report[struct{ Payments int64 }]{
+	service: payment.Name, doing: "count the card payments",
+	sql: `SELECT count(*) FROM payments WHERE card->>'reference' IS NOT NULL AND (@order = '' OR order_id = @order)`,
+}
+
 // Check tells found of each finding. It leaves out the participants that are not built on Rondo,
 // and returns ErrAbsent if the order service is one.
 func (r Reconciler) Check(ctx context.Context, what Reconciliation, found func(Finding) error) (Compared, error) {
@@ -64,6 +73,12 @@ func (r Reconciler) Check(ctx context.Context, what Reconciliation, found func(F
 	}
 	if err := r.checkCases(ctx, sight, what.Order, found); err != nil {
 		return compared, err
+	}
+	counted, err := unaskedPayments.inSight(ctx, r.tools, sight, pgx.NamedArgs{"order": what.Order})
+	if err != nil {
+		return compared, err
+	} else if len(counted) > 0 {
+		compared.Unasked = counted[0].Payments
 	}
 	if what.Order != "" {
 		s, err := r.checkPage(ctx, sight, page{ids: []string{string(what.Order)}}, 0, found)

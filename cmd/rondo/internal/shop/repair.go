@@ -121,7 +121,7 @@ func (t trace) missing(kind Mismatch, singledOut bool) (_ hop, whyNot string) {
 // stepToUndo returns the last step that may hold something for the order, and has not been asked to undo it.
 func (f *facts) stepToUndo() events.StepName {
 	for _, name := range slices.Backward(f.order.Route.Steps()) {
-		if s := f.steps[name]; (mayHold(s.Status) || s.OwesUndo()) && s.Undo == nil {
+		if s := f.steps[name]; (mayHold(s.Status) || s.OwesUndo()) && s.Undo == nil && !f.order.Route.Stage(name).NoUndo {
 			return name
 		}
 	}

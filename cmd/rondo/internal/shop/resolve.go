@@ -31,7 +31,7 @@ type Decision struct {
 	Return events.Reference
 	As     events.Settlement
 	Note   string
-	// StopCalls first withdraws the order's calls to Stripe, if they fail for the payment worker's settings.
+	// StopCalls first withdraws the order's calls to the card provider, if they fail for the payment worker's settings.
 	StopCalls bool
 	Wait      bool
 }
@@ -70,12 +70,12 @@ func (r Resolver) trace(ctx context.Context, id events.OrderID) trace {
 
 // requireStuck fails unless the compensation that the order awaits cannot run, if need be by stopping its calls.
 func (r Resolver) requireStuck(ctx context.Context, t trace, stopCalls bool) (trace, error) {
-	if t.order.Awaiting != order.Refund || !t.lacksStripe(t.awaited) {
+	if t.order.Awaiting != order.Refund || !t.lacksProvider(t.awaited) {
 		return t, t.checkStuck()
 	}
 	if !stopCalls {
-		return t, fmt.Errorf("the refund of order %q may still run, once the payment worker has the right Stripe settings. "+
-			"If it must not, look the order up at Stripe, settle it there, and add --stop-calls", t.id)
+		return t, fmt.Errorf("the refund of order %q may still run, once the payment worker has the right settings for %s. "+
+			"If it must not, look the order up at %[2]s, settle it there, and add --stop-calls", t.id, t.provider())
 	}
 	if err := r.stopCalls(ctx, t.id); err != nil {
 		return t, err

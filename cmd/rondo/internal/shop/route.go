@@ -14,7 +14,9 @@ import (
 )
 
 // IsStep reports whether a consumer is a shop's own step, by what it says of itself.
-func IsStep(c admin.Consumer) bool { return slices.Contains(c.Publishes, events.StepEvents) }
+func IsStep(c admin.Consumer) bool {
+	return c.Name != order.Name && slices.Contains(c.Publishes, events.StepEvents)
+}
 
 // Stage is how far an order has come with one participant on its route.
 type Stage struct {
@@ -35,7 +37,9 @@ const (
 	StageToCome     StageState = "to come"
 	StageInTurn     StageState = "in turn"
 	StageDone       StageState = "done"
+	StageUnchecked  StageState = "unchecked"
 	StageRefused    StageState = "refused"
+	StageNoUndo     StageState = "needs no undo"
 	StageNotReached StageState = "not reached"
 	StageToUndo     StageState = "to be undone"
 	StageUndoing    StageState = "being undone"
@@ -46,7 +50,7 @@ const (
 func (f *facts) stages() (all []Stage) {
 	for _, stage := range f.order.Route {
 		s := Stage{Name: stage.Name, State: stageState(f.order, stage.Name), Result: f.order.Results[stage.Name]}
-		if (s.State == StageUndone || s.State == StageToUndo) && f.neverRan(stage.Name) {
+		if (s.State == StageUndone || s.State == StageToUndo || s.State == StageNoUndo) && f.neverRan(stage.Name) {
 			s.State = StageNotReached
 		}
 		if s.State == StageInTurn {
@@ -80,6 +84,8 @@ func stageState(o order.State, name events.StepName) StageState {
 	switch {
 	case o.Turn() == name:
 		return StageInTurn
+	case (o.Status == order.Confirmed || o.Status == order.Pending) && slices.Contains(o.Unchecked, name):
+		return StageUnchecked
 	case o.Status == order.Confirmed, o.Status == order.Pending && slices.Contains(o.Succeeded, name):
 		return StageDone
 	case o.Status == order.Pending:
@@ -90,6 +96,8 @@ func stageState(o order.State, name events.StepName) StageState {
 		return StageUndoing
 	case o.Reason == events.OutOfStock:
 		return StageNotReached
+	case o.Route.Stage(name).NoUndo:
+		return StageNoUndo
 	case o.Awaiting != "" && o.Route.Index(name) < o.Route.Index(o.Awaiting.Participant()):
 		return StageToUndo
 	}
@@ -124,7 +132,7 @@ func answerOfStep(s step.State, asked events.Payload) (sent events.Payload, done
 		case step.Refused:
 			return events.StepRefused{ForStep: about, Cause: s.Cause}, true
 		case step.TimedOut:
-			return events.StepTimedOut{ForStep: about}, true
+			return s.Timeout(about.ForOrder), true
 		default:
 		}
 	case events.UndoStep:
@@ -161,12 +169,15 @@ func (f *facts) forward(placed events.OrderPlaced) hop {
 
 func isSuccess(sent events.Payload) bool {
 	return isAmong(sent.Kind().Type, []events.Payload{
-		events.StockReserved{}, events.PaymentCaptured{}, events.StepSucceeded{},
+		events.StockReserved{}, events.PaymentCaptured{}, events.StepSucceeded{}, events.StepSkipped{},
 	})
 }
 
 // outcome is a participant's answer to the order. For one that cannot be seen, it takes the order service's word.
 func (f *facts) outcome(name events.StepName, placed events.OrderPlaced) (sent events.Payload, done bool) {
+	if slices.Contains(f.order.Unchecked, name) {
+		return f.order.Skipping(name), true
+	}
 	if f.sees(string(name)) || !slices.Contains(f.order.Succeeded, name) {
 		return f.answerOf(name, placed)
 	}
@@ -196,6 +207,9 @@ func (f *facts) inputOf(name events.StepName, placed events.OrderPlaced) hop {
 
 func (f *facts) successOf(name events.StepName, to string, placed events.OrderPlaced) hop {
 	sent, _ := f.outcome(name, placed)
+	if _, skipped := sent.(events.StepSkipped); skipped {
+		name = order.Name
+	}
 	return f.reply(name, to, sent, placed)
 }
 

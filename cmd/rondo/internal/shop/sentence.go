@@ -125,6 +125,9 @@ func (f *facts) state() string {
 	if refusal := f.stock.Reservation.Refusal; refusal != "" && f.order.Reason == events.OutOfStock {
 		state += ", as " + refusal
 	}
+	if unchecked := f.order.Unchecked; len(unchecked) > 0 && f.order.Reason == "" {
+		state += " (unchecked by " + text.Join(unchecked) + ")"
+	}
 	if f.archived {
 		state += " and archived"
 	}

@@ -48,7 +48,8 @@ type takings struct {
 }
 
 var cardTakings = report[takings]{
-	service: payment.Name, doing: "read the card payments", sql: `SELECT * FROM card_takings(@ids, @since, @before)`,
+	service: payment.Name, doing: "read the card payments",
+	sql: `SELECT t.* FROM card_takings(@ids, @since, @before) AS t JOIN payments USING (order_id) WHERE card->>'reference' IS NULL`,
 }
 
 // cardSides is one order in the books, and the payments for it at Stripe.

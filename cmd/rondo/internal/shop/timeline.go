@@ -77,7 +77,7 @@ func whatStepDid(s step.State, cause events.Type, effects []journal.Effect) stri
 		return "undone"
 	case did(step.UndoRequest{}):
 		return "asking its endpoint to undo"
-	case did(step.Expired{}) && cause != (step.Expired{}).Kind().Type: // a timer that sets itself again is only put off
+	case did(step.Expired{}) && cause != (events.StepExtended{}).Kind().Type && cause != (step.Expired{}).Kind().Type: // a timer that sets itself again is only put off
 		return "began its turn"
 	}
 	return ""
@@ -152,11 +152,11 @@ func (f *facts) moneySteps() []admin.Step {
 	case p.Status == payment.Declined:
 		l.addf(at.created, charge, "declined %s: %s", p.Total, p.Decline)
 	case p.Status == payment.Charging && p.Undoing:
-		l.addf(at.updated, events.RefundPayment{}, "asking Stripe to release or refund the card")
+		l.addf(at.updated, events.RefundPayment{}, "asking %s to release or refund the card", f.provider())
 	case p.Status == payment.Charging:
-		l.addf(at.updated, charge, "asking Stripe for %s", p.Total)
-	case p.Card.PaymentIntent != "":
-		l.addf(at.created, charge, "captured %s by card, as %s", p.Total, p.Card.PaymentIntent)
+		l.addf(at.updated, charge, "asking %s for %s", f.provider(), p.Total)
+	case p.Card != events.Card{}:
+		l.addf(at.created, charge, "captured %s by card, as %s", p.Total, cmp.Or(p.Card.PaymentIntent, p.Card.Reference))
 	case p.Fee > 0:
 		l.addf(at.created, charge, "captured %s and a fee of %s", p.Total, money(p.Fee, currency))
 	default:

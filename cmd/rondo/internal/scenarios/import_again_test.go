@@ -1,35 +1,32 @@
 package scenarios
 
 import (
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
-
-	"github.com/rondo/rondo/internal/testkit"
 )
 
-// recipe returns the file and the flags under a heading of the manual's page on imports.
-func recipe(heading string) (file string, flags []string) {
-	page := string(must(os.ReadFile(filepath.Join(testkit.Root(), "docs", "imports.md"))))
-	_, section, _ := strings.Cut(page, "## "+heading+"\n")
-	blocks := found(section, "(?s)```\\w+\n(.*?)```")
-	for _, word := range found(blocks[1], `("[^"]*"|[^\s\\]+)`)[4:] {
-		flags = append(flags, strings.Trim(word, `"`))
-	}
-	return blocks[0], flags
-}
-
-func TestImportsOfTheManualsRecipes(t *testing.T) {
+func TestExportsAreImportedOnceThoughAReleaseNeededFlags(t *testing.T) {
 	s := newShop(t)
-	s.start("order")
-	for _, heading := range []string{"A Shopify order export", "An Amazon order report"} {
-		file, flags := recipe(heading)
-		contains(t, s.exit(1, file, "order", "import", "-"), "--column ", "Line 1 has ")
-		contains(t, s.exit(0, file, append([]string{"order", "import", "-"}, flags...)...), "Sent 2 orders")
+	s.start()
+	const products = "Handle,Variant SKU,Variant Inventory Qty\nmug,'0071,7\nmug,,\n"
+	s.exit(0, `{"sku": "'0071", "quantity": 7}`, "stock", "import", "-", "--wait") // as a release read it
+	contains(t, s.exit(0, products, "stock", "import", "-"), "read as Shopify products", "Nothing changed")
+	for _, figure := range []string{"5", "3"} {
+		s.exit(0, "Handle,Variant SKU,Variant Inventory Qty\nlamp,LAMP,"+figure+"\n", "stock", "import", "-", "--wait")
 	}
-	s.await(`SELECT order_id, currency, total FROM orders ORDER BY 1`,
-		"#1001 EUR 5938, #1002 EUR 1488, 111-0000001-0000001 USD 22032, 111-0000002-0000002 USD 594")
+	s.want(`SELECT sku, available FROM stock ORDER BY 1`, "'0071 7, LAMP 3")
+
+	const orders = "Name,Email,Currency,Taxes,Total,Lineitem quantity,Lineitem price,Lineitem sku\n#1,c,EUR,19.00,119.00,1,119.00,LAMP\n"
+	s.rondo("order place --id #1 --customer c --currency EUR --line LAMP=1@119 --wait") // a release could not state the tax
+	contains(t, s.exit(0, orders, "order", "import", "-"), "read as Shopify orders", "Nothing changed")
+
+	const odoo = "Order Reference,Customer,Order Lines/Product,Order Lines/Quantity,Order Lines/Unit Price\nS1,rich,LAMP,1,10.0\n"
+	contains(t, s.exit(1, odoo, "order", "import", "-"), "--set currency=")
+	s.exit(0, "customer_id,amount,currency\nrich,10,GBP\n", "account", "import", "-", "--wait")
+	contains(t, s.exit(0, odoo, "order", "import", "-", "--wait"), "is read as GBP", "1 confirmed")
+
+	const payouts = "Type,Order number,Item ID,Quantity,Item subtotal\nPayout,--,--,--,--\n"
+	contains(t, s.exit(1, payouts, "order", "import", "-", "--skip-invalid"), "left out 1 row (no sale)", "nothing to import")
+	contains(t, s.exit(1, "sku,quantity\na,1\n,2\n,3\n", "stock", "import", "-"), "2 rows with no SKU")
 	contains(t, s.exit(2, orderHeader, "order", "import", "-", "--set", "colour=red"), `there is no field "colour"`)
 }
 
