@@ -87,7 +87,11 @@ func Lines(value []byte, sorted bool) string {
 		decoder := json.NewDecoder(bytes.NewReader(value))
 		decoder.UseNumber()
 		if json.Valid(value) && decoder.Decode(&parsed) == nil {
-			value = pg.JSON(parsed)
+			var again bytes.Buffer
+			encoder := json.NewEncoder(&again)
+			encoder.SetEscapeHTML(false)
+			_ = encoder.Encode(parsed) // what was decoded can be encoded
+			value = bytes.TrimSpace(again.Bytes())
 		}
 	}
 	indent := "  "
