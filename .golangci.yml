@@ -91,7 +91,7 @@ linters:
             - "**/consumers/*/movement.go"
             - "**/consumers/*/returns.go"
           list-mode: strict
-          allow: [encoding/json, fmt, maps, slices, time, github.com/google/uuid, github.com/rondo/rondo/events]
+          allow: [cmp, encoding/json, fmt, maps, slices, time, github.com/google/uuid, github.com/rondo/rondo/events]
         operator:
           files: ["$all", "!**/cmd/rondo/**"]
           deny:

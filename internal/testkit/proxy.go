@@ -85,7 +85,9 @@ func (p *Proxy) pipe(l *link, from, to net.Conn) {
 			l.doomed.Store(true)
 		}
 		if err == nil && (from == l.client || !l.doomed.Load()) {
-			time.Sleep(time.Duration(p.delay.Load()))
+			if from == l.server {
+				time.Sleep(time.Duration(p.delay.Load()))
+			}
 			if _, err = to.Write(buffer[:n]); err == nil {
 				continue
 			}
@@ -112,7 +114,7 @@ func (p *Proxy) Cut() int { return p.each((*link).cut) }
 // HalfOpen makes every open connection swallow its traffic for good, while both ends think it alive.
 func (p *Proxy) HalfOpen() int { return p.each(func(l *link) { l.silent.Store(true) }) }
 
-// Delay holds up all traffic by so long, each way, and returns how many connections are open.
+// Delay adds so much to each round trip, and returns how many connections are open.
 func (p *Proxy) Delay(by time.Duration) int {
 	p.delay.Store(int64(by))
 	return p.each(func(*link) {})

@@ -60,9 +60,8 @@ func (l *lab) forward(record recorder) {
 		s.workers = append(s.workers, must(s.Serve(l.ctx, "forward", "--name", "forward", "--reads", "backlog")))
 	})
 	theirs := rate(func(url string) { l.forwardByHand(string(topic), url, count) })
-	record("rondo forward", "records/s", ours)
-	record("by hand, a goroutine for each partition", "records/s", theirs)
-	record("rondo / by hand (target: 2)", "ratio", ours/theirs)
+	record("rondo", perRecord, ours)
+	record("by hand", perRecord, theirs)
 }
 
 // forwardByHand keeps each partition's order. It commits no offsets, which is in its favour.

@@ -22,6 +22,8 @@ type lab struct {
 	dir      string
 	postgres *localstack.Postgres
 	kafka    *testkit.Kafka
+	// distant is PostgreSQL, a millisecond away.
+	distant *testkit.Proxy
 }
 
 // version is a build of Rondo. It labels its figures, and names the folder of its binaries.
@@ -47,6 +49,8 @@ func (l *lab) start(port int) {
 
 	l.postgres = must(localstack.StartPostgres(l.ctx, l.path("postgres"), 0,
 		"max_connections=300", "shared_buffers=1GB", "max_wal_size=4GB", "track_commit_timestamp=on"))
+	l.distant = must(testkit.NewProxy(0, must(url.Parse(l.postgres.URL)).Host))
+	l.distant.Delay(time.Millisecond)
 	l.kafka = &testkit.Kafka{Dir: l.path("kafka"), Port: port}
 	workload.Must(l.kafka.Up(l.ctx, 1))
 	l.warmUp()
@@ -72,6 +76,14 @@ func (l *lab) stop() {
 		l.postgres.Stop()
 	}
 	workload.Must(os.RemoveAll(l.dir))
+}
+
+// await looks rarely, so as to take little from the workers. The figures come from commit times, not from it.
+func (l *lab) await(what string, holds func() bool) {
+	workload.Must(testkit.Until(l.ctx, 20*time.Minute, what, func() (bool, error) {
+		time.Sleep(300 * time.Millisecond)
+		return holds(), nil
+	}))
 }
 
 // scaled returns a trial's size under -scale.

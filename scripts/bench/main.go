@@ -51,6 +51,7 @@ func main() {
 		}
 	}
 	figures.print(os.Stdout)
+	figures.printTargets(os.Stdout)
 	if *chart != "" {
 		workload.Must(os.WriteFile(*chart, figures.chart("backlog", "flash"), 0o644))
 	}

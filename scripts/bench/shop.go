@@ -26,6 +26,8 @@ type setup struct {
 	// env changes settings from their defaults.
 	env      []string
 	withStep bool
+	// far puts PostgreSQL a millisecond away.
+	far bool
 }
 
 // shop is a fresh deployment of the shipped binaries, with a database for each service.
@@ -45,11 +47,11 @@ func (l *lab) open(how setup) *shop {
 	s.Env = append([]string{"RONDO_KAFKA_BROKERS=" + l.kafka.Brokers[0], "RONDO_TOPIC_PREFIX=" + s.prefix}, how.env...)
 	if how.withStep {
 		url := must(testkit.NewDatabase(l.ctx, l.postgres.URL, "rondo_approval"))
-		s.Env = append(s.Env, "RONDO_ORDER_ROUTE=inventory,approval,payment", "RONDO_APPROVAL_DATABASE_URL="+url)
+		s.Env = append(s.Env, "RONDO_ORDER_ROUTE=inventory,approval,payment", "RONDO_APPROVAL_DATABASE_URL="+l.atDistance(url, how.far))
 	}
 	for _, service := range services {
 		url := must(testkit.NewDatabase(l.ctx, l.postgres.URL, "rondo_"+service))
-		s.Env = append(s.Env, "RONDO_"+strings.ToUpper(service)+"_DATABASE_URL="+url)
+		s.Env = append(s.Env, "RONDO_"+strings.ToUpper(service)+"_DATABASE_URL="+l.atDistance(url, how.far))
 		s.db[service] = must(pgx.Connect(l.ctx, url))
 	}
 	s.rondo("migrate")
@@ -123,14 +125,6 @@ func (s *shop) number(service, sql string) (n float64) {
 // count counts rows, given as a table and a condition.
 func (s *shop) count(service, rows string) int {
 	return int(s.number(service, `SELECT count(*) FROM `+rows))
-}
-
-// await looks rarely, so as to take little from the workers. The figures come from commit times, not from it.
-func (s *shop) await(what string, holds func() bool) {
-	workload.Must(testkit.Until(s.ctx, 20*time.Minute, what, func() (bool, error) {
-		time.Sleep(300 * time.Millisecond)
-		return holds(), nil
-	}))
 }
 
 // commitTimes returns when each of some orders' rows was last written.

@@ -18,6 +18,16 @@ type trial struct {
 }
 
 var trials = []trial{
+	{name: "handler", run: handler(false, 0)},
+	{name: "handler-far", run: handler(true, 0)},
+	{name: "handler-5ms", run: handler(false, 0.005)},
+	{name: "shared", run: (*lab).sharedRows},
+	{name: "slow", run: (*lab).slowHandlers},
+	{name: "failing", run: (*lab).failing},
+	{name: "hanging", run: (*lab).hangingCalls, once: true},
+	{name: "bursts", run: (*lab).bursts, once: true},
+	{name: "relay", run: (*lab).relay, once: true},
+	{name: "far", run: (*lab).farDatabases, once: true},
 	{name: "rate100", run: (*lab).lightLoad},
 	{name: "backlog", run: func(l *lab, record recorder) { l.throughput(0, "1", record) }},
 	{name: "flash", run: func(l *lab, record recorder) { l.throughput(2, "3", record) }},
@@ -77,6 +87,26 @@ func (l *lab) throughput(skus int, forwarders string, record recorder) {
 	l.peer("watermill", small, record, "-forwarders", forwarders)
 	l.peer("dbos", small, record)
 	l.peer("bare", large, record, "-batch", "2000")
+}
+
+// farDatabases runs the shop's trials with PostgreSQL a millisecond away.
+func (l *lab) farDatabases(record recorder) {
+	all := load{orders: l.scaled(backlog)}
+	for _, run := range []struct {
+		name string
+		how  setup
+		work load
+	}{
+		{"backlog", setup{}, all},
+		{"flash", setup{}, load{orders: all.orders, skus: 2}},
+		{"http", setup{}, load{orders: l.scaled(20_000), clients: 64}},
+		{"one step in Go", setup{withStep: true}, all},
+		{"copies4", setup{copies: 4}, all},
+		{"rate100", setup{}, load{orders: l.scaled(1000), rate: 100}},
+	} {
+		run.how.version, run.how.far = today, true
+		l.measure(run.how, run.work, func(_, unit string, value float64) { record(run.name, unit, value) })
+	}
 }
 
 func (l *lab) heavyLoad(record recorder) {

@@ -142,7 +142,7 @@ func (d dealer) harmConnections(side, how string, harm func(*testkit.Proxy) int)
 }
 
 func delayForASecond(p *testkit.Proxy) (connections int) {
-	connections = p.Delay(50 * time.Millisecond)
+	connections = p.Delay(100 * time.Millisecond)
 	time.Sleep(time.Second)
 	p.Delay(0)
 	return connections
