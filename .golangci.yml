@@ -78,6 +78,7 @@ linters:
             - github.com/rondo/rondo/inbox$
             - github.com/rondo/rondo/internal/config
             - github.com/rondo/rondo/internal/httpapi
+            - github.com/rondo/rondo/internal/text
             - github.com/rondo/rondo/internal/webhook
           deny:
             - {pkg: github.com/rondo/rondo, desc: "a participant reaches the engine only by its public API, as a user's consumer does"}

@@ -139,3 +139,16 @@ func markSent(ctx context.Context, tx *consumers.Tx, messages []*events.Message)
 	}
 	return nil
 }
+
+// Notice is one that was made for an order.
+type Notice struct {
+	Type      events.Type
+	Reference events.Reference
+	Sent      *time.Time
+}
+
+// Read returns an order's notices, oldest first.
+func Read(ctx context.Context, tx pgx.Tx, id events.OrderID) ([]Notice, error) {
+	rows, _ := tx.Query(ctx, `SELECT type, reference, sent_at FROM notices WHERE order_id = $1 ORDER BY at`, id) // its error comes with the rows
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Notice])
+}

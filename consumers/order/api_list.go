@@ -19,9 +19,6 @@ const pageBytes = 2 << 20
 
 var statuses = []Status{Pending, Confirmed, Cancelling, Cancelled, ManualPending}
 
-// LeavesFrom is the condition on the table orders that some of an order's stock is at @location. With no allocation it is all at the default one.
-const LeavesFrom = `coalesce(allocation::jsonb, '[{"location": "default"}]') @> jsonb_build_array(jsonb_build_object('location', @location::text))`
-
 // listPosition never changes for an order, so no change of status can move it past a cursor.
 // The list runs newest first. So an order that commits late either lies ahead, and is met once, or is newer than the walk.
 type listPosition struct {
@@ -112,7 +109,7 @@ func (s search) query() (string, pgx.NamedArgs) {
 		require(`turn = @step AND turn_due IS NOT NULL`, "step", string(s.step))
 	}
 	if s.location != "" {
-		require(LeavesFrom, "location", string(s.location))
+		require(Query("leaves_from"), "location", string(s.location))
 	}
 	if s.Filters.Get("placed_from") != "" {
 		require(`placed_at >= @from`, "from", s.from)

@@ -20,8 +20,8 @@ type row struct {
 	stored, changed bool
 }
 
-// historyEntry is one change of an order, with the message that caused it.
-type historyEntry struct {
+// Change is one change of an order, with the message that caused it.
+type Change struct {
 	At       time.Time   `json:"at"`
 	Status   Status      `json:"status"`
 	Awaiting Step        `json:"awaiting,omitempty"`
@@ -44,7 +44,7 @@ type book struct {
 
 	orders  map[events.OrderID]*row
 	changed []*row
-	history []historyEntry
+	history []Change
 }
 
 // books returns what opens the book of each batch.
@@ -118,7 +118,7 @@ func (b *book) set(r *row, next State, cause *events.Message) {
 		r.turnDue = new(r.turnDue.Add(next.Route.Limit(turn) - r.Route.Limit(turn)))
 	}
 	r.State, r.updatedAt = next, at
-	b.history = append(b.history, historyEntry{
+	b.history = append(b.history, Change{
 		order: next.Content.OrderID, At: at, Status: next.Status, Awaiting: next.Awaiting,
 		Note: note, Cause: cause.Type, CauseID: fmt.Sprintf("%.200s", cause.ID),
 	})

@@ -14,11 +14,10 @@ import (
 )
 
 // readOrder returns an order with its history, or an empty row if there is none.
-func readOrder(ctx context.Context, s *httpapi.Server, id events.OrderID) (r *row, history []historyEntry, _ error) {
+func readOrder(ctx context.Context, s *httpapi.Server, id events.OrderID) (r *row, history []Change, _ error) {
 	err := s.Query(ctx, func(queries *pgx.Batch) {
-		queries.Queue(`SELECT `+rowColumns+`, content, (SELECT json_agg(h ORDER BY seq) FROM history h WHERE order_id = $1)
-			FROM orders WHERE order_id = $1`, string(id)).QueryRow(func(found pgx.Row) (err error) {
-			r, err = scanRow(found, &history)
+		queries.Queue(selectOrder, string(id)).QueryRow(func(found pgx.Row) (err error) {
+			r, err = scanRow(found, &history, nil)
 			if errors.Is(err, pgx.ErrNoRows) {
 				return nil
 			}
@@ -79,7 +78,7 @@ func readGauges(ctx context.Context, tx pgx.Tx, set func(name, help string, valu
 
 func readStepGauges(ctx context.Context, tx pgx.Tx, set func(name, help string, value float64)) error {
 	var waiting, late float64
-	err := tx.QueryRow(ctx, `SELECT coalesce(sum(orders), 0), coalesce(sum(past_limit), 0) FROM waiting_by_step()`).
+	err := tx.QueryRow(ctx, `SELECT coalesce(sum(orders), 0), coalesce(sum(past_limit), 0) FROM (`+Query("waiting_by_step")+`) AS s`).
 		Scan(&waiting, &late)
 	if err == nil {
 		set("rondo_orders_waiting", "Open orders that await a step within its limit.", waiting-late)

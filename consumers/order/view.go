@@ -46,7 +46,7 @@ type view struct {
 	Archived      bool                `json:"archived,omitempty"`
 	PlacedAt      time.Time           `json:"placed_at"`
 	UpdatedAt     time.Time           `json:"updated_at"`
-	History       []historyEntry      `json:"history,omitempty"`
+	History       []Change            `json:"history,omitempty"`
 	// IgnoredFields names what the request had, and no answer has.
 	IgnoredFields []string `json:"ignored_fields,omitempty"`
 }
@@ -64,7 +64,7 @@ type returnView struct {
 	Resolution events.Resolution `json:"resolution,omitzero"`
 }
 
-func (r *row) view(history []historyEntry) view {
+func (r *row) view(history []Change) view {
 	o := r.Content
 	v := view{
 		OrderID: o.OrderID, Status: r.Status, Reason: r.Reason, Awaiting: r.Awaiting, Paid: r.Paid(),

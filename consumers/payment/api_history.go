@@ -92,15 +92,8 @@ func (a api) readChanges(
 	ctx context.Context, customer events.CustomerID, before int64, most int,
 ) (changes []storedChange, balances map[events.Currency]int64, _ error) {
 	err := a.server.Query(ctx, func(queries *pgx.Batch) {
-		queries.Queue(`SELECT (SELECT json_object_agg(currency, balance) FROM accounts WHERE customer_id = $1), (
-			SELECT json_agg(page ORDER BY entry DESC) FROM (
-				SELECT id AS entry, at, lower(kind) AS cause, reference, currency, amount AS minor,
-					concat_ws(': ', nullif(detail, ''), (
-						SELECT nullif(concat_ws(': ', nullif(actor, ''), nullif(reason, '')), '') FROM account_movements m
-						WHERE (m.reference, m.customer_id, m.currency, m.kind) = (l.reference, l.customer_id, l.currency, l.kind)
-					)) AS note
-				FROM ledger l WHERE account = 'CUSTOMER' AND customer_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3
-			) AS page)`, customer, before, most).QueryRow(func(found pgx.Row) error { return found.Scan(&balances, &changes) })
+		queries.Queue(Query("balance_changes_before"), pgx.NamedArgs{"customer": customer, "before": before, "limit": most}).
+			QueryRow(func(found pgx.Row) error { return found.Scan(&balances, &changes) })
 	})
 	if err == nil && balances == nil {
 		return nil, nil, errNoAccount

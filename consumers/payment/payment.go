@@ -29,7 +29,7 @@ type Settings struct {
 
 	Fees           map[events.Currency]events.Decimal `envconfig:"RONDO_PAYMENT_FEES" desc:"Fee on top of each charge to a balance, by currency, as in GBP:0.30,JPY:40. A refund keeps it, unless the order timed out or a step refused it."`
 	ProviderURL    string                             `envconfig:"RONDO_PAYMENT_URL" secret:"true" desc:"The endpoint of your own card provider. Without it, orders whose card has a reference wait."`
-	ProviderSecret string                             `envconfig:"RONDO_PAYMENT_SECRET" secret:"true" desc:"Its Standard Webhooks secret: whsec_ and random bytes in base64. Required for a URL beyond loopback."`
+	ProviderSecret string                             `envconfig:"RONDO_PAYMENT_SECRET" secret:"true" desc:"That provider's Standard Webhooks secret: whsec_ and random bytes in base64. Required for a URL beyond loopback."`
 
 	StripeKey string `envconfig:"RONDO_STRIPE_KEY" secret:"true" desc:"Stripe's secret key. Without it, card orders wait."`
 	StripeURL string `envconfig:"RONDO_STRIPE_URL" default:"https://api.stripe.com" desc:"Where Stripe's API is."`

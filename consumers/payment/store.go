@@ -26,14 +26,8 @@ func (b *book) Load(queries *pgx.Batch) {
 func (b *book) loadPayments(queries *pgx.Batch, orders []string) {
 	var order events.OrderID
 	var p Payment
-	var resolution *events.Resolution
-	columns := []any{&order, &p.Status, &p.Customer, &p.Total.Currency, &p.Total.Minor, &p.Fee, &p.Refunded, &p.Decline, &p.Card, &p.Undoing, &p.Returns, &resolution}
-	queries.Queue(`SELECT order_id, status, customer_id, currency, total, fee, refunded, decline, coalesce(card, '{}'), undoing, returns, resolution
-		FROM payments WHERE order_id = ANY($1)`, orders).Query(func(rows pgx.Rows) error {
-		_, err := pgx.ForEachRow(rows, columns, func() error {
-			if resolution != nil {
-				p.Resolution, resolution = *resolution, nil
-			}
+	queries.Queue(`SELECT `+paymentColumns+`, order_id FROM payments WHERE order_id = ANY($1)`, orders).Query(func(rows pgx.Rows) error {
+		_, err := pgx.ForEachRow(rows, p.fields(&order), func() error {
 			b.payments[order] = p
 			p = Payment{}
 			return nil

@@ -138,3 +138,6 @@ func (b *book) store(ctx context.Context, tx pgx.Tx) error {
 	}
 	return nil
 }
+
+// Standings is the query of what reconcile compares with the orders.
+const Standings = `SELECT order_id, status, owes_undo FROM turns WHERE order_id = ANY(@ids)`

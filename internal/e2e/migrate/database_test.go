@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -105,6 +106,9 @@ func (v version) list(listing string, fields ...string) (all []string) {
 	for line := range strings.Lines(v.rondo(listing + " --json")) {
 		var row map[string]json.RawMessage
 		check(v.T, json.Unmarshal([]byte(line), &row))
+		if closed, some := row["unavailable"]; some { // which the releases counted as available
+			row["available"] = fmt.Append(nil, must(strconv.Atoi(string(row["available"])))+must(strconv.Atoi(string(closed))))
+		}
 		described := listing + ":"
 		for _, field := range fields {
 			if value, given := row[field]; given {

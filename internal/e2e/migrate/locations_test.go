@@ -3,6 +3,7 @@ package migrate
 import (
 	"testing"
 
+	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/internal/testkit"
 )
 
@@ -19,5 +20,5 @@ func TestFirstReleasesStockIsAtTheDefaultLocation(t *testing.T) {
 	v.rondo("location add leeds")
 	v.rondo("stock transfer --sku mug --quantity 100 --from default --to leeds --ref van")
 	s.await(counters+`located_stock WHERE location = 'leeds'`, "mug 100 0 0 0")
-	s.await(`SELECT count(*) FROM rondo_inventory.audit_stock()`, "0")
+	s.await(`SET search_path = rondo_inventory; SELECT count(*) FROM (`+inventory.Query("audit_stock")+`) AS a`, "0")
 }

@@ -51,9 +51,12 @@ func commands(t *testing.T, bin string) []string {
 	all := commandsUnder(t, bin, "rondo")
 	for _, service := range services {
 		program := service + "-worker"
-		_, arguments, _ := strings.Cut(lines(help(t, bin, program))[0], program)
-		for _, argument := range workerArgument.FindAllString(arguments, -1) {
-			all = append(all, program+" "+argument)
+		for _, line := range lines(help(t, bin, program)) {
+			if arguments, isUsage := strings.CutPrefix(line, "Usage: "+program); isUsage {
+				for _, argument := range workerArgument.FindAllString(arguments, -1) {
+					all = append(all, program+" "+argument)
+				}
+			}
 		}
 	}
 	return all

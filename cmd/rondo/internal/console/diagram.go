@@ -64,7 +64,7 @@ func draw(status shop.Status, described []admin.Consumer, feeds []traffic) diagr
 		place[c.Name] = i
 	}
 	feeds = slices.DeleteFunc(slices.Clone(feeds), func(feed traffic) bool { // in a shop that has never had a step
-		return feed.Topic == events.StepEvents && feed.Sender == "" && feed.Read+orZero(feed.Lag) == 0
+		return feed.Topic == events.StepEvents && !slices.ContainsFunc(described, shop.IsStep) && feed.Read+orZero(feed.Lag) == 0
 	})
 	for i, feed := range arrange(feeds, place) {
 		own := d.Lanes[place[feed.Consumer]]

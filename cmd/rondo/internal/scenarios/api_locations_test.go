@@ -36,8 +36,8 @@ func TestAPITakesAndShowsLocations(t *testing.T) {
 	s.send(events.SetLocation{Reference: "shut", Location: "leeds", Closed: new(true)})
 	s.drain()
 
-	contains(t, a.get(200, sku), `"available":1,"reserved":0,"sold":3`,
-		`"locations":[{"location":"default","closed":false,"available":0,`, `{"location":"leeds","closed":true,"available":1,`)
+	contains(t, a.get(200, sku), `"available":0,"reserved":0,"sold":3,"removed":0,"unavailable":1`,
+		`"locations":[{"location":"default","closed":false,"available":0,`, `{"location":"leeds","closed":true,"available":0,`)
 	equal(t, "the history", a.walk(sku+"/history?limit=2", "cause", "change", "available_after"),
 		"return 1 1, reserved -4 0, refused 0 4, transfer 0 4, delivery 2 4, delivery 2 2")
 	contains(t, a.get(200, sku+"/history"), `"locations":[{"location":"default","change":-1},{"location":"leeds","change":1}]`)

@@ -109,7 +109,7 @@ func TestErasureWaitsForOpenOrdersAndGoesOnWhenInterrupted(t *testing.T) {
 
 	// Only a person can now refund the card.
 	s.send(moneyBack("held", "RMA", "5"))
-	s.await(`SELECT last_error LIKE '%Stripe''s dashboard%' FROM rondo_payment.rondo_dead_letters`, "t")
+	s.await(`SELECT last_error LIKE '%at the card''s provider%' FROM rondo_payment.rondo_dead_letters`, "t")
 	s.rondo("order resolve held --ref RMA --as settled-outside --reason refunded --wait")
 	s.settled("CONFIRMED")
 	s.want(cardNet, "8000")

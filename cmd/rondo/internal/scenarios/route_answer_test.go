@@ -78,7 +78,7 @@ func TestRouteCancelsAnOrderAtItsStepsLimit(t *testing.T) {
 	s.supply(1, "81")
 	s.send(place("A", "rich"))
 
-	contains(t, a.call(200, "GET", "/v1/orders/A?wait=60s", ""), `"reason":"timed_out","step":"dispatch"`)
+	contains(t, a.call(200, "GET", "/v1/orders/A?wait=60s", ""), `"reason":"timed_out","paid":false,"step":"dispatch"`)
 	s.want(undosInOrder, "dispatch, refund, release") // a timeout is not a no
 	s.awaitStep("A", "dispatch", step.Undone)
 	s.want(richBalance, "8100")

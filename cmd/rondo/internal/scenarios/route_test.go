@@ -163,8 +163,8 @@ func TestRouteRefusalCostsNoFeeAndSaysWhy(t *testing.T) {
 	s.want(`SELECT status, fee, refunded FROM payments`, "REFUNDED 100 8100")
 	s.want(richBalance, "8100")
 	s.want(undosInOrder, "refund, release")
-	equal(t, "notices", h.sent(1), "order.cancelled A")
-	contains(t, h.Notices()[0].Body, `"reason":"refused"`, why)
+	equal(t, "notices", h.sent(2), "order.cancelled A, order.paid A")
+	contains(t, h.Notices()[0].Body+h.Notices()[1].Body, `"reason":"refused"`, why)
 }
 
 func TestRoutePassesOnResultsAndTheTrace(t *testing.T) {
@@ -187,7 +187,7 @@ func TestRoutePassesOnResultsAndTheTrace(t *testing.T) {
 	equal(t, "the coupon's result", string(request.Results["coupon"]), `"WELCOME"`)
 	contains(t, request.Trace, traceID)
 	s.wantNoLetters("coupon", "carrier")
-	confirmed := s.read(events.OrderEvents)[1]
+	confirmed := s.read(events.OrderEvents)[2] // after placed and paid
 	contains(t, string(confirmed.Value), `"results":{"carrier":`+label+`,"coupon":"WELCOME"}`)
 	s.want(`SELECT status, record->'placed' FROM rondo_coupon.turns`, "DONE") // it keeps no order that has ended
 }

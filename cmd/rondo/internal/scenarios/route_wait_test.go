@@ -3,9 +3,11 @@ package scenarios
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/internal/testkit/endpoint"
 )
 
@@ -66,7 +68,7 @@ func TestRouteWithAHundredThousandWaitingOrdersSlowsNoOther(t *testing.T) {
 	orders.awaitReadiness("ok")
 	const gauges = "rondo_orders_past_limit{consumer=\"order\"} %d\n"
 	contains(t, orders.get("/metrics"), fmt.Sprintf(gauges, 0), `rondo_orders_waiting{consumer="order"} 100001`)
-	const stuck = `SELECT stuck FROM open_orders('1 minute')`
+	stuck := `SELECT stuck FROM (` + strings.ReplaceAll(order.Query("open_orders"), "@stuck_after", "'1 minute'") + `) AS o (status, orders, oldest, stuck)`
 	s.want(stuck, "0")
 	s.sql(`UPDATE orders SET turn_due = now() - interval '1 second' WHERE order_id = 'w-1'`)
 	contains(t, orders.get("/metrics"), fmt.Sprintf(gauges, 1))

@@ -99,7 +99,7 @@ func (as Answers) atTurn(ctx context.Context, answer events.Answer) (*facts, err
 }
 
 func (f *facts) isBehind(answer events.Answer) bool {
-	_, hasBegun := answerOfStep(f.steps[answer.Step], events.OrderPlaced{})
+	_, hasBegun := f.steps[answer.Step].Answer(events.OrderPlaced{})
 	return hasBegun && f.order.FateOf(answer) == events.TooEarly
 }
 

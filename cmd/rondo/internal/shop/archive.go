@@ -57,11 +57,11 @@ func (f finished) key() string { return string(f.ID) }
 
 var (
 	countArchivable = report[struct{ Orders int64 }]{
-		service: order.Name, doing: "count finished orders", sql: `SELECT * FROM count_archivable(@before)`,
+		service: order.Name, doing: "count finished orders", sql: order.Query("count_archivable"),
 	}
 	archivable = report[finished]{
 		service: order.Name, doing: "read finished orders",
-		sql: `SELECT * FROM archivable_orders(@before, @after, @orders, @bytes)`,
+		sql: order.Query("archivable_orders"),
 	}
 )
 
@@ -127,7 +127,7 @@ func (a Archiver) move(ctx context.Context, batch []finished, dir string) (int64
 	}
 	var taken int64
 	err := a.tools.Schema(order.Name).Write(ctx, "drop archived content", func(tx pgx.Tx) error {
-		return tx.QueryRow(ctx, `SELECT archive_orders(@ids, @read_at)`, args).Scan(&taken)
+		return tx.QueryRow(ctx, order.Query("archive_orders"), args).Scan(&taken)
 	})
 	return taken, err
 }

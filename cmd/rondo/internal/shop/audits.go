@@ -25,13 +25,13 @@ type ledgerAudit struct {
 // Each audit is one statement, and so one snapshot: live traffic cannot upset it.
 var (
 	auditStock = report[stockAudit]{
-		service: inventory.Name, doing: "audit the stock", sql: `SELECT * FROM audit_stock()`,
+		service: inventory.Name, doing: "audit the stock", sql: inventory.Query("audit_stock"),
 	}
 	auditBalances = report[balanceAudit]{
-		service: payment.Name, doing: "audit the balances", sql: `SELECT * FROM audit_balances()`,
+		service: payment.Name, doing: "audit the balances", sql: payment.Query("audit_balances"),
 	}
 	auditLedger = report[ledgerAudit]{
-		service: payment.Name, doing: "audit the ledger", sql: `SELECT * FROM audit_ledger()`,
+		service: payment.Name, doing: "audit the ledger", sql: payment.Query("audit_ledger"),
 	}
 )
 

@@ -34,7 +34,7 @@ func (f *facts) answerOf(name events.StepName, asked events.Payload) (sent event
 		}
 		return sent, done
 	}
-	return answerOfStep(f.steps[name], asked)
+	return f.steps[name].Answer(asked)
 }
 
 // readerOf returns who must act on a message, apart from the steps before and after a turn.
@@ -109,17 +109,17 @@ func (f *facts) answeredAt(name events.StepName, asked events.Payload) time.Time
 	if name.IsStep() || !f.sees(string(name)) {
 		return f.announced(asked).Sent
 	}
-	times := f.moneyTimes
+	created, updated := f.money.Created, f.money.Updated
 	if name == events.Inventory {
-		times = f.stockTimes
+		created, updated = f.stock.Created, f.stock.Updated
 	}
 	switch m := asked.(type) {
 	case events.OrderPlaced:
-		return times.created
+		return created
 	case events.RefundReturn:
 		return f.money.Payment.Returns[m.Reference].At
 	}
-	return times.updated
+	return updated
 }
 
 // resolutions are what a person sends in place of a compensation.
@@ -134,7 +134,7 @@ func newHop(from, to string, data events.Payload) hop {
 // announced is a message of the order service, sent no earlier than the order came to its state.
 func (f *facts) announced(data events.Payload) hop {
 	h := newHop(order.Name, readerOf(data), data)
-	for _, c := range f.history {
+	for _, c := range f.order.History {
 		if c.Status != order.ManualPending && c.Note == "" {
 			h.Sent = c.At
 		}
@@ -145,7 +145,7 @@ func (f *facts) announced(data events.Payload) hop {
 // noticeHop is not open for a notice that a person abandoned, or an outcome from before the first start of notify.
 func (f *facts) noticeHop() (_ hop, open bool) {
 	notifier := f.trail.Of(notify.Name)
-	if !f.sees(notify.Name) || notifier.StartedAt == nil || f.archived {
+	if !f.sees(notify.Name) || notifier.StartedAt == nil || f.order.Archived {
 		return hop{}, false
 	}
 	if call, found := notifier.OpenCall(); found {
@@ -153,7 +153,7 @@ func (f *facts) noticeHop() (_ hop, open bool) {
 	}
 	h := f.announced(f.order.Announcement())
 	h.To = notify.Name
-	noticed := slices.ContainsFunc(f.notices, func(n notice) bool { return n.Type == h.Type })
+	noticed := slices.ContainsFunc(f.notices, func(n notify.Notice) bool { return n.Type == h.Type })
 	_, abandoned := notifier.LastAbandoned(h.Type)
 	return h, !noticed && !abandoned && !h.Sent.Before(*notifier.StartedAt)
 }

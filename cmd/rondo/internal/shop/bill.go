@@ -19,8 +19,8 @@ type Bill struct {
 	Total       events.Money
 	// Takings is nil if payment has no record of the order, or cannot be read.
 	Takings *Takings
-	// restocks is nil if inventory has no record of the order, or cannot be read.
-	restocks *restocks
+	// reservation is nil if inventory has no record of the order, or cannot be read.
+	reservation *inventory.Reservation
 }
 
 // BilledLine is a line of an order, with its sum.
@@ -44,25 +44,6 @@ type Takings struct {
 	Fee, Refunded events.Money
 }
 
-type paymentRow struct {
-	Status        payment.Status
-	Card          events.Card
-	Fee, Refunded int64
-	Returns       map[events.Reference]payment.Refund
-}
-
-type restocks struct{ Made []inventory.Restock }
-
-var (
-	paymentOfOrder = report[paymentRow]{
-		service: payment.Name, doing: "read a payment",
-		sql: `SELECT status, card, fee, refunded, returns FROM payment_state(@id)`,
-	}
-	restocksOfOrder = report[restocks]{
-		service: inventory.Name, doing: "read a reservation", sql: `SELECT restocks FROM reservation_state(@id)`,
-	}
-)
-
 // Bill prices a purchase. It does without a participant that cannot be read, which the order's story names.
 func (o Orders) Bill(ctx context.Context, p Purchase) Bill {
 	price := func(amount events.Decimal) events.Money {
@@ -80,18 +61,25 @@ func (o Orders) Bill(ctx context.Context, p Purchase) Bill {
 	for _, a := range p.Content.Adjustments {
 		bill.Adjustments = append(bill.Adjustments, BilledAdjustment{Kind: a.Kind, Amount: price(a.Amount), Included: a.Included})
 	}
-	args := pgx.NamedArgs{"id": p.OrderID}
-	if paid, _ := paymentOfOrder.all(ctx, o.tools, args); len(paid) > 0 {
-		bill.Takings = new(paid[0].takings(p.Currency))
-	}
-	if back, _ := restocksOfOrder.all(ctx, o.tools, args); len(back) > 0 {
-		bill.restocks = &back[0]
-	}
+	_ = o.tools.Schema(payment.Name).Read(ctx, "read a payment", func(tx pgx.Tx) error {
+		stored, err := payment.Read(ctx, tx, p.OrderID)
+		if err == nil {
+			bill.Takings = new(takingsIn(stored.Payment, p.Currency))
+		}
+		return err
+	})
+	_ = o.tools.Schema(inventory.Name).Read(ctx, "read a reservation", func(tx pgx.Tx) error {
+		stored, err := inventory.Read(ctx, tx, p.OrderID)
+		if err == nil {
+			bill.reservation = &stored.Reservation
+		}
+		return err
+	})
 	return bill
 }
 
-// takings leaves out a refund that a person settled or wrote off, since payment did not make it.
-func (row paymentRow) takings(currency events.Currency) Takings {
+// takingsIn leaves out a refund that a person settled or wrote off, since payment did not make it.
+func takingsIn(row payment.Payment, currency events.Currency) Takings {
 	refunded := row.Refunded
 	for _, refund := range row.Returns {
 		if refund.Done && refund.Resolution.As == "" {
@@ -109,9 +97,9 @@ func (b Bill) Restocking(r order.Return) string {
 	switch {
 	case !r.Restock:
 		return ""
-	case b.restocks == nil:
+	case b.reservation == nil:
 		return "restock asked for"
-	case slices.ContainsFunc(b.restocks.Made, func(back inventory.Restock) bool { return back.Reference == r.Reference }):
+	case slices.ContainsFunc(b.reservation.Restocks, func(back inventory.Restock) bool { return back.Reference == r.Reference }):
 		return "restocked"
 	}
 	return "to restock"

@@ -36,8 +36,7 @@ type Stock struct {
 
 var stockLevels = report[Stock]{
 	service: inventory.Name, doing: "list the stock",
-	sql: `SELECT sku, '', available, reserved, sold, removed, unavailable FROM stock_on_offer
-		WHERE @sku = '' OR sku = @sku ORDER BY sku LIMIT nullif(@limit::bigint, 0)`,
+	sql: inventory.Query("stock_levels"),
 }
 
 // Stock visits one SKU, or all in order.
@@ -50,8 +49,7 @@ func (b Books) Stock(ctx context.Context, sku events.SKU, limit int, visit func(
 
 var stockByLocation = report[Stock]{
 	service: inventory.Name, doing: "list the stock",
-	sql: `SELECT sku, location, available, reserved, sold, removed, unavailable FROM located_stock_on_offer
-		WHERE (@sku = '' OR sku = @sku) AND @location IN ('', location) ORDER BY sku, location LIMIT nullif(@limit::bigint, 0)`,
+	sql: inventory.Query("stock_by_location"),
 }
 
 // StockByLocation visits one SKU or all, at one location or at each.
@@ -79,7 +77,7 @@ type StockChange struct {
 }
 
 var stockHistory = report[StockChange]{
-	service: inventory.Name, doing: "read a SKU's history", sql: `SELECT * FROM stock_history(@sku, @location, @limit)`,
+	service: inventory.Name, doing: "read a SKU's history", sql: inventory.Query("stock_history"),
 }
 
 // StockHistory visits a SKU's changes at one location or at all, newest first.
@@ -100,11 +98,7 @@ type Difference struct {
 
 var countDifferences = report[Difference]{
 	service: inventory.Name, doing: "compare a count",
-	sql: `SELECT sku, location, coalesce(available, 0), coalesce(reserved, 0), coalesce(sold, 0), coalesce(removed, 0), 0, counted, difference
-		FROM unnest(@skus::text[], @locations::text[], @quantities::bigint[]) AS c (sku, location, counted)
-			LEFT JOIN located_stock USING (sku, location) LEFT JOIN shelf_changes(@skus, @at) USING (sku, location),
-			LATERAL (SELECT counted + coalesce(change, 0) - coalesce(available + reserved, 0) AS difference) AS d
-		WHERE difference <> 0 ORDER BY sku, location`,
+	sql: inventory.Query("count_differences"),
 }
 
 // Differences returns the SKUs that a count would change if it were applied now.
@@ -126,7 +120,7 @@ type Account struct {
 }
 
 var balances = report[Account]{
-	service: payment.Name, doing: "list the balances", sql: `SELECT * FROM balances(@customer, @limit)`,
+	service: payment.Name, doing: "list the balances", sql: payment.Query("balances"),
 }
 
 // Accounts visits one customer's accounts, or all in order.
@@ -141,7 +135,7 @@ func (b Books) Accounts(ctx context.Context, customer events.CustomerID, limit i
 }
 
 var currencies = report[struct{ Currency events.Currency }]{
-	service: payment.Name, doing: "list the currencies", sql: `SELECT DISTINCT currency FROM accounts LIMIT 2`,
+	service: payment.Name, doing: "list the currencies", sql: payment.Query("two_currencies"),
 }
 
 // OnlyCurrency returns the one that all accounts are known to have, or none.
@@ -165,7 +159,7 @@ type BalanceChange struct {
 }
 
 var balanceHistory = report[BalanceChange]{
-	service: payment.Name, doing: "read a customer's history", sql: `SELECT * FROM balance_history(@customer, @limit)`,
+	service: payment.Name, doing: "read a customer's history", sql: payment.Query("balance_history"),
 }
 
 // AccountHistory visits the changes to a customer's balances, newest first.
@@ -190,7 +184,7 @@ type Totals struct {
 }
 
 var capturedTotals = report[events.Money]{
-	service: payment.Name, doing: "sum the payments", sql: `SELECT * FROM captured_totals()`,
+	service: payment.Name, doing: "sum the payments", sql: payment.Query("captured_totals"),
 }
 
 // Totals returns the units sold and reserved, and the money captured in each currency.

@@ -17,11 +17,11 @@ type listedID struct{ ID events.OrderID }
 var (
 	oldestOrders = report[listedID]{
 		service: order.Name, doing: "list orders",
-		sql: `SELECT * FROM oldest_orders(@status, @reason, @customer, @prefix, @after, @limit)`,
+		sql: order.Query("oldest_orders"),
 	}
 	ordersAwaitingRefund = report[listedID]{
 		service: order.Name, doing: "list the open refunds",
-		sql: `SELECT * FROM orders_awaiting_refund(@customer, @prefix, @after, @limit)`,
+		sql: order.Query("orders_awaiting_refund"),
 	}
 )
 

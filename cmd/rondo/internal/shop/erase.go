@@ -50,13 +50,13 @@ type customerReference struct{ Reference events.Reference }
 
 var (
 	customerOrders = report[customerOrder]{
-		service: order.Name, doing: "find a customer's orders", sql: `SELECT * FROM customer_orders(@names)`,
+		service: order.Name, doing: "find a customer's orders", sql: order.Query("customer_orders"),
 	}
 	customerPayments = report[customerOrder]{
-		service: payment.Name, doing: "find a customer's payments", sql: `SELECT * FROM customer_payments(@names)`,
+		service: payment.Name, doing: "find a customer's payments", sql: payment.Query("customer_payments"),
 	}
 	customerReferences = report[customerReference]{
-		service: payment.Name, doing: "find a customer's deposits", sql: `SELECT * FROM customer_references(@names)`,
+		service: payment.Name, doing: "find a customer's deposits", sql: payment.Query("customer_references"),
 	}
 )
 
@@ -110,13 +110,11 @@ func (p ErasurePlan) Hint() string {
 }
 
 func (er Eraser) lookalikes(ctx context.Context, p ErasurePlan) (all []events.CustomerID, _ error) {
-	for service, table := range map[string]string{order.Name: "orders", payment.Name: "accounts"} {
+	for service, query := range map[string]func(string) string{order.Name: order.Query, payment.Name: payment.Query} {
 		if slices.Contains(p.Unreached, service) {
 			continue
 		}
-		others := report[struct{ ID events.CustomerID }]{service: service, doing: "look for the id in another letter case", sql: `
-			SELECT DISTINCT customer_id FROM ` + table + `
-			WHERE lower(customer_id COLLATE "default") = lower(@id) AND customer_id <> @id LIMIT 10`}
+		others := report[struct{ ID events.CustomerID }]{service: service, doing: "look for the id in another letter case", sql: query("lookalikes")}
 		found, err := others.all(ctx, er.tools, pgx.NamedArgs{"id": p.CustomerID})
 		if err != nil {
 			return nil, err

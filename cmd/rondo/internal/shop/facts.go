@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -17,9 +16,7 @@ import (
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/inbox/deadletter"
-	"github.com/rondo/rondo/internal/pg"
 )
 
 // facts is what every consumer knows of one order.
@@ -27,40 +24,15 @@ type facts struct {
 	id    events.OrderID
 	trail admin.Trail
 
-	order    order.State
-	history  []change
-	archived bool
-	// turnDue is when the limit ends of the step whose turn it is, if it is a step's.
-	turnDue *time.Time
-
-	stock      inventory.State
-	stockTimes rowTimes
-	money      payment.State
-	moneyTimes rowTimes
-	cases      []Case
+	order order.Stored
+	stock inventory.Stored
+	money payment.Stored
+	cases []Case
 	// returnOfLetter says which return each of payment's letters is about, while any waits for its refund.
 	returnOfLetter map[uuid.UUID]events.Reference
 	steps          map[events.StepName]step.State
-	notices        []notice
+	notices        []notify.Notice
 }
-
-// change is a row of the order's history.
-type change struct {
-	At       time.Time
-	Status   order.Status
-	Awaiting order.Step
-	Note     string
-	Cause    events.Type
-}
-
-type notice struct {
-	Type      events.Type
-	Reference events.Reference
-	Sent      *time.Time
-}
-
-// rowTimes is when a row was made and last changed.
-type rowTimes struct{ created, updated time.Time }
 
 // gather must be given the order service first: whatever it has heard of, the participants show too.
 // It adds the steps on the order's route, so the trail has them even if they cannot be found.
@@ -100,16 +72,22 @@ func (s Stories) returnsOf(ctx context.Context, letters []deadletter.Summary) (m
 
 func (f *facts) openReturns() []order.Return { return Order{Returns: f.order.Returns}.OpenReturns() }
 
-func (f *facts) read(ctx context.Context, tx pgx.Tx, consumer string) error {
+func (f *facts) read(ctx context.Context, tx pgx.Tx, consumer string) (err error) {
 	switch consumer {
 	case order.Name:
-		return f.readOrder(ctx, tx)
+		f.order, err = order.Read(ctx, tx, f.id)
+		return err
 	case inventory.Name:
-		return f.readStock(ctx, tx)
+		f.stock, err = inventory.Read(ctx, tx, f.id)
+		return err
 	case payment.Name:
-		return f.readMoney(ctx, tx)
+		if f.money, err = payment.Read(ctx, tx, f.id); err == nil {
+			f.cases, err = readCases(ctx, tx, CaseFilter{Order: f.id})
+		}
+		return err
 	case notify.Name:
-		return f.readNotices(ctx, tx)
+		f.notices, err = notify.Read(ctx, tx, f.id)
+		return err
 	}
 	name := events.StepName(consumer)
 	if !f.order.Route.Has(name) {
@@ -144,52 +122,4 @@ func (f *facts) requireOrder() error {
 		return fmt.Errorf("there is no order %q; `rondo order list` shows those that exist", f.id)
 	}
 	return nil
-}
-
-func (f *facts) args() pgx.NamedArgs { return pgx.NamedArgs{"id": f.id} }
-
-func (f *facts) readOrder(ctx context.Context, tx pgx.Tx) (err error) {
-	f.history, err = pg.Rows[change](ctx, tx, `SELECT at, status, awaiting, note, cause FROM order_history(@id)`,
-		f.args())
-	if err != nil {
-		return err
-	}
-	o := &f.order
-	const query = `SELECT state.*, progress, turn_due, allocation
-		FROM order_state(@id) AS state, order_progress(@id), order_allocation(@id)`
-	return tx.QueryRow(ctx, query, f.args()).Scan(
-		&o.Status, &o.Awaiting, &o.Reason, &o.Content, &o.Total.Minor, &o.Total.Currency, &o.Digest,
-		&o.Deadline, &o.Returns, &f.archived, &o.Progress, &f.turnDue, &o.Allocation)
-}
-
-func (f *facts) readStock(ctx context.Context, tx pgx.Tx) (err error) {
-	r := &f.stock.Reservation
-	err = tx.QueryRow(ctx, `SELECT * FROM reservation_state(@id)`, f.args()).Scan(
-		&r.Status, &r.Items, &r.Short, &r.Resolution, &r.Restocks, &f.stockTimes.created, &f.stockTimes.updated,
-		&r.Allocation, &r.Refusal)
-	if err != nil {
-		return err
-	}
-	f.stock.Compensated, err = inbox.IsClaimed(ctx, tx, events.ReleaseToken(f.id))
-	return err
-}
-
-func (f *facts) readMoney(ctx context.Context, tx pgx.Tx) (err error) {
-	p := &f.money.Payment
-	err = tx.QueryRow(ctx, `SELECT * FROM payment_state(@id)`, f.args()).Scan(
-		&p.Status, &p.Customer, &p.Total.Currency, &p.Total.Minor, &p.Fee, &p.Refunded, &p.Decline,
-		&p.Resolution, &p.Card, &p.Undoing, &p.Returns, &f.moneyTimes.created, &f.moneyTimes.updated)
-	if err != nil {
-		return err
-	}
-	if f.cases, err = readCases(ctx, tx, CaseFilter{Order: f.id}); err != nil {
-		return err
-	}
-	f.money.Compensated, err = inbox.IsClaimed(ctx, tx, events.RefundToken(f.id))
-	return err
-}
-
-func (f *facts) readNotices(ctx context.Context, tx pgx.Tx) (err error) {
-	f.notices, err = pg.Rows[notice](ctx, tx, `SELECT * FROM order_notices(@id)`, f.args())
-	return err
 }

@@ -113,7 +113,7 @@ func (f *facts) contradicts(h hop) bool {
 	if h.To != order.Name || f.order.Status != order.Pending {
 		return false
 	}
-	_, _, err := order.Decide(f.order, h.data, time.Time{})
+	_, _, err := order.Decide(f.order.State, h.data, time.Time{})
 	return err != nil
 }
 

@@ -25,7 +25,7 @@ type Site struct {
 	Closed   bool            `json:"closed"`
 }
 
-var locationList = report[Site]{service: inventory.Name, doing: "list the locations", sql: `SELECT * FROM location_list()`}
+var locationList = report[Site]{service: inventory.Name, doing: "list the locations", sql: inventory.Query("location_list")}
 
 // List returns the locations, in the order that new orders prefer.
 func (l Locations) List(ctx context.Context) ([]Site, error) {
@@ -94,7 +94,7 @@ type storedTransfer struct {
 }
 
 var transferState = report[storedTransfer]{
-	service: inventory.Name, doing: "read a transfer", sql: `SELECT * FROM transfer_state(@reference, @sku)`,
+	service: inventory.Name, doing: "read a transfer", sql: inventory.Query("transfer_state"),
 }
 
 // Transfer sends a transfer unless it was made already, and reports whether it was new.

@@ -42,7 +42,7 @@ type Order struct {
 	Unchecked []events.StepName `json:"unchecked,omitempty" db:"-"`
 }
 
-// routedOrder is an order with the columns of order_progress.
+// routedOrder is an order with how far it has come on its route.
 type routedOrder struct {
 	Order
 	Progress order.Progress
@@ -100,29 +100,22 @@ type Purchase struct {
 var (
 	routedByIDs = report[routedOrder]{
 		service: order.Name, doing: "read orders",
-		sql: `SELECT * FROM orders_by_id(@ids) AS found, LATERAL (SELECT * FROM order_progress(found.order_id) LIMIT 1) AS progress`,
+		sql: order.Query("routed_orders_by_id"),
 	}
 	ordersByID = report[Order]{
-		service: order.Name, doing: "read orders", sql: `SELECT * FROM orders_by_id(@ids)`,
+		service: order.Name, doing: "read orders", sql: order.Query("orders_by_id"),
 	}
-	// The LIMIT keeps the planner to one look-up a row.
 	searchOrders = report[routedOrder]{
 		service: order.Name, doing: "list orders",
-		sql: `SELECT * FROM search_orders(@status, @reason, @customer, @prefix, @after, @limit, @from, @before) AS found,
-			LATERAL (SELECT * FROM order_progress(found.order_id) LIMIT 1) AS progress
-			ORDER BY placed_at DESC, order_id DESC`,
+		sql: order.Query("search_orders"),
 	}
 	searchWaiting = report[routedOrder]{
 		service: order.Name, doing: "list waiting orders",
-		sql: `SELECT order_id, status, reason, awaiting, customer_id, currency, total, returns, false, digest, placed_at, updated_at, progress, turn, turn_due
-			FROM orders WHERE turn = @step AND turn_due IS NOT NULL AND placed_at >= @from AND placed_at < @before
-				AND @status IN ('', status) AND @reason IN ('', reason) AND @customer IN ('', customer_id) AND starts_with(order_id, @prefix)
-				AND (@location::text = '' OR ` + order.LeavesFrom + `) AND (turn_due, order_id) > (@after_due, @after)
-			ORDER BY turn_due, order_id LIMIT nullif(@limit::bigint, 0)`,
+		sql: order.Query("search_waiting"),
 	}
 	purchases = report[Purchase]{
 		service: order.Name, doing: "read an order",
-		sql: `SELECT summary.*, state.content FROM orders_by_id(ARRAY[@id]) AS summary, order_state(@id) AS state`,
+		sql: order.Query("purchase"),
 	}
 )
 

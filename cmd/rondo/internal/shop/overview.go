@@ -68,10 +68,10 @@ type Deadlines struct {
 
 var (
 	refundingOrders = report[refunding]{
-		service: order.Name, doing: "count the open refunds", sql: `SELECT * FROM refunding_orders(@stuck_after)`,
+		service: order.Name, doing: "count the open refunds", sql: order.Query("refunding_orders"),
 	}
 	ordersAtRisk = report[Deadlines]{
-		service: order.Name, doing: "find the first deadline", sql: `SELECT * FROM orders_at_risk(@consumer)`,
+		service: order.Name, doing: "find the first deadline", sql: order.Query("orders_at_risk"),
 	}
 )
 
@@ -99,10 +99,10 @@ func (o Overview) addOrders(ctx context.Context, status *Status) error {
 	args := pgx.NamedArgs{"stuck_after": admin.StuckAfter}
 	var open []OpenOrders
 	err := o.tools.Schema(order.Name).Read(ctx, "count the open orders", func(tx pgx.Tx) (err error) {
-		if open, err = pg.Rows[OpenOrders](ctx, tx, `SELECT * FROM open_orders(@stuck_after)`, args); err != nil {
+		if open, err = pg.Rows[OpenOrders](ctx, tx, order.Query("open_orders"), args); err != nil {
 			return err
 		}
-		status.Steps, err = pg.Rows[StepQueue](ctx, tx, `SELECT * FROM waiting_by_step()`)
+		status.Steps, err = pg.Rows[StepQueue](ctx, tx, order.Query("waiting_by_step"))
 		return err
 	})
 	if err != nil {

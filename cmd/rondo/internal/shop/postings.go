@@ -121,17 +121,14 @@ func readLedger(ctx context.Context, tools *admin.Tools, read func(ledger) error
 	return found, err
 }
 
-const selectPostings = `SELECT 1::bigint, at, kind, reference, detail, customer_id, currency, paid_by, account, amount,
-	role, lacks_parts, discount, tax, shipping, surcharges FROM postings(@from, @before) `
-
 // each visits a period's postings, oldest first.
 func (l ledger) each(ctx context.Context, p Period, visit func(posting) error) error {
-	return l.stream(ctx, selectPostings+`ORDER BY at, id, reference`, p, visit)
+	return l.stream(ctx, payment.Query("postings_in_order"), p, visit)
 }
 
 // sums visits the same money as each, but for some accounts, in far fewer postings and in no order.
 func (l ledger) sums(ctx context.Context, p Period, except []payment.Account, visit func(posting)) error {
-	sums, err := pg.Rows[posting](ctx, l.tx, `SELECT * FROM posting_sums(@from, @before, @except)`,
+	sums, err := pg.Rows[posting](ctx, l.tx, payment.Query("posting_sums"),
 		pgx.NamedArgs{"from": p.lower(), "before": p.upper(), "except": append([]string{}, pg.Strings(except)...)})
 	if err != nil {
 		return err
@@ -147,7 +144,7 @@ func (l ledger) sums(ctx context.Context, p Period, except []payment.Account, vi
 	if !lacking {
 		return nil
 	}
-	return l.stream(ctx, selectPostings+`WHERE lacks_parts`, p, func(one posting) error {
+	return l.stream(ctx, payment.Query("postings_without_parts"), p, func(one posting) error {
 		visit(one)
 		return nil
 	})
@@ -197,7 +194,7 @@ type adjustedOrder struct {
 }
 
 var orderAdjustments = report[adjustedOrder]{
-	service: order.Name, doing: "read orders' adjustments", sql: `SELECT * FROM order_adjustments(@ids)`,
+	service: order.Name, doing: "read orders' adjustments", sql: order.Query("order_adjustments"),
 }
 
 // complete asks the order service for the parts that payment was not told. An order's never change.

@@ -25,6 +25,7 @@ type Receipts[Entry any] struct {
 	Command func(Entry, events.Reference) events.Payload
 
 	tools *admin.Tools
+	query func(name string) string
 	// kind is the name that its consumer stores it under.
 	kind string
 	// figure returns what the entry is for and its number, as its consumer stores them.
@@ -45,7 +46,7 @@ func (b Books) stockReceipts(kind string) Receipts[events.Delivery] {
 		return string(d.SKU) + "\n" + string(d.Location), d.Quantity
 	}
 	return Receipts[events.Delivery]{
-		Consumer: inventory.Name, tools: b.tools, kind: kind, figure: figure,
+		Consumer: inventory.Name, query: inventory.Query, tools: b.tools, kind: kind, figure: figure,
 		location: func(d events.Delivery) events.Location { return d.Location },
 	}
 }
@@ -54,7 +55,7 @@ func (b Books) moneyReceipts(kind string) Receipts[events.Funds] {
 	figure := func(f events.Funds) (string, int64) {
 		return string(f.CustomerID) + " " + string(f.Currency), f.Money().Minor
 	}
-	return Receipts[events.Funds]{Consumer: payment.Name, tools: b.tools, kind: kind, figure: figure}
+	return Receipts[events.Funds]{Consumer: payment.Name, query: payment.Query, tools: b.tools, kind: kind, figure: figure}
 }
 
 // Deliveries add stock.
@@ -137,7 +138,7 @@ type receipt struct {
 // stored returns the receipts under a reference, and under any that a LIKE pattern matches.
 func (r Receipts[Entry]) stored(ctx context.Context, ref events.Reference, pattern string) ([]receipt, error) {
 	receipts := report[receipt]{
-		service: r.Consumer, doing: "read earlier imports", sql: `SELECT * FROM receipts(@reference, @pattern)`,
+		service: r.Consumer, doing: "read earlier imports", sql: r.query("receipts"),
 	}
 	return receipts.all(ctx, r.tools, pgx.NamedArgs{"reference": ref, "pattern": pattern})
 }

@@ -14,11 +14,7 @@ import (
 )
 
 var predatesLocations = report[struct{ Predates bool }]{
-	service: inventory.Name, doing: "date an earlier import", sql: `
-		SELECT EXISTS (SELECT FROM rondo_migrations AS first, rondo_migrations AS later
-				WHERE first.name LIKE '%001_stock%' AND later.name LIKE '%002_locations%' AND first.applied_at < later.applied_at)
-			AND EXISTS (SELECT FROM stock_movements
-				WHERE reference = @reference AND at < coalesce((SELECT min(at) FROM location_changes), 'infinity'))`,
+	service: inventory.Name, doing: "date an earlier import", sql: inventory.Query("predates_locations"),
 }
 
 // CompareWithRelease is Compare for entries as a release read them, under the reference that was given or any that it would have derived.
@@ -46,7 +42,7 @@ func (r Receipts[Entry]) CompareWithRelease(ctx context.Context, release int, en
 
 var countedSince = report[struct{ Found bool }]{
 	service: inventory.Name, doing: "date an earlier count",
-	sql: `SELECT EXISTS (SELECT FROM movements WHERE reference = @reference AND at >= @at)`,
+	sql: inventory.Query("counted_since"),
 }
 
 // FormerReference returns the one that a count was imported under before references had its time, or else ref.

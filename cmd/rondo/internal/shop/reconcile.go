@@ -57,7 +57,7 @@ func (c *Compared) add(s standings) {
 
 var unaskedPayments = report[struct{ Payments int64 }]{
 	service: payment.Name, doing: "count the card payments",
-	sql: `SELECT count(*) FROM payments WHERE card->>'reference' IS NOT NULL AND (@order = '' OR order_id = @order)`,
+	sql: payment.Query("own_providers_payments"),
 }
 
 // Check tells found of each finding. It leaves out the participants that are not built on Rondo,

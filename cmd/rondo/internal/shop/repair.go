@@ -89,7 +89,7 @@ func (m Mismatch) repairable() bool {
 // missing returns the message whose loss explains a mismatch, or why there is none to send.
 func (t trace) missing(kind Mismatch, singledOut bool) (_ hop, whyNot string) {
 	stock := t.stock.Reservation.Status
-	refundable := !t.money.Compensated && !t.archived && stock != inventory.Sold
+	refundable := !t.money.Compensated && !t.order.Archived && stock != inventory.Sold
 	releasable := !t.stock.Compensated && stock == inventory.Reserved
 	paid := t.money.Payment.Status == payment.Captured || t.trail.Of(payment.Name).IsExternal()
 	sellable := stock == inventory.Reserved && paid

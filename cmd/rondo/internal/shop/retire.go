@@ -17,12 +17,7 @@ type stepUse struct {
 	Orders int64
 }
 
-// A cancelled order undoes every step on its route, also those that it has passed.
-var useOfStep = report[stepUse]{service: order.Name, doing: "look for orders with that step", sql: `
-	SELECT stages, (SELECT count(*) FROM orders WHERE progress IS NOT NULL AND status IN ('PENDING', 'CANCELLING', 'MANUAL_PENDING')
-		AND replace(progress::text, '\u0000', '\u0020')::jsonb -> 'route' @> jsonb_build_array(jsonb_build_object('name', @step::text)))
-	FROM route`,
-}
+var useOfStep = report[stepUse]{service: order.Name, doing: "look for orders with that step", sql: order.Query("use_of_step")}
 
 // PlanRetirement is admin's plan, with what keeps a step from being retired.
 func (t *Tools) PlanRetirement(ctx context.Context, name string, skipUnread bool) (admin.Retirement, error) {

@@ -32,7 +32,7 @@ func (rs Returns) Send(ctx context.Context, r events.Return) (fresh bool, _ erro
 		return false, err
 	}
 	command := events.ReturnOrder{Return: r, By: rs.tools.Actor}
-	next, out, err := order.Decide(f.order, command, time.Time{})
+	next, out, err := order.Decide(f.order.State, command, time.Time{})
 	if err != nil {
 		return false, err
 	}

@@ -20,8 +20,8 @@ func IsStep(c admin.Consumer) bool {
 
 // Stage is how far an order has come with one participant on its route.
 type Stage struct {
-	Name  events.StepName `json:"name"`
-	State StageState      `json:"state"`
+	Name  events.StepName  `json:"name"`
+	State order.StageState `json:"state"`
 	// Due is when a step's limit ends, during its turn.
 	Due    *time.Time      `json:"due,omitempty"`
 	Result json.RawMessage `json:"result,omitempty"`
@@ -29,32 +29,15 @@ type Stage struct {
 	Cause string `json:"cause,omitempty"`
 }
 
-// StageState is what the order service has heard of a participant.
-type StageState string
-
-// The states.
-const (
-	StageToCome     StageState = "to come"
-	StageInTurn     StageState = "in turn"
-	StageDone       StageState = "done"
-	StageUnchecked  StageState = "unchecked"
-	StageRefused    StageState = "refused"
-	StageNoUndo     StageState = "needs no undo"
-	StageNotReached StageState = "not reached"
-	StageToUndo     StageState = "to be undone"
-	StageUndoing    StageState = "being undone"
-	StageUndone     StageState = "undone"
-)
-
 // stages is nil for an order without steps.
 func (f *facts) stages() (all []Stage) {
 	for _, stage := range f.order.Route {
-		s := Stage{Name: stage.Name, State: stageState(f.order, stage.Name), Result: f.order.Results[stage.Name]}
-		if (s.State == StageUndone || s.State == StageToUndo || s.State == StageNoUndo) && f.neverRan(stage.Name) {
-			s.State = StageNotReached
+		s := Stage{Name: stage.Name, State: f.order.StageOf(stage.Name), Result: f.order.Results[stage.Name]}
+		if (s.State == order.StageUndone || s.State == order.StageToUndo || s.State == order.StageNoUndo) && f.neverRan(stage.Name) {
+			s.State = order.StageNotReached
 		}
-		if s.State == StageInTurn {
-			s.Due = f.turnDue
+		if s.State == order.StageInTurn {
+			s.Due = f.order.TurnDue
 		}
 		if stage.Name == f.order.CausedBy {
 			s.Cause = f.order.Cause
@@ -71,80 +54,13 @@ func (f *facts) neverRan(name events.StepName) bool {
 		return false
 	case !f.sees(string(name)):
 		before := f.order.Route.Before(name)
-		return len(before) > 0 && slices.Contains(before, saidNo(f.order))
+		return len(before) > 0 && slices.Contains(before, f.order.SaidNo())
 	case name == events.Inventory:
 		return f.stock.Reservation.Items == nil
 	case name == events.Payment:
 		return f.money.Payment.Status == "" || f.money.Payment.Status == payment.Void
 	}
 	return f.steps[name].Due.IsZero()
-}
-
-func stageState(o order.State, name events.StepName) StageState {
-	switch {
-	case o.Turn() == name:
-		return StageInTurn
-	case (o.Status == order.Confirmed || o.Status == order.Pending) && slices.Contains(o.Unchecked, name):
-		return StageUnchecked
-	case o.Status == order.Confirmed, o.Status == order.Pending && slices.Contains(o.Succeeded, name):
-		return StageDone
-	case o.Status == order.Pending:
-		return StageToCome
-	case name == saidNo(o):
-		return StageRefused
-	case o.Awaiting.Participant() == name:
-		return StageUndoing
-	case o.Reason == events.OutOfStock:
-		return StageNotReached
-	case o.Route.Stage(name).NoUndo:
-		return StageNoUndo
-	case o.Awaiting != "" && o.Route.Index(name) < o.Route.Index(o.Awaiting.Participant()):
-		return StageToUndo
-	}
-	return StageUndone
-}
-
-// saidNo returns who rejected, declined or refused an order, if anyone did.
-func saidNo(o order.State) events.StepName {
-	switch o.Reason {
-	case events.OutOfStock:
-		return events.Inventory
-	case events.Declined:
-		return events.Payment
-	case events.Refused:
-		return o.CausedBy
-	default:
-		return ""
-	}
-}
-
-// answerOfStep is for a step what Answer is for inventory and payment.
-// While the step's work goes on, or it awaits an answer, the message stands for that and has no topic.
-func answerOfStep(s step.State, asked events.Payload) (sent events.Payload, done bool) {
-	about := events.ForStep{ForOrder: events.ForOrder{OrderID: events.OrderID(asked.Key())}, Step: s.Step}
-	switch m := asked.(type) {
-	case events.OrderPlaced:
-		switch s.Status {
-		case step.Doing, step.Waiting:
-			return step.DoRequest{ForStep: about}, true
-		case step.Done:
-			return s.Success(m), true
-		case step.Refused:
-			return events.StepRefused{ForStep: about, Cause: s.Cause}, true
-		case step.TimedOut:
-			return s.Timeout(about.ForOrder), true
-		default:
-		}
-	case events.UndoStep:
-		switch {
-		case m.Step != s.Step:
-		case s.Compensated:
-			return events.StepUndone{ForStep: about, Resolution: s.Resolution}, true
-		case s.Status == step.Undoing:
-			return step.UndoRequest{UndoStep: m}, true
-		}
-	}
-	return nil, false
 }
 
 // forward returns the message that a pending order with steps waits for: the one

@@ -128,7 +128,7 @@ func (f *facts) state() string {
 	if unchecked := f.order.Unchecked; len(unchecked) > 0 && f.order.Reason == "" {
 		state += " (unchecked by " + text.Join(unchecked) + ")"
 	}
-	if f.archived {
+	if f.order.Archived {
 		state += " and archived"
 	}
 	return state

@@ -1,6 +1,6 @@
 // Package shop is what an operator can ask and do that only the order saga has: its orders, its books, and the
-// checks across its services. It reads a participant's tables only through the SQL functions of that
-// participant's migrations, and changes no stock, money or order but by sending ordinary messages.
+// checks across its services. It reads a participant's tables only through that
+// participant's own readers and queries, and changes no stock, money or order but by sending ordinary messages.
 package shop
 
 import (
@@ -93,7 +93,7 @@ func (t *Tools) Require(ctx context.Context) error {
 	return err
 }
 
-// report is a call of one of a participant's SQL functions, whose columns are the fields of Row in order.
+// report is one of a participant's queries, whose columns are the fields of Row in order.
 type report[Row any] struct {
 	service, doing, sql string
 }
@@ -104,7 +104,7 @@ func (r report[Row]) all(ctx context.Context, tools *admin.Tools, args pgx.Named
 	})
 }
 
-// one is for a function that always returns one row.
+// one is for a query that always returns one row.
 func (r report[Row]) one(ctx context.Context, tools *admin.Tools, args pgx.NamedArgs) (row Row, _ error) {
 	rows, err := r.all(ctx, tools, args)
 	if err != nil {

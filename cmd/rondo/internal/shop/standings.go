@@ -89,14 +89,14 @@ type moneyStanding struct {
 
 var (
 	orderStandings = report[orderStanding]{
-		service: order.Name, doing: "read orders", sql: `SELECT * FROM order_standings(@after, @ids, @limit)`,
+		service: order.Name, doing: "read orders", sql: order.Query("order_standings"),
 	}
 	stockStandings = report[stockStanding]{
 		service: inventory.Name, doing: "read reservations",
-		sql: `SELECT * FROM reservation_standings(@after, @ids, @limit)`,
+		sql: inventory.Query("reservation_standings"),
 	}
 	moneyStandings = report[moneyStanding]{
-		service: payment.Name, doing: "read payments", sql: `SELECT * FROM payment_standings(@after, @ids, @limit)`,
+		service: payment.Name, doing: "read payments", sql: payment.Query("payment_standings"),
 	}
 )
 
@@ -178,7 +178,7 @@ func (s *standings) readSteps(ctx context.Context, tools *admin.Tools) error {
 	}
 	for name, ids := range byStep {
 		turns := report[stepStanding]{
-			service: string(name), doing: "read its orders", sql: `SELECT * FROM turn_standings(@ids)`,
+			service: string(name), doing: "read its orders", sql: step.Standings,
 		}
 		err := turns.each(ctx, tools, pgx.NamedArgs{"ids": ids}, func(row stepStanding) error {
 			s.byID[row.ID].steps[name] = row.Status

@@ -88,7 +88,7 @@ func (s Stories) Explain(ctx context.Context, id events.OrderID) (Story, error) 
 	}
 	story := Story{
 		OrderID: id, Status: t.order.Status, Reason: t.order.Reason, Step: t.order.CausedBy, Cause: t.order.Cause,
-		Route: t.stages(), Archived: t.archived, Timeline: t.timeline(), Options: t.options(),
+		Route: t.stages(), Archived: t.order.Archived, Timeline: t.timeline(), Options: t.options(),
 		Allocation: t.stock.Reservation.Allocation, Cases: t.cases, Decisions: t.decisions(),
 	}
 	if story.Waits, story.Unseen, err = s.elsewhere(ctx, t); err != nil {

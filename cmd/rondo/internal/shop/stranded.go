@@ -16,7 +16,7 @@ import (
 type stillOrder struct{ ID events.OrderID }
 
 var stillOrders = report[stillOrder]{
-	service: order.Name, doing: "find the orders that stand still", sql: `SELECT * FROM still_orders(@longer_than, @most)`,
+	service: order.Name, doing: "find the orders that stand still", sql: order.Query("still_orders"),
 }
 
 // addStranded adds the orders whose message was lost or abandoned. That is in no queue, so no consumer shows it as waiting.

@@ -49,7 +49,7 @@ type takings struct {
 
 var cardTakings = report[takings]{
 	service: payment.Name, doing: "read the card payments",
-	sql: `SELECT t.* FROM card_takings(@ids, @since, @before) AS t JOIN payments USING (order_id) WHERE card->>'reference' IS NULL`,
+	sql: payment.Query("card_takings"),
 }
 
 // cardSides is one order in the books, and the payments for it at Stripe.

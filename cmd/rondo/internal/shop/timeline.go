@@ -95,7 +95,7 @@ func (l *lane) addf(at time.Time, cause events.Payload, format string, args ...a
 }
 
 func (f *facts) orderSteps() (steps []admin.Step) {
-	for _, c := range f.history {
+	for _, c := range f.order.History {
 		step := admin.Step{At: c.At, Service: order.Name, Cause: c.Cause, What: cmp.Or(c.Note, string(c.Status))}
 		if c.Awaiting != "" {
 			step.What += ", awaiting the " + Compensation(c.Awaiting)
@@ -108,25 +108,25 @@ func (f *facts) orderSteps() (steps []admin.Step) {
 
 func (f *facts) stockSteps() []admin.Step {
 	l := lane{service: inventory.Name}
-	r, at := f.stock.Reservation, f.stockTimes
+	r, at := f.stock.Reservation, f.stock
 	if r.Items != nil {
-		l.addf(at.created, events.OrderPlaced{}, "reserved %s%s", units(r.Items), where(r.Allocation))
+		l.addf(at.Created, events.OrderPlaced{}, "reserved %s%s", units(r.Items), where(r.Allocation))
 	}
 	switch {
 	case r.Refusal != "":
-		l.addf(at.created, events.OrderPlaced{}, "rejected: %s", r.Refusal)
+		l.addf(at.Created, events.OrderPlaced{}, "rejected: %s", r.Refusal)
 	case r.Status == inventory.Rejected:
 		// One to a line: in a list, a right-to-left SKU is shown beside another's figures.
 		for _, s := range r.Short {
-			l.addf(at.created, events.OrderPlaced{}, "rejected: short of %s (wanted %d, had %d)",
+			l.addf(at.Created, events.OrderPlaced{}, "rejected: short of %s (wanted %d, had %d)",
 				s.SKU, s.Wanted, s.Available)
 		}
 	case r.Status == inventory.Sold:
-		l.addf(at.updated, events.OrderConfirmed{}, "sold %s", units(r.Items))
+		l.addf(at.Updated, events.OrderConfirmed{}, "sold %s", units(r.Items))
 	case r.Resolution.As != "":
-		l.addf(at.updated, events.ResolveStock{}, "%s %s", units(r.Items), resolved(r.Resolution))
+		l.addf(at.Updated, events.ResolveStock{}, "%s %s", units(r.Items), resolved(r.Resolution))
 	case r.Status == inventory.Released:
-		l.addf(at.updated, events.ReleaseStock{}, "released %s%s", units(r.Items), where(r.Allocation))
+		l.addf(at.Updated, events.ReleaseStock{}, "released %s%s", units(r.Items), where(r.Allocation))
 	}
 	for _, back := range r.Restocks {
 		l.addf(back.At, events.OrderReturned{}, "restocked %s of return %s%s",
@@ -139,7 +139,7 @@ func units(items []events.Item) string { return text.Count(countUnits(items), "u
 
 func (f *facts) moneySteps() []admin.Step {
 	l := lane{service: payment.Name}
-	p, at := f.money.Payment, f.moneyTimes
+	p, at := f.money.Payment, f.money
 	currency := p.Total.Currency
 	var charge events.Payload = events.StockReserved{}
 	if f.order.Route.After(events.Inventory).IsStep() {
@@ -148,25 +148,25 @@ func (f *facts) moneySteps() []admin.Step {
 	switch {
 	case p.Status == "":
 	case p.Status == payment.Void:
-		l.addf(at.created, events.RefundPayment{}, "nothing to refund; no charge can follow")
+		l.addf(at.Created, events.RefundPayment{}, "nothing to refund; no charge can follow")
 	case p.Status == payment.Declined:
-		l.addf(at.created, charge, "declined %s: %s", p.Total, p.Decline)
+		l.addf(at.Created, charge, "declined %s: %s", p.Total, p.Decline)
 	case p.Status == payment.Charging && p.Undoing:
-		l.addf(at.updated, events.RefundPayment{}, "asking %s to release or refund the card", f.provider())
+		l.addf(at.Updated, events.RefundPayment{}, "asking %s to release or refund the card", f.provider())
 	case p.Status == payment.Charging:
-		l.addf(at.updated, charge, "asking %s for %s", f.provider(), p.Total)
+		l.addf(at.Updated, charge, "asking %s for %s", f.provider(), p.Total)
 	case p.Card != events.Card{}:
-		l.addf(at.created, charge, "captured %s by card, as %s", p.Total, cmp.Or(p.Card.PaymentIntent, p.Card.Reference))
+		l.addf(at.Created, charge, "captured %s by card, as %s", p.Total, cmp.Or(p.Card.PaymentIntent, p.Card.Reference))
 	case p.Fee > 0:
-		l.addf(at.created, charge, "captured %s and a fee of %s", p.Total, money(p.Fee, currency))
+		l.addf(at.Created, charge, "captured %s and a fee of %s", p.Total, money(p.Fee, currency))
 	default:
-		l.addf(at.created, charge, "captured %s", p.Total)
+		l.addf(at.Created, charge, "captured %s", p.Total)
 	}
 	switch {
 	case p.Status == payment.Refunded:
-		l.addf(at.updated, events.RefundPayment{}, "refunded %s", money(p.Refunded, currency))
+		l.addf(at.Updated, events.RefundPayment{}, "refunded %s", money(p.Refunded, currency))
 	case p.Resolution.As != "" && p.Status != payment.Void:
-		l.addf(at.updated, events.ResolvePayment{}, "%s %s", p.Total, resolved(p.Resolution))
+		l.addf(at.Updated, events.ResolvePayment{}, "%s %s", p.Total, resolved(p.Resolution))
 	}
 	for _, r := range f.order.Returns {
 		refund := p.Returns[r.Reference]

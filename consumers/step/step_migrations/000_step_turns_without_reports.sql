@@ -1,0 +1,2 @@
+-- The query is in Go, where it can be changed.
+DROP FUNCTION turn_standings;
