@@ -4,7 +4,10 @@
 package admin
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
@@ -25,51 +28,6 @@ type Config struct {
 	Waiter   Waiter
 }
 
-// Tools holds one tool for each job, on shared connections.
-type Tools struct {
-	*Deployment
-	Monitor     Monitor
-	Tracer      Tracer
-	Letters     Letters
-	Selections  Selections
-	Redrives    Redrives
-	Replays     Replays
-	Offsets     Offsets
-	Switches    Switches
-	Sender      Sender
-	Erasures    Erasures
-	Homes       Homes
-	Checks      Checks
-	Externals   Externals
-	Retirements Retirements
-	Deeds       Deeds
-	Decisions   Decisions
-}
-
-// Open returns tools that connect when they are first used. Close them afterwards.
-func Open(cfg Config) *Tools {
-	d := newDeployment(cfg)
-	return &Tools{
-		Deployment:  d,
-		Monitor:     Monitor{d: d},
-		Tracer:      Tracer{d: d},
-		Letters:     Letters{d: d},
-		Selections:  Selections{d: d},
-		Redrives:    Redrives{d: d},
-		Replays:     Replays{d: d},
-		Offsets:     Offsets{d: d},
-		Switches:    Switches{d: d},
-		Sender:      Sender{d: d},
-		Erasures:    Erasures{d: d},
-		Homes:       Homes{d: d},
-		Checks:      Checks{d: d},
-		Externals:   Externals{d: d},
-		Retirements: Retirements{d: d},
-		Deeds:       Deeds{d: d},
-		Decisions:   Decisions{d: d},
-	}
-}
-
 // UsageError is a request that cannot be right, whatever the state of the system.
 type UsageError struct{ error }
 
@@ -78,3 +36,13 @@ func Usagef(format string, args ...any) error { return UsageError{error: fmt.Err
 
 // Incomplete says that a result lacks the consumers that could not be read.
 type Incomplete struct{ error }
+
+// JoinObjects writes the fields of two values as one JSON object.
+func JoinObjects(first, second any) ([]byte, error) {
+	a, errA := json.Marshal(first)
+	b, errB := json.Marshal(second)
+	if err := errors.Join(errA, errB); err != nil || len(b) == len("{}") {
+		return a, err
+	}
+	return slices.Concat(a[:len(a)-1], []byte(","), b[1:]), nil
+}

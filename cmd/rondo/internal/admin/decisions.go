@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -14,16 +13,13 @@ import (
 )
 
 // Decisions sends what a person has decided, and follows it until a worker has judged it.
-type Decisions struct{ d *Deployment }
+type Decisions struct{ Deployment *Deployment }
 
 // Decision is one, with the consumer that judges it.
 type Decision struct {
 	Consumer string `json:"consumer"`
 	decisions.Decision
 }
-
-// Deciding is the place of a key that waits for a worker to take a decision.
-const Deciding Place = "decision"
 
 // Words says who decided what, and what has become of it.
 func (d Decision) Words() string {
@@ -51,11 +47,11 @@ func (e ForestalledError) Error() string { return "nothing was sent, as " + e.Fi
 
 // Make sends a decision, unless another on its subject waits or was taken. The same one again sends nothing, and returns the first.
 func (ds Decisions) Make(ctx context.Context, consumer string, data events.Payload) (Decision, error) {
-	c, err := ds.d.participant(ctx, consumer)
+	c, err := ds.Deployment.Participant(ctx, consumer)
 	if err != nil {
 		return Decision{}, err
 	}
-	client, err := ds.d.brokersOf(ctx, c)
+	client, err := ds.Deployment.BrokersOf(ctx, c)
 	if err != nil {
 		return Decision{}, fmt.Errorf("nothing was sent: %w", err)
 	}
@@ -65,7 +61,7 @@ func (ds Decisions) Make(ctx context.Context, consumer string, data events.Paylo
 	if err != nil {
 		return Decision{}, Usagef("%w", err)
 	}
-	record.Topic = record.Topic.In(ds.d.Settings.TopicPrefix)
+	record.Topic = record.Topic.In(ds.Deployment.Settings.TopicPrefix)
 	sent := []events.Record{record}
 	mine := Decision{Consumer: consumer}
 	mine.Decision, _ = decisions.Of(m, consumer)
@@ -104,11 +100,11 @@ func (ds Decisions) Make(ctx context.Context, consumer string, data events.Paylo
 
 // Await waits until a worker has judged a decision, and fails unless it was taken. Of an external participant that cannot be known.
 func (ds Decisions) Await(ctx context.Context, d Decision) error {
-	if ds.d.describe(ctx, d.Consumer).IsExternal() {
+	if ds.Deployment.DescribeOne(ctx, d.Consumer).IsExternal() {
 		return nil
 	}
-	err := ds.d.Waiter.Await(ctx, "Deciding", 1, func(stalled bool) (Remaining, error) {
-		known, err := Fetch(ctx, ds.d.Schema(d.Consumer), "read its decisions", func(ctx context.Context, tx pgx.Tx) ([]decisions.Decision, error) {
+	err := ds.Deployment.Waiter.Await(ctx, "Deciding", 1, func(stalled bool) (Remaining, error) {
+		known, err := Fetch(ctx, ds.Deployment.Schema(d.Consumer), "read its decisions", func(ctx context.Context, tx pgx.Tx) ([]decisions.Decision, error) {
 			return decisions.OfKey(ctx, tx, d.Key)
 		})
 		if at := slices.IndexFunc(known, func(other decisions.Decision) bool { return other.ID == d.ID }); at >= 0 {
@@ -119,7 +115,7 @@ func (ds Decisions) Await(ctx context.Context, d Decision) error {
 		}
 		left := Remaining{Count: 1, What: d.Consumer + " to take the decision, which was sent"}
 		if stalled {
-			left.What += " (" + ds.d.WhyIdle(ctx, d.Consumer) + ")"
+			left.What += " (" + ds.Deployment.WhyIdle(ctx, d.Consumer) + ")"
 		}
 		return left, err
 	})
@@ -127,29 +123,4 @@ func (ds Decisions) Await(ctx context.Context, d Decision) error {
 		return fmt.Errorf("%s", d.Words())
 	}
 	return err
-}
-
-// Decisions returns those of every consumer that could be read.
-func (t Trail) Decisions() (all []Decision) {
-	for _, h := range t.Consumers {
-		for _, d := range h.Decided {
-			all = append(all, Decision{h.Name, d})
-		}
-	}
-	return all
-}
-
-// DecisionSteps returns a step for each of them.
-func (t Trail) DecisionSteps() (steps []Step) {
-	for _, d := range t.Decisions() {
-		what := d.By + " " + d.Action
-		if d.Note != "" {
-			what += " (" + d.Note + ")"
-		}
-		if d.State != decisions.Taken {
-			what += strings.TrimPrefix(d.Words(), d.Deed())
-		}
-		steps = append(steps, Step{At: d.At, Service: d.Consumer, Cause: d.Type, What: what})
-	}
-	return steps
 }

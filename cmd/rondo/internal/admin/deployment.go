@@ -34,7 +34,7 @@ type Deployment struct {
 	listed []string
 }
 
-func newDeployment(cfg Config) *Deployment {
+func NewDeployment(cfg Config) *Deployment {
 	return &Deployment{
 		Config: cfg, schemas: map[string]Schema{}, judges: map[string]*progress.Judge{}, reports: map[string]recentReport{},
 	}
@@ -43,8 +43,8 @@ func newDeployment(cfg Config) *Deployment {
 // Close drops every connection.
 func (d *Deployment) Close() {
 	for _, schema := range d.schemas {
-		if schema.db != nil {
-			schema.db.Close()
+		if schema.DB != nil {
+			schema.DB.Close()
 		}
 	}
 	if d.client != nil {
@@ -62,7 +62,7 @@ func (d *Deployment) Schema(consumer string) Schema {
 	return d.schemas[consumer]
 }
 
-func (d *Deployment) kafka() (*kafka.Client, error) {
+func (d *Deployment) Client() (*kafka.Client, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.client == nil {
@@ -75,39 +75,26 @@ func (d *Deployment) kafka() (*kafka.Client, error) {
 	return d.client, nil
 }
 
-// Consumer is what a consumer says of itself. If Err is set, only its name is known.
-type Consumer struct {
-	control.State
-	Schema Schema
-	// External is set for a participant that is not built on Rondo. Its state then holds only its topics.
-	External *external.Declaration
-	Err      error
-	// BuiltIn says that this program has its code.
-	BuiltIn bool
-	// Namesake says that it has the name of one of the configuration's BuiltIn, and is a user's own.
-	Namesake bool
-}
-
-// groupOf returns a consumer's Kafka group.
-func (d *Deployment) groupOf(c Consumer) string {
+// GroupOf returns a consumer's Kafka group.
+func (d *Deployment) GroupOf(c Consumer) string {
 	if c.IsExternal() {
 		return c.External.Group
 	}
 	return d.Settings.Group(c.Name)
 }
 
-func (d *Deployment) groupIsEmpty(ctx context.Context, c Consumer) (bool, error) {
-	ctx, cancel := context.WithTimeout(ctx, brokerPatience)
+func (d *Deployment) GroupIsEmpty(ctx context.Context, c Consumer) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, BrokerPatience)
 	defer cancel()
-	client, err := d.kafka()
+	client, err := d.Client()
 	if err != nil {
 		return false, err
 	}
-	return client.GroupIsEmpty(ctx, d.groupOf(c))
+	return client.GroupIsEmpty(ctx, d.GroupOf(c))
 }
 
-// shortName returns a topic as a consumer names it: without the prefix, or exactly after a slash.
-func (d *Deployment) shortName(topic events.Topic) events.Topic {
+// ShortName returns a topic as a consumer names it: without the prefix, or exactly after a slash.
+func (d *Deployment) ShortName(topic events.Topic) events.Topic {
 	if name, ours := strings.CutPrefix(string(topic), d.Settings.TopicPrefix+"."); ours {
 		return events.Topic(name)
 	}
@@ -133,13 +120,13 @@ func (d *Deployment) names(ctx context.Context) ([]string, error) {
 	slices.Sort(found)
 	found = slices.Compact(found)
 	isSagas := func(name string) bool {
-		if !d.inSaga(name) {
+		if !d.InSaga(name) {
 			return false
 		}
-		return !d.describe(ctx, name).Namesake
+		return !d.DescribeOne(ctx, name).Namesake
 	}
 	if err == nil && len(found) == 0 || slices.ContainsFunc(found, isSagas) {
-		found = slices.Concat(d.Saga, slices.DeleteFunc(found, d.inSaga))
+		found = slices.Concat(d.Saga, slices.DeleteFunc(found, d.InSaga))
 	}
 	if err == nil {
 		d.mu.Lock()
@@ -160,7 +147,7 @@ func (d *Deployment) HasSaga(ctx context.Context) bool {
 	return len(d.Saga) > 0 && len(names) >= len(d.Saga) && slices.Equal(names[:len(d.Saga)], d.Saga)
 }
 
-func (d *Deployment) inSaga(name string) bool { return slices.Contains(d.Saga, name) }
+func (d *Deployment) InSaga(name string) bool { return slices.Contains(d.Saga, name) }
 
 // RequireDatabase fails if the settings name none at all.
 func (d *Deployment) RequireDatabase() error {
@@ -175,7 +162,7 @@ func (d *Deployment) Consumers(ctx context.Context, name string) ([]Consumer, er
 	if err := d.RequireDatabase(); err != nil {
 		return nil, err
 	}
-	if d.inSaga(name) {
+	if d.InSaga(name) {
 		return d.Describe(ctx, name), nil
 	}
 	// If the listing fails, so does reading a consumer in that database, which then says why.
@@ -212,13 +199,13 @@ func (d *Deployment) Describe(ctx context.Context, names ...string) []Consumer {
 	all := make([]Consumer, len(names))
 	var reads sync.WaitGroup
 	for i, name := range names {
-		reads.Go(func() { all[i] = d.describe(ctx, name) })
+		reads.Go(func() { all[i] = d.DescribeOne(ctx, name) })
 	}
 	reads.Wait()
 	return all
 }
 
-func (d *Deployment) describe(ctx context.Context, name string) Consumer {
+func (d *Deployment) DescribeOne(ctx context.Context, name string) Consumer {
 	c := Consumer{Schema: d.Schema(name)}
 	c.Err = c.Schema.readPromptly(ctx, "read its state", func(ctx context.Context, tx pgx.Tx) (err error) {
 		if c.External, err = external.Read(ctx, tx, name); err != nil {
@@ -243,15 +230,15 @@ func (d *Deployment) describe(ctx context.Context, name string) Consumer {
 
 // Consumer returns one consumer, which must be reachable and built on Rondo.
 func (d *Deployment) Consumer(ctx context.Context, name string) (Consumer, error) {
-	c, err := d.participant(ctx, name)
+	c, err := d.Participant(ctx, name)
 	if err != nil {
 		return c, err
 	}
 	return c, c.requireTables()
 }
 
-// participant is Consumer for one that may be external.
-func (d *Deployment) participant(ctx context.Context, name string) (Consumer, error) {
+// Participant is Consumer for one that may be external.
+func (d *Deployment) Participant(ctx context.Context, name string) (Consumer, error) {
 	if name == "" {
 		known, _ := d.names(ctx) // only a hint
 		return Consumer{}, Usagef("--consumer is required; choose one of %s", text.Join(known))
@@ -267,7 +254,7 @@ func (d *Deployment) participant(ctx context.Context, name string) (Consumer, er
 // It goes on past those that fail, and returns an Incomplete.
 func (d *Deployment) Each(ctx context.Context, name string, visit func(Consumer) error) error {
 	var refusal error
-	err := d.eachParticipant(ctx, name, func(c Consumer) error {
+	err := d.EachParticipant(ctx, name, func(c Consumer) error {
 		if !c.IsExternal() {
 			return visit(c)
 		}
@@ -279,8 +266,8 @@ func (d *Deployment) Each(ctx context.Context, name string, visit func(Consumer)
 	return cmp.Or(refusal, err)
 }
 
-// eachParticipant is Each with the external ones too.
-func (d *Deployment) eachParticipant(ctx context.Context, name string, visit func(Consumer) error) error {
+// EachParticipant is Each with the external ones too.
+func (d *Deployment) EachParticipant(ctx context.Context, name string, visit func(Consumer) error) error {
 	all, err := d.Consumers(ctx, name)
 	if err != nil {
 		return err

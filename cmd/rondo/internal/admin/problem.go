@@ -132,8 +132,8 @@ func (p Problem) String() string {
 // ShortType leaves out the "rondo." of a message type.
 func ShortType(t events.Type) string { return strings.TrimPrefix(string(t), "rondo.") }
 
-// start names a program only where it is known: Rondo's own must not run beside one that replaces it.
-func (c Consumer) start() Remedy {
+// StartRemedy names a program only where it is known: Rondo's own must not run beside one that replaces it.
+func (c Consumer) StartRemedy() Remedy {
 	switch {
 	case c.IsExternal():
 		return Task{Verb: ShowOffsets, Consumer: c.Name}.Advised("start its own program")

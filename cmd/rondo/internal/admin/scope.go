@@ -2,6 +2,7 @@ package admin
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,59 +24,59 @@ type Scope struct {
 	Partitions []int32
 }
 
-// reading is a scope as it stands.
-type reading struct {
+// Reading is a scope as it stands.
+type Reading struct {
 	Consumer
-	client      *kafka.Client
-	logs        []kafka.Range
-	checkpoints kafka.Offsets
-	// floors are where it took over from another program.
-	floors kafka.Offsets
+	Client      *kafka.Client
+	Logs        []kafka.Range
+	Checkpoints kafka.Offsets
+	// Floors are where it took over from another program.
+	Floors kafka.Offsets
 }
 
-func (r reading) lag() int64 { return control.Lag(r.logs, r.checkpoints) }
+func (r Reading) Lag() int64 { return control.Lag(r.Logs, r.Checkpoints) }
 
-func (r reading) checkpointSum() (sum int64) {
-	for _, log := range r.logs {
-		sum += r.checkpoints[log.Partition]
+func (r Reading) CheckpointSum() (sum int64) {
+	for _, log := range r.Logs {
+		sum += r.Checkpoints[log.Partition]
 	}
 	return sum
 }
 
-func (r reading) only(topic events.Topic) reading {
-	r.logs = slices.DeleteFunc(slices.Clone(r.logs), func(log kafka.Range) bool { return log.Topic != topic })
+func (r Reading) Only(topic events.Topic) Reading {
+	r.Logs = slices.DeleteFunc(slices.Clone(r.Logs), func(log kafka.Range) bool { return log.Topic != topic })
 	return r
 }
 
-// readScope finds the scope's consumer, and reads it.
-func (d *Deployment) readScope(ctx context.Context, scope Scope) (reading, error) {
+// ReadScope finds the scope's consumer, and reads it.
+func (d *Deployment) ReadScope(ctx context.Context, scope Scope) (Reading, error) {
 	c, err := d.Consumer(ctx, scope.Consumer)
 	if err != nil {
-		return reading{}, err
+		return Reading{}, err
 	}
-	return d.read(ctx, c, scope)
+	return d.ReadLogs(ctx, c, scope)
 }
 
-// read takes the checkpoints before the logs, so that none is past its log's end.
+// ReadLogs takes the checkpoints before the logs, so that none is past its log's end.
 // An external participant has none, and its group's offsets stand in for them.
-func (d *Deployment) read(ctx context.Context, c Consumer, scope Scope) (reading, error) {
-	client, err := d.brokersOf(ctx, c)
+func (d *Deployment) ReadLogs(ctx context.Context, c Consumer, scope Scope) (Reading, error) {
+	client, err := d.BrokersOf(ctx, c)
 	if err != nil {
-		return reading{}, err
+		return Reading{}, err
 	}
-	r := reading{Consumer: c, client: client}
+	r := Reading{Consumer: c, Client: client}
 	if c.IsExternal() {
-		r.checkpoints, err = client.GroupOffsets(ctx, c.External.Group, nil)
+		r.Checkpoints, err = client.GroupOffsets(ctx, c.External.Group, nil)
 	} else {
 		var stored map[events.Partition]control.Checkpoint
 		stored, err = Fetch(ctx, c.Schema, "read its checkpoints", control.ReadCheckpoints)
-		r.checkpoints, r.floors = kafka.Offsets{}, kafka.Offsets{}
+		r.Checkpoints, r.Floors = kafka.Offsets{}, kafka.Offsets{}
 		for p, checkpoint := range stored {
-			r.checkpoints[p], r.floors[p] = checkpoint.Next, checkpoint.Floor
+			r.Checkpoints[p], r.Floors[p] = checkpoint.Next, checkpoint.Floor
 		}
 	}
 	if err != nil {
-		return reading{}, err
+		return Reading{}, err
 	}
 	specs := scope.Topics
 	if specs == nil {
@@ -85,11 +86,11 @@ func (d *Deployment) read(ctx context.Context, c Consumer, scope Scope) (reading
 	for _, spec := range specs {
 		logs, err := r.logsOf(ctx, spec, d.Settings.TopicPrefix, scope.Partitions)
 		if err != nil {
-			return reading{}, err
+			return Reading{}, err
 		}
 		for _, log := range logs {
 			if !seen[log.Partition] {
-				r.logs = append(r.logs, log)
+				r.Logs = append(r.Logs, log)
 			}
 			seen[log.Partition] = true
 		}
@@ -98,7 +99,7 @@ func (d *Deployment) read(ctx context.Context, c Consumer, scope Scope) (reading
 }
 
 // logsOf returns the logs that one of a scope's topics names.
-func (r reading) logsOf(ctx context.Context, spec, prefix string, partitions []int32) ([]kafka.Range, error) {
+func (r Reading) logsOf(ctx context.Context, spec, prefix string, partitions []int32) ([]kafka.Range, error) {
 	name, list, _ := strings.Cut(spec, ":")
 	topic := events.Topic(name)
 	if !slices.Contains(r.Topics(), topic) {
@@ -107,7 +108,7 @@ func (r reading) logsOf(ctx context.Context, spec, prefix string, partitions []i
 	if !slices.Contains(r.Topics(), topic) {
 		return nil, Usagef("%s does not read %q; choose among %s", r.Name, name, text.Join(r.Topics()))
 	}
-	logs, err := r.client.Logs(ctx, topic)
+	logs, err := r.Client.Logs(ctx, topic)
 	if err != nil {
 		return nil, err
 	}
@@ -128,4 +129,23 @@ func (r reading) logsOf(ctx context.Context, spec, prefix string, partitions []i
 		return logs, nil
 	}
 	return slices.DeleteFunc(logs, func(log kafka.Range) bool { return !slices.Contains(chosen, log.Index) }), nil
+}
+
+// NextOffsets returns where the consumer would go on in each log if it were left alone.
+func (r Reading) NextOffsets(ctx context.Context) (kafka.Offsets, error) {
+	next := kafka.Offsets{}
+	for _, log := range r.Logs {
+		next[log.Partition] = log.From
+		if r.Unused() {
+			next[log.Partition] = log.To
+		}
+	}
+	if r.SkipsHistory && !r.Unused() {
+		var err error
+		if next, err = r.Client.At(ctx, r.Logs, *r.StartedAt); err != nil {
+			return nil, err
+		}
+	}
+	maps.Copy(next, r.Checkpoints)
+	return next, nil
 }

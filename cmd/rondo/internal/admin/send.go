@@ -21,7 +21,7 @@ import (
 )
 
 // Sender sends messages, and follows what their consumer makes of them.
-type Sender struct{ d *Deployment }
+type Sender struct{ Deployment *Deployment }
 
 // Command wraps data as a message from the operator.
 func Command(data events.Payload) *events.Message { return events.New("cli", data) }
@@ -31,11 +31,11 @@ func InboxID(data events.Payload) uuid.UUID { return inbox.ID(Command(data).Enve
 
 // Send writes a consumer's commands to Kafka, in order. Their ids come from their content, so sending again is safe.
 func (s Sender) Send(ctx context.Context, consumer string, commands ...events.Payload) error {
-	c, err := s.d.participant(ctx, consumer)
+	c, err := s.Deployment.Participant(ctx, consumer)
 	if err != nil {
 		return err
 	}
-	client, err := s.d.brokersOf(ctx, c)
+	client, err := s.Deployment.BrokersOf(ctx, c)
 	if err != nil {
 		return fmt.Errorf("nothing was sent: %w", err)
 	}
@@ -46,14 +46,14 @@ func (s Sender) Send(ctx context.Context, consumer string, commands ...events.Pa
 			if records[i], err = Command(data).Encode(); err != nil {
 				return Usagef("%w", err)
 			}
-			records[i].Topic = records[i].Topic.In(s.d.Settings.TopicPrefix)
+			records[i].Topic = records[i].Topic.In(s.Deployment.Settings.TopicPrefix)
 		}
 		if err := produce(ctx, client, records); err != nil {
 			return fmt.Errorf("sent %d of %s for certain; running this again is safe: %w",
 				sent, text.Count(len(commands), "message"), err)
 		}
 		sent += len(chunk)
-		s.d.Waiter.Progress("Sending", int64(sent), int64(len(commands)))
+		s.Deployment.Waiter.Progress("Sending", int64(sent), int64(len(commands)))
 	}
 	return nil
 }
@@ -92,7 +92,7 @@ func (s Sender) Resend(ctx context.Context, sender string, data events.Payload) 
 	m := events.New(sender, data)
 	m.CausationID = m.ID
 	m.ID = uuid.NewString()
-	return s.d.Schema(sender).Write(ctx, "send a message again", func(tx pgx.Tx) error {
+	return s.Deployment.Schema(sender).Write(ctx, "send a message again", func(tx pgx.Tx) error {
 		var lock pgx.Batch
 		control.Lock(&lock, []string{data.Key()})
 		if err := pg.Send(ctx, tx, &lock); err != nil {
@@ -104,12 +104,12 @@ func (s Sender) Resend(ctx context.Context, sender string, data events.Payload) 
 
 // AwaitApplied waits until a consumer has applied some commands, and fails if it dead-lettered any.
 func (s Sender) AwaitApplied(ctx context.Context, consumer string, commands ...events.Payload) error {
-	if c := s.d.describe(ctx, consumer); c.IsExternal() {
+	if c := s.Deployment.DescribeOne(ctx, consumer); c.IsExternal() {
 		return fmt.Errorf("the messages were sent, and cannot be waited for: %s", c.Blindness())
 	}
 	dead := 0
 	unapplied := func(ids []uuid.UUID) (left []uuid.UUID, _ error) {
-		statuses, err := s.d.Schema(consumer).InboxStatus(ctx, ids)
+		statuses, err := s.Deployment.Schema(consumer).InboxStatus(ctx, ids)
 		if err != nil {
 			return nil, err
 		}
@@ -125,11 +125,11 @@ func (s Sender) AwaitApplied(ctx context.Context, consumer string, commands ...e
 		return left, nil
 	}
 	ids := pg.Column(commands, InboxID)
-	err := s.d.Waiter.Await(ctx, "Applying", int64(len(ids)), func(stalled bool) (_ Remaining, err error) {
+	err := s.Deployment.Waiter.Await(ctx, "Applying", int64(len(ids)), func(stalled bool) (_ Remaining, err error) {
 		ids, err = DropFinished(ids, stalled, unapplied)
 		left := Remaining{Count: int64(len(ids)), What: text.Count(len(ids), "message") + " to " + consumer}
 		if stalled {
-			left.What += " (" + s.d.WhyIdle(ctx, consumer) + ")"
+			left.What += " (" + s.Deployment.WhyIdle(ctx, consumer) + ")"
 		}
 		return left, err
 	})
@@ -143,12 +143,12 @@ func (s Sender) AwaitApplied(ctx context.Context, consumer string, commands ...e
 // AwaitCalls waits until a consumer has ended the calls to other systems that are
 // open now, and those that follow from them.
 func (s Sender) AwaitCalls(ctx context.Context, consumer string) error {
-	schema := s.d.Schema(consumer)
+	schema := s.Deployment.Schema(consumer)
 	keys, err := Fetch(ctx, schema, "list its calls", calls.Keys)
 	if err != nil {
 		return err
 	}
-	return s.d.Waiter.Await(ctx, "Calling", int64(len(keys)), func(bool) (Remaining, error) {
+	return s.Deployment.Waiter.Await(ctx, "Calling", int64(len(keys)), func(bool) (Remaining, error) {
 		open, err := Fetch(ctx, schema, "list its calls", func(ctx context.Context, tx pgx.Tx) ([]string, error) {
 			return calls.KeysAmong(ctx, tx, keys)
 		})
@@ -159,7 +159,7 @@ func (s Sender) AwaitCalls(ctx context.Context, consumer string) error {
 
 // Copies returns how many copies of a command a consumer has read.
 func (s Sender) Copies(ctx context.Context, consumer string, data events.Payload) (int, error) {
-	return Fetch(ctx, s.d.Schema(consumer), "read its inbox", func(ctx context.Context, tx pgx.Tx) (int, error) {
+	return Fetch(ctx, s.Deployment.Schema(consumer), "read its inbox", func(ctx context.Context, tx pgx.Tx) (int, error) {
 		return inbox.CopiesOf(ctx, tx, InboxID(data))
 	})
 }

@@ -13,62 +13,62 @@ import (
 
 // obstacle is what keeps a consumer's work from moving, in words.
 type obstacle struct {
-	kind ProblemKind
-	// clause can stand as a sentence, or follow "and".
-	clause string
-	remedy Remedy
+	Kind ProblemKind
+	// Clause can stand as a sentence, or follow "and".
+	Clause string
+	Remedy Remedy
 }
 
-// obstacleOf words a stall's cause. Status and explain both use it, and so give the same advice.
-func (c Consumer) obstacleOf(report progress.Report, s progress.Stall) obstacle {
-	o := obstacle{kind: ProblemKind(s.Cause)}
-	say := func(format string, args ...any) { o.clause = c.Name + fmt.Sprintf(format, args...) }
+// ObstacleOf words a stall's cause. Status and explain both use it, and so give the same advice.
+func (c Consumer) ObstacleOf(report progress.Report, s progress.Stall) obstacle {
+	o := obstacle{Kind: ProblemKind(s.Cause)}
+	say := func(format string, args ...any) { o.Clause = c.Name + fmt.Sprintf(format, args...) }
 	switch s.Cause {
 	case progress.Halted:
 		say(" is halted: %s", c.Halt)
 	case progress.Paused:
 		say(" is paused by %s (%s)", c.PausedBy, c.PauseReason)
-		o.remedy = resume(c.Name)
+		o.Remedy = ResumeRemedy(c.Name)
 	case progress.NoWorker:
 		say(" has work waiting and no worker")
-		o.remedy = c.start()
+		o.Remedy = c.StartRemedy()
 	case progress.ReadOnly:
-		say(" can commit nothing, as its %s is read-only", c.Schema.where)
-		o.remedy = makeWritable(report.ReadOnly)
+		say(" can commit nothing, as its %s is read-only", c.Schema.Where)
+		o.Remedy = makeWritable(report.ReadOnly)
 	case progress.LockHeld:
 		say(" waits for a lock%s", heldBy(report.Holders))
-		o.remedy = endHolder(report.Holders)
+		o.Remedy = endHolder(report.Holders)
 	case progress.BrokersRefused:
 		say(" cannot use the brokers from its worker %s (%s)", s.Wait.Worker, s.Wait.Error)
-		o.remedy.Advice = "mend the brokers, or that worker's network, rights or RONDO_KAFKA_ settings; it then goes on by itself"
+		o.Remedy.Advice = "mend the brokers, or that worker's network, rights or RONDO_KAFKA_ settings; it then goes on by itself"
 	case progress.HandlerStalled:
 		say(" has a handler that ignores its timeout, in its worker %s (%s)", s.Wait.Worker, s.Wait.Error)
-		o.remedy.Advice = "restart that worker, which loses nothing"
+		o.Remedy.Advice = "restart that worker, which loses nothing"
 	case progress.MessageFailing:
 		say(" keeps failing on %s (%s)", ShellWord(s.Key), text.Safe(s.Error, 200))
-		o.remedy = retryAll(c.Name)
+		o.Remedy = retryAll(c.Name)
 	case progress.CallFailing:
 		say(" keeps failing to call another system for %s (%s)", ShellWord(s.Key), text.Safe(s.Error, 200))
 		if s.Healed {
 			say(" reaches another system again, and has yet to catch up on calls such as that for %s (%s)", ShellWord(s.Key), text.Safe(s.Error, 200))
 		}
-		o.remedy = retryAll(c.Name)
+		o.Remedy = retryAll(c.Name)
 	case progress.OutboxRefused:
 		say(" has set aside what it cannot send, to try again every 30 seconds (%s)", text.Safe(s.Error, 300))
-		o.remedy = mendRefusal(s.Error)
+		o.Remedy = MendRefusal(s.Error)
 	case progress.OutboxUnsent:
 		say(" has not sent its outbox%s", reported(s.Wait))
-		o.remedy.Advice = "check the brokers and its /readyz"
+		o.Remedy.Advice = "check the brokers and its /readyz"
 	case progress.DiskFull:
-		say(" can commit nothing, as the disk of its %s is full", c.Schema.where)
-		o.remedy.Advice = "free some space there, or enlarge the disk; it then goes on by itself"
+		say(" can commit nothing, as the disk of its %s is full", c.Schema.Where)
+		o.Remedy.Advice = "free some space there, or enlarge the disk; it then goes on by itself"
 	case progress.NotMoving:
 		say(" is not moving%s", reported(s.Wait))
-		o.remedy.Advice = "read its workers' /readyz and logs; restarting them loses nothing"
+		o.Remedy.Advice = "read its workers' /readyz and logs; restarting them loses nothing"
 	}
 	if c.IsExternal() {
 		say(" is stuck or far behind, which cannot be told apart outside Rondo")
-		o.remedy = Task{Verb: ShowOffsets, Consumer: c.Name}.Advised("look at its own program")
+		o.Remedy = Task{Verb: ShowOffsets, Consumer: c.Name}.Advised("look at its own program")
 	}
 	return o
 }
@@ -82,9 +82,9 @@ func reported(wait control.Wait) string {
 	return fmt.Sprintf(" (its worker %s reports %s: %s)", wait.Worker, wait.Part, wait.Error)
 }
 
-// mendRefusal tells a row that the consumer may not write from one that the broker refuses.
-func mendRefusal(refusal string) Remedy {
-	if outsidePublishes(refusal) {
+// MendRefusal tells a row that the consumer may not write from one that the broker refuses.
+func MendRefusal(refusal string) Remedy {
+	if OutsidePublishes(refusal) {
 		return Remedy{Advice: "add the topic to the consumer's Publishes, or to its relay's --publishes, then migrate and restart it"}
 	}
 	const giveUp = "; or list such rows with `rondo outbox`, and end them with `rondo give-up`"
@@ -94,8 +94,8 @@ func mendRefusal(refusal string) Remedy {
 	return Remedy{Advice: "have the broker take it, as by raising its topic's max.message.bytes" + giveUp}
 }
 
-// outsidePublishes goes by the text that every version of the relay stores.
-func outsidePublishes(refusal string) bool {
+// OutsidePublishes goes by the text that every version of the relay stores.
+func OutsidePublishes(refusal string) bool {
 	return strings.HasSuffix(refusal, "is not in the consumer's Publishes")
 }
 
@@ -157,21 +157,21 @@ func endHolder(holders []pg.LockHolder) Remedy {
 	}
 }
 
-// stallProblems returns one problem for each cause, with all the work that it holds up.
-func (c Consumer) stallProblems(report progress.Report) (all []Problem) {
+// StallProblems returns one problem for each cause, with all the work that it holds up.
+func (c Consumer) StallProblems(report progress.Report) (all []Problem) {
 	byCause := pg.Group(report.Stalls, func(s progress.Stall) progress.Cause { return s.Cause })
 	for _, first := range report.Stalls {
 		if stalls, left := byCause[first.Cause]; left {
-			all = append(all, c.stallProblem(report, stalls))
+			all = append(all, c.StallProblem(report, stalls))
 			delete(byCause, first.Cause)
 		}
 	}
 	return all
 }
 
-func (c Consumer) stallProblem(report progress.Report, stalls []progress.Stall) Problem {
-	o := c.obstacleOf(report, stalls[0])
-	p := Problem{Kind: o.kind, Consumer: c.Name, Cause: o.clause, Remedy: o.remedy}
+func (c Consumer) StallProblem(report progress.Report, stalls []progress.Stall) Problem {
+	o := c.ObstacleOf(report, stalls[0])
+	p := Problem{Kind: o.Kind, Consumer: c.Name, Cause: o.Clause, Remedy: o.Remedy}
 	var counts []string
 	for _, s := range stalls {
 		p.Waiting.add(s.Count, s.Since)
@@ -189,3 +189,5 @@ func (c Consumer) stallProblem(report progress.Report, stalls []progress.Stall) 
 	}
 	return p
 }
+
+func ResumeRemedy(consumer string) Remedy { return Task{Verb: Resume, Consumer: consumer}.Remedy() }

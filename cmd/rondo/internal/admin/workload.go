@@ -16,7 +16,7 @@ type Workload struct {
 	timers.Counts
 }
 
-func readWorkload(ctx context.Context, tx pgx.Tx) (w Workload, err error) {
+func ReadWorkload(ctx context.Context, tx pgx.Tx) (w Workload, err error) {
 	if w.Queues, err = control.ReadQueues(ctx, tx); err != nil {
 		return w, err
 	}
@@ -24,8 +24,8 @@ func readWorkload(ctx context.Context, tx pgx.Tx) (w Workload, err error) {
 	return w, err
 }
 
-// pending counts each sort of thing that there is any of, in words.
-func (w Workload) pending() (all []string) {
+// Pending counts each sort of thing that there is any of, in words.
+func (w Workload) Pending() (all []string) {
 	add := func(n int64, noun string) {
 		if n > 0 {
 			all = append(all, text.Count(n, noun))

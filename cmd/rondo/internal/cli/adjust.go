@@ -8,11 +8,13 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/books"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 )
 
 func (a *app) stockAdjust() *cobra.Command {
-	c := &correction[events.Delivery]{kind: shop.Books.StockCorrections}
+	c := &correction[events.Delivery]{kind: books.Books.StockCorrections}
 	cmd := c.command(a, "Add to or take from a SKU's available units")
 	cmd.Example = `  rondo stock adjust --sku 85123A --quantity -2 --ref damage-17 --reason "broken on the shelf"`
 	cmd.Flags().StringVar((*string)(&c.entry.SKU), "sku", "", "the SKU")
@@ -22,7 +24,7 @@ func (a *app) stockAdjust() *cobra.Command {
 }
 
 func (a *app) accountAdjust() *cobra.Command {
-	c := &correction[events.Funds]{kind: shop.Books.BalanceCorrections}
+	c := &correction[events.Funds]{kind: books.Books.BalanceCorrections}
 	cmd := c.command(a, "Add to or take from a balance")
 	cmd.Example = `  rondo account adjust --customer c-17 --currency GBP --amount 5.00 --ref case-204 --reason "late delivery"`
 	cmd.Flags().StringVar((*string)(&c.entry.CustomerID), "customer", "", "the customer's id")
@@ -33,7 +35,7 @@ func (a *app) accountAdjust() *cobra.Command {
 
 // correction is one change to the books, given by flags.
 type correction[Entry any] struct {
-	kind   func(books shop.Books, reason string) shop.Receipts[Entry]
+	kind   func(books books.Books, reason string) books.Receipts[Entry]
 	entry  Entry
 	ref    events.Reference
 	reason string
@@ -41,7 +43,7 @@ type correction[Entry any] struct {
 }
 
 func (c *correction[Entry]) command(a *app, short string) *cobra.Command {
-	cmd := a.command("adjust", short, func(ctx context.Context, t *shop.Tools, _ []string) error {
+	cmd := a.command("adjust", short, func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		return c.run(ctx, a, t)
 	})
 	describe(cmd, "A change that would go below zero is refused. The same reference again changes nothing. "+
@@ -52,7 +54,7 @@ func (c *correction[Entry]) command(a *app, short string) *cobra.Command {
 	return required(cmd, "ref", "reason")
 }
 
-func (c *correction[Entry]) run(ctx context.Context, a *app, t *shop.Tools) error {
+func (c *correction[Entry]) run(ctx context.Context, a *app, t *toolbox.Tools) error {
 	receipts := c.kind(t.Books, c.reason)
 	entries := []Entry{c.entry}
 	command := receipts.Command(c.entry, c.ref)

@@ -6,13 +6,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/erase"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/text"
 )
 
 func (a *app) archive() *cobra.Command {
-	var what shop.Archiving
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	var what erase.Archiving
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		if what.Dir == "" {
 			return admin.Usagef("--dir cannot be empty")
 		}

@@ -7,26 +7,28 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/books"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
 )
 
-var stockListing = listing[shop.Stock]{
+var stockListing = listing[books.Stock]{
 	header: "SKU\tAVAILABLE\tRESERVED\tSOLD\tREMOVED",
-	cells: func(s shop.Stock) []string {
+	cells: func(s books.Stock) []string {
 		return []string{string(s.SKU), itoa(s.Available), itoa(s.Reserved), itoa(s.Sold), itoa(s.Removed)}
 	},
 }
 
 // stockColumns adds one for the units at closed locations, if there are such.
-func stockColumns(ctx context.Context, t *shop.Tools) (listing[shop.Stock], error) {
+func stockColumns(ctx context.Context, t *toolbox.Tools) (listing[books.Stock], error) {
 	sites, err := t.Books.Locations.List(ctx)
 	if !slices.ContainsFunc(sites, func(s shop.Site) bool { return s.Closed }) {
 		return stockListing, err
 	}
-	return listing[shop.Stock]{
+	return listing[books.Stock]{
 		header: stockListing.header + "\tUNAVAILABLE",
-		cells:  func(s shop.Stock) []string { return append(stockListing.cells(s), itoa(s.Unavailable)) },
+		cells:  func(s books.Stock) []string { return append(stockListing.cells(s), itoa(s.Unavailable)) },
 	}, nil
 }
 
@@ -35,18 +37,18 @@ func (a *app) stockList() *cobra.Command {
 	var sku events.SKU
 	var location events.Location
 	var byLocation bool
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		shown, err := stockColumns(ctx, t)
 		if err != nil {
 			return err
 		}
 		if byLocation || location != "" {
-			located := withLocation(shown, 1, func(s shop.Stock) events.Location { return s.Location })
-			return located.stream(a, f, func(visit func(shop.Stock) error) error {
+			located := withLocation(shown, 1, func(s books.Stock) events.Location { return s.Location })
+			return located.stream(a, f, func(visit func(books.Stock) error) error {
 				return t.Books.StockByLocation(ctx, sku, location, f.fetch(), visit)
 			})
 		}
-		return shown.stream(a, f, func(visit func(shop.Stock) error) error {
+		return shown.stream(a, f, func(visit func(books.Stock) error) error {
 			return t.Books.Stock(ctx, sku, f.fetch(), visit)
 		})
 	}
@@ -57,9 +59,9 @@ func (a *app) stockList() *cobra.Command {
 	return f.flags(cmd, 100)
 }
 
-var accountListing = listing[shop.Account]{
+var accountListing = listing[books.Account]{
 	header: "CUSTOMER ID\tCURRENCY\tBALANCE",
-	cells: func(r shop.Account) []string {
+	cells: func(r books.Account) []string {
 		return []string{string(r.CustomerID), string(r.Currency), string(r.Balance)}
 	},
 }
@@ -67,8 +69,8 @@ var accountListing = listing[shop.Account]{
 func (a *app) accountList() *cobra.Command {
 	var f format
 	var customer events.CustomerID
-	cmd := a.command("list", "List balances", func(ctx context.Context, t *shop.Tools, _ []string) error {
-		return accountListing.stream(a, f, func(visit func(shop.Account) error) error {
+	cmd := a.command("list", "List balances", func(ctx context.Context, t *toolbox.Tools, _ []string) error {
+		return accountListing.stream(a, f, func(visit func(books.Account) error) error {
 			return t.Books.Accounts(ctx, customer, f.fetch(), visit)
 		})
 	})
@@ -76,9 +78,9 @@ func (a *app) accountList() *cobra.Command {
 	return f.flags(cmd, 100)
 }
 
-var stockChangeListing = listing[shop.StockChange]{
+var stockChangeListing = listing[books.StockChange]{
 	header: "AT\tCAUSE\tREFERENCE\tAVAILABLE\tRESERVED\tSOLD\tREMOVED\tAVAILABLE AFTER\tNOTE",
-	cells: func(c shop.StockChange) []string {
+	cells: func(c books.StockChange) []string {
 		return []string{
 			text.Stamp(c.At), c.Cause, string(c.Reference),
 			itoa(c.Available), itoa(c.Reserved), itoa(c.Sold), itoa(c.Removed), itoa(c.AvailableAfter), c.Note,
@@ -89,17 +91,17 @@ var stockChangeListing = listing[shop.StockChange]{
 func (a *app) stockHistory() *cobra.Command {
 	var f format
 	var location events.Location
-	run := func(ctx context.Context, t *shop.Tools, sku string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, sku string) error {
 		sites, err := t.Books.Locations.List(ctx)
 		if err != nil {
 			return err
 		}
 		changes := stockChangeListing
 		if len(sites) > 1 {
-			changes = withLocation(changes, 3, func(c shop.StockChange) events.Location { return c.Location })
+			changes = withLocation(changes, 3, func(c books.StockChange) events.Location { return c.Location })
 		}
-		return changes.stream(a, f, func(visit func(shop.StockChange) error) error {
-			return t.Books.StockHistory(ctx, events.SKU(sku), location, f.fetch(), func(c shop.StockChange) error {
+		return changes.stream(a, f, func(visit func(books.StockChange) error) error {
+			return t.Books.StockHistory(ctx, events.SKU(sku), location, f.fetch(), func(c books.StockChange) error {
 				if len(sites) == 1 {
 					c.Location = ""
 				}
@@ -113,9 +115,9 @@ func (a *app) stockHistory() *cobra.Command {
 	return f.flags(cmd, 100)
 }
 
-var balanceChangeListing = listing[shop.BalanceChange]{
+var balanceChangeListing = listing[books.BalanceChange]{
 	header: "AT\tCAUSE\tREFERENCE\tCURRENCY\tAMOUNT\tBALANCE AFTER\tNOTE",
-	cells: func(c shop.BalanceChange) []string {
+	cells: func(c books.BalanceChange) []string {
 		return []string{
 			text.Stamp(c.At), c.Cause, string(c.Reference), string(c.Currency), string(c.Amount),
 			string(c.BalanceAfter), c.Note,
@@ -125,8 +127,8 @@ var balanceChangeListing = listing[shop.BalanceChange]{
 
 func (a *app) accountHistory() *cobra.Command {
 	var f format
-	run := func(ctx context.Context, t *shop.Tools, customer string) error {
-		return balanceChangeListing.stream(a, f, func(visit func(shop.BalanceChange) error) error {
+	run := func(ctx context.Context, t *toolbox.Tools, customer string) error {
+		return balanceChangeListing.stream(a, f, func(visit func(books.BalanceChange) error) error {
 			return t.Books.AccountHistory(ctx, events.CustomerID(customer), f.fetch(), visit)
 		})
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -31,7 +32,7 @@ func (a *app) caseList() *cobra.Command {
 	var f format
 	var filter shop.CaseFilter
 	var all bool
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		filter.OnlyOpen, filter.Limit = !all, f.fetch()
 		found, err := t.Cases.List(ctx, filter)
 		return caseListing.print(a, f, found, err)
@@ -45,7 +46,7 @@ func (a *app) caseList() *cobra.Command {
 func (a *app) caseClose() *cobra.Command {
 	var d shop.CaseDecision
 	var as string
-	run := func(ctx context.Context, t *shop.Tools, id string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, id string) error {
 		d.Case = events.CaseID(id)
 		d.As = events.Settlement(strings.ToUpper(strings.ReplaceAll(as, "-", "_")))
 		c, err := t.Cases.Close(ctx, d)

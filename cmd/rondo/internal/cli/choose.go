@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/dlq"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -34,7 +35,7 @@ func (c *choosing) filtered() bool { return c.all || c.filter != search{} }
 func (c *choosing) onlyPreviews() bool { return c.filtered() && !c.execute }
 
 // choose returns the letters, and shows those of a filter.
-func (c *choosing) choose(ctx context.Context, a *app, t *shop.Tools, ids []string) ([]deadletter.Summary, error) {
+func (c *choosing) choose(ctx context.Context, a *app, t *toolbox.Tools, ids []string) ([]deadletter.Summary, error) {
 	if c.filtered() == (len(ids) > 0) {
 		return nil, admin.Usagef("choose letters either by id, or by filters such as --consumer and --cause, or --all")
 	}
@@ -54,7 +55,7 @@ func (c *choosing) choose(ctx context.Context, a *app, t *shop.Tools, ids []stri
 	if err != nil {
 		return nil, err
 	}
-	t.Stakes.Update(ctx, chosen[:min(len(chosen), mostShown)])
+	t.Holds.Update(ctx, chosen[:min(len(chosen), mostShown)])
 	a.note("selected", len(chosen))
 	return chosen, c.preview(*a, t.HasSaga(ctx), chosen)
 }
@@ -88,7 +89,7 @@ func (l letterChange) on(ctx context.Context, a *app, picks []deadletter.Pick) e
 	return err
 }
 
-func (c *choosing) change(ctx context.Context, a *app, t *shop.Tools, ids []string, change letterChange) error {
+func (c *choosing) change(ctx context.Context, a *app, t *toolbox.Tools, ids []string, change letterChange) error {
 	chosen, err := c.choose(ctx, a, t, ids)
 	if err != nil {
 		return err
@@ -97,13 +98,13 @@ func (c *choosing) change(ctx context.Context, a *app, t *shop.Tools, ids []stri
 		a.sayf("Nothing was changed; add --execute to act.")
 		return nil
 	}
-	return change.on(ctx, a, admin.Picks(chosen))
+	return change.on(ctx, a, dlq.Picks(chosen))
 }
 
 func (a *app) dlqAssign() *cobra.Command {
 	var c choosing
 	var to string
-	run := func(ctx context.Context, t *shop.Tools, ids []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, ids []string) error {
 		if len(ids) > 0 && to == "" { // beside ids, --owner can only mean the new one
 			to = c.filter.Owner
 			c.filter.Owner = ""
@@ -121,7 +122,7 @@ func (a *app) dlqAssign() *cobra.Command {
 func (a *app) dlqAbandon() *cobra.Command {
 	var c choosing
 	var reason string
-	run := func(ctx context.Context, t *shop.Tools, ids []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, ids []string) error {
 		if strings.TrimSpace(reason) == "" {
 			return admin.Usagef("--reason is required")
 		}

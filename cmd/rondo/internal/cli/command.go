@@ -11,11 +11,12 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/text"
 )
 
 // action is what a command does, with the deployment's tools and its own arguments.
-type action func(ctx context.Context, t *shop.Tools, args []string) error
+type action func(ctx context.Context, t *toolbox.Tools, args []string) error
 
 // command returns one that takes no arguments, unless its Args are set afterwards.
 func (a *app) command(use, short string, run action) *cobra.Command {
@@ -28,7 +29,7 @@ func (a *app) command(use, short string, run action) *cobra.Command {
 		}
 		bar := meter{out: a.Err}
 		defer bar.clear()
-		tools := shop.Open(admin.Config{
+		tools := toolbox.Open(admin.Config{
 			Settings: settings,
 			Actor:    text.Safe(a.whoActs(), 100),
 			Waiter:   admin.Waiter{Patience: a.patience, OnProgress: bar.show},
@@ -45,9 +46,9 @@ func (a *app) command(use, short string, run action) *cobra.Command {
 
 // commandWithArgument returns one that takes exactly one argument.
 func (a *app) commandWithArgument(
-	use, short string, run func(context.Context, *shop.Tools, string) error,
+	use, short string, run func(context.Context, *toolbox.Tools, string) error,
 ) *cobra.Command {
-	cmd := a.command(use, short, func(ctx context.Context, t *shop.Tools, args []string) error {
+	cmd := a.command(use, short, func(ctx context.Context, t *toolbox.Tools, args []string) error {
 		return run(ctx, t, args[0])
 	})
 	cmd.Args = cobra.ExactArgs(1)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/console"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/config"
 )
 
@@ -19,7 +19,7 @@ type consoleSettings struct {
 
 func (a *app) console() *cobra.Command {
 	var readOnly bool
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		// Whoever has set only the API's token expects the console to ask for it.
 		if isSet("RONDO_API_TOKEN") && !isSet("RONDO_CONSOLE_TOKEN") && !isSet("RONDO_OIDC_ISSUER") {
 			return admin.Usagef("RONDO_CONSOLE_TOKEN: required, or RONDO_OIDC_ISSUER, since RONDO_API_TOKEN does not open the console")

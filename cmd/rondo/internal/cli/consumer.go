@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/external"
@@ -17,7 +17,7 @@ import (
 func (a *app) consumerDeclare() *cobra.Command {
 	var group string
 	var reads, publishes []string
-	run := func(ctx context.Context, t *shop.Tools, name string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, name string) error {
 		asked := external.Declaration{Group: group, Reads: topics(reads), Publishes: topics(publishes)}
 		declared, err := t.Externals.Declare(ctx, name, asked)
 		if err == nil {
@@ -39,7 +39,7 @@ func topics(names []string) []events.Topic {
 
 func (a *app) consumerUndeclare() *cobra.Command {
 	const short = "Forget a declared participant; its group is left alone"
-	return a.commandWithArgument("undeclare NAME", short, func(ctx context.Context, t *shop.Tools, name string) error {
+	return a.commandWithArgument("undeclare NAME", short, func(ctx context.Context, t *toolbox.Tools, name string) error {
 		err := t.Externals.Undeclare(ctx, name)
 		if err == nil {
 			a.sayf("Undeclared %s.", name)
@@ -56,7 +56,7 @@ type retiring struct {
 func (a *app) consumerRetire() *cobra.Command {
 	var r retiring
 	cmd := a.commandWithArgument("retire NAME", "Remove a consumer's schema and group, for good",
-		func(ctx context.Context, t *shop.Tools, name string) error { return r.run(ctx, a, t, name) })
+		func(ctx context.Context, t *toolbox.Tools, name string) error { return r.run(ctx, a, t, name) })
 	describe(cmd, "It is refused while the consumer has live workers, waiting work, timers or pending dead letters,",
 		"and for a step while it is on the route, or on that of an open order.")
 	cmd.Flags().BoolVar(&r.skipUnread, "skip-unread", false, "allow leaving records unread")
@@ -65,7 +65,7 @@ func (a *app) consumerRetire() *cobra.Command {
 	return cmd
 }
 
-func (r retiring) run(ctx context.Context, a *app, t *shop.Tools, name string) error {
+func (r retiring) run(ctx context.Context, a *app, t *toolbox.Tools, name string) error {
 	plan, err := t.PlanRetirement(ctx, name, r.skipUnread)
 	if err != nil {
 		return err
@@ -104,7 +104,7 @@ func (a *app) consumerList() *cobra.Command {
 	rows := listing[listedConsumer]{header: "CONSUMER\tGROUP\tREADS\tPUBLISHES\tNOTE", cells: func(c listedConsumer) []string {
 		return []string{c.Name, c.Group, text.Join(c.Reads), text.Join(c.Publishes), c.Note}
 	}}
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		all, err := t.Consumers(ctx, "")
 		listed := pg.Column(all, func(c admin.Consumer) listedConsumer {
 			row := listedConsumer{Name: c.Name, Group: t.Settings.Group(c.Name), Reads: append([]events.Topic{}, c.Topics()...)}

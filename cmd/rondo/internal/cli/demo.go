@@ -10,7 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/books"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/consumers/step"
@@ -23,7 +24,7 @@ import (
 // tour runs the commands of the demo. After a failure it does nothing more.
 type tour struct {
 	*app
-	tools *shop.Tools
+	tools *toolbox.Tools
 	err   error
 }
 
@@ -33,7 +34,7 @@ type demoFiles struct{ orders, stock, accounts string }
 func (a *app) demo() *cobra.Command {
 	var files demoFiles
 	cmd := a.command("demo", "Run the saga on a throwaway PostgreSQL and broker, and tell what happens",
-		func(ctx context.Context, t *shop.Tools, _ []string) error { return a.runDemo(ctx, t.Config, files) })
+		func(ctx context.Context, t *toolbox.Tools, _ []string) error { return a.runDemo(ctx, t.Config, files) })
 	cmd.Flags().StringVar(&files.orders, "orders", "",
 		"run your own orders instead of the story; invalid ones are skipped")
 	cmd.Flags().StringVar(&files.stock, "stock", "", "your own stock")
@@ -50,7 +51,7 @@ func (a *app) runDemo(ctx context.Context, cfg admin.Config, files demoFiles) er
 	defer local.Stop()
 	cfg.Settings = onStack(local, cfg.Settings)
 	cfg.Settings.HTTPAddr = "127.0.0.1:0"
-	t := &tour{app: a, tools: shop.Open(cfg)}
+	t := &tour{app: a, tools: toolbox.Open(cfg)}
 	defer t.tools.Close()
 	workers := localShop{settings: cfg.Settings, log: slog.New(slog.DiscardHandler), route: "inventory,payment"}
 	if files == (demoFiles{}) {
@@ -174,7 +175,7 @@ func (t *tour) ownFiles(ctx context.Context, files demoFiles) {
 	if t.err != nil {
 		return
 	}
-	var totals shop.Totals
+	var totals books.Totals
 	totals, t.err = t.tools.Books.Totals(ctx)
 	t.sayf("Sold %s, with %s left reserved. Captured %s.",
 		text.Count(totals.Sold, "unit"), text.Number(totals.Reserved), cmp.Or(held(0, totals.Captured...), "nothing"))

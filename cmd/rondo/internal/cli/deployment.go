@@ -6,14 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/maintain"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/text"
 )
 
-var homeMoveListing = listing[admin.HomeMove]{
+var homeMoveListing = listing[maintain.SchemaMove]{
 	header: "CONSUMER\tFROM PREFIX\tFROM CLUSTER\tTO PREFIX\tTO CLUSTER\tNOTE",
-	cells: func(m admin.HomeMove) []string {
+	cells: func(m maintain.SchemaMove) []string {
 		var note string
 		switch {
 		case !m.Changes():
@@ -42,7 +42,7 @@ type moving struct {
 func (a *app) deploymentMove() *cobra.Command {
 	var m moving
 	cmd := a.command("move", "Give schemas the topic prefix and the Kafka cluster of the present settings",
-		func(ctx context.Context, t *shop.Tools, _ []string) error { return m.run(ctx, a, t.Homes) })
+		func(ctx context.Context, t *toolbox.Tools, _ []string) error { return m.run(ctx, a, t.Mover) })
 	describe(cmd,
 		"Let the workers catch up, and then stop them: "+
 			"what is unread on the old topics stays there.",
@@ -55,7 +55,7 @@ func (a *app) deploymentMove() *cobra.Command {
 	return named(m.flags(cmd, 0), &m.consumer, "only this consumer (default: all)")
 }
 
-func (m moving) run(ctx context.Context, a *app, homes admin.Homes) error {
+func (m moving) run(ctx context.Context, a *app, homes maintain.Mover) error {
 	moves, err := homes.Plan(ctx, m.consumer, m.isCopy, m.fromBrokers)
 	if err := homeMoveListing.print(a, m.format, moves, err); err != nil {
 		return err
@@ -85,9 +85,9 @@ func (m moving) run(ctx context.Context, a *app, homes admin.Homes) error {
 	return nil
 }
 
-var spreadListing = listing[admin.Spread]{
+var spreadListing = listing[maintain.Spread]{
 	header: "CONSUMER\tTOPIC\tUSES\tPARTITIONS",
-	cells: func(s admin.Spread) []string {
+	cells: func(s maintain.Spread) []string {
 		return []string{s.Consumer, string(s.Topic), itoa(s.Uses), itoa(s.Partitions)}
 	},
 }
@@ -96,8 +96,8 @@ func (a *app) deploymentSpread() *cobra.Command {
 	var f format
 	var consumer string
 	var execute bool
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
-		plan, err := t.Homes.PlanSpread(ctx, consumer)
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
+		plan, err := t.Mover.PlanSpread(ctx, consumer)
 		if err := spreadListing.print(a, f, plan, err); err != nil || len(plan) == 0 {
 			return err
 		}
@@ -105,7 +105,7 @@ func (a *app) deploymentSpread() *cobra.Command {
 			a.notef("Preview; nothing was changed. Add --execute to use them all.")
 			return nil
 		}
-		return t.Homes.Spread(ctx, plan)
+		return t.Mover.Spread(ctx, plan)
 	}
 	cmd := a.command("spread", "Have consumers write to the partitions that were added to their topics", run)
 	describe(cmd, "Each holds its outbox until the topic's readers have caught up, so that every key keeps its order.",

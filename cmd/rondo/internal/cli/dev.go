@@ -21,7 +21,7 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/console"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/consumers/step"
@@ -39,7 +39,7 @@ type devFlags struct {
 func (a *app) dev() *cobra.Command {
 	var f devFlags
 	cmd := a.command("dev", "Run PostgreSQL, a broker, the workers and the console on this machine, keeping their data",
-		func(ctx context.Context, t *shop.Tools, _ []string) error { return a.runDev(ctx, t, f) })
+		func(ctx context.Context, t *toolbox.Tools, _ []string) error { return a.runDev(ctx, t, f) })
 	describe(cmd, "It includes notify-worker, whose notices go to RONDO_WEBHOOK_URL, or without it to standard error.",
 		"The order API listens on RONDO_HTTP_ADDR, and the console five ports further on, as 8085 is from 8080.",
 		"Orders take RONDO_ORDER_ROUTE. Run each of its steps with --step, or yourself.")
@@ -90,7 +90,7 @@ func consoleBeside(ctx context.Context, api string) string {
 	return net.JoinHostPort(host, "0")
 }
 
-func (a *app) runDev(ctx context.Context, t *shop.Tools, f devFlags) error {
+func (a *app) runDev(ctx context.Context, t *toolbox.Tools, f devFlags) error {
 	dir, err := dataDir(f.dir)
 	if err != nil {
 		return err

@@ -13,7 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/dlq"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/pg"
@@ -29,7 +31,7 @@ type search struct {
 }
 
 // narrowed runs the jq test, if there is one.
-func (f search) narrowed(ctx context.Context, a *app, t *shop.Tools) (deadletter.Filter, error) {
+func (f search) narrowed(ctx context.Context, a *app, t *toolbox.Tools) (deadletter.Filter, error) {
 	filter, untested, err := t.Letters.Narrow(ctx, f.Filter, f.where)
 	if untested.Count > 0 {
 		a.notef("%s", untested.Say("could not be tested, and so did not match"))
@@ -76,17 +78,17 @@ func letterListing(f format, inShop bool, rows []deadletter.Summary) listing[dea
 }
 
 // withPayloads adds a column to the letters' own.
-func withPayloads(l listing[deadletter.Summary]) listing[admin.Exported] {
-	return listing[admin.Exported]{
+func withPayloads(l listing[deadletter.Summary]) listing[dlq.Exported] {
+	return listing[dlq.Exported]{
 		header: l.header + "\tPAYLOAD",
-		cells:  func(e admin.Exported) []string { return append(l.cells(e.Summary), string(e.Payload.Searched())) },
+		cells:  func(e dlq.Exported) []string { return append(l.cells(e.Summary), string(e.Payload.Searched())) },
 	}
 }
 
-func causeListing(f format, inShop bool, rows []admin.Cause) listing[admin.Cause] {
-	l := listing[admin.Cause]{
+func causeListing(f format, inShop bool, rows []dlq.Cause) listing[dlq.Cause] {
+	l := listing[dlq.Cause]{
 		header: "CAUSE\tLETTERS\tOLDEST\tCONSUMER\tTYPE\tHOLDS UP\tCLASS\tERROR\tEXAMPLE",
-		cells: func(c admin.Cause) []string {
+		cells: func(c dlq.Cause) []string {
 			example := f.brief(c.Example)
 			if example == f.brief(c.Error) && !f.csv {
 				example = "(the same)"
@@ -97,7 +99,7 @@ func causeListing(f format, inShop bool, rows []admin.Cause) listing[admin.Cause
 			}
 		},
 	}
-	if !inShop && !slices.ContainsFunc(rows, func(c admin.Cause) bool { return len(c.Held) > 0 || c.HeldUnits > 0 }) {
+	if !inShop && !slices.ContainsFunc(rows, func(c dlq.Cause) bool { return len(c.Held) > 0 || c.HeldUnits > 0 }) {
 		return l.without("HOLDS UP")
 	}
 	return l
@@ -109,7 +111,7 @@ func (a *app) dlqList() *cobra.Command {
 	var grouped, payloads bool
 	var by deadletter.Sort
 	filter := search{Filter: deadletter.Filter{Status: deadletter.Pending}}
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		if filter.Status == anyStatus {
 			filter.Status = ""
 		}
@@ -118,15 +120,15 @@ func (a *app) dlqList() *cobra.Command {
 			return partial
 		}
 		if grouped {
-			causes, err := t.Stakes.Causes(ctx, narrowed, by)
+			causes, err := t.Holds.Causes(ctx, narrowed, by)
 			return causeListing(f, t.HasSaga(ctx), causes).print(a, f, causes, cmp.Or(partial, err))
 		}
-		found, err := t.Stakes.List(ctx, narrowed, by, f.fetch())
+		found, err := t.Holds.List(ctx, narrowed, by, f.fetch())
 		rows := letterListing(f, t.HasSaga(ctx), found)
 		if !payloads {
 			return rows.print(a, f, found, cmp.Or(partial, err))
 		}
-		return withPayloads(rows).stream(a, f, func(visit func(admin.Exported) error) error {
+		return withPayloads(rows).stream(a, f, func(visit func(dlq.Exported) error) error {
 			return cmp.Or(t.Letters.Export(ctx, found, visit), partial, err)
 		})
 	}
@@ -144,12 +146,12 @@ func (a *app) dlqList() *cobra.Command {
 
 func (a *app) dlqShow() *cobra.Command {
 	var asJSON, raw bool
-	run := func(ctx context.Context, t *shop.Tools, id string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, id string) error {
 		found, err := t.Letters.Find(ctx, id)
 		if err != nil {
 			return err
 		}
-		t.Stakes.Update(ctx, found)
+		t.Holds.Update(ctx, found)
 		detail, err := t.Letters.Detail(ctx, found[0])
 		switch {
 		case err != nil:
@@ -180,7 +182,7 @@ func subjectLabel(t events.Type) string {
 	return "About"
 }
 
-func (a *app) printLetter(d admin.LetterDetail) {
+func (a *app) printLetter(d dlq.LetterDetail) {
 	field := func(name string, lines ...string) {
 		for _, line := range lines {
 			if line != "" {

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/doctor"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/consumers/notify"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -15,7 +15,7 @@ import (
 func (a *app) doctor() *cobra.Command {
 	exam := doctor.Exam{Now: time.Now}
 	var asJSON bool
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		programs, err := participants("")
 		if err != nil {
 			return err

@@ -9,7 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/erase"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/text"
@@ -24,7 +25,7 @@ type erasing struct {
 func (a *app) customerErase() *cobra.Command {
 	var f erasing
 	cmd := a.commandWithArgument("erase ID", "Replace a customer's id with a pseudonym, and drop their metadata and card references",
-		func(ctx context.Context, t *shop.Tools, id string) error {
+		func(ctx context.Context, t *toolbox.Tools, id string) error {
 			return f.run(ctx, a, t, events.CustomerID(id))
 		})
 	describe(cmd, "Orders, balances and totals stay. It needs the workers running, and is refused while the customer "+
@@ -34,7 +35,7 @@ func (a *app) customerErase() *cobra.Command {
 	return cmd
 }
 
-func (f erasing) run(ctx context.Context, a *app, t *shop.Tools, id events.CustomerID) error {
+func (f erasing) run(ctx context.Context, a *app, t *toolbox.Tools, id events.CustomerID) error {
 	if f.execute {
 		if err := t.Eraser.CatchUp(ctx); err != nil {
 			return fmt.Errorf("nothing was changed: %w", err)
@@ -64,7 +65,7 @@ func (f erasing) run(ctx context.Context, a *app, t *shop.Tools, id events.Custo
 	return nil
 }
 
-func (a *app) sayErased(verb string, plan shop.ErasurePlan) {
+func (a *app) sayErased(verb string, plan erase.ErasurePlan) {
 	a.sayf("%s under the pseudonym %s, without metadata or card references:", verb, plan.Pseudonym)
 	a.sayf("  %s, %s, %s, %s", text.Count(len(plan.Orders), "order"), text.Count(len(plan.References), "account movement"),
 		text.Count(plan.Letters, "closed dead letter"), text.Count(len(plan.Archives), "archive file"))
@@ -79,7 +80,7 @@ func (a *app) sayErased(verb string, plan shop.ErasurePlan) {
 	}
 }
 
-func (f erasing) sayUnreached(ctx context.Context, a *app, t *shop.Tools, plan shop.ErasurePlan) {
+func (f erasing) sayUnreached(ctx context.Context, a *app, t *toolbox.Tools, plan erase.ErasurePlan) {
 	a.sayf("Out of reach:")
 	retentions, err := t.Erasures.Retentions(ctx, plan.Consumers)
 	for _, r := range retentions {

@@ -8,14 +8,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/cmd/rondo/internal/explain"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/text"
 )
 
 func (a *app) explain() *cobra.Command {
 	var asJSON bool
-	run := func(ctx context.Context, t *shop.Tools, key string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, key string) error {
 		report, err := explain.Key(ctx, t, key)
 		switch {
 		case err != nil:
@@ -38,7 +39,7 @@ func (a *app) explain() *cobra.Command {
 }
 
 func (a *app) printReport(r explain.Report) error {
-	steps := listing[admin.Step]{header: stepListing.header + "\tRECORD", cells: func(s admin.Step) []string {
+	steps := listing[monitor.Step]{header: stepListing.header + "\tRECORD", cells: func(s monitor.Step) []string {
 		return append(stepListing.cells(s), cmp.Or(s.Position, s.MessageID))
 	}}
 	err := steps.print(a, format{quiet: true}, r.Timeline, nil)
@@ -70,7 +71,7 @@ func (a *app) printReport(r explain.Report) error {
 func (a *app) retry() *cobra.Command {
 	const short = "Try a key's parked messages and failed calls now, without waiting out their backoff"
 	var consumer string
-	run := func(ctx context.Context, t *shop.Tools, keys []string) (err error) {
+	run := func(ctx context.Context, t *toolbox.Tools, keys []string) (err error) {
 		var due int64
 		switch {
 		case (consumer == "") == (len(keys) == 0):

@@ -7,13 +7,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/maintain"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/text"
 )
 
 func (a *app) giveUp() *cobra.Command {
-	var g admin.GiveUp
-	run := func(ctx context.Context, t *shop.Tools, keys []string) error {
+	var g maintain.GiveUp
+	run := func(ctx context.Context, t *toolbox.Tools, keys []string) error {
 		if (g.Row != 0) == (len(keys) > 0) {
 			return admin.Usagef("give either a key, or a --row that `rondo outbox` lists")
 		} else if len(keys) > 0 {
@@ -37,9 +39,9 @@ func (a *app) giveUp() *cobra.Command {
 	return required(cmd, "consumer", "reason")
 }
 
-var setAsideListing = listing[admin.SetAsideRow]{
+var setAsideListing = listing[monitor.SetAsideRow]{
 	header: "CONSUMER\tROW\tTOPIC\tKEY\tSINCE\tREFUSAL",
-	cells: func(r admin.SetAsideRow) []string {
+	cells: func(r monitor.SetAsideRow) []string {
 		return []string{r.Consumer, itoa(r.Row), string(r.Topic), r.Key, text.Stamp(r.Since), r.Refusal}
 	},
 }
@@ -47,7 +49,7 @@ var setAsideListing = listing[admin.SetAsideRow]{
 func (a *app) outbox() *cobra.Command {
 	var f format
 	var consumer string
-	cmd := a.command("outbox", "List the outbox rows that are set aside, as they cannot be sent", func(ctx context.Context, t *shop.Tools, _ []string) error {
+	cmd := a.command("outbox", "List the outbox rows that are set aside, as they cannot be sent", func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		rows, err := t.Monitor.SetAside(ctx, consumer, f.fetch())
 		return setAsideListing.print(a, f, rows, err)
 	})

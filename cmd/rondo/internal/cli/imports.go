@@ -15,6 +15,7 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/importer"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
@@ -120,7 +121,7 @@ func allKnown(novelty []shop.Novelty) bool {
 
 // asImported returns the file as a release read it, if all of that is imported already.
 // Read in today's way it would conflict, or count again under other ids.
-func asImported(ctx context.Context, t *shop.Tools, result importer.Result[events.Order]) (importer.Result[events.Order], error) {
+func asImported(ctx context.Context, t *toolbox.Tools, result importer.Result[events.Order]) (importer.Result[events.Order], error) {
 	for _, former := range result.Former {
 		novelty, err := t.Intake.Compare(ctx, former.Entries...)
 		if err != nil || allKnown(novelty) && !slices.Contains(novelty, shop.Conflicting) {
@@ -197,7 +198,7 @@ func (a *app) saySent(sent, valid int, noun string) {
 
 func (a *app) orderImport() *cobra.Command {
 	var f importFlags
-	run := func(ctx context.Context, t *shop.Tools, path string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, path string) error {
 		f.options.Currency = sync.OnceValue(func() events.Currency {
 			currency := t.Books.OnlyCurrency(ctx)
 			if currency != "" {
@@ -236,7 +237,7 @@ func (a *app) orderImport() *cobra.Command {
 }
 
 // allPlaced reports whether some orders are known to be there already, so that importing them sends nothing.
-func allPlaced(ctx context.Context, t *shop.Tools, orders []events.Order) bool {
+func allPlaced(ctx context.Context, t *toolbox.Tools, orders []events.Order) bool {
 	novelty, err := t.Intake.Compare(ctx, orders...)
 	isNews := func(n shop.Novelty) bool { return n != shop.Known }
 	return err == nil && len(novelty) > 0 && !slices.ContainsFunc(novelty, isNews)
@@ -256,7 +257,7 @@ func (placing) Kind() events.Kind  { return events.PlaceOrder{}.Kind() }
 func (p placing) Identity() string { return events.PlaceOrder{Order: *p.Order}.Identity() }
 
 func (a *app) placeOrders(
-	ctx context.Context, t *shop.Tools, f importFlags, path string, result importer.Result[events.Order],
+	ctx context.Context, t *toolbox.Tools, f importFlags, path string, result importer.Result[events.Order],
 ) error {
 	novelty, err := t.Intake.Compare(ctx, result.Entries...)
 	if err != nil {

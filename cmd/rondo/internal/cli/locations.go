@@ -10,6 +10,7 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -35,7 +36,7 @@ func stateOf(s shop.Site) string {
 
 func (a *app) locationList() *cobra.Command {
 	var f format
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		sites, err := t.Books.Locations.List(ctx)
 		return siteListing.print(a, f, sites, err)
 	}
@@ -46,7 +47,7 @@ func (a *app) locationAdd() *cobra.Command {
 	var cmd *cobra.Command
 	var priority int64
 	var closed bool
-	cmd = a.commandWithArgument("add NAME", "Add a location", func(ctx context.Context, t *shop.Tools, name string) error {
+	cmd = a.commandWithArgument("add NAME", "Add a location", func(ctx context.Context, t *toolbox.Tools, name string) error {
 		set := events.SetLocation{Location: events.Location(name), Add: true, Closed: &closed}
 		if cmd.Flags().Changed("priority") {
 			set.Priority = &priority
@@ -59,13 +60,13 @@ func (a *app) locationAdd() *cobra.Command {
 }
 
 func (a *app) locationSwitch(use, short string, closed bool) *cobra.Command {
-	return a.commandWithArgument(use, short, func(ctx context.Context, t *shop.Tools, name string) error {
+	return a.commandWithArgument(use, short, func(ctx context.Context, t *toolbox.Tools, name string) error {
 		return a.setLocation(ctx, t, events.SetLocation{Location: events.Location(name), Closed: &closed})
 	})
 }
 
 func (a *app) locationPriority() *cobra.Command {
-	run := func(ctx context.Context, t *shop.Tools, args []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, args []string) error {
 		priority, err := strconv.ParseInt(args[1], 10, 64)
 		if err != nil {
 			return admin.Usagef("priority %q is not a whole number", args[1])
@@ -77,7 +78,7 @@ func (a *app) locationPriority() *cobra.Command {
 	return cmd
 }
 
-func (a *app) setLocation(ctx context.Context, t *shop.Tools, set events.SetLocation) error {
+func (a *app) setLocation(ctx context.Context, t *toolbox.Tools, set events.SetLocation) error {
 	site, changed, err := t.Books.Locations.Set(ctx, set)
 	if err != nil {
 		return err
@@ -92,7 +93,7 @@ func (a *app) setLocation(ctx context.Context, t *shop.Tools, set events.SetLoca
 func (a *app) stockTransfer() *cobra.Command {
 	var move events.TransferStock
 	var wait bool
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		fresh, err := t.Books.Locations.Transfer(ctx, move, wait)
 		switch units := text.Count(move.Quantity, "unit"); {
 		case err != nil:

@@ -12,7 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/general"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/notify"
@@ -49,7 +51,7 @@ func forStep[Name ~string](name Name, command string) string {
 }
 
 // chooseWorkers returns the named worker of ours, or with no name all, once their settings are known to be complete.
-func chooseWorkers(ctx context.Context, t *shop.Tools, name, command string) ([]consumers.Consumer, error) {
+func chooseWorkers(ctx context.Context, t *toolbox.Tools, name, command string) ([]consumers.Consumer, error) {
 	settings := t.Settings
 	chosen, err := participants("")
 	if err != nil {
@@ -82,7 +84,7 @@ func chooseWorkers(ctx context.Context, t *shop.Tools, name, command string) ([]
 	return chosen, nil
 }
 
-func isStep(ctx context.Context, t *shop.Tools, name string) bool {
+func isStep(ctx context.Context, t *toolbox.Tools, name string) bool {
 	c, err := t.Consumer(ctx, name)
 	return err == nil && shop.IsStep(c)
 }
@@ -91,7 +93,7 @@ const oneParticipant = "only this participant (default: all)"
 
 func (a *app) migrate() *cobra.Command {
 	var name string
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		chosen, err := chooseWorkers(ctx, t, name, "migrate")
 		if err != nil {
 			return err
@@ -109,7 +111,7 @@ func (a *app) migrate() *cobra.Command {
 	return named(cmd, &name, oneParticipant)
 }
 
-func (a *app) noteUnmigratedSteps(ctx context.Context, t *shop.Tools) {
+func (a *app) noteUnmigratedSteps(ctx context.Context, t *toolbox.Tools) {
 	for _, name := range stepsOnRoute() {
 		if t.Describe(ctx, string(name))[0].Err != nil {
 			a.notef("The step %s has no tables that can be seen from here. To make them, %s.", name, forStep(name, "migrate"))
@@ -120,7 +122,7 @@ func (a *app) noteUnmigratedSteps(ctx context.Context, t *shop.Tools) {
 func (a *app) recover() *cobra.Command {
 	var name string
 	var acceptMissing, wait bool
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		all, err := t.Consumers(ctx, name)
 		if err != nil {
 			return err
@@ -158,7 +160,7 @@ func isBuiltIn(c admin.Consumer) bool {
 	return (slices.Contains(shop.Participants(), c.Name) || c.Name == notify.Name) && !c.Namesake
 }
 
-func (a *app) recoverOne(ctx context.Context, t *shop.Tools, c admin.Consumer, acceptMissing bool) error {
+func (a *app) recoverOne(ctx context.Context, t *toolbox.Tools, c admin.Consumer, acceptMissing bool) error {
 	if !isBuiltIn(c) {
 		report, err := t.Switches.Recover(ctx, c.Name, acceptMissing)
 		fmt.Fprint(a.Out, report)
@@ -171,7 +173,7 @@ func (a *app) recoverOne(ctx context.Context, t *shop.Tools, c admin.Consumer, a
 	return consumers.Recover(ctx, t.Settings, a.Out, chosen[0], acceptMissing)
 }
 
-func awaitRecovered(ctx context.Context, t *admin.Tools, names []string) error {
+func awaitRecovered(ctx context.Context, t *general.Tools, names []string) error {
 	for _, name := range names {
 		if err := t.Offsets.AwaitCaughtUp(ctx, name); err != nil {
 			return err

@@ -8,13 +8,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/replay"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/text"
 )
 
-var positionListing = listing[admin.Position]{
+var positionListing = listing[replay.Position]{
 	header: "CONSUMER\tTOPIC\tPARTITION\tSTART\tEND\tGROUP\tCHECKPOINT\tLAG",
-	cells: func(p admin.Position) []string {
+	cells: func(p replay.Position) []string {
 		return []string{
 			p.Consumer, string(p.Topic), itoa(p.Index), itoa(p.Start), itoa(p.End),
 			optional(p.Group), optional(p.Checkpoint), itoa(p.Lag),
@@ -25,7 +26,7 @@ var positionListing = listing[admin.Position]{
 func (a *app) offsetsShow() *cobra.Command {
 	var f format
 	var consumer string
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		positions, err := t.Offsets.Positions(ctx, consumer)
 		err = positionListing.print(a, f, positions, err)
 		if f.json || f.csv {
@@ -46,9 +47,9 @@ func (a *app) offsetsShow() *cobra.Command {
 	return f.flags(cmd, 0)
 }
 
-var moveListing = listing[admin.Move]{
+var moveListing = listing[replay.Move]{
 	header: "TOPIC\tPARTITION\tGROUP\tCHECKPOINT\tNEW OFFSET\tSKIPS UNREAD\tAPPLIES FIRST TIME",
-	cells: func(m admin.Move) []string {
+	cells: func(m replay.Move) []string {
 		return []string{
 			string(m.Topic), itoa(m.Index), optional(m.Group), optional(m.Checkpoint),
 			itoa(m.To), itoa(m.Unread), m.Rewound.Figure(m.Rewound.Applied),
@@ -72,7 +73,7 @@ type resetting struct {
 func (a *app) offsetsReset() *cobra.Command {
 	var r resetting
 	cmd := a.command("reset", "Move a consumer's group and checkpoint together",
-		func(ctx context.Context, t *shop.Tools, _ []string) error { return r.run(ctx, a, t.Offsets) })
+		func(ctx context.Context, t *toolbox.Tools, _ []string) error { return r.run(ctx, a, t.Offsets) })
 	describe(cmd, "As with Kafka's own tool, the group must be empty: stop or pause the consumer first.",
 		"Going back skips what was applied. The preview counts the records that never were, and now would be.")
 	scopeFlags(cmd, &r.scope)
@@ -100,24 +101,24 @@ func (a *app) offsetsReset() *cobra.Command {
 
 const beforeTakeoverUsage = "also apply the records that the group it took over from had applied"
 
-func (r *resetting) target() admin.Target {
+func (r *resetting) target() replay.Target {
 	switch {
 	case r.given("to-earliest"):
-		return admin.Target{Offset: func(p admin.Position) int64 { return p.Start }}
+		return replay.Target{Offset: func(p replay.Position) int64 { return p.Start }}
 	case r.given("to-latest"):
-		return admin.Target{Offset: func(p admin.Position) int64 { return p.End }}
+		return replay.Target{Offset: func(p replay.Position) int64 { return p.End }}
 	case r.given("to-offset"):
-		return admin.Target{Offset: func(admin.Position) int64 { return r.offset }}
+		return replay.Target{Offset: func(replay.Position) int64 { return r.offset }}
 	case r.given("to-current"), r.given("shift-by"):
 		// The shift is capped just past the end, so that the sum cannot overflow.
-		return admin.Target{Offset: func(p admin.Position) int64 { return p.Current() + min(r.shift, p.End+1) }}
+		return replay.Target{Offset: func(p replay.Position) int64 { return p.Current() + min(r.shift, p.End+1) }}
 	case r.given("by-duration"):
-		return admin.Target{Time: time.Now().Add(-time.Duration(r.ago))}
+		return replay.Target{Time: time.Now().Add(-time.Duration(r.ago))}
 	}
-	return admin.Target{Time: r.at, Group: r.group}
+	return replay.Target{Time: r.at, Group: r.group}
 }
 
-func (r *resetting) run(ctx context.Context, a *app, offsets admin.Offsets) error {
+func (r *resetting) run(ctx context.Context, a *app, offsets replay.Offsets) error {
 	target := r.target()
 	target.BeforeTakeover = r.beforeTakeover
 	if r.given("from-group") && strings.TrimSpace(r.group) == "" {
@@ -125,7 +126,7 @@ func (r *resetting) run(ctx context.Context, a *app, offsets admin.Offsets) erro
 	} else if r.given("from-file") {
 		file, err := a.readSmall(r.file)
 		if err == nil {
-			target.Offsets, err = admin.ParseOffsets(string(file))
+			target.Offsets, err = replay.ParseOffsets(string(file))
 		}
 		if err != nil {
 			return err
@@ -135,7 +136,7 @@ func (r *resetting) run(ctx context.Context, a *app, offsets admin.Offsets) erro
 	if err != nil {
 		return err
 	}
-	var rewound admin.Forecast
+	var rewound replay.Preview
 	for _, m := range moves {
 		rewound.Add(m.Rewound)
 		if m.HeldAtFloor {

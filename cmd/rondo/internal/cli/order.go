@@ -7,8 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
@@ -16,7 +18,7 @@ import (
 
 func (a *app) orderCancel() *cobra.Command {
 	var wait, early bool
-	run := func(ctx context.Context, t *shop.Tools, id string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, id string) error {
 		was, err := t.Intake.Cancel(ctx, events.OrderID(id), early)
 		if err != nil {
 			return err
@@ -56,7 +58,7 @@ func (a *app) orderList() *cobra.Command {
 	var f format
 	var filter shop.OrderFilter
 	var placed dates
-	cmd := a.command("list", "List orders, newest first", func(ctx context.Context, t *shop.Tools, _ []string) (err error) {
+	cmd := a.command("list", "List orders, newest first", func(ctx context.Context, t *toolbox.Tools, _ []string) (err error) {
 		if filter.Placed, err = placed.period(); err != nil {
 			return err
 		}
@@ -81,9 +83,9 @@ func (a *app) orderList() *cobra.Command {
 	return f.flags(cmd, 100)
 }
 
-var stepListing = listing[admin.Step]{
+var stepListing = listing[monitor.Step]{
 	header: "TIME (UTC)\tTOOK\tSERVICE\tCAUSE\tWHAT HAPPENED",
-	cells: func(s admin.Step) []string {
+	cells: func(s monitor.Step) []string {
 		took := seconds(s.Seconds).Round(time.Millisecond)
 		return []string{s.At.Format("2006-01-02 15:04:05.000"), took.String(), s.Service, string(s.Cause), s.What}
 	},
@@ -91,7 +93,7 @@ var stepListing = listing[admin.Step]{
 
 func (a *app) orderExplain() *cobra.Command {
 	var asJSON bool
-	run := func(ctx context.Context, t *shop.Tools, id string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, id string) error {
 		story, err := t.Stories.Explain(ctx, events.OrderID(id))
 		if err != nil {
 			return err
@@ -107,7 +109,7 @@ func (a *app) orderExplain() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printStory(story shop.Story) error {
+func (a *app) printStory(story saga.Story) error {
 	err := stepListing.print(a, format{quiet: true}, story.Timeline, nil)
 	a.printRoute(story.Route)
 	a.printAllocation(story.Allocation)
@@ -137,7 +139,7 @@ func (a *app) printStory(story shop.Story) error {
 
 func (a *app) orderRetry() *cobra.Command {
 	const short = "Try an order's parked messages and failed calls now, without waiting out their backoff"
-	return a.commandWithArgument("retry ID", short, func(ctx context.Context, t *shop.Tools, id string) error {
+	return a.commandWithArgument("retry ID", short, func(ctx context.Context, t *toolbox.Tools, id string) error {
 		due, err := t.Switches.RetryNow(ctx, id)
 		if due > 0 || err == nil {
 			a.sayf("Made %s due.", text.Count(due, "waiting message"))
@@ -157,9 +159,9 @@ func (a *app) sayDecided(what string, as events.Settlement, by string, taken boo
 
 func (a *app) orderResolve() *cobra.Command {
 	const settledOutside, writtenOff = "settled-outside", "written-off"
-	var d shop.Decision
+	var d saga.Decision
 	var as string
-	run := func(ctx context.Context, t *shop.Tools, id string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, id string) error {
 		d.Order = events.OrderID(id)
 		d.As = events.SettledOutside
 		if as == writtenOff {

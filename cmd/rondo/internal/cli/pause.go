@@ -8,13 +8,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/internal/text"
 )
 
 func (a *app) pause() *cobra.Command {
 	var consumer, reason string
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		if err := t.Switches.Pause(ctx, consumer, reason); err != nil {
 			return err
 		}
@@ -32,7 +33,7 @@ func (a *app) pause() *cobra.Command {
 
 func (a *app) resume() *cobra.Command {
 	var consumer string
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		if err := t.Switches.Resume(ctx, consumer); err != nil {
 			return err
 		}
@@ -45,7 +46,7 @@ func (a *app) resume() *cobra.Command {
 }
 
 // sayDeadlines says when orders time out, if they wait for this consumer.
-func (a *app) sayDeadlines(ctx context.Context, t *shop.Tools, consumer string) {
+func (a *app) sayDeadlines(ctx context.Context, t *toolbox.Tools, consumer string) {
 	isParticipant := slices.Contains(shop.Participants(), consumer) && t.HasSaga(ctx)
 	if !isParticipant && !shop.IsStep(t.Describe(ctx, consumer)[0]) {
 		return

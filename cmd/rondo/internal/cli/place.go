@@ -12,6 +12,8 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
@@ -29,7 +31,7 @@ type orderFlags struct {
 func (a *app) orderPlace() *cobra.Command {
 	var given orderFlags
 	var wait bool
-	run := func(ctx context.Context, t *shop.Tools, files []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, files []string) error {
 		place, err := given.read(a, files)
 		if err != nil {
 			return err
@@ -128,7 +130,7 @@ func quantity(digits string) int64 {
 	return n
 }
 
-func (a *app) place(ctx context.Context, t *shop.Tools, place events.PlaceOrder) error {
+func (a *app) place(ctx context.Context, t *toolbox.Tools, place events.PlaceOrder) error {
 	if err := t.Books.Locations.Check(ctx, place.Locations...); err != nil {
 		return err
 	}
@@ -150,12 +152,12 @@ func (a *app) place(ctx context.Context, t *shop.Tools, place events.PlaceOrder)
 }
 
 // awaitOrder says how an order ends, and reports whether it was confirmed.
-func (a *app) awaitOrder(ctx context.Context, t *shop.Tools, entry events.Order) (confirmed bool, _ error) {
+func (a *app) awaitOrder(ctx context.Context, t *toolbox.Tools, entry events.Order) (confirmed bool, _ error) {
 	outcomes, err := t.Intake.Await(ctx, entry)
 	if err != nil {
 		return false, err
 	}
-	if outcomes[shop.Confirmed] > 0 {
+	if outcomes[saga.Confirmed] > 0 {
 		a.note("status", order.Confirmed)
 		a.sayf("Order %s is CONFIRMED.", entry.OrderID)
 		if ended, _ := t.Orders.Find(ctx, entry.OrderID); len(ended.Unchecked) > 0 {
@@ -170,6 +172,6 @@ func (a *app) awaitOrder(ctx context.Context, t *shop.Tools, entry events.Order)
 	}
 	a.note("status", ended.Status)
 	a.note("reason", ended.Reason)
-	a.sayf("Order %s is CANCELLED (%s).", entry.OrderID, shop.Why(ended.Reason, ended.Step, ended.Cause))
+	a.sayf("Order %s is CANCELLED (%s).", entry.OrderID, saga.Why(ended.Reason, ended.Step, ended.Cause))
 	return false, nil
 }

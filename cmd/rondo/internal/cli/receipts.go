@@ -13,6 +13,8 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/importer"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/books"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/text"
@@ -23,7 +25,7 @@ func (a *app) stockImport() *cobra.Command {
 	var count bool
 	var countedAt moment
 	var location events.Location
-	run := func(ctx context.Context, t *shop.Tools, path string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, path string) error {
 		r.kind = t.Books.Deliveries()
 		if location != "" {
 			r.amend = func(entries []events.Delivery) error { return locate(entries, location) }
@@ -42,7 +44,7 @@ func (a *app) stockImport() *cobra.Command {
 			} else {
 				result.Former = nil
 			}
-			r.formerKinds = []shop.Receipts[events.Delivery]{t.Books.StockCounts(takenAt), r.kind}
+			r.formerKinds = []books.Receipts[events.Delivery]{t.Books.StockCounts(takenAt), r.kind}
 			r.kind = t.Books.StockCounts(takenAt)
 			r.again = "If it is a later count with the same figures, say when it was taken with --counted-at."
 		}
@@ -82,9 +84,9 @@ func locate(entries []events.Delivery, location events.Location) error {
 	return nil
 }
 
-var differenceListing = listing[shop.Difference]{
+var differenceListing = listing[books.Difference]{
 	header: "SKU\tCOUNTED\tAVAILABLE\tRESERVED\tCHANGE",
-	cells: func(d shop.Difference) []string {
+	cells: func(d books.Difference) []string {
 		change := fmt.Sprintf("%+d", d.Change)
 		if d.Available+d.Change < 0 {
 			change = "refused: fewer than are reserved"
@@ -93,11 +95,11 @@ var differenceListing = listing[shop.Difference]{
 	},
 }
 
-func (a *app) printDifferences(ctx context.Context, books shop.Books, count []events.Delivery, takenAt time.Time) error {
-	differences, err := books.Differences(ctx, count, takenAt)
+func (a *app) printDifferences(ctx context.Context, of books.Books, count []events.Delivery, takenAt time.Time) error {
+	differences, err := of.Differences(ctx, count, takenAt)
 	shown := differenceListing
 	if slices.ContainsFunc(count, func(d events.Delivery) bool { return d.Location != "" }) {
-		shown = withLocation(shown, 1, func(d shop.Difference) events.Location { return d.Location })
+		shown = withLocation(shown, 1, func(d books.Difference) events.Location { return d.Location })
 	}
 	if err := shown.print(a, format{quiet: true}, differences, err); err != nil {
 		return err
@@ -108,7 +110,7 @@ func (a *app) printDifferences(ctx context.Context, books shop.Books, count []ev
 
 func (a *app) accountImport() *cobra.Command {
 	r := receiptImport[events.Funds]{noun: "account", read: importer.Accounts}
-	run := func(ctx context.Context, t *shop.Tools, path string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, path string) error {
 		r.kind = t.Books.Deposits()
 		result, err := r.load(a, path)
 		if err != nil {
@@ -128,9 +130,9 @@ type receiptImport[Entry keyed] struct {
 	givenRef events.Reference
 	noun     string
 	read     reader[Entry]
-	kind     shop.Receipts[Entry]
+	kind     books.Receipts[Entry]
 	// formerKinds are what a release may have imported the file as, if not only as kind.
-	formerKinds []shop.Receipts[Entry]
+	formerKinds []books.Receipts[Entry]
 	// preview, if set, shows what entries would change. A dry run then prints that, and not the commands.
 	preview func([]Entry) error
 	// again, if set, says how to import the same content once more.
@@ -165,7 +167,7 @@ func (r *receiptImport[Entry]) load(a *app, path string) (importer.Result[Entry]
 // importedByRelease counts the entries of a file that a release has imported. Read in today's way they would count again, under other ids.
 func (r *receiptImport[Entry]) importedByRelease(ctx context.Context, result importer.Result[Entry]) (int, error) {
 	if r.formerKinds == nil {
-		r.formerKinds = []shop.Receipts[Entry]{r.kind}
+		r.formerKinds = []books.Receipts[Entry]{r.kind}
 	}
 	for _, former := range result.Former {
 		for _, kind := range r.formerKinds {

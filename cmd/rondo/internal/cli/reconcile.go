@@ -11,23 +11,27 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/reconcile"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/text"
 )
 
 // reconciling is the flags of `reconcile`.
 type reconciling struct {
-	shop.Reconciliation
+	reconcile.Reconciliation
 	format
 	repair, execute bool
 	every           time.Duration
 	stripe          stripeFlags
-	withStripe      *shop.StripeComparison
+	withStripe      *reconcile.StripeComparison
 }
 
 func (a *app) reconcile() *cobra.Command {
 	var r reconciling
-	run := func(ctx context.Context, t *shop.Tools, _ []string) (err error) {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) (err error) {
 		r.withStripe, err = r.stripe.comparison(t, r.Reconciliation)
 		switch {
 		case err != nil:
@@ -48,7 +52,7 @@ func (a *app) reconcile() *cobra.Command {
 	cmd := a.command("reconcile", "Compare the services' own tables; exits 1 if they disagree", run)
 	describe(cmd, "It also reports each row of a consumer's view rondo_findings (kind, subject, detail).")
 	flags := cmd.Flags()
-	flags.DurationVar(&r.OlderThan, "older-than", admin.StuckAfter, "how long an order may be open")
+	flags.DurationVar(&r.OlderThan, "older-than", monitor.StuckAfter, "how long an order may be open")
 	flags.StringVar((*string)(&r.Order), "order", "", "check only this order, however young")
 	flags.BoolVar(&r.repair, "repair", false, "show which findings an ordinary message would mend")
 	flags.BoolVar(&r.execute, "execute", false, "with --repair, send those messages")
@@ -60,18 +64,18 @@ func (a *app) reconcile() *cobra.Command {
 
 // reconciled counts the orders and the findings of one run.
 type reconciled struct {
-	shop.Compared
+	reconcile.Compared
 	found, repaired int
 	// withChecks names the consumers whose own checks ran, and external those that could not be compared.
 	withChecks, external []string
 	comparedOrders       bool
 	// atStripe is nil without --stripe.
-	atStripe *shop.StripeCompared
+	atStripe *reconcile.StripeCompared
 	// unmended counts the findings that had no repair sent.
-	unmended map[shop.Mismatch]int
+	unmended map[reconcile.Mismatch]int
 }
 
-func (r *reconciled) count(f shop.Finding) {
+func (r *reconciled) count(f reconcile.Finding) {
 	r.found++
 	if f.Repaired {
 		r.repaired++
@@ -84,25 +88,25 @@ func (r *reconciled) isPartial() bool {
 	return len(r.external)+len(r.Unfound) > 0 || r.Unasked > 0 || r.atStripe != nil && r.atStripe.Skipped > 0
 }
 
-func (r reconciling) listing() listing[shop.Finding] {
+func (r reconciling) listing() listing[reconcile.Finding] {
 	if r.repair {
-		return listing[shop.Finding]{
+		return listing[reconcile.Finding]{
 			header: "KIND\tSUBJECT\tDETAIL\tREPAIR",
-			cells:  func(f shop.Finding) []string { return []string{string(f.Kind), f.Subject, f.Detail, f.Repair} },
+			cells:  func(f reconcile.Finding) []string { return []string{string(f.Kind), f.Subject, f.Detail, f.Repair} },
 		}
 	}
-	return listing[shop.Finding]{
+	return listing[reconcile.Finding]{
 		header: "KIND\tSUBJECT\tDETAIL",
-		cells:  func(f shop.Finding) []string { return []string{string(f.Kind), f.Subject, f.Detail} },
+		cells:  func(f reconcile.Finding) []string { return []string{string(f.Kind), f.Subject, f.Detail} },
 	}
 }
 
-func (r reconciling) once(ctx context.Context, a *app, t *shop.Tools) (reconciled, error) {
-	result := reconciled{unmended: map[shop.Mismatch]int{}}
-	how := shop.RepairOptions{SingledOut: r.Order != "", Execute: r.execute}
+func (r reconciling) once(ctx context.Context, a *app, t *toolbox.Tools) (reconciled, error) {
+	result := reconciled{unmended: map[reconcile.Mismatch]int{}}
+	how := saga.RepairOptions{SingledOut: r.Order != "", Execute: r.execute}
 	r.quiet = true
-	err := r.listing().stream(a, r.format, func(visit func(shop.Finding) error) (err error) {
-		found := func(f shop.Finding) (err error) {
+	err := r.listing().stream(a, r.format, func(visit func(reconcile.Finding) error) (err error) {
+		found := func(f reconcile.Finding) (err error) {
 			if r.repair {
 				if f, err = t.Repairer.Repair(ctx, f, how); err != nil {
 					return err
@@ -113,7 +117,7 @@ func (r reconciling) once(ctx context.Context, a *app, t *shop.Tools) (reconcile
 		}
 		shopErr := r.checkOrders(ctx, t, &result, found)
 		stripeErr := r.checkStripe(ctx, &result, found)
-		result.withChecks, err = t.Checks.Run(ctx, string(r.Order), func(own admin.Finding) error {
+		result.withChecks, err = t.Checks.Run(ctx, string(r.Order), func(own monitor.Finding) error {
 			f := r.ownFinding(own)
 			result.count(f)
 			return visit(f)
@@ -132,7 +136,7 @@ func (r reconciling) once(ctx context.Context, a *app, t *shop.Tools) (reconcile
 
 // checkOrders compares the shop's services, if the deployment has an order service that is built on Rondo.
 func (r reconciling) checkOrders(
-	ctx context.Context, t *shop.Tools, result *reconciled, found func(shop.Finding) error,
+	ctx context.Context, t *toolbox.Tools, result *reconciled, found func(reconcile.Finding) error,
 ) error {
 	all, err := t.Consumers(ctx, "")
 	if err != nil {
@@ -151,8 +155,8 @@ func (r reconciling) checkOrders(
 	return err
 }
 
-func (r reconciling) ownFinding(own admin.Finding) shop.Finding {
-	f := shop.Finding{Kind: shop.Mismatch(own.Consumer + "." + own.Kind), Subject: own.Subject, Detail: own.Detail}
+func (r reconciling) ownFinding(own monitor.Finding) reconcile.Finding {
+	f := reconcile.Finding{Kind: reconcile.Mismatch(own.Consumer + "." + own.Kind), Subject: own.Subject, Detail: own.Detail}
 	if r.repair {
 		f.Repair = "needs a person"
 	}

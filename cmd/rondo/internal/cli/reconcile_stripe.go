@@ -6,7 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/reconcile"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/text"
@@ -27,7 +28,7 @@ func (s *stripeFlags) add(cmd *cobra.Command) {
 }
 
 // comparison returns nil without --stripe.
-func (s stripeFlags) comparison(t *shop.Tools, what shop.Reconciliation) (*shop.StripeComparison, error) {
+func (s stripeFlags) comparison(t *toolbox.Tools, what reconcile.Reconciliation) (*reconcile.StripeComparison, error) {
 	hasPeriod := s.dates.from+s.dates.to+s.dates.month != ""
 	switch {
 	case hasPeriod && (!s.wanted || what.Order != ""):
@@ -50,12 +51,12 @@ func (s stripeFlags) comparison(t *shop.Tools, what shop.Reconciliation) (*shop.
 	if err != nil {
 		return nil, badSettings(err)
 	}
-	return &shop.StripeComparison{
+	return &reconcile.StripeComparison{
 		Tools: t.Tools, Stripe: records, Reconciliation: what, From: period.From, Before: period.Before,
 	}, nil
 }
 
-func (r reconciling) checkStripe(ctx context.Context, result *reconciled, found func(shop.Finding) error) error {
+func (r reconciling) checkStripe(ctx context.Context, result *reconciled, found func(reconcile.Finding) error) error {
 	if r.withStripe == nil {
 		return nil
 	}
@@ -65,7 +66,7 @@ func (r reconciling) checkStripe(ctx context.Context, result *reconciled, found 
 }
 
 // sayUncompared says what a comparison with Stripe left out.
-func sayUncompared(sayf func(format string, args ...any), compared shop.StripeCompared) {
+func sayUncompared(sayf func(format string, args ...any), compared reconcile.StripeCompared) {
 	if compared.Foreign > 0 {
 		sayf("Not taken by this deployment, and so compared with nothing: %s at Stripe.", text.Count(compared.Foreign, "payment"))
 	}

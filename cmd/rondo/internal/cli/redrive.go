@@ -10,7 +10,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/dlq"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -18,7 +19,7 @@ import (
 // redriving is the flags of `dlq redrive`.
 type redriving struct {
 	choosing
-	how                admin.RedriveOptions
+	how                dlq.RedriveOptions
 	selection, payload string
 	stop, asJSON       bool
 	out                io.Writer
@@ -27,7 +28,7 @@ type redriving struct {
 func (a *app) dlqRedrive() *cobra.Command {
 	var r redriving
 	cmd := a.command("redrive [ID...]", "Have the consumer that failed handle dead letters again",
-		func(ctx context.Context, t *shop.Tools, ids []string) error { return r.run(ctx, a, t, ids) })
+		func(ctx context.Context, t *toolbox.Tools, ids []string) error { return r.run(ctx, a, t, ids) })
 	describe(cmd, "Letters given by id are redriven at once. Filters give a preview and a --selection, "+
 		"which redrives exactly those letters, once however often it is run.")
 	flags := cmd.Flags()
@@ -58,7 +59,7 @@ func (r *redriving) validate(ids []string) error {
 	return nil
 }
 
-func (r *redriving) run(ctx context.Context, a *app, t *shop.Tools, ids []string) error {
+func (r *redriving) run(ctx context.Context, a *app, t *toolbox.Tools, ids []string) error {
 	if err := r.validate(ids); err != nil {
 		return err
 	}
@@ -90,14 +91,14 @@ func (r *redriving) run(ctx context.Context, a *app, t *shop.Tools, ids []string
 		return errors.New("nothing was redriven")
 	}
 	if r.onlyPreviews() {
-		return r.previewRedrive(ctx, a, t, admin.Picks(chosen))
+		return r.previewRedrive(ctx, a, t, dlq.Picks(chosen))
 	}
 	if r.payload != "" {
 		if r.how.Payload, err = r.correction(ctx, a, t.Letters, chosen[0]); err != nil {
 			return err
 		}
 	}
-	return r.start(ctx, a, t.Redrives, admin.Picks(chosen))
+	return r.start(ctx, a, t.Redrives, dlq.Picks(chosen))
 }
 
 func (r *redriving) printJSON(result any) error {
@@ -107,7 +108,7 @@ func (r *redriving) printJSON(result any) error {
 	return writeJSON(r.out, result)
 }
 
-func (r *redriving) previewRedrive(ctx context.Context, a *app, t *shop.Tools, picks []deadletter.Pick) error {
+func (r *redriving) previewRedrive(ctx context.Context, a *app, t *toolbox.Tools, picks []deadletter.Pick) error {
 	outlook, err := t.Redrives.Foresee(ctx, picks, r.how.Amendment)
 	if err != nil {
 		return err
@@ -142,7 +143,7 @@ func (r *redriving) previewRedrive(ctx context.Context, a *app, t *shop.Tools, p
 	return r.printJSON(a.figures)
 }
 
-func (r *redriving) correction(ctx context.Context, a *app, from admin.Letters, letter deadletter.Summary) ([]byte, error) {
+func (r *redriving) correction(ctx context.Context, a *app, from dlq.Letters, letter deadletter.Summary) ([]byte, error) {
 	if letter.RedriveAt != nil {
 		return nil, errors.New("a redrive of this letter is already asked for; withdraw it first with --stop")
 	}
@@ -177,7 +178,7 @@ func (r *redriving) nameOvertaken(a *app, chosen []deadletter.Summary) (count in
 	return count
 }
 
-func (r *redriving) start(ctx context.Context, a *app, redrives admin.Redrives, picks []deadletter.Pick) error {
+func (r *redriving) start(ctx context.Context, a *app, redrives dlq.Redrives, picks []deadletter.Pick) error {
 	result, err := redrives.Start(ctx, picks, r.how)
 	if _, misused := errors.AsType[admin.UsageError](err); misused && result.Requested == 0 {
 		return err
@@ -192,7 +193,7 @@ func (r *redriving) start(ctx context.Context, a *app, redrives admin.Redrives, 
 	return err
 }
 
-func (a *app) sayRedriven(r admin.Redriven) {
+func (a *app) sayRedriven(r dlq.Redriven) {
 	a.sayf("Redrive: %d requested, %d resolved, %d failed again, %d skipped.",
 		r.Requested, r.Resolved-r.SentBack, r.FailedAgain, r.Skipped)
 	if r.SentBack > 0 {

@@ -10,7 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/replay"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -23,7 +24,7 @@ func scopeFlags(cmd *cobra.Command, scope *admin.Scope) {
 
 // replaying is the flags of `replay`.
 type replaying struct {
-	admin.ReplayRequest
+	replay.ReplayRequest
 	from, last            int64
 	execute, wait, asJSON bool
 	// given reports whether a flag is on the command line.
@@ -33,7 +34,7 @@ type replaying struct {
 func (a *app) replay() *cobra.Command {
 	var r replaying
 	cmd := a.command("replay", "Read old records again for one consumer, beside live traffic",
-		func(ctx context.Context, t *shop.Tools, _ []string) error { return r.run(ctx, a, t.Replays) })
+		func(ctx context.Context, t *toolbox.Tools, _ []string) error { return r.run(ctx, a, t.Replays) })
 	describe(cmd, "What the consumer has applied is skipped, and dead letters stay dead. Without --execute it only counts.")
 	scopeFlags(cmd, &r.Scope)
 	flags := cmd.Flags()
@@ -60,7 +61,7 @@ func (a *app) replay() *cobra.Command {
 	return cmd
 }
 
-func (r *replaying) request() (admin.ReplayRequest, error) {
+func (r *replaying) request() (replay.ReplayRequest, error) {
 	q := r.ReplayRequest
 	if r.given("from-offset") {
 		q.FromOffset = &r.from
@@ -80,7 +81,7 @@ func (r *replaying) request() (admin.ReplayRequest, error) {
 	return q, nil
 }
 
-func (r *replaying) run(ctx context.Context, a *app, replays admin.Replays) error {
+func (r *replaying) run(ctx context.Context, a *app, replays replay.Replays) error {
 	q, err := r.request()
 	if err != nil {
 		return err
@@ -97,9 +98,9 @@ func (r *replaying) run(ctx context.Context, a *app, replays admin.Replays) erro
 		a.sayf("Nothing to replay: the range holds no record.")
 		return nil
 	case plan.Total == 0 || !r.execute:
-		var forecast admin.Forecast
+		var forecast replay.Preview
 		forecast, err = replays.Preview(ctx, plan)
-		plan = plan.WithForecast(forecast)
+		plan = plan.WithPreview(forecast)
 	default:
 		plan, err = r.start(ctx, replays, plan)
 	}
@@ -113,7 +114,7 @@ func (r *replaying) run(ctx context.Context, a *app, replays admin.Replays) erro
 	return nil
 }
 
-func (r *replaying) start(ctx context.Context, replays admin.Replays, plan admin.Replay) (_ admin.Replay, err error) {
+func (r *replaying) start(ctx context.Context, replays replay.Replays, plan replay.Replay) (_ replay.Replay, err error) {
 	if plan.Key != "" { // which fails for a mistyped one
 		if _, err := replays.Preview(ctx, plan); err != nil {
 			return plan, err
@@ -127,7 +128,7 @@ func (r *replaying) start(ctx context.Context, replays admin.Replays, plan admin
 	return replays.Await(ctx, plan.Consumer, plan.ID)
 }
 
-func (a *app) sayReplay(r admin.Replay) {
+func (a *app) sayReplay(r replay.Replay) {
 	var wouldBe string
 	switch r.State {
 	case control.Running:
@@ -170,9 +171,9 @@ func (a *app) sayReplay(r admin.Replay) {
 	}
 }
 
-var replayListing = listing[admin.Replay]{
+var replayListing = listing[replay.Replay]{
 	header: "ID\tCONSUMER\tSTATE\tREAD\tSKIPPED\tAPPLIED\tDEAD\tBY\tREQUESTED AT\tNOTE\tRANGE",
-	cells: func(r admin.Replay) []string {
+	cells: func(r replay.Replay) []string {
 		return []string{
 			itoa(r.ID), r.Consumer, string(r.State), fmt.Sprintf("%d of %d", r.Read(), r.Total),
 			itoa(r.Counts.Skipped), itoa(r.Counts.Applied), itoa(r.Counts.Dead),
@@ -185,7 +186,7 @@ func (a *app) replayList() *cobra.Command {
 	var f format
 	var consumer string
 	cmd := a.command("list", "List replays and their progress",
-		func(ctx context.Context, t *shop.Tools, _ []string) error {
+		func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 			replays, err := t.Replays.List(ctx, consumer)
 			return replayListing.print(a, f, replays, err)
 		})
@@ -195,7 +196,7 @@ func (a *app) replayList() *cobra.Command {
 
 func (a *app) replayCancel() *cobra.Command {
 	var consumer string
-	run := func(ctx context.Context, t *shop.Tools, given string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, given string) error {
 		id, err := strconv.ParseInt(given, 10, 64)
 		if err != nil {
 			return admin.Usagef("%q is not a replay's id; `rondo replay list` shows them", given)

@@ -7,17 +7,19 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/books"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/text"
 )
 
 // printReport prints a period's books, and returns what it could not split.
-type printReport func(context.Context, shop.Reports, shop.Period, format) (shop.Unsplit, error)
+type printReport func(context.Context, books.Reports, shop.Period, format) (books.Unsplit, error)
 
 // report returns a command with a period and a format. It has no --limit, as part of the books would not add up.
 func (a *app) report(use, short string, show printReport) *cobra.Command {
 	var f format
 	var when dates
-	cmd := a.command(use, short, func(ctx context.Context, t *shop.Tools, _ []string) error {
+	cmd := a.command(use, short, func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		period, err := when.period()
 		if err != nil {
 			return err
@@ -44,10 +46,10 @@ func (a *app) report(use, short string, show printReport) *cobra.Command {
 	return cmd
 }
 
-var salesListing = listing[shop.Sales]{
+var salesListing = listing[books.Sales]{
 	header: "DAY\tCURRENCY\tPAID BY\tORDERS\tGOODS\tDISCOUNT\tTAX\tSHIPPING\tFEES\tUNSPLIT\tREFUNDS\tWRITE OFFS\tNET\t" +
 		"TAX REFUNDED\tOUTSIDE REFUNDS\tDISPUTES",
-	cells: func(s shop.Sales) []string {
+	cells: func(s books.Sales) []string {
 		return []string{
 			cmp.Or(s.Day, "total"), string(s.Currency), cmp.Or(string(s.PaidBy), "any"), itoa(s.Orders),
 			string(s.Goods), string(s.Discount), string(s.Tax), string(s.Shipping), string(s.Fees), string(s.Unsplit),
@@ -59,7 +61,7 @@ var salesListing = listing[shop.Sales]{
 
 func (a *app) reportSales() *cobra.Command {
 	var byTender bool
-	show := func(ctx context.Context, r shop.Reports, p shop.Period, f format) (shop.Unsplit, error) {
+	show := func(ctx context.Context, r books.Reports, p shop.Period, f format) (books.Unsplit, error) {
 		sales, err := r.Sales(ctx, p, byTender)
 		rows := sales.Days
 		if !f.json && !f.csv { // a program would count them twice
@@ -75,9 +77,9 @@ func (a *app) reportSales() *cobra.Command {
 	return cmd
 }
 
-var trialBalanceListing = listing[shop.TrialBalance]{
+var trialBalanceListing = listing[books.TrialBalance]{
 	header: "CURRENCY\tACCOUNT\tOPENING\tDEBIT\tCREDIT\tCLOSING",
-	cells: func(b shop.TrialBalance) []string {
+	cells: func(b books.TrialBalance) []string {
 		return []string{
 			string(b.Currency), string(b.Account), string(b.Opening), string(b.Debit), string(b.Credit), string(b.Closing),
 		}
@@ -85,7 +87,7 @@ var trialBalanceListing = listing[shop.TrialBalance]{
 }
 
 func (a *app) reportTrialBalance() *cobra.Command {
-	show := func(ctx context.Context, r shop.Reports, p shop.Period, f format) (shop.Unsplit, error) {
+	show := func(ctx context.Context, r books.Reports, p shop.Period, f format) (books.Unsplit, error) {
 		rows, unsplit, err := r.TrialBalance(ctx, p)
 		return unsplit, trialBalanceListing.print(a, f, rows, err)
 	}
@@ -94,9 +96,9 @@ func (a *app) reportTrialBalance() *cobra.Command {
 	return cmd
 }
 
-var ledgerListing = listing[shop.LedgerEntry]{
+var ledgerListing = listing[books.LedgerEntry]{
 	header: "AT\tKIND\tREFERENCE\tDETAIL\tCUSTOMER ID\tPAID BY\tACCOUNT\tCURRENCY\tDEBIT\tCREDIT",
-	cells: func(e shop.LedgerEntry) []string {
+	cells: func(e books.LedgerEntry) []string {
 		return []string{
 			e.At.Format("2006-01-02 15:04:05Z07:00"), string(e.Kind), e.Reference, e.Detail, string(e.CustomerID),
 			string(e.PaidBy), string(e.Account), string(e.Currency), string(e.Debit), string(e.Credit),
@@ -105,8 +107,8 @@ var ledgerListing = listing[shop.LedgerEntry]{
 }
 
 func (a *app) reportLedger() *cobra.Command {
-	show := func(ctx context.Context, r shop.Reports, p shop.Period, f format) (unsplit shop.Unsplit, _ error) {
-		err := ledgerListing.stream(a, f, func(visit func(shop.LedgerEntry) error) (err error) {
+	show := func(ctx context.Context, r books.Reports, p shop.Period, f format) (unsplit books.Unsplit, _ error) {
+		err := ledgerListing.stream(a, f, func(visit func(books.LedgerEntry) error) (err error) {
 			unsplit, err = r.Ledger(ctx, p, visit)
 			return err
 		})

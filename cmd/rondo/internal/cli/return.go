@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 )
 
@@ -17,7 +18,7 @@ func (a *app) orderReturn() *cobra.Command {
 	var r events.Return
 	var lines []string
 	var wait bool
-	run := func(ctx context.Context, t *shop.Tools, id string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, id string) error {
 		r.OrderID = events.OrderID(id)
 		for _, line := range lines {
 			parts := itemPattern.FindStringSubmatch(line)
@@ -42,7 +43,7 @@ func (a *app) orderReturn() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		a.sayf("Return %s is %s, for %s%s.", r.Reference, made.Status, made.Refund, shop.Including(made.Credit))
+		a.sayf("Return %s is %s, for %s%s.", r.Reference, made.Status, made.Refund, saga.Including(made.Credit))
 		return nil
 	}
 	cmd := a.commandWithArgument("return ID", "Take back part or all of a confirmed order, and refund it", run)

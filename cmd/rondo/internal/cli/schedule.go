@@ -12,13 +12,14 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/reconcile"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 )
 
 const reconcileAddr = "127.0.0.1:8084"
 
 // schedule reconciles again and again, and serves the results as metrics.
-func (r reconciling) schedule(ctx context.Context, a *app, t *shop.Tools) error {
+func (r reconciling) schedule(ctx context.Context, a *app, t *toolbox.Tools) error {
 	registry := prometheus.NewRegistry()
 	findings := promauto.With(registry).NewGaugeVec(prometheus.GaugeOpts{
 		Name: "rondo_reconcile_findings", Help: "Findings of the last run that had no repair sent.",
@@ -32,8 +33,8 @@ func (r reconciling) schedule(ctx context.Context, a *app, t *shop.Tools) error 
 	}
 	defer server.Close()
 	a.notef("Serving http://%s/metrics", server.Addr)
-	kinds := map[shop.Mismatch]bool{} // a consumer's own join them once they are found
-	for _, kind := range shop.Mismatches() {
+	kinds := map[reconcile.Mismatch]bool{} // a consumer's own join them once they are found
+	for _, kind := range reconcile.Mismatches() {
 		kinds[kind] = true
 	}
 	for ctx.Err() == nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/foreign"
 	"github.com/rondo/rondo/cmd/rondo/internal/forward"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
@@ -33,7 +33,7 @@ func (s *sidecar) flags(cmd *cobra.Command, publishes string) *cobra.Command {
 const topicUsage = ", without the prefix; with a leading / an existing topic's exact name (repeatable)"
 
 // run migrates it and works. Before, if set, comes between.
-func (s *sidecar) run(ctx context.Context, a *app, t *shop.Tools, c consumers.Consumer, before func() error) error {
+func (s *sidecar) run(ctx context.Context, a *app, t *toolbox.Tools, c consumers.Consumer, before func() error) error {
 	worker, err := consumers.NewWorker(c, t.Settings, t.Settings.Logger(a.Err))
 	if err != nil {
 		return admin.Usagef("%w", err)
@@ -56,7 +56,7 @@ func (s *sidecar) run(ctx context.Context, a *app, t *shop.Tools, c consumers.Co
 
 func (a *app) relay() *cobra.Command {
 	var s sidecar
-	cmd := a.command("relay", "Migrate and relay an application's outbox, until SIGTERM", func(ctx context.Context, t *shop.Tools, _ []string) error {
+	cmd := a.command("relay", "Migrate and relay an application's outbox, until SIGTERM", func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		return s.run(ctx, a, t, consumers.Consumer{Name: s.name, Publishes: topics(s.publishes)}, nil)
 	})
 	describe(cmd, "The application writes with the SQL function rondo_NAME.send, in its own transactions. Run as many copies as you like.")
@@ -67,7 +67,7 @@ func (a *app) forward() *cobra.Command {
 	s := sidecar{kind: forward.Received}
 	var reads []string
 	var group string
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		own, err := a.forwardSettings()
 		if err != nil {
 			return badSettings(err)
@@ -96,7 +96,7 @@ func (a *app) forwardSettings() (own forward.Settings, _ error) { return own, co
 func (a *app) dlqWatch() *cobra.Command {
 	s := sidecar{kind: foreign.Watched}
 	var topic events.Topic
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		prefix := t.Settings.TopicPrefix
 		loops := func(other events.Topic) bool { return other.In(prefix) == topic.In(prefix) }
 		if slices.ContainsFunc(append(topics(s.publishes), events.DeadLetters), loops) {

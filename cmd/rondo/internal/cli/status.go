@@ -7,14 +7,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/text"
 )
 
 func (a *app) status() *cobra.Command {
 	var asJSON bool
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		status, err := t.Overview.Status(ctx)
 		switch {
 		case err != nil:
@@ -41,24 +43,24 @@ func aged(count int64, oldestSeconds float64) string {
 	return fmt.Sprintf("%d, oldest %s", count, text.Age(seconds(oldestSeconds)))
 }
 
-func timerCell(c admin.ConsumerStatus) string {
+func timerCell(c monitor.ConsumerStatus) string {
 	if c.Overdue == 0 {
 		return itoa(c.Timers)
 	}
 	return fmt.Sprintf("%d, %d overdue", c.Timers, c.Overdue)
 }
 
-func stateCell(c admin.ConsumerStatus) string {
-	if c.Stalled && c.State == admin.Running {
+func stateCell(c monitor.ConsumerStatus) string {
+	if c.Stalled && c.State == monitor.Running {
 		return "stalled"
 	}
 	return string(c.State)
 }
 
-var consumerListing = listing[admin.ConsumerStatus]{
+var consumerListing = listing[monitor.ConsumerStatus]{
 	header: "CONSUMER\tSTATE\tWORKERS\tLAG\tOUTBOX\tPARKED\tCALLS\tDEAD LETTERS\tTIMERS",
-	cells: func(c admin.ConsumerStatus) []string {
-		if c.State == admin.Unreachable || c.Group != "" {
+	cells: func(c monitor.ConsumerStatus) []string {
+		if c.State == monitor.Unreachable || c.Group != "" {
 			return []string{c.Name, string(c.State), "-", optional(c.Lag), "-", "-", "-", "-", "-"}
 		}
 		return []string{
@@ -68,11 +70,11 @@ var consumerListing = listing[admin.ConsumerStatus]{
 	},
 }
 
-func (a *app) printStatus(status shop.Status) error {
+func (a *app) printStatus(status saga.Status) error {
 	err := consumerListing.print(a, format{}, status.Consumers, nil)
 	allSeen := true
 	for _, c := range status.Consumers {
-		if c.State == admin.Paused {
+		if c.State == monitor.Paused {
 			a.sayf("%s was paused %s", c.Name, c.Why)
 		}
 		for _, advice := range c.Advice {
@@ -107,7 +109,7 @@ func (a *app) printStatus(status shop.Status) error {
 	return err
 }
 
-func (a *app) printOpenOrders(status shop.Status) {
+func (a *app) printOpenOrders(status saga.Status) {
 	if len(status.Orders) == 0 {
 		a.sayf("\nNo order is open.")
 	} else {

@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -16,7 +18,7 @@ func (a *app) orderStep() *cobra.Command {
 	var answer events.Answer
 	var result string
 	var wait, asJSON bool
-	run := func(ctx context.Context, t *shop.Tools, id string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, id string) error {
 		answer.OrderID = events.OrderID(id)
 		answer.Result = json.RawMessage(result)
 		answered, err := t.Answers.Send(ctx, answer, wait)
@@ -53,7 +55,7 @@ func (a *app) orderStep() *cobra.Command {
 func (a *app) orderExtend() *cobra.Command {
 	var at events.ForStep
 	var more time.Duration
-	cmd := a.commandWithArgument("extend ID", "Give an open order more time at a step", func(ctx context.Context, t *shop.Tools, id string) error {
+	cmd := a.commandWithArgument("extend ID", "Give an open order more time at a step", func(ctx context.Context, t *toolbox.Tools, id string) error {
 		at.OrderID = events.OrderID(id)
 		said, err := t.Answers.Extend(ctx, at, more)
 		if err == nil {
@@ -77,7 +79,7 @@ var waitingListing = listing[shop.Order]{
 	},
 }
 
-func (a *app) printSteps(status shop.Status) {
+func (a *app) printSteps(status saga.Status) {
 	for _, queue := range status.Steps {
 		limit := "ends in " + text.Age(time.Until(queue.FirstDue))
 		if queue.PastLimit > 0 {
@@ -87,7 +89,7 @@ func (a *app) printSteps(status shop.Status) {
 	}
 }
 
-func (a *app) printRoute(route []shop.Stage) {
+func (a *app) printRoute(route []saga.Stage) {
 	var stages []string
 	for _, stage := range route {
 		stages = append(stages, string(stage.Name)+" ("+string(stage.State)+")")

@@ -9,18 +9,18 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/time/rate"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/dlq"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/text"
 )
 
 func (a *app) dlqTail() *cobra.Command {
-	var tail admin.Tail
+	var tail dlq.Tail
 	var all, grouped, asJSON bool
 	var last uint16
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		if grouped {
 			causes, err := t.Letters.TopicCauses(ctx, tail)
 			return topicCauseListing.print(a, format{json: asJSON}, causes, err)
@@ -32,7 +32,7 @@ func (a *app) dlqTail() *cobra.Command {
 			}
 		}
 		if tail.Visit = a.printRecord; asJSON {
-			tail.Visit = func(r admin.DeadRecord) error { return writeJSON(a.Out, r) }
+			tail.Visit = func(r dlq.DeadRecord) error { return writeJSON(a.Out, r) }
 		}
 		if !all {
 			tail.Last = int(last)
@@ -57,9 +57,9 @@ func (a *app) dlqTail() *cobra.Command {
 	return cmd
 }
 
-var topicCauseListing = listing[admin.TopicCause]{
+var topicCauseListing = listing[dlq.TopicCause]{
 	header: "RECORDS\tOLDEST\tFRAMEWORK\tCONSUMER\tTOPIC\tCLASS\tERROR\tEXAMPLE",
-	cells: func(c admin.TopicCause) []string {
+	cells: func(c dlq.TopicCause) []string {
 		return []string{
 			itoa(c.Records), text.Age(time.Since(c.Oldest)), cmp.Or(c.Framework, "unknown"), c.Consumer, string(c.Topic), c.Class,
 			text.Safe(c.Error, 120), text.Safe(c.Example, 120),
@@ -67,7 +67,7 @@ var topicCauseListing = listing[admin.TopicCause]{
 	},
 }
 
-func (a *app) printRecord(r admin.DeadRecord) error {
+func (a *app) printRecord(r dlq.DeadRecord) error {
 	if unreadable := kafka.Unreadable(events.Record(r.Record)); unreadable != nil {
 		a.sayf("%s  unreadable: %v", text.Stamp(r.Time), unreadable)
 		return nil

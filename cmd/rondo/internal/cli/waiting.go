@@ -7,15 +7,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/progress"
 	"github.com/rondo/rondo/internal/text"
 )
 
-var waitingKeyListing = listing[admin.WaitingKey]{
+var waitingKeyListing = listing[monitor.WaitingKey]{
 	header: "CONSUMER\tKEY\tFOR\tSINCE\tWHAT\tUNTIL",
-	cells: func(w admin.WaitingKey) []string {
+	cells: func(w monitor.WaitingKey) []string {
 		until := ""
 		if w.Until != nil {
 			until = text.Stamp(*w.Until)
@@ -28,7 +28,7 @@ func (a *app) waiting() *cobra.Command {
 	var f format
 	var consumer string
 	var only progress.Awaited
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
 		all, err := t.Monitor.Waiting(ctx, consumer, only, f.fetch())
 		return waitingKeyListing.print(a, f, all, err)
 	}
@@ -37,9 +37,9 @@ func (a *app) waiting() *cobra.Command {
 	return named(f.flags(cmd, 100), &consumer, "only this consumer's")
 }
 
-var handledListing = listing[admin.Handled]{
+var handledListing = listing[monitor.Handled]{
 	header: "AT\tKEY\tTYPE\tRECORD\tBUILD\tWHAT HAPPENED",
-	cells: func(h admin.Handled) []string {
+	cells: func(h monitor.Handled) []string {
 		return []string{text.Stamp(h.At), h.Key, string(h.Type), cmp.Or(h.Position, h.MessageID), h.Build, h.What}
 	},
 }
@@ -48,8 +48,8 @@ func (a *app) handled() *cobra.Command {
 	var f format
 	var consumer, build string
 	var since moment
-	run := func(ctx context.Context, t *shop.Tools, _ []string) error {
-		return handledListing.stream(a, f, func(visit func(admin.Handled) error) error {
+	run := func(ctx context.Context, t *toolbox.Tools, _ []string) error {
+		return handledListing.stream(a, f, func(visit func(monitor.Handled) error) error {
 			return t.Monitor.Handled(ctx, consumer, build, time.Time(since), f.fetch(), visit)
 		})
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox/deadletter"
@@ -42,7 +43,7 @@ func (c *console) askToAbandonSelection(ctx context.Context, r *http.Request) (q
 }
 
 // picksToAbandon returns the selection's pending letters, if they are those that the question listed.
-func picksToAbandon(ctx context.Context, t *shop.Tools, f *form, selection string) ([]deadletter.Pick, error) {
+func picksToAbandon(ctx context.Context, t *toolbox.Tools, f *form, selection string) ([]deadletter.Pick, error) {
 	members, err := t.Selections.Pending(ctx, selection)
 	if fatal(err) {
 		return nil, err

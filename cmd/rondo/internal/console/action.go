@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -55,7 +55,7 @@ func (c *console) writable(next http.HandlerFunc) http.HandlerFunc {
 }
 
 // act serves a form, with tools that record what they do under the visitor's name.
-func (c *console) act(change func(context.Context, *shop.Tools, *http.Request) (outcome, error)) http.HandlerFunc {
+func (c *console) act(change func(context.Context, *toolbox.Tools, *http.Request) (outcome, error)) http.HandlerFunc {
 	return c.writable(func(w http.ResponseWriter, r *http.Request) {
 		// Closing the tab must not leave a group half done.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), slowLimit)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
 )
@@ -53,7 +54,7 @@ func (a answering) ask(p shop.Purchase) (question, error) {
 	return q.listing(p.Money(), p.CustomerID, p.Content.Items()), nil
 }
 
-func (a answering) take(ctx context.Context, t *shop.Tools, _ shop.Purchase) (string, error) {
+func (a answering) take(ctx context.Context, t *toolbox.Tools, _ shop.Purchase) (string, error) {
 	answered, err := t.Answers.Send(ctx, a.Answer, false)
 	if err == nil && answered.Fate == events.Undecided && a.awaitTurnsEnd(ctx, t) {
 		answered, err = t.Answers.Send(ctx, a.Answer, false) // past the turn, this sends nothing and tells the fate
@@ -64,7 +65,7 @@ func (a answering) take(ctx context.Context, t *shop.Tools, _ shop.Purchase) (st
 	return answered.Sentence, err
 }
 
-func (a answering) awaitTurnsEnd(ctx context.Context, t *shop.Tools) (ended bool) {
+func (a answering) awaitTurnsEnd(ctx context.Context, t *toolbox.Tools) (ended bool) {
 	err := admin.Waiter{Patience: answerPatience}.Await(ctx, "Answering", 1, func(bool) (admin.Remaining, error) {
 		now, err := t.Orders.Find(ctx, a.OrderID)
 		if now.Turn == a.Step {
@@ -98,6 +99,6 @@ func (e extending) ask(p shop.Purchase) (question, error) {
 	return q.listing(p.Money(), p.CustomerID, p.Content.StockItems()), nil
 }
 
-func (e extending) take(ctx context.Context, t *shop.Tools, p shop.Purchase) (string, error) {
+func (e extending) take(ctx context.Context, t *toolbox.Tools, p shop.Purchase) (string, error) {
 	return t.Answers.Extend(ctx, events.ForStep{ForOrder: events.ForOrder{OrderID: p.OrderID}, Step: e.step}, e.more)
 }

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
 )
 
 // button does in the console what a command would. It is zero where the console cannot.
@@ -74,7 +75,7 @@ func (f frame) Buttons(p admin.Problem) []button {
 }
 
 // WaitButtons is Buttons, with one for a wait's dead letter whatever its remedy.
-func (f frame) WaitButtons(w admin.Wait) []button {
+func (f frame) WaitButtons(w monitor.Wait) []button {
 	all := f.Buttons(w.Problem)
 	if open := f.buttonFor(admin.Task{Verb: admin.ShowLetter, Letter: w.Letter}); w.Letter != "" && !slices.Contains(all, open) {
 		all = append(all, open)
@@ -108,13 +109,13 @@ func (f frame) Need(p admin.Problem) need {
 	switch p.Kind {
 	case admin.LettersPending:
 		return lists("See the causes", link("/letters", "consumer", p.Consumer))
-	case shop.OrdersPastLimit:
+	case saga.OrdersPastLimit:
 		return lists("See the orders", link("/orders", "step", p.Subject))
-	case shop.OrdersNeedPerson, shop.OrdersStuck:
+	case saga.OrdersNeedPerson, saga.OrdersStuck:
 		n := lists("See the orders", link("/orders", "status", p.Subject))
 		n.Buttons = append(n.Buttons, slices.DeleteFunc(f.Buttons(p), func(b button) bool { return b == n.Buttons[0] })...)
 		return n
-	case shop.RefundsStuck:
+	case saga.RefundsStuck:
 		n := lists("See the orders", link("/orders", "status", string(refunding)))
 		n.Buttons = append(n.Buttons, f.Buttons(p)...)
 		return n

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 )
 
@@ -29,7 +30,7 @@ func (c closingCase) ask(p shop.Purchase) (question, error) {
 	}, nil
 }
 
-func (c closingCase) take(ctx context.Context, t *shop.Tools, p shop.Purchase) (string, error) {
+func (c closingCase) take(ctx context.Context, t *toolbox.Tools, p shop.Purchase) (string, error) {
 	open, err := t.Cases.List(ctx, shop.CaseFilter{Order: p.OrderID, Case: c.Case, OnlyOpen: true})
 	switch {
 	case err != nil:

@@ -6,15 +6,15 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/dlq"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/text"
 )
 
 // changeLetters does what a form asks to some letters, other than a redrive, and says what came of it.
-func changeLetters(ctx context.Context, t *shop.Tools, f *form, picks []deadletter.Pick) (said string, _ error) {
+func changeLetters(ctx context.Context, t *toolbox.Tools, f *form, picks []deadletter.Pick) (said string, _ error) {
 	switch f.Get("action") {
 	case "stop":
 		n, err := t.Redrives.Stop(ctx, picks)
@@ -41,15 +41,15 @@ func changeLetters(ctx context.Context, t *shop.Tools, f *form, picks []deadlett
 
 var errNoReason = badRequest("Give a reason. Nothing was changed.")
 
-func redriveOptions(f *form) admin.RedriveOptions {
-	return admin.RedriveOptions{Rate: float64(f.count("rate")), Canary: f.count("canary"), Insist: f.Has("insist"), Amendment: amendmentOf(f)}
+func redriveOptions(f *form) dlq.RedriveOptions {
+	return dlq.RedriveOptions{Rate: float64(f.count("rate")), Canary: f.count("canary"), Insist: f.Has("insist"), Amendment: amendmentOf(f)}
 }
 
-func amendmentOf(f *form) admin.Amendment {
-	return admin.Amendment{Patch: f.text("patch"), ToTopic: events.Topic(f.text("to-topic"))}
+func amendmentOf(f *form) dlq.Amendment {
+	return dlq.Amendment{Patch: f.text("patch"), ToTopic: events.Topic(f.text("to-topic"))}
 }
 
-func sayRedriven(r admin.Redriven) string {
+func sayRedriven(r dlq.Redriven) string {
 	if r.Requested == 0 && r.LeftOut.Count > 0 {
 		return "Nothing was redriven. " + r.LeftOut.Say("had to be left out")
 	} else if r.Requested == 0 {

@@ -3,7 +3,7 @@ package console
 import (
 	"fmt"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -18,15 +18,15 @@ type chart struct {
 
 // bar is a minute. Its heights are shares of their row.
 type bar struct {
-	admin.Minute
+	monitor.Minute
 	Left, Width                          percent
 	HandledShare, FailedShare, DeadShare percent
 }
 
 // troubled reports whether anything failed or was held up.
-func troubled(m admin.Minute) bool { return m.Failed+m.Dead > 0 || m.Waiting }
+func troubled(m monitor.Minute) bool { return m.Failed+m.Dead > 0 || m.Waiting }
 
-func plot(hour []admin.Minute) (c chart) {
+func plot(hour []monitor.Minute) (c chart) {
 	for _, m := range hour {
 		c.MostHandled = max(c.MostHandled, m.Handled)
 		c.MostFailed = max(c.MostFailed, m.Failed+m.Dead)
@@ -51,7 +51,7 @@ func share(n, most int64) percent {
 }
 
 // caption takes a pause of a few minutes for part of the same trouble, as retries back off.
-func caption(hour []admin.Minute) string {
+func caption(hour []monitor.Minute) string {
 	const longestLull = 5
 	first, last := -1, -1
 	for i, m := range hour {

@@ -14,7 +14,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/config"
 )
 
@@ -40,15 +40,15 @@ func (cfg Config) needsSignIn() bool { return cfg.Token != "" || cfg.OIDC.enable
 type console struct {
 	Config
 	token    *config.Secret
-	tools    *shop.Tools
+	tools    *toolbox.Tools
 	provider *provider
 	meter    meter
 	signOuts signOuts
 	redrives redrives
 }
 
-func (cfg Config) open(actor string) *shop.Tools {
-	return shop.Open(admin.Config{Settings: cfg.Settings, Actor: actor, Waiter: admin.Waiter{Patience: time.Minute}})
+func (cfg Config) open(actor string) *toolbox.Tools {
+	return toolbox.Open(admin.Config{Settings: cfg.Settings, Actor: actor, Waiter: admin.Waiter{Patience: time.Minute}})
 }
 
 func newConsole(ctx context.Context, cfg Config) *console {
@@ -139,7 +139,7 @@ func (c *console) routes() http.Handler {
 	private.Handle("GET /selections/{id}", show(c, "selection", c.selection))
 	private.Handle("POST /selections/{id}", c.act(c.changeSelection))
 	private.Handle("GET /selections/{id}/abandon", c.writable(show(c, "question", c.askToAbandonSelection)))
-	private.Handle("GET /actions", show(c, "deeds", c.deeds))
+	private.Handle("GET /actions", show(c, "audit", c.audit))
 	private.Handle("GET /replays", show(c, "replays", c.replays))
 	private.Handle("POST /replays", c.act(startReplay))
 	private.Handle("GET /replays/{consumer}/{id}", show(c, "replay", c.replay))

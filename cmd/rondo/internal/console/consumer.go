@@ -7,16 +7,20 @@ import (
 	"slices"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/replay"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/text"
 )
 
 type consumerPage struct {
-	admin.ConsumerStatus
+	monitor.ConsumerStatus
 	Problems  []admin.Problem
-	Positions []admin.Position
+	Positions []replay.Position
 	// Deadlines are those of the orders, if they wait for this consumer.
-	Deadlines shop.Deadlines
+	Deadlines saga.Deadlines
 	Seen      string
 }
 
@@ -31,7 +35,7 @@ func (c *console) consumer(ctx context.Context, r *http.Request) (page consumerP
 	if err != nil {
 		return page, err
 	}
-	at := slices.IndexFunc(status.Consumers, func(s admin.ConsumerStatus) bool { return s.Name == name })
+	at := slices.IndexFunc(status.Consumers, func(s monitor.ConsumerStatus) bool { return s.Name == name })
 	if last := status.Consumers[len(status.Consumers)-1]; at < 0 && last.Name == admin.Unlisted {
 		return page, refusal{Status: http.StatusServiceUnavailable, Title: "The database is down", Detail: last.Why}
 	} else if at < 0 {
@@ -57,7 +61,7 @@ func concernsOrders(c admin.Consumer) bool {
 	return slices.Contains(shop.Participants(), c.Name) || shop.IsStep(c)
 }
 
-func switchConsumer(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, error) {
+func switchConsumer(ctx context.Context, t *toolbox.Tools, r *http.Request) (outcome, error) {
 	was, err := t.Consumer(ctx, r.PathValue("name"))
 	if err != nil {
 		return outcome{}, err
@@ -88,7 +92,7 @@ func switchConsumer(ctx context.Context, t *shop.Tools, r *http.Request) (outcom
 }
 
 // retry ends the backoff of one key.
-func retry(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, error) {
+func retry(ctx context.Context, t *toolbox.Tools, r *http.Request) (outcome, error) {
 	key := r.Form.Get("key")
 	if key == "" {
 		return outcome{}, badRequest("key is missing.")

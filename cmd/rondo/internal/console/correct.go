@@ -13,7 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/dlq"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -55,7 +56,7 @@ func (c *console) correct(ctx context.Context, r *http.Request) (page correctPag
 	}
 	var value []byte
 	value, page.Checked, err = check(c.tools.Config, page.LetterDetail, page.Text)
-	before, after := admin.Lines(page.Payload.Value, false), admin.Lines(value, false)
+	before, after := dlq.Lines(page.Payload.Value, false), dlq.Lines(value, false)
 	switch {
 	case err != nil:
 		page.Complaint = err.Error()
@@ -67,7 +68,7 @@ func (c *console) correct(ctx context.Context, r *http.Request) (page correctPag
 	return page, nil
 }
 
-func correctionOf(ctx context.Context, t *shop.Tools, letter deadletter.Summary, typed string) ([]byte, error) {
+func correctionOf(ctx context.Context, t *toolbox.Tools, letter deadletter.Summary, typed string) ([]byte, error) {
 	detail, err := t.Letters.Detail(ctx, letter)
 	if err != nil {
 		return nil, err
@@ -80,7 +81,7 @@ func correctionOf(ctx context.Context, t *shop.Tools, letter deadletter.Summary,
 }
 
 // check makes a payload of what was typed, and says how far it could be checked.
-func check(cfg admin.Config, letter admin.LetterDetail, typed string) (value []byte, checked string, _ error) {
+func check(cfg admin.Config, letter dlq.LetterDetail, typed string) (value []byte, checked string, _ error) {
 	if letter.Payload.Verbatim {
 		return append([]byte{}, typed...), fmt.Sprintf("Only the decoder of %s can check these bytes.", letter.Consumer), nil
 	}
@@ -92,8 +93,8 @@ func check(cfg admin.Config, letter admin.LetterDetail, typed string) (value []b
 	if err != nil {
 		return nil, "", err
 	}
-	payload, err := cfg.CheckCorrection(letter.Payload, corrected)
-	if errors.Is(err, admin.ErrUncheckable) {
+	payload, err := dlq.CheckCorrection(cfg, letter.Payload, corrected)
+	if errors.Is(err, dlq.ErrUncheckable) {
 		return data.Bytes(), fmt.Sprintf("It is valid JSON. Only %s can check its fields.", letter.Consumer), nil
 	} else if err != nil {
 		return nil, "", err
@@ -111,7 +112,7 @@ func editable(value []byte, verbatim bool) (_ string, ok bool) {
 	case !json.Valid(value):
 		shown = text.SafeLines(shown, maxEditedBytes+1)
 	case len(value) <= maxEditedBytes/2:
-		shown = escapeHidden(admin.Lines(value, false))
+		shown = escapeHidden(dlq.Lines(value, false))
 	default:
 		shown = escapeHidden(shown)
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
@@ -19,7 +21,7 @@ type decision interface {
 	// ask fills in a question's words. It fails if the order is past the decision.
 	ask(shop.Purchase) (question, error)
 	// take carries it out, and says what came of it.
-	take(context.Context, *shop.Tools, shop.Purchase) (said string, _ error)
+	take(context.Context, *toolbox.Tools, shop.Purchase) (said string, _ error)
 }
 
 func decisionOf(f *form) (d decision, _ error) {
@@ -47,7 +49,7 @@ func orderChanged(p shop.Purchase) error {
 	return stale("Order %q has moved on, and is now %s.", p.OrderID, p.Status)
 }
 
-func findPurchase(ctx context.Context, t *shop.Tools, id string) (shop.Purchase, error) {
+func findPurchase(ctx context.Context, t *toolbox.Tools, id string) (shop.Purchase, error) {
 	found, err := t.Orders.Purchase(ctx, events.OrderID(id))
 	switch {
 	case err != nil:
@@ -80,7 +82,7 @@ func (c *console) askAboutOrder(ctx context.Context, r *http.Request) (question,
 	return q, err
 }
 
-func decideOrder(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, error) {
+func decideOrder(ctx context.Context, t *toolbox.Tools, r *http.Request) (outcome, error) {
 	f := &form{Values: r.PostForm}
 	d, err := decisionOf(f)
 	if err != nil {
@@ -127,7 +129,7 @@ func (cancelling) ask(p shop.Purchase) (question, error) {
 	}.listing(p.Money(), p.CustomerID, p.Content.Items()), nil
 }
 
-func (cancelling) take(ctx context.Context, t *shop.Tools, p shop.Purchase) (string, error) {
+func (cancelling) take(ctx context.Context, t *toolbox.Tools, p shop.Purchase) (string, error) {
 	was, err := t.Intake.Cancel(ctx, p.OrderID, false)
 	if was.Status != "" && was.Status != order.Pending {
 		return "", orderChanged(shop.Purchase{Order: was})
@@ -136,10 +138,10 @@ func (cancelling) take(ctx context.Context, t *shop.Tools, p shop.Purchase) (str
 }
 
 // resolving ends a compensation, or a return's refund, that can never run.
-type resolving struct{ shop.Decision }
+type resolving struct{ saga.Decision }
 
 func resolvingOf(f *form) resolving {
-	d := shop.Decision{
+	d := saga.Decision{
 		As:     oneOf(f, "as", []events.Settlement{events.SettledOutside, events.WrittenOff}),
 		Return: events.Reference(f.Get("ref")), Note: f.text("reason"), StopCalls: f.Get("stop-calls") != "",
 	}
@@ -198,7 +200,7 @@ func (r resolving) question(p shop.Purchase, what, effect string) question {
 	return q
 }
 
-func (r resolving) take(ctx context.Context, t *shop.Tools, p shop.Purchase) (string, error) {
+func (r resolving) take(ctx context.Context, t *toolbox.Tools, p shop.Purchase) (string, error) {
 	r.Order = p.OrderID
 	made, err := t.Resolver.Resolve(ctx, r.Decision)
 	return saySent(made.Subject, r.As), err

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -26,10 +28,10 @@ type percent float64
 func (p percent) String() string { return fmt.Sprintf("%.2f%%", float64(p)) }
 
 type lane struct {
-	admin.ConsumerStatus
+	monitor.ConsumerStatus
 	Middle, Left, Width percent
 	// Queue is nil unless the consumer is a step of the shop's own.
-	Queue *shop.StepQueue
+	Queue *saga.StepQueue
 }
 
 type arrow struct {
@@ -49,8 +51,8 @@ const (
 	charWidth, headHeight, rowStep = 7, 112, 52
 )
 
-func draw(status shop.Status, described []admin.Consumer, feeds []traffic) diagram {
-	consumers := append([]admin.ConsumerStatus{{Name: outside}}, status.Consumers...)
+func draw(status saga.Status, described []admin.Consumer, feeds []traffic) diagram {
+	consumers := append([]monitor.ConsumerStatus{{Name: outside}}, status.Consumers...)
 	var d diagram
 	width := 100 / percent(len(consumers))
 	place := map[string]int{} // one that it lacks is outside
@@ -87,12 +89,12 @@ func draw(status shop.Status, described []admin.Consumer, feeds []traffic) diagr
 }
 
 // queueOf returns the orders that await a step. It is nil for any other consumer.
-func queueOf(name string, queues []shop.StepQueue, described []admin.Consumer) *shop.StepQueue {
-	if at := slices.IndexFunc(queues, func(q shop.StepQueue) bool { return string(q.Step) == name }); at >= 0 {
+func queueOf(name string, queues []saga.StepQueue, described []admin.Consumer) *saga.StepQueue {
+	if at := slices.IndexFunc(queues, func(q saga.StepQueue) bool { return string(q.Step) == name }); at >= 0 {
 		return &queues[at]
 	}
 	if slices.ContainsFunc(described, func(c admin.Consumer) bool { return c.Name == name && shop.IsStep(c) }) {
-		return &shop.StepQueue{}
+		return &saga.StepQueue{}
 	}
 	return nil
 }

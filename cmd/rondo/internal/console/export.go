@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"path"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/dlq"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -29,14 +29,14 @@ func (c *console) export(w http.ResponseWriter, r *http.Request) {
 	if path.Ext(r.URL.Path) == ".csv" {
 		w.Header().Set("Content-Type", "text/csv; charset=utf-8")
 		sheet := text.NewSheet(w, []string{"id", "created_at", "consumer", "status", "type", "key", "owner", "last_error", "payload"})
-		err = errors.Join(c.tools.Letters.Export(ctx, all, func(e admin.Exported) error {
+		err = errors.Join(c.tools.Letters.Export(ctx, all, func(e dlq.Exported) error {
 			return sheet.Write([]string{
 				e.ID.String(), text.Stamp(e.CreatedAt), e.Consumer, e.State(), string(e.Type), e.Key, e.Owner, e.LastError, string(e.Payload.Searched()),
 			})
 		}), sheet.Flush())
 	} else {
 		w.Header().Set("Content-Type", "application/jsonl")
-		err = c.tools.Letters.Export(ctx, all, func(e admin.Exported) error { return json.NewEncoder(w).Encode(e) })
+		err = c.tools.Letters.Export(ctx, all, func(e dlq.Exported) error { return json.NewEncoder(w).Encode(e) })
 	}
 	if err != nil {
 		panic(http.ErrAbortHandler) // so that a part does not pass for the whole

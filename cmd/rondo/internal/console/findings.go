@@ -8,8 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/reconcile"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -17,18 +20,18 @@ import (
 type findingsPage struct {
 	// Checked is false until a check is asked for, since one reads every order.
 	Checked  bool
-	Findings paged[shop.Finding]
+	Findings paged[reconcile.Finding]
 	// HasShop says that the shop's services were compared, apart from any that is External.
 	HasShop  bool
-	Compared shop.Compared
+	Compared reconcile.Compared
 	External []string
 	// OwnChecks names the consumers whose own checks ran.
 	OwnChecks []string
 }
 
 // Repairable lists the findings on the page that an ordinary message would mend.
-func (p findingsPage) Repairable() []shop.Finding {
-	return slices.DeleteFunc(slices.Clone(p.Findings.Rows), func(f shop.Finding) bool {
+func (p findingsPage) Repairable() []reconcile.Finding {
+	return slices.DeleteFunc(slices.Clone(p.Findings.Rows), func(f reconcile.Finding) bool {
 		return !strings.HasPrefix(f.Repair, "would send")
 	})
 }
@@ -44,15 +47,15 @@ func (c *console) findings(_ context.Context, r *http.Request) (page findingsPag
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), slowLimit)
 	defer cancel()
-	var all []shop.Finding
-	collect := func(finding shop.Finding) error {
+	var all []reconcile.Finding
+	collect := func(finding reconcile.Finding) error {
 		if len(all) == rowsFor(number) {
 			return errPageFull
 		}
 		all = append(all, finding)
 		return nil
 	}
-	what := shop.Reconciliation{OlderThan: admin.StuckAfter, Order: events.OrderID(id)}
+	what := reconcile.Reconciliation{OlderThan: monitor.StuckAfter, Order: events.OrderID(id)}
 	page.Compared, err = c.tools.Reconciler.Check(ctx, what, collect)
 	page.HasShop = !errors.Is(err, shop.ErrAbsent)
 	if !page.HasShop {
@@ -60,9 +63,9 @@ func (c *console) findings(_ context.Context, r *http.Request) (page findingsPag
 	}
 	page.External = c.externals(ctx)
 	if err == nil {
-		page.OwnChecks, err = c.tools.Checks.Run(ctx, id, func(own admin.Finding) error {
-			kind := shop.Mismatch(own.Consumer + "." + own.Kind)
-			return collect(shop.Finding{Kind: kind, Subject: own.Subject, Detail: own.Detail})
+		page.OwnChecks, err = c.tools.Checks.Run(ctx, id, func(own monitor.Finding) error {
+			kind := reconcile.Mismatch(own.Consumer + "." + own.Kind)
+			return collect(reconcile.Finding{Kind: kind, Subject: own.Subject, Detail: own.Detail})
 		})
 	}
 	if errors.Is(err, errPageFull) {
@@ -71,7 +74,7 @@ func (c *console) findings(_ context.Context, r *http.Request) (page findingsPag
 	page.Findings = pageOf(all, number)
 	for i, finding := range page.Findings.Rows {
 		var failure error
-		page.Findings.Rows[i], failure = c.tools.Repairer.Repair(ctx, finding, shop.RepairOptions{SingledOut: id != ""})
+		page.Findings.Rows[i], failure = c.tools.Repairer.Repair(ctx, finding, saga.RepairOptions{SingledOut: id != ""})
 		err = cmp.Or(err, failure)
 	}
 	return page, err
@@ -88,20 +91,20 @@ func (c *console) externals(ctx context.Context) (names []string) {
 }
 
 // repair mends the findings that the page listed, each sent as "kind order", as far as they still hold.
-func repair(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, error) {
+func repair(ctx context.Context, t *toolbox.Tools, r *http.Request) (outcome, error) {
 	listed := r.PostForm["finding"]
 	if len(listed) == 0 || len(listed) > pageSize {
 		return outcome{}, badRequest("A repair takes 1 to %d findings.", pageSize)
 	}
 	only := r.Form.Get("order")
-	how := shop.RepairOptions{SingledOut: only != "", Execute: true}
+	how := saga.RepairOptions{SingledOut: only != "", Execute: true}
 	sent := 0
 	for _, entry := range listed {
 		kind, id, _ := strings.Cut(entry, " ")
 		if id == "" {
 			return outcome{}, badRequest("A finding names its kind and its order.")
 		}
-		_, err := t.Reconciler.Check(ctx, shop.Reconciliation{Order: events.OrderID(id)}, func(f shop.Finding) error {
+		_, err := t.Reconciler.Check(ctx, reconcile.Reconciliation{Order: events.OrderID(id)}, func(f reconcile.Finding) error {
 			if string(f.Kind) != kind {
 				return nil
 			}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -35,7 +36,7 @@ var formats = template.FuncMap{
 	"owners":  owners,
 	"spans":   spans,
 	"subject": shop.SubjectOf,
-	"why":     shop.Why,
+	"why":     saga.Why,
 	"until":   func(t time.Time) string { return text.Age(time.Until(t)) },
 	"past":    func(t time.Time) bool { return time.Now().After(t) },
 }

@@ -6,15 +6,17 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/dlq"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/store/calls"
 )
 
 type letterPage struct {
-	admin.LetterDetail
+	dlq.LetterDetail
 	// Order is nil unless the letter's key is known to be an order.
 	Order *shop.Order
 	// Idle says what keeps a redrive from being made, if anything is known to.
@@ -33,7 +35,7 @@ func (p letterPage) HoldsUpUndoing() bool {
 }
 
 // Anchor leads to the form that settles it, on its order's page.
-func (p letterPage) Anchor() string { return resolveAnchor(shop.ReturnIn(p.Record.Value)) }
+func (p letterPage) Anchor() string { return resolveAnchor(saga.ReturnIn(p.Record.Value)) }
 
 func seenOfLetter(l deadletter.Summary) string {
 	return digest(l.Status, l.Owner, l.Redrives, l.RedriveAt != nil)
@@ -55,12 +57,12 @@ func (c *console) letter(ctx context.Context, r *http.Request) (page letterPage,
 		page.Idle = c.tools.Redrives.Obstacle(ctx, letter.Consumer)
 	}
 	staked := []deadletter.Summary{letter}
-	c.tools.Stakes.Update(ctx, staked)
+	c.tools.Holds.Update(ctx, staked)
 	page.LetterDetail, err = c.tools.Letters.Detail(ctx, staked[0])
 	return page, err
 }
 
-func findLetter(ctx context.Context, t *shop.Tools, r *http.Request) (deadletter.Summary, error) {
+func findLetter(ctx context.Context, t *toolbox.Tools, r *http.Request) (deadletter.Summary, error) {
 	found, err := t.Letters.Find(ctx, r.PathValue("id"))
 	switch {
 	case databaseDown(err), errors.Is(err, context.DeadlineExceeded):
@@ -72,7 +74,7 @@ func findLetter(ctx context.Context, t *shop.Tools, r *http.Request) (deadletter
 }
 
 // letterChanged says what has happened to a letter since a page showed it.
-func letterChanged(ctx context.Context, t *shop.Tools, letter deadletter.Summary) error {
+func letterChanged(ctx context.Context, t *toolbox.Tools, letter deadletter.Summary) error {
 	detail, err := t.Letters.Detail(ctx, letter)
 	if err != nil {
 		return err
@@ -84,7 +86,7 @@ func letterChanged(ctx context.Context, t *shop.Tools, letter deadletter.Summary
 	return stale("The letter is now %s, and its owner is %s.%s", letter.Status, cmp.Or(letter.Owner, "nobody"), latest)
 }
 
-func changeLetter(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, error) {
+func changeLetter(ctx context.Context, t *toolbox.Tools, r *http.Request) (outcome, error) {
 	letter, err := findLetter(ctx, t, r)
 	if err != nil {
 		return outcome{}, err
@@ -109,7 +111,7 @@ func changeLetter(ctx context.Context, t *shop.Tools, r *http.Request) (outcome,
 		fallthrough
 	case "redrive":
 		how.Canary = 0 // one letter is its own trial
-		var result admin.Redriven
+		var result dlq.Redriven
 		result, err = t.Redrives.Start(ctx, []deadletter.Pick{pick}, how)
 		done.said = sayRedriven(result)
 	default:

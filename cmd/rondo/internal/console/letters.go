@@ -9,7 +9,8 @@ import (
 	"strings"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/dlq"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/inbox/deadletter"
 )
 
@@ -17,7 +18,7 @@ type lettersPage struct {
 	Filter    deadletter.Filter
 	Sort      deadletter.Sort
 	Consumers []admin.Consumer
-	Causes    paged[admin.Cause]
+	Causes    paged[dlq.Cause]
 	// Total and AllCauses count what matches, shown or not.
 	Total, AllCauses int64
 	Letters          paged[letterRow]
@@ -35,10 +36,10 @@ type letterRow struct {
 var idStart = regexp.MustCompile(`^[0-9a-f]{0,32}$`)
 
 // searchLetters returns the filter that a query stands for, and the letters that its jq test failed on.
-func searchLetters(ctx context.Context, t *shop.Tools, values url.Values) (deadletter.Filter, admin.Misses, error) {
+func searchLetters(ctx context.Context, t *toolbox.Tools, values url.Values) (deadletter.Filter, dlq.Misses, error) {
 	filter, err := letterFilter(values)
 	if err != nil {
-		return filter, admin.Misses{}, err
+		return filter, dlq.Misses{}, err
 	}
 	return t.Letters.Narrow(ctx, filter, strings.TrimSpace(values.Get("where")))
 }
@@ -73,9 +74,9 @@ func (c *console) letters(ctx context.Context, r *http.Request) (lettersPage, er
 	if err := cmp.Or(f.err, err); fatal(err) {
 		return page, err
 	}
-	var causes []admin.Cause
+	var causes []dlq.Cause
 	err = both(func() (err error) {
-		causes, err = c.tools.Stakes.Causes(ctx, filter, by)
+		causes, err = c.tools.Holds.Causes(ctx, filter, by)
 		return err
 	}, func() (err error) {
 		page.Consumers, _ = c.tools.Consumers(ctx, "") // the next read fails alike
@@ -104,7 +105,7 @@ func (c *console) letters(ctx context.Context, r *http.Request) (lettersPage, er
 func (c *console) letterRows(
 	ctx context.Context, filter deadletter.Filter, by deadletter.Sort, number int,
 ) (paged[letterRow], error) {
-	found, err := c.tools.Stakes.List(ctx, filter, by, rowsFor(number))
+	found, err := c.tools.Holds.List(ctx, filter, by, rowsFor(number))
 	shown := pageOf(found, number)
 	outcomes, unread := c.tools.Letters.LastOutcomes(ctx, shown.Rows)
 	row := func(l deadletter.Summary) letterRow { return letterRow{Summary: l, Last: outcomes[l.ID]} }

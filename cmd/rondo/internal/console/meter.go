@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 )
 
 // window is how far back a rate looks.
@@ -19,19 +19,19 @@ type meter struct {
 
 type reading struct {
 	at    time.Time
-	flows []admin.Flow
+	flows []monitor.Flow
 }
 
 // traffic is a flow over the window.
 type traffic struct {
-	admin.Flow
+	monitor.Flow
 	// Rate is in records a second. It is nil until there are two readings.
 	Rate *float64
 	// Stalled says that records have waited throughout, and none was read.
 	Stalled bool
 }
 
-func (m *meter) measure(now time.Time, flows []admin.Flow) (all []traffic) {
+func (m *meter) measure(now time.Time, flows []monitor.Flow) (all []traffic) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.readings = slices.DeleteFunc(m.readings, func(r reading) bool { return now.Sub(r.at) > window })
@@ -42,7 +42,7 @@ func (m *meter) measure(now time.Time, flows []admin.Flow) (all []traffic) {
 	passed := now.Sub(first.at)
 	for _, flow := range flows {
 		t := traffic{Flow: flow}
-		at := slices.IndexFunc(first.flows, func(f admin.Flow) bool { return f.Feed == flow.Feed && f.Lag != nil })
+		at := slices.IndexFunc(first.flows, func(f monitor.Flow) bool { return f.Feed == flow.Feed && f.Lag != nil })
 		if at >= 0 && flow.Lag != nil && passed >= time.Second {
 			was := first.flows[at]
 			t.Rate = new(float64(max(0, flow.Read-was.Read)) / passed.Seconds())
@@ -63,9 +63,9 @@ const (
 	blocked health = "blocked"
 )
 
-func (t traffic) health(reader admin.ConsumerState) health {
+func (t traffic) health(reader monitor.ConsumerState) health {
 	lag, rate := orZero(t.Lag), orZero(t.Rate)
-	unattended := lag+t.Calls > 0 && reader != admin.Running && reader != admin.External
+	unattended := lag+t.Calls > 0 && reader != monitor.Running && reader != monitor.External
 	fallingBehind := rate > 0 && float64(lag) > rate*window.Seconds()
 	switch {
 	case t.DeadLetters > 0, t.Stalled, unattended:

@@ -12,13 +12,14 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox/deadletter"
 )
 
 type orderPage struct {
-	shop.Story
+	saga.Story
 	// Purchase is nil, and Bill empty, until the order is accepted.
 	Purchase *shop.Purchase
 	Bill     shop.Bill
@@ -31,7 +32,7 @@ func orderPath[ID ~string](id ID) string { return link("/order", "id", string(id
 func (c *console) order(ctx context.Context, r *http.Request) (page orderPage, err error) {
 	id := events.OrderID(r.Form.Get("id"))
 	page.Story, err = c.tools.Stories.Explain(ctx, id)
-	unknown, isUnknown := errors.AsType[shop.UnknownOrderError](err)
+	unknown, isUnknown := errors.AsType[saga.UnknownOrderError](err)
 	switch {
 	case unknown.OtherKey:
 		return page, seeOther(link("/explain", "key", string(id)))
@@ -85,7 +86,7 @@ func (p orderPage) Buttons(f frame) []button {
 		opens = append(opens, button{Label: label, Link: letterPath(l)})
 	}
 	remedies := f.Buttons(p.Problem)
-	if repair := p.option(shop.ActRepair); repair != nil && repair.Command != p.Command {
+	if repair := p.option(saga.ActRepair); repair != nil && repair.Command != p.Command {
 		remedies = append(f.Buttons(admin.Problem{Remedy: repair.Task.Remedy()}), remedies...)
 	}
 	remedies = slices.DeleteFunc(remedies, func(b button) bool {
@@ -99,13 +100,13 @@ func (p orderPage) Buttons(f frame) []button {
 func (p orderPage) StopsCalls() bool { return p.Problem.Remedy.Task.StopsCalls }
 
 // Turn returns the step that would take an answer now, if any.
-func (p orderPage) Turn() events.StepName { return orZero(p.option(shop.ActApprove)).Step }
+func (p orderPage) Turn() events.StepName { return orZero(p.option(saga.ActApprove)).Step }
 
 // Repairable reports whether a message can be sent again.
-func (p orderPage) Repairable() bool { return p.option(shop.ActRepair) != nil }
+func (p orderPage) Repairable() bool { return p.option(saga.ActRepair) != nil }
 
-func (p orderPage) option(action shop.Action) *shop.Option {
-	at := slices.IndexFunc(p.Options, func(o shop.Option) bool { return o.Action == action })
+func (p orderPage) option(action saga.Action) *saga.Option {
+	at := slices.IndexFunc(p.Options, func(o saga.Option) bool { return o.Action == action })
 	if at < 0 {
 		return nil
 	}
@@ -118,11 +119,11 @@ func (p orderPage) Resolvable() (all []resolvable) {
 		return nil
 	}
 	for _, o := range p.Options {
-		if o.Action == shop.ActSettle && o.Return != "" {
+		if o.Action == saga.ActSettle && o.Return != "" {
 			all = append(all, resolvable{Name: refundName(o.Return), Return: o.Return})
 		}
 	}
-	if all == nil && (p.option(shop.ActSettle) != nil || p.StopsCalls()) {
+	if all == nil && (p.option(saga.ActSettle) != nil || p.StopsCalls()) {
 		return []resolvable{{Name: compensationName(p.Purchase.Awaiting)}}
 	}
 	return all

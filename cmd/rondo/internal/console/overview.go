@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
 )
 
 type overviewPage struct {
-	shop.Status
+	saga.Status
 	Needs   []admin.Problem
 	Diagram diagram
 	Chart   chart
@@ -19,13 +20,13 @@ type overviewPage struct {
 
 // HasExternal reports whether any participant is not built on Rondo.
 func (p overviewPage) HasExternal() bool {
-	return slices.ContainsFunc(p.Consumers, func(c admin.ConsumerStatus) bool { return c.Group != "" })
+	return slices.ContainsFunc(p.Consumers, func(c monitor.ConsumerStatus) bool { return c.Group != "" })
 }
 
 func (c *console) overview(ctx context.Context, _ *http.Request) (page overviewPage, err error) {
-	var flows []admin.Flow
+	var flows []monitor.Flow
 	var described []admin.Consumer
-	var hour []admin.Minute
+	var hour []monitor.Minute
 	err = both(func() (err error) {
 		page.Status, err = c.tools.Overview.Status(ctx)
 		return err

@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/dlq"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/text"
@@ -60,7 +61,7 @@ func (rs *redrives) end(selection string, err error) {
 }
 
 // start returns once the redrive is all asked for, or has begun to wait for its trial.
-func (rs *redrives) start(selection, actor string, picks []deadletter.Pick, how admin.RedriveOptions) (string, error) {
+func (rs *redrives) start(selection, actor string, picks []deadletter.Pick, how dlq.RedriveOptions) (string, error) {
 	if !rs.begin(selection) {
 		return "", stale("A redrive of this selection is already under way.")
 	}
@@ -72,11 +73,11 @@ func (rs *redrives) start(selection, actor string, picks []deadletter.Pick, how 
 		}
 	}}
 	ended := make(chan struct{})
-	var result admin.Redriven
+	var result dlq.Redriven
 	var err error
 	rs.runs.Go(func() {
 		defer close(ended)
-		tools := shop.Open(admin.Config{Settings: rs.settings, Actor: actor, Waiter: waiter})
+		tools := toolbox.Open(admin.Config{Settings: rs.settings, Actor: actor, Waiter: waiter})
 		defer tools.Close()
 		result, err = tools.Redrives.Start(rs.ctx, picks, how)
 		rs.end(selection, err)

@@ -12,17 +12,19 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/replay"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/control"
 )
 
 type replaysPage struct {
-	Feeds   map[string][]admin.Feed
-	Replays paged[admin.Replay]
+	Feeds   map[string][]monitor.Feed
+	Replays paged[replay.Replay]
 	// Plan is nil until a range is chosen.
-	Plan *admin.Replay
+	Plan *replay.Replay
 	// Problem says why the range gave no plan.
 	Problem string
 }
@@ -35,7 +37,7 @@ func (c *console) replays(ctx context.Context, r *http.Request) (page replaysPag
 	}
 	feeds, _ := c.tools.Monitor.Feeds(ctx) // the next read fails alike
 	all, err := c.tools.Replays.List(ctx, "")
-	page.Feeds = pg.Group(feeds, func(f admin.Feed) string { return f.Consumer })
+	page.Feeds = pg.Group(feeds, func(f monitor.Feed) string { return f.Consumer })
 	page.Replays = pageOf(all, number)
 	if r.Form.Has("of") {
 		if err := c.preview(r, &page); err != nil {
@@ -52,7 +54,7 @@ func (c *console) preview(r *http.Request, page *replaysPage) error {
 	if err != nil {
 		return err
 	}
-	count := c.tools.Replays.Glance
+	count := c.tools.Replays.Sample
 	if r.Form.Get("count") == "all" { // which can take minutes
 		count = c.tools.Replays.Preview
 	}
@@ -60,7 +62,7 @@ func (c *console) preview(r *http.Request, page *replaysPage) error {
 	if err != nil {
 		return err
 	}
-	page.Plan = new(plan.WithForecast(forecast))
+	page.Plan = new(plan.WithPreview(forecast))
 	return nil
 }
 
@@ -75,7 +77,7 @@ func (p replaysPage) ends() string {
 
 // Running reports whether any replay on the page is.
 func (p replaysPage) Running() bool {
-	return slices.ContainsFunc(p.Replays.Rows, func(r admin.Replay) bool { return r.State == control.Running })
+	return slices.ContainsFunc(p.Replays.Rows, func(r replay.Replay) bool { return r.State == control.Running })
 }
 
 func rangeName(part kafka.Range) string { return fmt.Sprint(part.Topic, "/", part.Index) }
@@ -85,18 +87,18 @@ func (p replaysPage) RunAt(f frame) string {
 	return "/replays" + string(f.With("page", "")) + "&" + p.ends()
 }
 
-func planReplay(ctx context.Context, t *shop.Tools, values url.Values) (admin.Replay, error) {
+func planReplay(ctx context.Context, t *toolbox.Tools, values url.Values) (replay.Replay, error) {
 	q, err := replayRequest(values)
 	if err != nil {
-		return admin.Replay{}, err
+		return replay.Replay{}, err
 	}
 	return t.Replays.Plan(ctx, q)
 }
 
-func replayRequest(values url.Values) (admin.ReplayRequest, error) {
+func replayRequest(values url.Values) (replay.ReplayRequest, error) {
 	f := &form{Values: values}
 	consumer, topic, narrowed := strings.Cut(f.Get("of"), "/")
-	q := admin.ReplayRequest{
+	q := replay.ReplayRequest{
 		Scope:    admin.Scope{Consumer: consumer},
 		FromTime: f.time("from"), ToTime: f.time("to"),
 		FromOffset: f.number("from-offset"), LastOffset: f.number("to-offset"),
@@ -124,7 +126,7 @@ func editedSincePreview(r *http.Request) bool {
 	return err != nil || !reflect.DeepEqual(typed, previewed)
 }
 
-func startReplay(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, error) {
+func startReplay(ctx context.Context, t *toolbox.Tools, r *http.Request) (outcome, error) {
 	if editedSincePreview(r) {
 		return donef("/replays?"+r.PostForm.Encode(),
 			"Nothing was run, since the form had changed after its preview. This is the preview of what it says now."), nil
@@ -147,24 +149,24 @@ func startReplay(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, 
 	return outcome{next: fmt.Sprintf("/replays/%s/%d", plan.Consumer, id)}, err
 }
 
-func (c *console) replay(ctx context.Context, r *http.Request) (admin.Replay, error) {
+func (c *console) replay(ctx context.Context, r *http.Request) (replay.Replay, error) {
 	return findReplay(ctx, c.tools, r)
 }
 
-func findReplay(ctx context.Context, t *shop.Tools, r *http.Request) (admin.Replay, error) {
+func findReplay(ctx context.Context, t *toolbox.Tools, r *http.Request) (replay.Replay, error) {
 	all, err := t.Replays.List(ctx, r.PathValue("consumer"))
 	if err != nil {
-		return admin.Replay{}, fmt.Errorf("reading the replay: %w", err)
+		return replay.Replay{}, fmt.Errorf("reading the replay: %w", err)
 	}
 	for _, replay := range all {
 		if strconv.FormatInt(replay.ID, 10) == r.PathValue("id") {
 			return replay, nil
 		}
 	}
-	return admin.Replay{}, notFound("This consumer has no such replay.")
+	return replay.Replay{}, notFound("This consumer has no such replay.")
 }
 
-func cancelReplay(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, error) {
+func cancelReplay(ctx context.Context, t *toolbox.Tools, r *http.Request) (outcome, error) {
 	replay, err := findReplay(ctx, t, r)
 	if err != nil {
 		return outcome{}, err

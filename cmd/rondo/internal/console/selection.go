@@ -5,16 +5,16 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/dlq"
 	"github.com/rondo/rondo/cmd/rondo/internal/foreign"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/pg"
 )
 
 // saveSelection keeps the letters that match now, so that an action takes exactly those that were previewed.
 // A consumer that cannot be read keeps none of the others from it.
-func saveSelection(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, error) {
+func saveSelection(ctx context.Context, t *toolbox.Tools, r *http.Request) (outcome, error) {
 	filter, _, err := searchLetters(ctx, t, r.Form)
 	if fatal(err) {
 		return outcome{}, err
@@ -31,15 +31,15 @@ func saveSelection(ctx context.Context, t *shop.Tools, r *http.Request) (outcome
 }
 
 type selectionPage struct {
-	admin.Selection
+	dlq.Selection
 	ID    string
-	Shown paged[admin.Cause]
+	Shown paged[dlq.Cause]
 	Trial trial
 	// Members are the letters that are still pending.
 	Members paged[deadletter.Member]
 	// Amendment is what the visitor has typed, and Outlook what that would do, unless there is a Complaint.
-	Amendment admin.Amendment
-	Outlook   admin.Outlook
+	Amendment dlq.Amendment
+	Outlook   dlq.Outlook
 	Complaint string
 	// Watched says that its letters would go back to their topics.
 	Watched bool
@@ -59,7 +59,7 @@ func (p selectionPage) Redriving() bool { return p.Waiting > 0 || p.Trial.UnderW
 // Seen stands for who has the letters.
 func (p selectionPage) Seen() string { return digest(ownersOf(p.Selection)) }
 
-func ownersOf(s admin.Selection) string {
+func ownersOf(s dlq.Selection) string {
 	all := map[string]int64{}
 	for _, cause := range s.Causes {
 		for owner, letters := range cause.Owners {
@@ -79,14 +79,14 @@ func (c *console) selection(ctx context.Context, r *http.Request) (page selectio
 	}
 	page.ID = r.PathValue("id")
 	page.Trial = c.redrives.of(page.ID) // first, so that a trial that has ended shows its result
-	page.Selection, err = c.tools.Stakes.Selection(ctx, page.ID)
+	page.Selection, err = c.tools.Holds.Selection(ctx, page.ID)
 	if err == nil && page.Letters() == 0 {
 		return page, errNoSelection
 	}
 	page.Shown = pageOf(page.Causes, number)
 	members, _ := c.tools.Selections.Pending(ctx, page.ID) // the first read has failed alike
 	page.Members = pageOf(members, membersPage)
-	page.Watched = slices.ContainsFunc(page.Causes, func(c admin.Cause) bool { return c.Type == foreign.Watched })
+	page.Watched = slices.ContainsFunc(page.Causes, func(c dlq.Cause) bool { return c.Type == foreign.Watched })
 	if page.Amendment = amendmentOf(f); !page.Redriving() && err == nil {
 		var refused error
 		picks := pg.Column(members, func(m deadletter.Member) deadletter.Pick { return m.Pick })
@@ -96,7 +96,7 @@ func (c *console) selection(ctx context.Context, r *http.Request) (page selectio
 	}
 	if page.Waiting > 0 {
 		page.Idle = map[string]string{}
-		for _, consumer := range slices.Compact(pg.Column(page.Causes, func(c admin.Cause) string { return c.Consumer })) {
+		for _, consumer := range slices.Compact(pg.Column(page.Causes, func(c dlq.Cause) string { return c.Consumer })) {
 			if why := c.tools.Redrives.Obstacle(ctx, consumer); why != "" {
 				page.Idle[consumer] = why
 			}
@@ -105,7 +105,7 @@ func (c *console) selection(ctx context.Context, r *http.Request) (page selectio
 	return page, err
 }
 
-func (c *console) changeSelection(ctx context.Context, t *shop.Tools, r *http.Request) (outcome, error) {
+func (c *console) changeSelection(ctx context.Context, t *toolbox.Tools, r *http.Request) (outcome, error) {
 	id := r.PathValue("id")
 	done := outcome{next: r.URL.EscapedPath()}
 	picks, err := t.Selections.Load(ctx, id)
@@ -134,7 +134,7 @@ func (c *console) changeSelection(ctx context.Context, t *shop.Tools, r *http.Re
 }
 
 // requireSameOwners keeps an old page from taking letters that a colleague has taken since.
-func requireSameOwners(ctx context.Context, t *shop.Tools, f *form, selection string) error {
+func requireSameOwners(ctx context.Context, t *toolbox.Tools, f *form, selection string) error {
 	if !f.Has("seen") {
 		return nil
 	}

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/dlq"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/text"
@@ -22,7 +22,7 @@ type topicPage struct {
 }
 
 // deadRecord is a record of the dead-letter topic.
-type deadRecord struct{ admin.DeadRecord }
+type deadRecord struct{ dlq.DeadRecord }
 
 // About returns something that the worker added when it gave up.
 func (d deadRecord) About(name string) string {
@@ -55,7 +55,7 @@ func (c *console) topic(ctx context.Context, r *http.Request) (page topicPage, _
 	}
 	var found []deadRecord
 	var read int64
-	err := c.tools.Letters.Tail(ctx, admin.Tail{Last: depth, Visit: func(record admin.DeadRecord) error {
+	err := c.tools.Letters.Tail(ctx, dlq.Tail{Last: depth, Visit: func(record dlq.DeadRecord) error {
 		read++
 		if d := (deadRecord{record}); d.mentions(words) {
 			found = append(found, d)

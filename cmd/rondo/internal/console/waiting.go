@@ -5,13 +5,14 @@ import (
 	"net/http"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/internal/progress"
 )
 
 type waitingPage struct {
 	Consumers []admin.Consumer
 	Kinds     []progress.Awaited
-	Keys      paged[admin.WaitingKey]
+	Keys      paged[monitor.WaitingKey]
 }
 
 func (c *console) waiting(ctx context.Context, r *http.Request) (page waitingPage, _ error) {

@@ -9,16 +9,19 @@ import (
 	"slices"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
 )
 
 // Report is all that is known of a key.
 type Report struct {
-	admin.Explanation
+	monitor.Explanation
 	// Order is set if the key is an order of the shop. Its steps are in the report's timeline too.
-	Order *shop.Story `json:"order,omitempty"`
+	Order *saga.Story `json:"order,omitempty"`
 	// Elsewhere says where to look if the key is a SKU or a customer's id.
 	Elsewhere []string `json:"elsewhere,omitempty"`
 	// Sentence sums it up. Only if Settled does it say that the key waits for nothing.
@@ -27,7 +30,7 @@ type Report struct {
 }
 
 // Key explains one key.
-func Key(ctx context.Context, tools *shop.Tools, key string) (Report, error) {
+func Key(ctx context.Context, tools *toolbox.Tools, key string) (Report, error) {
 	general, err := tools.Tracer.Explain(ctx, key)
 	if err != nil {
 		return Report{}, err
@@ -53,20 +56,20 @@ func Key(ctx context.Context, tools *shop.Tools, key string) (Report, error) {
 }
 
 func isNoOrder(err error) bool {
-	_, unknown := errors.AsType[shop.UnknownOrderError](err)
+	_, unknown := errors.AsType[saga.UnknownOrderError](err)
 	_, invalidID := errors.AsType[admin.UsageError](err)
 	return unknown || invalidID || errors.Is(err, shop.ErrAbsent)
 }
 
 // addStory leaves out the story of a key that none of the shop's services has as an order.
-func (r *Report) addStory(story shop.Story) {
+func (r *Report) addStory(story saga.Story) {
 	added := slices.DeleteFunc(slices.Clone(story.Timeline), r.hasStep)
 	if story.Status != "" || len(added) > 0 {
 		r.Order = &story
-		r.Waits = slices.DeleteFunc(r.Waits, shop.IsTraced)
-		r.Timeline = admin.Timeline(slices.Concat(added, r.Timeline))
+		r.Waits = slices.DeleteFunc(r.Waits, saga.IsTraced)
+		r.Timeline = monitor.Timeline(slices.Concat(added, r.Timeline))
 		r.Unjournaled = slices.DeleteFunc(r.Unjournaled, func(name string) bool {
-			tookAStep := slices.ContainsFunc(added, func(step admin.Step) bool { return step.Service == name })
+			tookAStep := slices.ContainsFunc(added, func(step monitor.Step) bool { return step.Service == name })
 			return tookAStep || slices.Contains(shop.Participants(), name)
 		})
 	}
@@ -76,8 +79,8 @@ func (r *Report) addStory(story shop.Story) {
 	}
 }
 
-func (r *Report) hasStep(step admin.Step) bool {
-	return slices.ContainsFunc(r.Timeline, func(s admin.Step) bool {
+func (r *Report) hasStep(step monitor.Step) bool {
+	return slices.ContainsFunc(r.Timeline, func(s monitor.Step) bool {
 		return s.At.Equal(step.At) && s.Service == step.Service && s.What == step.What
 	})
 }

@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/replay"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/store/control"
@@ -110,7 +110,7 @@ func TestEachPreviewCountsWhatItsRunDoes(t *testing.T) {
 			c.run(reader).awaitReadiness("ok")
 
 			counts := func(flags string) control.Counts {
-				var replay admin.Replay
+				var replay replay.Replay
 				check(t, json.Unmarshal([]byte(c.rondo("replay --consumer tally --from-beginning --json "+flags)), &replay))
 				return replay.Counts
 			}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/books"
 )
 
 func TestAdjustmentsCountOnceAndNeverGoBelowZero(t *testing.T) {
@@ -65,10 +65,10 @@ func TestHistoriesSumToThePresentFigures(t *testing.T) {
 	s.rondo("stock adjust --sku B-201 --quantity -1 --ref x --reason =broken --by =ada")
 	s.rondo("account adjust --customer rich --currency GBP --amount 2 --ref x --reason sorry --by bob")
 
-	var sum, newest ordering.StockChange
+	var sum, newest books.StockChange
 	var causes []string
 	for line := range strings.Lines(s.rondo("stock history B-201 --json")) {
-		var c ordering.StockChange
+		var c books.StockChange
 		if check(t, json.Unmarshal([]byte(line), &c)); causes == nil {
 			newest = c
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/testkit/stripe"
@@ -137,7 +137,7 @@ func TestStaleResumeButtonEndsNoNewerPause(t *testing.T) {
 	s.supply(5, "1000")
 	s.rondo("pause inventory --by ann --reason stocktake")
 	s.send(place("A", "rich"))
-	s.awaitOrderAt("A", admin.Unread)
+	s.awaitOrderAt("A", monitor.Unread)
 	c := s.console()
 	resume := html.UnescapeString(found(c.page("/order?id=A"), `action="(/consumers/inventory[^"]+)"`)[0])
 	s.rondo("pause inventory --by bob --reason corruption")

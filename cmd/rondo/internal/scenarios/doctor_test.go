@@ -19,6 +19,7 @@ import (
 	"github.com/twmb/franz-go/pkg/sasl/plain"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/general"
 	"github.com/rondo/rondo/cmd/rondo/internal/doctor"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/step"
@@ -221,7 +222,7 @@ func TestDoctorNamesMistakesInTheDatabase(t *testing.T) {
 	c.sql(`DELETE FROM rondo_order.rondo_migrations WHERE name = 'timers/001_timers.sql'`)
 	c.diagnoses(doctor.Version, "order: its schema lacks timers/001_timers.sql. run `rondo migrate`")
 
-	tools := admin.Open(admin.Config{Settings: c.settings})
+	tools := general.Open(admin.Config{Settings: c.settings})
 	defer tools.Close()
 	late := doctor.Exam{Deployment: tools.Deployment, Only: "payment", Now: func() time.Time { return time.Now().Add(-time.Hour) }}
 	found := must(late.Run(t.Context())).Findings

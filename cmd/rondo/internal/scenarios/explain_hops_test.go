@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 )
@@ -36,7 +37,7 @@ func strand(s *shop, h hop) {
 		}))
 	}
 	workers := map[string]*worker{"order": start("order"), "inventory": start("inventory"), "payment": start("payment")}
-	follow := func(at admin.Place, command string) {
+	follow := func(at monitor.Place, command string) {
 		s.Helper()
 		story := s.awaitStory(kind, at)
 		contains(s.T, story.Command, command)
@@ -60,29 +61,29 @@ func strand(s *shop, h hop) {
 		s.await(stockLevel, "0 0 1")
 		s.send(h.then)
 	}
-	s.awaitStory(kind, admin.InOutbox)
+	s.awaitStory(kind, monitor.InOutbox)
 	workers[h.from].stop()
 	s.sql(`DROP FUNCTION hold CASCADE; UPDATE rondo_` + h.from + `.rondo_outbox SET retry_at = NULL`)
 	s.rondo("pause " + h.to)
-	follow(admin.InOutbox, h.from+"-worker")
+	follow(monitor.InOutbox, h.from+"-worker")
 
-	s.awaitStory(kind, admin.Unread)
+	s.awaitStory(kind, monitor.Unread)
 	s.rondo(fmt.Sprintf("offsets reset --consumer %s --topic %s --to-latest --skip-unread --execute", h.to, h.like.Kind().Topic))
-	follow(admin.Lost, "rondo reconcile")
+	follow(monitor.Lost, "rondo reconcile")
 
 	trouble.Store(new(consumers.RetryAfter(time.Hour, errors.New("busy"))))
-	follow(admin.Unread, "rondo resume")
+	follow(monitor.Unread, "rondo resume")
 
-	s.awaitStory(kind, admin.Parked)
+	s.awaitStory(kind, monitor.Parked)
 	trouble.Store(new(consumers.Permanent(errors.New("broken"))))
-	follow(admin.Parked, "rondo order retry")
+	follow(monitor.Parked, "rondo order retry")
 
-	s.awaitStory(kind, admin.DeadLettered)
+	s.awaitStory(kind, monitor.DeadLettered)
 	if cancels || strings.Contains(string(kind), "release") {
 		s.await(`SELECT status FROM orders`, "MANUAL_PENDING")
 	}
 	trouble.Store(nil)
-	follow(admin.DeadLettered, "rondo dlq redrive")
+	follow(monitor.DeadLettered, "rondo dlq redrive")
 
 	s.await(orderStates, h.end)
 	s.drain()

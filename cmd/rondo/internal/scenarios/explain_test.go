@@ -6,8 +6,8 @@ import (
 	"net/url"
 	"testing"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/testkit"
 )
@@ -42,14 +42,14 @@ func hops() []hop {
 	}
 }
 
-func (s *shop) explain(id string) (story ordering.Story) {
+func (s *shop) explain(id string) (story saga.Story) {
 	if code, output := s.try("", "order", "explain", "--json", id); code == 0 {
 		check(s.T, json.Unmarshal([]byte(output), &story))
 	}
 	return story
 }
 
-func (s *shop) awaitStory(kind events.Type, at admin.Place) (story ordering.Story) {
+func (s *shop) awaitStory(kind events.Type, at monitor.Place) (story saga.Story) {
 	s.Helper()
 	until(s.T, fmt.Sprint(kind, " to be ", at), func() (bool, string) {
 		story = s.explain("A")
@@ -87,7 +87,7 @@ func TestResolveEndsAnOrderWhoseCompensationsNeverRun(t *testing.T) {
 	s.await(`SELECT o.status, p.status FROM orders o, payments p`, "MANUAL_PENDING CAPTURED")
 
 	s.rondo("dlq abandon --all --execute --reason hopeless")
-	contains(t, s.awaitStory("rondo.payment.refund", admin.GivenUp).Options[1].Command, "rondo order resolve")
+	contains(t, s.awaitStory("rondo.payment.refund", monitor.GivenUp).Options[1].Command, "rondo order resolve")
 	s.rondo("order resolve A --as settled-outside --reason cheque --by ada --wait")
 	s.want(`SELECT status, awaiting FROM orders`, "MANUAL_PENDING release")
 	s.rondo("order resolve A --as written-off --reason flood --by bob --wait")
@@ -122,5 +122,5 @@ func TestExplainAsksForACorrectionOfAnInvalidOrder(t *testing.T) {
 	invalid := encode(place("A", "rich"))
 	invalid.Value = []byte(`{"order_id": "A", "customer_id": "rich", "currency": "GBP", "lines": [{"sku": "x", "quantity": 1, "unit_price": "2.555"}]}`)
 	s.write(invalid)
-	contains(t, s.awaitStory(events.PlaceOrder{}.Kind().Type, admin.DeadLettered).Command, "--payload")
+	contains(t, s.awaitStory(events.PlaceOrder{}.Kind().Type, monitor.DeadLettered).Command, "--payload")
 }

@@ -18,7 +18,9 @@ import (
 	"testing"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/general"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/step"
 	"github.com/rondo/rondo/events"
@@ -56,7 +58,7 @@ func TestOrderStepSaysWhetherTheOrderTookTheAnswer(t *testing.T) {
 	contains(t, s.rondo(`order step good --step review --done --result {"by":"ada"} --wait`), "took the answer for review")
 	contains(t, s.rondo("order step good --step review --done --json"), `"answer":"taken"`)
 	contains(t, s.rondoFails(1, "order step good --step review --refuse late"), "already had the opposite one")
-	story := s.awaitOrderAt("good", ordering.AwaitingAnswer)
+	story := s.awaitOrderAt("good", saga.AwaitingAnswer)
 	contains(t, story.Sentence, "waits for an answer at the step dispatch, until")
 	equal(t, "a problem", story.Problem.Kind, "")
 	contains(t, s.rondo("order show good"), `done: {"by":"ada"}`, "began its turn",
@@ -75,9 +77,9 @@ func TestOrderStepSaysWhetherTheOrderTookTheAnswer(t *testing.T) {
 	s.awaitSettled("gone")
 	contains(t, s.rondo("reconcile --older-than 0s"), "Checked 3 orders: the books agree")
 
-	tools := admin.Open(admin.Config{Settings: s.settings})
+	tools := general.Open(admin.Config{Settings: s.settings})
 	defer tools.Close()
-	deeds := fmt.Sprint(must(tools.Deeds.List(t.Context(), admin.DeedFilter{}, 10)))
+	deeds := fmt.Sprint(must(tools.Audit.List(t.Context(), admin.AuditFilter{}, 10)))
 	contains(t, deeds, "answered review: refused stolen card", "answered dispatch: done", "cancelled the order")
 
 	dir := t.TempDir()
@@ -154,7 +156,7 @@ func TestToolsNameAStepThatNobodyRuns(t *testing.T) {
 	contains(t, s.rondo("reconcile"), "Steps that could not be found, and so compared with nothing: review")
 
 	s.startStep("review", nil)
-	s.awaitOrderAt("A", ordering.AwaitingAnswer)
+	s.awaitOrderAt("A", saga.AwaitingAnswer)
 	contains(t, s.rondo("recover review"), "review: checked 0 announced messages")
 }
 
@@ -219,11 +221,11 @@ func TestAdviceMovesAnOrderStrandedAtEachHopOfARoute(t *testing.T) {
 		id := fmt.Sprint(hop.id, i)
 		broken.Store(hop.at)
 		s.send(place(id, "rich"))
-		story := s.awaitOrderAt(id, admin.DeadLettered)
+		story := s.awaitOrderAt(id, monitor.DeadLettered)
 		equal(t, "where it is", story.Problem.Consumer+" "+admin.ShortType(story.WaitsFor), hop.at)
 		s.rondo("dlq abandon --all --execute --reason mistake")
 		broken.Store("")
-		s.obey(s.awaitOrderAt(id, admin.GivenUp).Command)
+		s.obey(s.awaitOrderAt(id, monitor.GivenUp).Command)
 		contains(t, strings.ToLower(s.awaitSettled(id).Sentence), hop.id+fmt.Sprint(i), map[string]string{
 			"confirmed": "is confirmed", "refused": "refused by carrier: too heavy",
 		}[hop.id])
@@ -245,12 +247,12 @@ func TestResolveEndsAStepsUndoThatCanNeverRun(t *testing.T) {
 	s.supply(1, "100")
 	s.send(place("A", "rich"))
 	s.await(orderStates, "MANUAL_PENDING timed_out")
-	story := s.awaitOrderAt("A", admin.DeadLettered)
+	story := s.awaitOrderAt("A", monitor.DeadLettered)
 	contains(t, story.Sentence, "MANUAL_PENDING (timed_out at fraud)", "dead-lettered by fraud", "rondo dlq redrive")
 	equal(t, "held", s.heldUp(), "A 0 1, [] 1")
 
 	s.rondo("dlq abandon --all --execute --reason gone")
-	story = s.awaitOrderAt("A", admin.GivenUp)
+	story = s.awaitOrderAt("A", monitor.GivenUp)
 	contains(t, s.obey(story.Command), "Booked the undo of fraud of order A as SETTLED_OUTSIDE")
 	s.awaitSettled("A")
 	s.want(stockLevel, "1 0 0")

@@ -16,7 +16,9 @@ import (
 	"github.com/twmb/franz-go/pkg/kadm"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/events"
@@ -77,18 +79,18 @@ func TestOrderStoryWaitsForWhatAUsersConsumerHasLeftToDo(t *testing.T) {
 	s.supply(4, "1000")
 	s.send(place("dead", "rich"), place("parked", "rich"), place("calling", "rich"), place("timed", "rich"))
 	s.await(stockLevel, "0 0 4")
-	contains(t, s.awaitOrderAt("dead", admin.Unread).Sentence, "waits for order.confirmed", "no points worker is running")
+	contains(t, s.awaitOrderAt("dead", monitor.Unread).Sentence, "waits for order.confirmed", "no points worker is running")
 
 	w := s.run(points(&mended))
 	s.await(`SELECT count(*) FROM rondo_points.rondo_calls WHERE attempts > 0`, "1")
 	var advice []string
-	for id, place := range map[string]admin.Place{"dead": admin.DeadLettered, "parked": admin.Parked, "calling": admin.Calling} {
+	for id, place := range map[string]monitor.Place{"dead": monitor.DeadLettered, "parked": monitor.Parked, "calling": monitor.Calling} {
 		story := s.awaitOrderAt(id, place)
 		equal(t, "who needs help", story.Problem.Consumer, "points")
 		omits(t, story.Sentence, "waits for nothing", "needs no help")
 		advice = append(advice, story.Command)
 	}
-	s.awaitOrderAt("timed", admin.OnTimer)
+	s.awaitOrderAt("timed", monitor.OnTimer)
 	contains(t, s.rondo("order explain timed"), "set the timer test.nudge", "on a timer of points", "It needs no help.")
 
 	mended.Store(true)
@@ -230,11 +232,11 @@ func TestOrderStoryAdvisesARepairFirstAfterAnyLetterIsAbandoned(t *testing.T) {
 		default:
 			s.send(h.order)
 		}
-		s.awaitOrderAt(id, admin.DeadLettered)
+		s.awaitOrderAt(id, monitor.DeadLettered)
 		s.rondo("dlq abandon --all --execute --reason mistake")
 		broken.Store(events.Type(""))
-		story := s.awaitOrderAt(id, admin.GivenUp)
-		equal(t, "the first option for "+string(story.WaitsFor), story.Options[0].Action, ordering.ActRepair)
+		story := s.awaitOrderAt(id, monitor.GivenUp)
+		equal(t, "the first option for "+string(story.WaitsFor), story.Options[0].Action, saga.ActRepair)
 		s.obey(story.Command)
 		story = s.awaitSettled(id)
 		equal(t, "its end", strings.TrimSpace(fmt.Sprint(story.Status, " ", story.Reason)), h.end)
@@ -255,15 +257,15 @@ func TestOrderStoryAdviceRunsAsPastedForAnyValidID(t *testing.T) {
 	}
 	s.await(`SELECT count(*) FROM orders WHERE status = 'MANUAL_PENDING'`, fmt.Sprint(2*len(ids)))
 	for _, id := range ids {
-		story := s.awaitOrderAt(id+"2", admin.DeadLettered)
-		equal(t, "the last option", story.Options[1].Action, ordering.ActWriteOff)
+		story := s.awaitOrderAt(id+"2", monitor.DeadLettered)
+		equal(t, "the last option", story.Options[1].Action, saga.ActWriteOff)
 		omits(t, story.Options[1].Command, "REASON")
 		s.obey(story.Options[1].Command)
 	}
 	s.rondo("dlq abandon --all --execute --reason mistake")
 	b.fixed.Store(true)
 	for _, id := range ids {
-		s.obey(s.awaitOrderAt(id, admin.GivenUp).Command)
+		s.obey(s.awaitOrderAt(id, monitor.GivenUp).Command)
 	}
 	s.await(`SELECT available, reserved, removed FROM stock`, fmt.Sprint(100-len(ids), " 0 ", len(ids)))
 }
@@ -282,7 +284,7 @@ func TestStatusAndOrderStorySayHowManyOrdersAStallPutsAtRisk(t *testing.T) {
 		_, status = s.try("", "status")
 		return strings.Contains(status, risk), status
 	})
-	story := s.awaitOrderAt("A", admin.Unread)
+	story := s.awaitOrderAt("A", monitor.Unread)
 	equal(t, "the problem", story.Problem.Kind, admin.ConsumerPaused)
 	contains(t, status, story.Command)
 	contains(t, s.rondo("order explain A"), risk)

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/cli"
-	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/reconcile"
 )
 
 var findingKind = regexp.MustCompile(`"kind":"(\w+)"`)
@@ -29,8 +29,8 @@ func TestReconcileFindsEachPlantedMismatch(t *testing.T) {
 		s.sql(`CREATE TABLE kept_` + table + ` AS TABLE ` + table)
 		restore += `TRUNCATE ` + table + `; INSERT INTO ` + table + ` OVERRIDING SYSTEM VALUE TABLE kept_` + table + `;`
 	}
-	unseen := slices.DeleteFunc(ordering.Mismatches(), func(m ordering.Mismatch) bool {
-		return m == ordering.StepNotDone || m == ordering.StepNotUndone // which need a route
+	unseen := slices.DeleteFunc(reconcile.Mismatches(), func(m reconcile.Mismatch) bool {
+		return m == reconcile.StepNotDone || m == reconcile.StepNotUndone // which need a route
 	})
 	for plant, want := range map[string]string{
 		`UPDATE orders SET status = 'PENDING', placed_at = now() - interval '11 minutes' WHERE order_id = '1'`:                                    "open_too_long",
@@ -53,7 +53,7 @@ func TestReconcileFindsEachPlantedMismatch(t *testing.T) {
 		s.sql(restore + plant)
 		var kinds []string
 		for _, match := range findingKind.FindAllStringSubmatch(s.rondoFails(1, "reconcile --json"), -1) {
-			kinds, unseen = append(kinds, match[1]), slices.DeleteFunc(unseen, func(m ordering.Mismatch) bool { return string(m) == match[1] })
+			kinds, unseen = append(kinds, match[1]), slices.DeleteFunc(unseen, func(m reconcile.Mismatch) bool { return string(m) == match[1] })
 		}
 		equal(t, plant, strings.Join(kinds, " "), want)
 	}

@@ -10,12 +10,15 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/dlq"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/general"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/replay"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/internal/store/control"
 )
 
-func (s *shop) adminTools() *admin.Tools {
-	tools := admin.Open(admin.Config{Settings: s.settings, Actor: "ada"})
+func (s *shop) adminTools() *general.Tools {
+	tools := general.Open(admin.Config{Settings: s.settings, Actor: "ada"})
 	s.Cleanup(tools.Close)
 	return tools
 }
@@ -57,9 +60,9 @@ func TestSampledPreviewSaysAtLeastAndCountsWhatWasSkipped(t *testing.T) {
 	s.rondo("offsets reset --consumer tally --to-latest --skip-unread --execute")
 	s.caughtUp(11_000) // so that the skipped ones are far from either end of a sample
 	replays := s.adminTools().Replays
-	plan := must(replays.Plan(t.Context(), admin.ReplayRequest{Scope: admin.Scope{Consumer: "tally"}}))
+	plan := must(replays.Plan(t.Context(), replay.ReplayRequest{Scope: admin.Scope{Consumer: "tally"}}))
 
-	glance := must(replays.Glance(t.Context(), plan))
+	glance := must(replays.Sample(t.Context(), plan))
 	equal(t, "applied for the first time", glance.Applied, 20)
 	equal(t, "never read", glance.NeverRead, 20)
 	equal(t, "counted", glance.Applied+glance.Skipped, plan.Total-glance.Uncounted)
@@ -82,7 +85,7 @@ func TestReplayCountsAsAppliedOnlyWhatIs(t *testing.T) {
 	s.write(encode(fresh), underNewID(delivery(5)), invalid, broken, junk)
 	s.rondo("offsets reset --consumer inventory --to-latest --skip-unread --execute")
 	counts := func(flags string) control.Counts {
-		var replay admin.Replay
+		var replay replay.Replay
 		output := s.rondo("replay --consumer inventory --topic inventory.commands --from-beginning --json " + flags)
 		check(t, json.Unmarshal([]byte(output), &replay))
 		return replay.Counts
@@ -113,7 +116,7 @@ func TestTwoConstraintsAreTwoCausesWithARealExampleEach(t *testing.T) {
 	s.await(letterCount, "9")
 	var causes []string
 	for line := range strings.Lines(s.rondo("dlq list --group --json")) {
-		var cause admin.Cause
+		var cause dlq.Cause
 		check(t, json.Unmarshal([]byte(line), &cause))
 		causes = append(causes, fmt.Sprint(cause.Letters, " ", cause.Error, " as in ", cause.Example))
 	}
@@ -137,18 +140,18 @@ func TestDeedsTellWhoDidWhatAndTheLastHourWhatHappened(t *testing.T) {
 	s.rondo("resume tally --by bob")
 
 	tools := s.adminTools()
-	told := func(f admin.DeedFilter, limit int) (lines string, last time.Time) {
-		for _, d := range must(tools.Deeds.List(t.Context(), f, limit)) {
+	told := func(f admin.AuditFilter, limit int) (lines string, last time.Time) {
+		for _, d := range must(tools.Audit.List(t.Context(), f, limit)) {
 			lines += fmt.Sprintf("%s %s (%s) %d %s; ", d.Actor, d.Action, d.Note, d.Letters, d.Key)
 			last = d.At
 		}
 		return lines, last
 	}
-	page, last := told(admin.DeedFilter{}, 3)
+	page, last := told(admin.AuditFilter{}, 3)
 	equal(t, "the newest", page, "bob resumed () 0 ; cy stopped a replay () 0 ; bob asked for a replay (offsets: 5) 0 ; ")
-	page, _ = told(admin.DeedFilter{Before: last}, 9)
+	page, _ = told(admin.AuditFilter{Before: last}, 9)
 	equal(t, "the rest", page, "ada paused (upgrade) 0 ; bob assigned (cy) 2 ; ada abandoned (junk) 1 bad0; ")
-	page, _ = told(admin.DeedFilter{Actor: "cy"}, 9)
+	page, _ = told(admin.AuditFilter{Actor: "cy"}, 9)
 	equal(t, "one person's", page, "cy stopped a replay () 0 ; ")
 
 	until(t, "the last hour to count every message", func() (bool, string) {

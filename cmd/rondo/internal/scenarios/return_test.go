@@ -6,7 +6,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/events"
 )
 
@@ -89,7 +89,7 @@ func TestResolveEndsOnlyTheNamedReturn(t *testing.T) {
 	s.rondo("order resolve A --ref 1 --as settled-outside --reason cheque --wait")
 	s.want(stockAndBalance, "6 4 5500")
 	contains(t, s.rondoFails(1, "order resolve A --ref 1 --as written-off --reason again"), "no return")
-	s.rondo(strings.TrimPrefix(s.awaitStory("rondo.payment.return", admin.DeadLettered).Command, "rondo "))
+	s.rondo(strings.TrimPrefix(s.awaitStory("rondo.payment.return", monitor.DeadLettered).Command, "rondo "))
 	s.await(stockAndBalance, "8 2 7300")
 	s.want(`SELECT sum(amount) FROM ledger WHERE account = 'SETTLED_OUTSIDE'`, "900")
 	s.rondo("reconcile --older-than 0s")

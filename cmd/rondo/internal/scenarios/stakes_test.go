@@ -6,20 +6,21 @@ import (
 	"testing"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox/deadletter"
 )
 
 // heldUp lists each letter's key, money and units, the most stock first, and then the sums of each cause.
 func (s *shop) heldUp() string {
-	tools := ordering.Open(admin.Config{Settings: s.settings})
+	tools := toolbox.Open(admin.Config{Settings: s.settings})
 	defer tools.Close()
 	var all []string
-	for _, l := range must(tools.Stakes.List(s.Context(), deadletter.Filter{}, deadletter.ByStock, 0)) {
+	for _, l := range must(tools.Holds.List(s.Context(), deadletter.Filter{}, deadletter.ByStock, 0)) {
 		all = append(all, fmt.Sprint(l.Key, " ", l.HeldMinor, " ", l.HeldUnits))
 	}
-	for _, c := range must(tools.Stakes.Causes(s.Context(), deadletter.Filter{}, deadletter.ByStock)) {
+	for _, c := range must(tools.Holds.Causes(s.Context(), deadletter.Filter{}, deadletter.ByStock)) {
 		all = append(all, fmt.Sprint(c.Held, " ", c.HeldUnits))
 	}
 	return strings.Join(all, ", ")
@@ -35,10 +36,10 @@ func TestALetterHoldsUpOnlyWhatItsOrderHoldsNow(t *testing.T) {
 	unreserved := place("unreserved", "rich")
 	unreserved.Lines[0].Quantity = 5
 	s.send(unreserved)
-	s.awaitOrderAt("unreserved", admin.DeadLettered)
+	s.awaitOrderAt("unreserved", monitor.DeadLettered)
 	reserving.fixed.Store(true)
 	s.send(place("uncharged", "rich"))
-	s.awaitOrderAt("uncharged", admin.DeadLettered)
+	s.awaitOrderAt("uncharged", monitor.DeadLettered)
 	equal(t, "held", s.heldUp(), "uncharged 0 1, unreserved 0 0, [] 1, [] 0")
 	omits(t, s.rondo("dlq list")+s.rondo("dlq list --group"), "GBP", "5 units")
 
@@ -54,7 +55,7 @@ func TestALetterHoldsUpACapturedPaymentUntilItIsResolved(t *testing.T) {
 	s.run(s.faulty("order", b.fault))
 	s.supply(1, "100")
 	s.send(place("A", "rich"))
-	s.awaitOrderAt("A", admin.DeadLettered)
+	s.awaitOrderAt("A", monitor.DeadLettered)
 	equal(t, "held", s.heldUp(), "A 8000 1, [GBP 80.00] 1")
 
 	b.fixed.Store(true)
@@ -67,6 +68,6 @@ func TestALetterHoldsUpTheMoneyOfAnAuthorisedCard(t *testing.T) {
 	s.start("order")
 	s.run(s.faulty("payment", bugIn(events.StockReserved{}).fault))
 	s.send(s.authorised("a"))
-	s.awaitOrderAt("a", admin.DeadLettered)
+	s.awaitOrderAt("a", monitor.DeadLettered)
 	equal(t, "held", s.heldUp(), "a 8000 1, [GBP 80.00] 1")
 }

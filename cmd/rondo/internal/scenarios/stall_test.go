@@ -16,6 +16,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/general"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/localstack"
@@ -36,7 +38,7 @@ func (s *shop) reportedProblems() (problems []admin.Problem, output string) {
 	s.Helper()
 	time.Sleep(lookEvery)
 	code, output := s.try("", "status", "--json")
-	var status admin.Status
+	var status monitor.Status
 	if err := json.Unmarshal([]byte(output), &status); err != nil {
 		s.Fatalf("%v in: %s", err, output)
 	}
@@ -70,7 +72,7 @@ func (s *shop) awaitKeyProblem(key string, kind admin.ProblemKind, consumer stri
 	s.Helper()
 	until(s.T, fmt.Sprint("explain to name ", kind, " in ", consumer), func() (bool, string) {
 		_, output := s.try("", "explain", "--json", key)
-		var e admin.Explanation
+		var e monitor.Explanation
 		if json.Unmarshal([]byte(output), &e) != nil {
 			return false, output
 		}
@@ -308,7 +310,7 @@ func TestHungDatabaseLeavesTheOthersMeasured(t *testing.T) {
 	proxy := must(testkit.NewProxy(0, must(url.Parse(s.url)).Host))
 	t.Cleanup(proxy.Close)
 	s.settings.ByService = map[string]string{"order": testkit.Rewrite(s.url, func(u *url.URL) { u.Host = proxy.Addr() })}
-	tools := admin.Open(admin.Config{Settings: s.settings})
+	tools := general.Open(admin.Config{Settings: s.settings})
 	defer tools.Close()
 	must(tools.Monitor.Flows(t.Context()))
 	proxy.HalfOpen()
@@ -316,7 +318,7 @@ func TestHungDatabaseLeavesTheOthersMeasured(t *testing.T) {
 
 	flows, err := tools.Monitor.Flows(t.Context())
 	contains(t, fmt.Sprint(err), "order: ", proxy.Addr())
-	equal(t, "payment is measured", slices.ContainsFunc(flows, func(f admin.Flow) bool { return f.Consumer == "payment" }), true)
+	equal(t, "payment is measured", slices.ContainsFunc(flows, func(f monitor.Flow) bool { return f.Consumer == "payment" }), true)
 	for _, flow := range flows {
 		equal(t, fmt.Sprint("the lag of ", flow.Feed, " is known"), flow.Lag != nil, true)
 	}

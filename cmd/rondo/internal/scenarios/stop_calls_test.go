@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
 	"github.com/rondo/rondo/internal/testkit/stripe"
 )
 
@@ -21,7 +21,7 @@ func TestCardOrderIsEndedWithoutTheRightStripeKey(t *testing.T) {
 			s.send(s.authorised("a"))
 			s.awaitWaitingCalls(1, "RONDO_STRIPE_KEY")
 			story := s.explain("a")
-			equal(t, "problem", story.Problem.Kind, ordering.StripeSettingsWrong)
+			equal(t, "problem", story.Problem.Kind, saga.StripeSettingsWrong)
 			contains(t, story.Sentence, "RONDO_STRIPE_KEY", "holds its stock", "rondo order cancel")
 
 			s.send(cancelOf("a"))

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
-	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
+	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
+	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/testkit"
 )
@@ -19,9 +21,9 @@ func (s *shop) obey(command string) string {
 	return s.exit(0, "", strings.Split(strings.TrimSuffix(words, "\x00"), "\x00")...)
 }
 
-func (s *shop) awaitOrderAt(id string, place admin.Place) (story ordering.Story) {
+func (s *shop) awaitOrderAt(id string, place monitor.Place) (story saga.Story) {
 	s.Helper()
-	tools := ordering.Open(admin.Config{Settings: s.settings})
+	tools := toolbox.Open(admin.Config{Settings: s.settings})
 	defer tools.Close()
 	until(s.T, fmt.Sprint(id, " to be at ", place), func() (bool, string) {
 		var err error
@@ -31,7 +33,7 @@ func (s *shop) awaitOrderAt(id string, place admin.Place) (story ordering.Story)
 	return story
 }
 
-func (s *shop) awaitSettled(id string) ordering.Story {
+func (s *shop) awaitSettled(id string) saga.Story {
 	s.Helper()
 	return s.awaitOrderAt(id, "")
 }

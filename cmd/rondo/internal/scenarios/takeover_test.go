@@ -15,7 +15,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
@@ -158,7 +158,7 @@ func TestWaitingListsEachKeyOldestFirst(t *testing.T) {
 	s.drain("tally")
 	var got []string
 	for line := range strings.Lines(s.rondo("waiting --consumer tally --json")) {
-		var w admin.WaitingKey
+		var w monitor.WaitingKey
 		check(t, json.Unmarshal([]byte(line), &w))
 		got = append(got, w.Key+" "+string(w.For))
 	}

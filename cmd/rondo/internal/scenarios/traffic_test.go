@@ -14,6 +14,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/general"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/replay"
 	ordering "github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
@@ -88,7 +90,7 @@ func (s *shop) drain(names ...string) {
 	if names == nil {
 		names = participants
 	}
-	tools := admin.Open(admin.Config{Settings: s.settings})
+	tools := general.Open(admin.Config{Settings: s.settings})
 	defer tools.Close()
 	var before string
 	until(s.T, "the work to drain", func() (bool, string) {
@@ -97,7 +99,7 @@ func (s *shop) drain(names ...string) {
 		for _, name := range names {
 			positions, err := tools.Offsets.Positions(s.Context(), name)
 			queued := s.sql(fmt.Sprintf(`SELECT (SELECT count(*) FROM rondo_%[1]s.rondo_outbox) + (SELECT count(*) FROM rondo_%[1]s.rondo_parked)`, name))
-			idle = idle && err == nil && queued == "0" && !slices.ContainsFunc(positions, func(p admin.Position) bool { return p.Lag > 0 })
+			idle = idle && err == nil && queued == "0" && !slices.ContainsFunc(positions, func(p replay.Position) bool { return p.Lag > 0 })
 			for _, p := range positions {
 				now += fmt.Sprintf("%s %d/%d lag %d, queued %s\n", p.Topic, p.Index, p.End, p.Lag, queued)
 			}

@@ -61,14 +61,14 @@ func (o Orders) Bill(ctx context.Context, p Purchase) Bill {
 	for _, a := range p.Content.Adjustments {
 		bill.Adjustments = append(bill.Adjustments, BilledAdjustment{Kind: a.Kind, Amount: price(a.Amount), Included: a.Included})
 	}
-	_ = o.tools.Schema(payment.Name).Read(ctx, "read a payment", func(tx pgx.Tx) error {
+	_ = o.Tools.Schema(payment.Name).Read(ctx, "read a payment", func(tx pgx.Tx) error {
 		stored, err := payment.Read(ctx, tx, p.OrderID)
 		if err == nil {
 			bill.Takings = new(takingsIn(stored.Payment, p.Currency))
 		}
 		return err
 	})
-	_ = o.tools.Schema(inventory.Name).Read(ctx, "read a reservation", func(tx pgx.Tx) error {
+	_ = o.Tools.Schema(inventory.Name).Read(ctx, "read a reservation", func(tx pgx.Tx) error {
 		stored, err := inventory.Read(ctx, tx, p.OrderID)
 		if err == nil {
 			bill.reservation = &stored.Reservation

@@ -15,13 +15,13 @@ import (
 type listedID struct{ ID events.OrderID }
 
 var (
-	oldestOrders = report[listedID]{
-		service: order.Name, doing: "list orders",
-		sql: order.Query("oldest_orders"),
+	oldestOrders = Query[listedID]{
+		Service: order.Name, Doing: "list orders",
+		SQL: order.Query("oldest_orders"),
 	}
-	ordersAwaitingRefund = report[listedID]{
-		service: order.Name, doing: "list the open refunds",
-		sql: order.Query("orders_awaiting_refund"),
+	ordersAwaitingRefund = Query[listedID]{
+		Service: order.Name, Doing: "list the open refunds",
+		SQL: order.Query("orders_awaiting_refund"),
 	}
 )
 
@@ -36,8 +36,8 @@ func (o Orders) AwaitingRefund(ctx context.Context, f OrderFilter, limit int) ([
 	return o.listed(ctx, ordersAwaitingRefund, f, limit)
 }
 
-func (o Orders) listed(ctx context.Context, list report[listedID], f OrderFilter, limit int) ([]Order, error) {
-	rows, err := list.all(ctx, o.tools, pgx.NamedArgs{
+func (o Orders) listed(ctx context.Context, list Query[listedID], f OrderFilter, limit int) ([]Order, error) {
+	rows, err := list.All(ctx, o.Tools, pgx.NamedArgs{
 		"status": f.Status, "reason": f.Reason, "customer": f.Customer, "prefix": f.Prefix, "after": f.After,
 		"limit": limit,
 	})
@@ -52,7 +52,7 @@ func (o Orders) Among(ctx context.Context, ids []events.OrderID) ([]Order, error
 	var all []Order
 	for chunk := range slices.Chunk(ids, admin.ChunkSize) {
 		stored := map[events.OrderID]Order{}
-		err := routedByIDs.each(ctx, o.tools, pgx.NamedArgs{"ids": pg.Strings(chunk)}, func(row routedOrder) error {
+		err := routedByIDs.Each(ctx, o.Tools, pgx.NamedArgs{"ids": pg.Strings(chunk)}, func(row routedOrder) error {
 			stored[row.OrderID] = row.summary()
 			return nil
 		})

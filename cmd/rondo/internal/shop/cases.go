@@ -10,6 +10,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/general"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/consumers/payment"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
@@ -18,14 +20,12 @@ import (
 const (
 	// CardCaseOpen is the problem of a refund or dispute at Stripe that a person has yet to close.
 	CardCaseOpen admin.ProblemKind = "card_case_open"
-	// CaseOpen is the same as a finding.
-	CaseOpen = Mismatch(CardCaseOpen)
 	// InCardCase is the place of an order that only such a case keeps from being settled.
-	InCardCase admin.Place = "card_case"
+	InCardCase monitor.Place = "card_case"
 )
 
 // Cases lists and closes what Stripe's webhooks told of.
-type Cases struct{ tools *admin.Tools }
+type Cases struct{ Tools *general.Tools }
 
 // Case is a refund or a dispute, with what has become of it.
 type Case struct {
@@ -40,7 +40,7 @@ type Case struct {
 // CaseFilter chooses cases.
 type CaseFilter = payment.CaseFilter
 
-func readCases(ctx context.Context, tx pgx.Tx, f CaseFilter) ([]Case, error) {
+func ReadCases(ctx context.Context, tx pgx.Tx, f CaseFilter) ([]Case, error) {
 	stored, err := payment.ReadCases(ctx, tx, f)
 	return pg.Column(stored, func(c payment.StoredCase) Case {
 		return Case{
@@ -57,8 +57,8 @@ func (c Case) Closing(by events.Resolution) events.CloseCase {
 
 // List returns the oldest first.
 func (cs Cases) List(ctx context.Context, f CaseFilter) ([]Case, error) {
-	read := func(ctx context.Context, tx pgx.Tx) ([]Case, error) { return readCases(ctx, tx, f) }
-	return admin.Fetch(ctx, cs.tools.Schema(payment.Name), "list the card cases", read)
+	read := func(ctx context.Context, tx pgx.Tx) ([]Case, error) { return ReadCases(ctx, tx, f) }
+	return admin.Fetch(ctx, cs.Tools.Schema(payment.Name), "list the card cases", read)
 }
 
 func (cs Cases) find(ctx context.Context, id events.CaseID) (Case, error) {
@@ -93,18 +93,18 @@ func (cs Cases) Close(ctx context.Context, d CaseDecision) (Case, error) {
 	case d.Seen != "" && d.Seen != c.Status:
 		return c, fmt.Errorf("nothing was changed, as the case has moved on: %s", c.Words())
 	}
-	command := c.Closing(events.Resolution{As: d.As, By: cs.tools.Actor, Note: d.Note})
+	command := c.Closing(events.Resolution{As: d.As, By: cs.Tools.Actor, Note: d.Note})
 	if err := command.Validate(); err != nil {
 		return c, admin.Usagef("%w", err)
 	}
 	if err := (payment.Case{CardCase: c.CardCase}).CheckEnd(d.As); err != nil {
 		return c, err
 	}
-	made, err := cs.tools.Decisions.Make(ctx, payment.Name, command)
+	made, err := cs.Tools.Decisions.Make(ctx, payment.Name, command)
 	if err != nil || !d.Wait {
 		return c, err
 	}
-	return c, cs.tools.Decisions.Await(ctx, made)
+	return c, cs.Tools.Decisions.Await(ctx, made)
 }
 
 // Words says what happened at Stripe.
@@ -138,7 +138,7 @@ func (c Case) State() string {
 	case c.Open:
 		return "needs a person"
 	case c.Resolution.As != "":
-		return resolved(c.Resolution)
+		return Resolved(c.Resolution)
 	case c.AwaitsBank:
 		return "awaits the bank"
 	}
@@ -168,85 +168,4 @@ func (c Case) Advice() string {
 		return "Its money is back, though it was closed as gone. To leave the books so"
 	}
 	return "The books have it as a refund, and no stock came back. To confirm that"
-}
-
-func (c Case) problem() admin.Problem {
-	as := strings.ToLower(strings.ReplaceAll(string(c.Ends()[0]), "_", "-"))
-	task := admin.Task{Verb: admin.CloseCase, Key: string(c.ID), Flags: "--as " + as + " --reason seen-at-Stripe --wait"}
-	return admin.Problem{
-		Kind: CardCaseOpen, Consumer: payment.Name, Subject: c.Key(), Cause: c.Words(), Remedy: task.Remedy(),
-	}
-}
-
-// addCases names the oldest few that are open.
-func (o Overview) addCases(ctx context.Context, status *Status) {
-	const mostNamed = 5
-	isReadable := func(c admin.ConsumerStatus) bool {
-		return c.Name == payment.Name && c.State != admin.Unreachable && c.Group == ""
-	}
-	if !slices.ContainsFunc(status.Consumers, isReadable) {
-		return
-	}
-	open, err := Cases(o).List(ctx, CaseFilter{OnlyOpen: true, Limit: mostNamed + 1})
-	if err != nil {
-		status.Add(admin.Problem{Kind: admin.DatabaseUnreachable, Consumer: payment.Name, Cause: err.Error()})
-	}
-	for i, c := range open {
-		p := c.problem()
-		p.Cause = fmt.Sprintf("order %s: %s", admin.ShellWord(c.OrderID), p.Cause)
-		p.Remedy = admin.Task{Verb: admin.ExplainOrder, Key: c.Key()}.Remedy()
-		if i == mostNamed {
-			p.Subject, p.Cause, p.Remedy = "", "more refunds and disputes are open", admin.Task{Verb: admin.ListCases}.Remedy()
-		}
-		status.Add(p)
-	}
-}
-
-// checkCases reports those that are open, of one order or of all.
-func (r Reconciler) checkCases(ctx context.Context, sight sight, id events.OrderID, found func(Finding) error) error {
-	if !sight[payment.Name] {
-		return nil
-	}
-	open, err := Cases(r).List(ctx, CaseFilter{Order: id, OnlyOpen: true})
-	for _, c := range open {
-		if err := found(Finding{Kind: CaseOpen, OrderID: c.OrderID, Subject: c.Key(), Detail: c.Words()}); err != nil {
-			return err
-		}
-	}
-	return err
-}
-
-func (f *facts) caseSteps() []admin.Step {
-	l := lane{service: payment.Name}
-	for _, c := range f.cases {
-		l.addf(c.UpdatedAt, events.CaseUpdated{}, "%s", c.Words())
-		if c.ClosedAt != nil {
-			l.addf(*c.ClosedAt, events.CloseCase{}, "%s %s", c.ID, resolved(c.Resolution))
-		}
-	}
-	return l.steps
-}
-
-// unendedCase returns one that needs a person, or else one that awaits the bank, or nil.
-func (f *facts) unendedCase() (found *Case) {
-	for i, c := range f.cases {
-		if c.Open {
-			return &f.cases[i]
-		}
-		if c.AwaitsBank {
-			found = &f.cases[i]
-		}
-	}
-	return found
-}
-
-func (s *Story) tellCase(is string, c Case) {
-	s.Place = InCardCase
-	words := fmt.Sprintf("%s, and %s.", is, c.Words())
-	if !c.Open {
-		s.close(words, "That is for the bank to decide.")
-		return
-	}
-	s.Problem = c.problem()
-	s.close(words, c.Advice()+", run:")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/general"
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
@@ -16,7 +17,7 @@ import (
 )
 
 // Locations lists and changes the places that hold stock, and moves stock between them.
-type Locations struct{ tools *admin.Tools }
+type Locations struct{ Tools *general.Tools }
 
 // Site is a row of the list of locations.
 type Site struct {
@@ -25,19 +26,19 @@ type Site struct {
 	Closed   bool            `json:"closed"`
 }
 
-var locationList = report[Site]{service: inventory.Name, doing: "list the locations", sql: inventory.Query("location_list")}
+var locationList = Query[Site]{Service: inventory.Name, Doing: "list the locations", SQL: inventory.Query("location_list")}
 
 // List returns the locations, in the order that new orders prefer.
 func (l Locations) List(ctx context.Context) ([]Site, error) {
-	return locationList.all(ctx, l.tools, nil)
+	return locationList.All(ctx, l.Tools, nil)
 }
 
-func isDefault(location events.Location) bool { return location.OrDefault() == events.DefaultLocation }
+func IsDefault(location events.Location) bool { return location.OrDefault() == events.DefaultLocation }
 
 // Check fails for a location that the shop lacks. It leaves that to an inventory which is not built on Rondo.
 func (l Locations) Check(ctx context.Context, locations ...events.Location) error {
-	named := slices.DeleteFunc(slices.Clone(locations), isDefault)
-	if len(named) == 0 || l.tools.Describe(ctx, inventory.Name)[0].IsExternal() {
+	named := slices.DeleteFunc(slices.Clone(locations), IsDefault)
+	if len(named) == 0 || l.Tools.Describe(ctx, inventory.Name)[0].IsExternal() {
 		return nil
 	}
 	sites, err := l.List(ctx)
@@ -57,7 +58,7 @@ func (l Locations) Check(ctx context.Context, locations ...events.Location) erro
 // Set adds or changes a location, waits for that, and returns how it stands.
 // To add one that exists changes nothing, and changed is then false.
 func (l Locations) Set(ctx context.Context, set events.SetLocation) (_ Site, changed bool, _ error) {
-	set.Reference, set.By = events.Reference(uuid.NewString()), l.tools.Actor
+	set.Reference, set.By = events.Reference(uuid.NewString()), l.Tools.Actor
 	if err := set.Validate(); err != nil {
 		return Site{}, false, admin.Usagef("%w", err)
 	}
@@ -68,10 +69,10 @@ func (l Locations) Set(ctx context.Context, set events.SetLocation) (_ Site, cha
 	case !exists && !set.Add:
 		return site, false, l.Check(ctx, set.Location)
 	}
-	if err := l.tools.Sender.Send(ctx, inventory.Name, set); err != nil {
+	if err := l.Tools.Sender.Send(ctx, inventory.Name, set); err != nil {
 		return site, false, err
 	}
-	if err := l.tools.Sender.AwaitApplied(ctx, inventory.Name, set); err != nil {
+	if err := l.Tools.Sender.AwaitApplied(ctx, inventory.Name, set); err != nil {
 		return site, false, err
 	}
 	site, err = l.find(ctx, set.Location)
@@ -93,13 +94,13 @@ type storedTransfer struct {
 	Refusal  string
 }
 
-var transferState = report[storedTransfer]{
-	service: inventory.Name, doing: "read a transfer", sql: inventory.Query("transfer_state"),
+var transferState = Query[storedTransfer]{
+	Service: inventory.Name, Doing: "read a transfer", SQL: inventory.Query("transfer_state"),
 }
 
 // Transfer sends a transfer unless it was made already, and reports whether it was new.
 func (l Locations) Transfer(ctx context.Context, t events.TransferStock, wait bool) (fresh bool, _ error) {
-	t.By = l.tools.Actor
+	t.By = l.Tools.Actor
 	if err := t.Validate(); err != nil {
 		return false, admin.Usagef("%w", err)
 	}
@@ -109,10 +110,10 @@ func (l Locations) Transfer(ctx context.Context, t events.TransferStock, wait bo
 	if made, err := l.transferred(ctx, t); made || err != nil {
 		return false, err
 	}
-	if err := l.tools.Sender.Send(ctx, inventory.Name, t); err != nil || !wait {
+	if err := l.Tools.Sender.Send(ctx, inventory.Name, t); err != nil || !wait {
 		return true, err
 	}
-	if err := l.tools.Sender.AwaitApplied(ctx, inventory.Name, t); err != nil {
+	if err := l.Tools.Sender.AwaitApplied(ctx, inventory.Name, t); err != nil {
 		return true, err
 	}
 	_, err := l.transferred(ctx, t)
@@ -121,7 +122,7 @@ func (l Locations) Transfer(ctx context.Context, t events.TransferStock, wait bo
 
 // transferred fails if a transfer was refused, or if another has used its reference.
 func (l Locations) transferred(ctx context.Context, t events.TransferStock) (made bool, _ error) {
-	rows, err := transferState.all(ctx, l.tools, pgx.NamedArgs{"reference": t.Reference, "sku": t.SKU})
+	rows, err := transferState.All(ctx, l.Tools, pgx.NamedArgs{"reference": t.Reference, "sku": t.SKU})
 	if err != nil || len(rows) == 0 {
 		return false, err
 	}
@@ -135,8 +136,8 @@ func (l Locations) transferred(ctx context.Context, t events.TransferStock) (mad
 	return true, nil
 }
 
-// where names an allocation's locations, to follow a number of units. It is empty in a shop with one site.
-func where(allocation events.Allocation) string {
+// AtLocations names an allocation's locations, to follow a number of units. It is empty in a shop with one site.
+func AtLocations(allocation events.Allocation) string {
 	if len(allocation) == 0 {
 		return ""
 	}
@@ -144,9 +145,9 @@ func where(allocation events.Allocation) string {
 	return " at " + text.Join(names)
 }
 
-func whereRestocked(back inventory.Restock) string {
+func WhereRestocked(back inventory.Restock) string {
 	if back.Location != "" {
 		return " at " + string(back.Location)
 	}
-	return where(back.From)
+	return AtLocations(back.From)
 }

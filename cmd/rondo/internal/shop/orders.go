@@ -2,19 +2,21 @@ package shop
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
+	"github.com/rondo/rondo/cmd/rondo/internal/admin/general"
 	"github.com/rondo/rondo/consumers/order"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
 )
 
 // Orders lists and finds orders.
-type Orders struct{ tools *admin.Tools }
+type Orders struct{ Tools *general.Tools }
 
 // Order is a row of the order list.
 type Order struct {
@@ -98,24 +100,24 @@ type Purchase struct {
 }
 
 var (
-	routedByIDs = report[routedOrder]{
-		service: order.Name, doing: "read orders",
-		sql: order.Query("routed_orders_by_id"),
+	routedByIDs = Query[routedOrder]{
+		Service: order.Name, Doing: "read orders",
+		SQL: order.Query("routed_orders_by_id"),
 	}
-	ordersByID = report[Order]{
-		service: order.Name, doing: "read orders", sql: order.Query("orders_by_id"),
+	ordersByID = Query[Order]{
+		Service: order.Name, Doing: "read orders", SQL: order.Query("orders_by_id"),
 	}
-	searchOrders = report[routedOrder]{
-		service: order.Name, doing: "list orders",
-		sql: order.Query("search_orders"),
+	searchOrders = Query[routedOrder]{
+		Service: order.Name, Doing: "list orders",
+		SQL: order.Query("search_orders"),
 	}
-	searchWaiting = report[routedOrder]{
-		service: order.Name, doing: "list waiting orders",
-		sql: order.Query("search_waiting"),
+	searchWaiting = Query[routedOrder]{
+		Service: order.Name, Doing: "list waiting orders",
+		SQL: order.Query("search_waiting"),
 	}
-	purchases = report[Purchase]{
-		service: order.Name, doing: "read an order",
-		sql: order.Query("purchase"),
+	purchases = Query[Purchase]{
+		Service: order.Name, Doing: "read an order",
+		SQL: order.Query("purchase"),
 	}
 )
 
@@ -123,7 +125,7 @@ var (
 func (o Orders) List(ctx context.Context, f OrderFilter, limit int, visit func(Order) error) error {
 	args := pgx.NamedArgs{
 		"status": f.Status, "reason": f.Reason, "customer": f.Customer, "prefix": f.Prefix, "after": f.After,
-		"after_due": f.AfterDue, "step": f.Step, "location": f.Location, "limit": limit, "from": f.Placed.lower(), "before": f.Placed.upper(),
+		"after_due": f.AfterDue, "step": f.Step, "location": f.Location, "limit": limit, "from": f.Placed.Lower(), "before": f.Placed.Upper(),
 	}
 	search := searchOrders
 	if f.Location != "" && f.Step == "" {
@@ -137,7 +139,7 @@ func (o Orders) List(ctx context.Context, f OrderFilter, limit int, visit func(O
 		}
 		search = searchWaiting
 	}
-	return search.each(ctx, o.tools, args, func(row routedOrder) error { return visit(row.summary()) })
+	return search.Each(ctx, o.Tools, args, func(row routedOrder) error { return visit(row.summary()) })
 }
 
 // Find returns one order, which has no status if there is none.
@@ -148,18 +150,60 @@ func (o Orders) Find(ctx context.Context, id events.OrderID) (Order, error) {
 
 // Purchase returns nil if the order has not been placed.
 func (o Orders) Purchase(ctx context.Context, id events.OrderID) (*Purchase, error) {
-	found, err := purchases.all(ctx, o.tools, pgx.NamedArgs{"id": id})
+	found, err := purchases.All(ctx, o.Tools, pgx.NamedArgs{"id": id})
 	if len(found) == 0 || found[0].Currency == "" { // a tombstone has none
 		return nil, err
 	}
 	return &found[0], nil
 }
 
-func (o Orders) byID(ctx context.Context, ids ...events.OrderID) (map[events.OrderID]Order, error) {
-	rows, err := ordersByID.all(ctx, o.tools, pgx.NamedArgs{"ids": pg.Strings(ids)})
+func (o Orders) ByID(ctx context.Context, ids ...events.OrderID) (map[events.OrderID]Order, error) {
+	rows, err := ordersByID.All(ctx, o.Tools, pgx.NamedArgs{"ids": pg.Strings(ids)})
 	found := make(map[events.OrderID]Order, len(rows))
 	for _, row := range rows {
 		found[row.OrderID] = row
 	}
 	return found, err
+}
+
+// Novelty is how an entry of an import relates to what is stored.
+type Novelty int
+
+// An entry is new, or was imported before, or has the identity of another with other content.
+const (
+	Fresh Novelty = iota
+	Known
+	Conflicting
+)
+
+// UnderPseudonyms returns some orders, with those that are stored under their customer's pseudonym changed to it.
+func UnderPseudonyms(
+	ctx context.Context, tools *general.Tools, entries []events.Order, stored map[events.OrderID]Order,
+) ([]events.Order, error) {
+	var ids []events.CustomerID
+	for _, entry := range entries {
+		if stored[entry.OrderID].CustomerID.IsPseudonym() {
+			ids = append(ids, entry.CustomerID)
+		}
+	}
+	if ids == nil {
+		return entries, nil
+	}
+	pseudonyms, err := tools.Erasures.Pseudonyms(ctx, order.Name, ids...)
+	entries = slices.Clone(entries)
+	for i, entry := range entries {
+		if pseudonym := pseudonyms[entry.CustomerID]; pseudonym != "" && pseudonym == stored[entry.OrderID].CustomerID {
+			entries[i].CustomerID = pseudonym
+		}
+	}
+	return entries, err
+}
+
+var CustomerOrders = Query[CustomerOrder]{
+	Service: order.Name, Doing: "find a customer's orders", SQL: order.Query("customer_orders"),
+}
+
+type CustomerOrder struct {
+	ID   events.OrderID
+	Open bool
 }

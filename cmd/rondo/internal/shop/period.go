@@ -16,8 +16,8 @@ type Period struct {
 // Over reports whether the period can get no more entries.
 func (p Period) Over() bool { return !p.Before.IsZero() && p.Before.Before(time.Now()) }
 
-func (p Period) lower() pgtype.Timestamptz { return bound(p.From, pgtype.NegativeInfinity) }
-func (p Period) upper() pgtype.Timestamptz { return bound(p.Before, pgtype.Infinity) }
+func (p Period) Lower() pgtype.Timestamptz { return bound(p.From, pgtype.NegativeInfinity) }
+func (p Period) Upper() pgtype.Timestamptz { return bound(p.Before, pgtype.Infinity) }
 
 func bound(t time.Time, ifZero pgtype.InfinityModifier) pgtype.Timestamptz {
 	if t.IsZero() {

@@ -1,8 +1,10 @@
 package shop
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rondo/rondo/events"
 )
@@ -34,11 +36,11 @@ var (
 // SubjectOf returns what messages of a type are about.
 func SubjectOf(t events.Type) Subject {
 	switch {
-	case isAmong(t, stockMessages):
+	case IsAmong(t, stockMessages):
 		return AboutSKU
-	case isAmong(t, locationMessages):
+	case IsAmong(t, locationMessages):
 		return AboutLocation
-	case isAmong(t, accountMessages):
+	case IsAmong(t, accountMessages):
 		return AboutCustomer
 	case slices.ContainsFunc(shopsTypes, func(prefix string) bool { return strings.HasPrefix(string(t), prefix) }):
 		return AboutOrder
@@ -49,6 +51,18 @@ func SubjectOf(t events.Type) Subject {
 // Label returns the subject as a heading.
 func (s Subject) Label() string { return strings.ToUpper(string(s[:1])) + string(s[1:]) }
 
-func isAmong(t events.Type, all []events.Payload) bool {
+func IsAmong(t events.Type, all []events.Payload) bool {
 	return slices.ContainsFunc(all, func(like events.Payload) bool { return like.Kind().Type == t })
 }
+
+func CountUnits(items []events.Item) (n int64) {
+	for _, item := range items {
+		n += item.Quantity
+	}
+	return n
+}
+
+func Resolved(r events.Resolution) string { return fmt.Sprintf("%s by %s: %s", r.As, r.By, r.Note) }
+
+// LimitGrace is how long a step may take to announce that its limit has ended.
+const LimitGrace = 5 * time.Second
