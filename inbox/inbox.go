@@ -16,7 +16,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/kafka/wire"
 	"github.com/rondo/rondo/internal/pg"
 )
 
@@ -57,7 +57,7 @@ func PositionID(r events.Record) uuid.UUID {
 // With an error, the record is a dead letter. With neither an id nor an error, it is not for this consumer.
 func Identify(r events.Record, handles func(events.Type) bool) (events.Envelope, uuid.UUID, error) {
 	e, err := events.Open(r)
-	if unreadable := kafka.Unreadable(r); unreadable != nil {
+	if unreadable := wire.Unreadable(r); unreadable != nil {
 		err = unreadable
 	}
 	switch {

@@ -12,7 +12,7 @@ func (c Change) passOn(allocation events.Allocation) Change {
 		captured.Allocation = &allocation
 		c.Out = captured
 	}
-	if c.call.charges() {
+	if c.call.Charges() {
 		c.call.Allocation = allocation
 	}
 	return c

@@ -1,6 +1,9 @@
 package payment
 
-import "github.com/rondo/rondo/events"
+import (
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
+	"github.com/rondo/rondo/events"
+)
 
 // Answer reports whether payment has acted on a message of the order service, or on what followed from it, and
 // returns the message that it sent then. Decide sends the same ones. While the card provider has yet to reply,
@@ -8,7 +11,7 @@ import "github.com/rondo/rondo/events"
 func (s State) Answer(asked events.Payload) (sent events.Payload, done bool) {
 	p := s.Payment
 	order := events.ForOrder{OrderID: events.OrderID(asked.Key())}
-	calling := cardCall{Charge: p.charge(order)}
+	calling := provider.Call{Charge: p.charge(order)}
 	switch m := asked.(type) {
 	case events.OrderPlaced:
 		if p.Status == Captured || p.Status == Declined {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox"
 )
@@ -218,8 +219,8 @@ func (b *book) addToBalance(account accountID, amount int64) {
 // announceFailure tells the order worker that a refund waits for a person.
 func announceFailure(_ context.Context, tx *consumers.Tx, messages []*events.Message) error {
 	for _, m := range messages {
-		call, _ := m.Data.(cardCall)
-		if _, refund := m.Data.(events.RefundPayment); refund || call.Step == reverse {
+		call, _ := m.Data.(provider.Call)
+		if _, refund := m.Data.(events.RefundPayment); refund || call.Step == provider.Reverse {
 			tx.Emit(m, events.RefundFailed{ForOrder: events.ForOrder{OrderID: events.OrderID(m.Data.Key())}})
 		}
 	}

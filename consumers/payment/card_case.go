@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
 	"github.com/rondo/rondo/events"
 )
 
@@ -17,14 +18,6 @@ const (
 
 const caseClosed entryKind = "CASE_CLOSED"
 
-// caseStatuses lists Stripe's statuses of a refund, and then of a dispute, in the order in which they can follow
-// each other. A case only moves on in this list, so webhooks may come twice and in any order.
-var caseStatuses = []events.CaseStatus{
-	"requires_action", "pending", "succeeded", "canceled", "failed",
-	"warning_needs_response", "warning_under_review", "warning_closed", "charge_refunded",
-	"needs_response", "under_review", "prevented", "lost", "won",
-}
-
 // Case is money that moved on an order's card without Rondo's doing.
 type Case struct {
 	events.CardCase
@@ -35,21 +28,7 @@ type Case struct {
 }
 
 // Outflow is what the case has taken from the account CARD, in minor units.
-func (c Case) Outflow() int64 {
-	switch {
-	case c.Unbooked:
-		return 0
-	case c.Movements > 0:
-		return c.Taken.Minor
-	case c.What == events.FailedRefund:
-		return -c.Amount.Minor
-	case c.What == events.OutsideRefund && !c.is("canceled", "failed"):
-		return c.Amount.Minor
-	case c.What == events.Dispute && c.is("needs_response", "under_review", "lost"):
-		return c.Amount.Minor
-	}
-	return 0
-}
+func (c Case) Outflow() int64 { return provider.Outflow(c.CardCase) }
 
 func (c Case) is(statuses ...events.CaseStatus) bool { return slices.Contains(statuses, c.Status) }
 
@@ -86,63 +65,34 @@ func (c Case) account() Account {
 	}
 }
 
-// cardNews is what a webhook says of a payment that was made for an order of this id.
-type cardNews struct {
-	events.CardCase
-	intent string
-	// deployment is the one that the payment names, if any, and receiver is this one.
-	deployment, receiver string
-	// call is the id of the call that made a refund of Rondo's.
-	call string
-	// successor says whether a redrive of that call has made another refund.
-	successor successor
-}
-
-type successor int
-
-const (
-	successorUnknown successor = iota
-	noSuccessor
-	hasSuccessor
-)
-
-func (cardNews) Kind() events.Kind { return events.Kind{Type: "rondo.payment.card_news"} }
-
-var (
-	errNotOurs       = errors.New("the payment is another deployment's")
-	errChargeUnheard = errors.New("the order's charge is not in the books yet")
-	errPaidBack      = errors.New("whose case is open: close it and redrive this to refund the return as well, or resolve the return if that was its money")
-	errAskSuccessor  = errors.New("only Stripe knows whether this is the refund that was booked")
-)
-
 // isAbout tells the order's payment from that of another deployment's order with the same id.
-func (n cardNews) isAbout(p Payment) bool {
-	if n.deployment == "" { // release 1 named none
-		return p.Card.PaymentIntent == n.intent || p.Card.PaymentIntent == events.ErasedIntent
+func isAbout(n provider.News, p Payment) bool {
+	if n.Deployment == "" { // release 1 named none
+		return p.Card.PaymentIntent == n.Intent || p.Card.PaymentIntent == events.ErasedIntent
 	}
-	return p.Card.PaymentIntent == n.intent || n.deployment == n.receiver
+	return p.Card.PaymentIntent == n.Intent || n.Deployment == n.Receiver
 }
 
 // hearNews books what a webhook says.
-func (s State) hearNews(n cardNews) (Change, error) {
+func (s State) hearNews(n provider.News) (Change, error) {
 	p := s.Payment
 	switch {
-	case !n.isAbout(p):
-		return Change{}, errNotOurs
+	case !isAbout(n, p):
+		return Change{}, provider.ErrNotOurs
 	case p.Status == "" || p.Status == Charging:
-		return Change{}, errChargeUnheard
+		return Change{}, provider.ErrChargeUnheard
 	}
 	if known, isKnown := s.cases[n.ID]; isKnown {
 		n.What, n.Unbooked = known.What, known.Unbooked
 		return s.updateCase(n.CardCase)
 	}
-	n.Unbooked = !p.hasCharged(n.intent)
+	n.Unbooked = !p.hasCharged(n.Intent)
 	if n.What == events.FailedRefund {
 		switch {
-		case !p.hasBooked(n.ForOrder, n.call), n.successor == hasSuccessor:
+		case !p.hasBooked(n.ForOrder, n.Call), n.Successor == provider.HasSuccessor:
 			n.What = events.FailedAttempt
-		case n.successor == successorUnknown:
-			return Change{}, errAskSuccessor
+		case n.Successor == provider.SuccessorUnknown:
+			return Change{}, provider.ErrAskSuccessor
 		}
 	}
 	return s.updateCase(n.CardCase)
@@ -156,23 +106,23 @@ func (p Payment) hasCharged(intent string) bool {
 
 // hasBooked reports whether the refund that a call asked for is in the books as paid to the card.
 func (p Payment) hasBooked(order events.ForOrder, call string) bool {
-	isCall := func(step cardStep, reference events.Reference) bool {
-		c := cardCall{Charge: events.Charge{ForOrder: order}, Step: step}
+	isCall := func(step provider.Step, reference events.Reference) bool {
+		c := provider.Call{Charge: events.Charge{ForOrder: order}, Step: step}
 		c.Credit.Reference = reference
 		return events.New(Name, c).ID == call
 	}
 	for reference, refund := range p.Returns {
-		if isCall(credit, reference) {
+		if isCall(provider.Credit, reference) {
 			return refund.Done && refund.Resolution.As == ""
 		}
 	}
-	return p.Status == Refunded && isCall(reverse, "")
+	return p.Status == Refunded && isCall(provider.Reverse, "")
 }
 
 // updateCase takes a case's status and its money, each unless it is no later than what is known.
 func (s State) updateCase(now events.CardCase) (Change, error) {
 	before := s.cases[now.ID]
-	laterStatus := slices.Index(caseStatuses, now.Status) > slices.Index(caseStatuses, before.Status)
+	laterStatus := slices.Index(provider.CaseStatuses, now.Status) > slices.Index(provider.CaseStatuses, before.Status)
 	switch {
 	case !laterStatus && now.Movements <= before.Movements:
 		return Change{}, events.ErrRepeat
@@ -221,7 +171,7 @@ func (s State) closeCase(m events.CloseCase) (Change, error) {
 
 func (s State) refundReturnOnce(m events.RefundReturn) (Change, error) {
 	change, err := s.refundReturn(m)
-	if doubt := s.checkNotPaidBack(); doubt != nil && change.call.Step == credit {
+	if doubt := s.checkNotPaidBack(); doubt != nil && change.call.Step == provider.Credit {
 		return Change{}, doubt
 	}
 	return change, err
@@ -231,7 +181,7 @@ func (s State) refundReturnOnce(m events.RefundReturn) (Change, error) {
 func (s State) checkNotPaidBack() error {
 	for _, c := range s.cases {
 		if c.NeedsPerson() && c.Outflow() > 0 {
-			return fmt.Errorf("the card has had %s back by %s, %w", events.Money{Minor: c.Outflow(), Currency: c.Amount.Currency}, c.ID, errPaidBack)
+			return fmt.Errorf("the card has had %s back by %s, %w", events.Money{Minor: c.Outflow(), Currency: c.Amount.Currency}, c.ID, provider.ErrPaidBack)
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
 	"github.com/rondo/rondo/events"
 )
 
@@ -18,12 +19,12 @@ type caseBook struct {
 // dependsOnCases is false for all that an order's way to its confirmation has, which so costs no query.
 func dependsOnCases(message events.Payload) bool {
 	switch m := message.(type) {
-	case cardNews, events.CloseCase, events.CaseUpdated, events.CaseClosed, events.RefundReturn:
+	case provider.News, events.CloseCase, events.CaseUpdated, events.CaseClosed, events.RefundReturn:
 		return true
-	case cardCall:
-		return m.Step == credit
-	case cardReply:
-		return m.refund != ""
+	case provider.Call:
+		return m.Step == provider.Credit
+	case provider.Reply:
+		return m.Refund != ""
 	}
 	return false
 }

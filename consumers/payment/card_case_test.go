@@ -5,8 +5,10 @@ import (
 	"maps"
 	"testing"
 
-	"github.com/stripe/stripe-go/v85"
+	sdk "github.com/stripe/stripe-go/v85"
 
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
+	"github.com/rondo/rondo/consumers/payment/stripe"
 	"github.com/rondo/rondo/events"
 )
 
@@ -26,9 +28,9 @@ func newCaseWorld() *caseWorld {
 
 func pounds(minor int64) events.Money { return events.Money{Minor: minor, Currency: "GBP"} }
 
-func newsOf(kind events.CaseKind, status events.CaseStatus) cardNews {
+func newsOf(kind events.CaseKind, status events.CaseStatus) provider.News {
 	c := events.CardCase{ForOrder: disputedOrder, ID: "x", What: kind, Status: status, Amount: pounds(500)}
-	return cardNews{CardCase: c, intent: "pi_a"}
+	return provider.News{CardCase: c, Intent: "pi_a"}
 }
 
 func (w *caseWorld) take(decide func(State, events.Payload) (Change, error), m events.Payload) error {
@@ -129,21 +131,21 @@ func TestACaseOpensAgainWhenItsMoneyMovesAfterItWasClosed(t *testing.T) {
 func TestARefundThatFailsBeforeItsReplyIsStoredIsNotBooked(t *testing.T) {
 	w := newCaseWorld()
 	w.Payment.Returns = map[events.Reference]Refund{"r": {Amount: 500}}
-	call := cardCall{Charge: events.Charge{ForOrder: disputedOrder}, Step: credit}
+	call := provider.Call{Charge: events.Charge{ForOrder: disputedOrder}, Step: provider.Credit}
 	call.Credit.Reference = "r"
 	news := newsOf(events.FailedRefund, "failed")
-	news.call = events.New(Name, call).ID
+	news.Call = events.New(Name, call).ID
 	if err := w.take(Decide, news); err != nil || len(w.accounts) > 0 {
 		t.Fatal(err, w.accounts)
 	}
-	if change, err := Decide(w.State, cardReply{cardCall: call, refund: "x"}); err == nil {
+	if change, err := Decide(w.State, provider.Reply{Call: call, Refund: "x"}); err == nil {
 		t.Errorf("it is booked as %v", change.Entries)
 	}
 }
 
 func TestARedrivenReturnWaitsForAnOpenCase(t *testing.T) {
 	w := newCaseWorld()
-	call := cardCall{Charge: events.Charge{ForOrder: disputedOrder}, Step: credit}
+	call := provider.Call{Charge: events.Charge{ForOrder: disputedOrder}, Step: provider.Credit}
 	if _, err := Decide(w.State, call); err != nil || !dependsOnCases(call) {
 		t.Fatal(err)
 	}
@@ -160,7 +162,7 @@ func TestACaseOfAChargeThatWasNeverBookedMovesNothing(t *testing.T) {
 		w := newCaseWorld()
 		w.Payment.Status = status
 		news := newsOf(events.OutsideRefund, "succeeded")
-		news.intent, news.deployment, news.receiver = intent, "live", "live"
+		news.Intent, news.Deployment, news.Receiver = intent, "live", "live"
 		if err := w.take(Decide, news); err != nil || len(w.accounts) > 0 || !w.cases["x"].NeedsPerson() {
 			t.Errorf("%s: %v, %v, %+v", status, err, w.accounts, w.cases["x"])
 		}
@@ -171,7 +173,7 @@ func FuzzWebhookEvents(f *testing.F) {
 	f.Add(`{"object":"dispute","id":"dp_1","payment_intent":"pi_a","status":"lost","amount":5,"currency":"isk"}`)
 	f.Add(`{"object":"refund","id":"re_1","payment_intent":"pi_a","status":"failed","metadata":{"rondo_refund":"x"}}`)
 	f.Fuzz(func(t *testing.T, object string) {
-		news, err := newsIn(stripe.Event{Type: "refund.updated", Data: &stripe.EventData{Raw: []byte(object)}})
+		news, err := stripe.NewsIn(sdk.Event{Type: "refund.updated", Data: &sdk.EventData{Raw: []byte(object)}})
 		news.ForOrder = disputedOrder
 		if err != nil || news.Validate() != nil {
 			return

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/webhook"
 )
@@ -39,7 +40,7 @@ type trial struct {
 
 // twice returns the refusal of a request, if it was refused both times.
 func (t trial) twice(ctx context.Context, what action, pence int64) (refusal string, _ error) {
-	r := cardRequest{id: string(t.order) + " " + string(what)}
+	r := provider.Request{ID: string(t.order) + " " + string(what)}
 	r.OrderID, r.Total, r.Card.Reference = t.order, events.Money{Minor: pence, Currency: "GBP"}, t.reference
 	first, err := t.provider.post(ctx, what, r)
 	if err != nil {

@@ -3,6 +3,7 @@ package payment
 import (
 	"time"
 
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
 	"github.com/rondo/rondo/events"
 )
 
@@ -87,7 +88,7 @@ type Change struct {
 	Out        events.Payload
 
 	movement movement
-	call     cardCall
+	call     provider.Call
 	cardCase Case
 }
 
@@ -118,11 +119,11 @@ func Decide(s State, message events.Payload) (Change, error) {
 		return s.refundReturnOnce(m)
 	case events.CloseCase:
 		return s.closeCase(m)
-	case cardNews:
+	case provider.News:
 		return s.hearNews(m)
-	case cardCall:
+	case provider.Call:
 		return Change{}, s.review(m)
-	case cardReply:
+	case provider.Reply:
 		return s.hear(m)
 	}
 	return Change{}, nil

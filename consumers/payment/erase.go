@@ -2,7 +2,6 @@ package payment
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
@@ -11,8 +10,23 @@ import (
 	"github.com/rondo/rondo/events"
 )
 
-var errCardErased = errors.New("the customer was erased, and their card's ids with them: " +
-	"refund this at the card's provider, then record that with `rondo order resolve`")
+// queuePaymentErasures includes the tombstones, which have no customer but may have a person's note.
+func queuePaymentErasures(ctx context.Context, tx pgx.Tx, writes *pgx.Batch, e events.Erasure) error {
+	var order events.OrderID
+	var resolution, returns []byte
+	rows, _ := tx.Query(ctx, `SELECT order_id, resolution, returns FROM payments
+		WHERE order_id = ANY($1) AND customer_id IN ('', $2, $3)`, e.Orders, e.CustomerID, e.Pseudonym)
+	_, err := pgx.ForEachRow(rows, []any{&order, &resolution, &returns}, func() error {
+		writes.Queue(`UPDATE payments SET resolution = $2, returns = $3,
+				customer_id = CASE WHEN customer_id = '' THEN '' ELSE $4 END,
+				card = CASE WHEN card->>'reference' IS NOT NULL THEN $6::json WHEN card IS NOT NULL THEN $5::json END
+			WHERE order_id = $1`,
+			order, []byte(e.Scrub(resolution)), []byte(e.Scrub(returns)), e.Pseudonym,
+			events.Card{PaymentIntent: events.ErasedIntent}, events.Card{Reference: events.ErasedText})
+		return nil
+	})
+	return err
+}
 
 // erase moves some payments and movements to a customer's pseudonym, with their entries and what those add up to.
 // It moves nothing else: after a restore, it can be read again when the id has a new account.
@@ -55,22 +69,4 @@ func erase(ctx context.Context, tx *consumers.Tx, _ *events.Message, e events.Er
 		return fmt.Errorf("erase from the books: %w", err)
 	}
 	return nil
-}
-
-// queuePaymentErasures includes the tombstones, which have no customer but may have a person's note.
-func queuePaymentErasures(ctx context.Context, tx pgx.Tx, writes *pgx.Batch, e events.Erasure) error {
-	var order events.OrderID
-	var resolution, returns []byte
-	rows, _ := tx.Query(ctx, `SELECT order_id, resolution, returns FROM payments
-		WHERE order_id = ANY($1) AND customer_id IN ('', $2, $3)`, e.Orders, e.CustomerID, e.Pseudonym)
-	_, err := pgx.ForEachRow(rows, []any{&order, &resolution, &returns}, func() error {
-		writes.Queue(`UPDATE payments SET resolution = $2, returns = $3,
-				customer_id = CASE WHEN customer_id = '' THEN '' ELSE $4 END,
-				card = CASE WHEN card->>'reference' IS NOT NULL THEN $6::json WHEN card IS NOT NULL THEN $5::json END
-			WHERE order_id = $1`,
-			order, []byte(e.Scrub(resolution)), []byte(e.Scrub(returns)), e.Pseudonym,
-			events.Card{PaymentIntent: events.ErasedIntent}, events.Card{Reference: events.ErasedText})
-		return nil
-	})
-	return err
 }

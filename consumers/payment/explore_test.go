@@ -14,6 +14,7 @@ import (
 
 	"github.com/rondo/rondo/consumers/inventory"
 	"github.com/rondo/rondo/consumers/order"
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
 	"github.com/rondo/rondo/events"
 )
 
@@ -54,25 +55,25 @@ func (i intent) taken() int64 {
 }
 
 // answer is one attempt at a call, as a cardProvider makes it. The bank may refuse, or the deadline have passed.
-func (i *intent) answer(c cardCall, refuse, late bool) cardReply {
-	r := cardReply{cardCall: c}
+func (i *intent) answer(c provider.Call, refuse, late bool) provider.Reply {
+	r := provider.Reply{Call: c}
 	live := i.Status == stripe.PaymentIntentStatusRequiresConfirmation || i.Status == stripe.PaymentIntentStatusRequiresCapture
 	switch {
-	case c.Step == open && i.Status == "" && refuse:
-		r.decline = "refused"
-	case c.Step == open:
+	case c.Step == provider.Open && i.Status == "" && refuse:
+		r.Decline = "refused"
+	case c.Step == provider.Open:
 		r.Card.PaymentIntent = "pi_1"
 		if i.Status == "" {
 			i.Status = stripe.PaymentIntentStatusRequiresConfirmation
 		}
-	case c.Step == collect && (i.Status == stripe.PaymentIntentStatusSucceeded || live && !refuse && !late):
-		i.Status, r.charged = stripe.PaymentIntentStatusSucceeded, true
-	case c.Step == collect && !late:
-		i.Status, r.decline = stripe.PaymentIntentStatusCanceled, "refused"
-	case c.Step == collect:
+	case c.Step == provider.Collect && (i.Status == stripe.PaymentIntentStatusSucceeded || live && !refuse && !late):
+		i.Status, r.Charged = stripe.PaymentIntentStatusSucceeded, true
+	case c.Step == provider.Collect && !late:
+		i.Status, r.Decline = stripe.PaymentIntentStatusCanceled, "refused"
+	case c.Step == provider.Collect:
 	case i.Status == stripe.PaymentIntentStatusSucceeded:
 		i.Refunded[slices.Index(refunds, c.Credit.Reference)] = c.Total.Minor
-		r.Card.PaymentIntent, r.charged = "pi_1", c.Step == reverse
+		r.Card.PaymentIntent, r.Charged = "pi_1", c.Step == provider.Reverse
 	case live:
 		i.Status = stripe.PaymentIntentStatusCanceled
 	}
@@ -92,9 +93,9 @@ type world struct {
 
 func nameOf(data events.Payload) string {
 	switch m := data.(type) {
-	case cardReply:
-		return fmt.Sprintf("the reply to %s (charged: %t, decline: %q)", m.Identity(), m.charged, m.decline)
-	case cardCall:
+	case provider.Reply:
+		return fmt.Sprintf("the reply to %s (charged: %t, decline: %q)", m.Identity(), m.Charged, m.Decline)
+	case provider.Call:
 		return "the call " + m.Identity()
 	}
 	return fmt.Sprintf("%s %.8s", data.Kind().Type, events.New("", data).ID)
@@ -122,7 +123,7 @@ func (w *world) handle(data events.Payload) (err error) {
 		}
 		out = c.Out
 		w.Stock.Compensated = w.Stock.Compensated || c.ClaimToken
-	case events.StockReserved, events.RefundPayment, events.ResolvePayment, events.RefundReturn, cardReply:
+	case events.StockReserved, events.RefundPayment, events.ResolvePayment, events.RefundReturn, provider.Reply:
 		var c Change
 		c, err = Decide(w.Money, data)
 		if c.Payment.Status != "" {
@@ -149,9 +150,9 @@ func (w *world) handle(data events.Payload) (err error) {
 }
 
 // end settles a call, after which no other reply to it is heard.
-func (w *world) end(c cardCall, f fate) {
+func (w *world) end(c provider.Call, f fate) {
 	maps.DeleteFunc(w.Mail, func(_ string, l letter) bool {
-		r, ok := l.data.(cardReply)
+		r, ok := l.data.(provider.Reply)
 		return ok && r.Identity() == c.Identity()
 	})
 	w.Mail[nameOf(c)] = letter{w.Mail[nameOf(c)].data, f}
@@ -170,9 +171,9 @@ func (w *world) moves(try func(what string, move func(*world) error)) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.Mail)) {
 		switch l := w.Mail[name]; m := l.data.(type) {
-		case cardReply:
-			try("hear "+name, func(w *world) error { w.end(m.cardCall, handled); return w.handle(m) })
-		case cardCall:
+		case provider.Reply:
+			try("hear "+name, func(w *world) error { w.end(m.Call, handled); return w.handle(m) })
+		case provider.Call:
 			w.callMoves(m, l.Fate, try)
 		default: // for one that is handled, this is a repeat under a new id
 			try("handle "+name, func(w *world) error { w.Mail[name] = letter{m, handled}; return w.handle(m) })
@@ -180,7 +181,7 @@ func (w *world) moves(try func(what string, move func(*world) error)) {
 	}
 }
 
-func (w *world) callMoves(c cardCall, f fate, try func(string, func(*world) error)) {
+func (w *world) callMoves(c provider.Call, f fate, try func(string, func(*world) error)) {
 	switch name := nameOf(c); f {
 	case handled:
 	case onItsWay: // it is made again and again until a reply is heard, so the others are as good as lost
@@ -190,10 +191,10 @@ func (w *world) callMoves(c cardCall, f fate, try func(string, func(*world) erro
 				return nil
 			})
 		}
-		if c.Step == open || c.Step == collect || w.Stripe.Refunded[slices.Index(refunds, c.Credit.Reference)] == 0 { // a refund that succeeded is found
+		if c.Step == provider.Open || c.Step == provider.Collect || w.Stripe.Refunded[slices.Index(refunds, c.Credit.Reference)] == 0 { // a refund that succeeded is found
 			try("dead-letter "+name, func(w *world) error {
 				w.end(c, dead)
-				if c.Step == reverse {
+				if c.Step == provider.Reverse {
 					w.post(events.RefundFailed{ForOrder: theOrder})
 				}
 				return nil
@@ -209,10 +210,10 @@ func (w *world) callMoves(c cardCall, f fate, try func(string, func(*world) erro
 			return nil
 		})
 		c.Credit.Resolution = events.Resolution{As: events.WrittenOff}
-		if c.Step == credit {
+		if c.Step == provider.Credit {
 			try("write off "+name, func(w *world) error { return w.handle(events.RefundReturn{Credit: c.Credit}) })
 		}
-		if c.Step == reverse {
+		if c.Step == provider.Reverse {
 			try("write off "+name, func(w *world) error {
 				w.Resolved = true
 				return w.handle(events.ResolvePayment{Resolve: events.Resolve{ForOrder: theOrder, Resolution: c.Credit.Resolution}})

@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/webhook"
 )
@@ -36,27 +37,27 @@ func newOwnProvider(settings *Settings) *ownProvider {
 }
 
 // Open has nothing to do, as the reference names the payment.
-func (*ownProvider) Open(context.Context, cardRequest) (cardOutcome, error) {
-	return cardOutcome{}, nil
+func (*ownProvider) Open(context.Context, provider.Request) (provider.Outcome, error) {
+	return provider.Outcome{}, nil
 }
 
-func (p *ownProvider) Collect(ctx context.Context, r cardRequest) (cardOutcome, error) {
-	if r.pastDeadline() { // the order's refund command reverses whatever an earlier try did
-		return cardOutcome{}, nil
+func (p *ownProvider) Collect(ctx context.Context, r provider.Request) (provider.Outcome, error) {
+	if r.PastDeadline() { // the order's refund command reverses whatever an earlier try did
+		return provider.Outcome{}, nil
 	}
 	refusal, err := p.post(ctx, actionCharge, r)
-	return cardOutcome{charged: refusal == "", decline: events.Decline(refusal)}, err
+	return provider.Outcome{Charged: refusal == "", Decline: events.Decline(refusal)}, err
 }
 
-func (p *ownProvider) Reverse(ctx context.Context, r cardRequest) (cardOutcome, error) {
-	return cardOutcome{}, p.giveBack(ctx, actionReverse, r)
+func (p *ownProvider) Reverse(ctx context.Context, r provider.Request) (provider.Outcome, error) {
+	return provider.Outcome{}, p.giveBack(ctx, actionReverse, r)
 }
 
-func (p *ownProvider) Refund(ctx context.Context, r cardRequest) (cardOutcome, error) {
-	return cardOutcome{}, p.giveBack(ctx, actionRefund, r)
+func (p *ownProvider) Refund(ctx context.Context, r provider.Request) (provider.Outcome, error) {
+	return provider.Outcome{}, p.giveBack(ctx, actionRefund, r)
 }
 
-func (p *ownProvider) giveBack(ctx context.Context, what action, r cardRequest) error {
+func (p *ownProvider) giveBack(ctx context.Context, what action, r provider.Request) error {
 	if err := p.requireOwn(ctx, r); err != nil {
 		return err
 	}
@@ -68,7 +69,7 @@ func (p *ownProvider) giveBack(ctx context.Context, what action, r cardRequest) 
 }
 
 // requireOwn keeps a copy of a deployment, as for staging, from giving back the original's money.
-func (p *ownProvider) requireOwn(ctx context.Context, r cardRequest) error {
+func (p *ownProvider) requireOwn(ctx context.Context, r provider.Request) error {
 	if r.CopiedAt.IsZero() {
 		return nil
 	}
@@ -84,7 +85,7 @@ func (p *ownProvider) requireOwn(ctx context.Context, r cardRequest) error {
 }
 
 // post returns no error only for an answer that is certain: done, or the cause of a refusal.
-func (p *ownProvider) post(ctx context.Context, what action, r cardRequest) (refusal string, _ error) {
+func (p *ownProvider) post(ctx context.Context, what action, r provider.Request) (refusal string, _ error) {
 	if p.settings.ProviderURL == "" {
 		return "", errors.New("the order's card has a reference, and RONDO_PAYMENT_URL is not set")
 	}
@@ -92,7 +93,7 @@ func (p *ownProvider) post(ctx context.Context, what action, r cardRequest) (ref
 		"action": what, "order_id": r.OrderID, "reference": r.Card.Reference, "amount": r.Total.Decimal(), "currency": r.Total.Currency,
 	})
 	endpoint := webhook.Endpoint{Client: p.client, URL: p.settings.ProviderURL, Secret: p.settings.ProviderSecret}
-	reply, err := endpoint.Post(ctx, events.DeriveID(r.id, r.Deployment).String(), body, nil)
+	reply, err := endpoint.Post(ctx, events.DeriveID(r.ID, r.Deployment).String(), body, nil)
 	if err != nil {
 		return "", fmt.Errorf("the card provider %w", err)
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
+	"github.com/rondo/rondo/consumers/payment/stripe"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/httpapi"
 	"github.com/rondo/rondo/internal/webhook"
@@ -31,18 +33,12 @@ type Settings struct {
 	ProviderURL    string                             `envconfig:"RONDO_PAYMENT_URL" secret:"true" desc:"The endpoint of your own card provider. Without it, orders whose card has a reference wait."`
 	ProviderSecret string                             `envconfig:"RONDO_PAYMENT_SECRET" secret:"true" desc:"That provider's Standard Webhooks secret: whsec_ and random bytes in base64. Required for a URL beyond loopback."`
 
-	StripeKey string `envconfig:"RONDO_STRIPE_KEY" secret:"true" desc:"Stripe's secret key. Without it, card orders wait."`
-	StripeURL string `envconfig:"RONDO_STRIPE_URL" default:"https://api.stripe.com" desc:"Where Stripe's API is."`
-
-	StripeRatePercent int           `envconfig:"RONDO_STRIPE_RATE_PERCENT" default:"80" min:"1" desc:"Percent of Stripe's rate limits (100 requests a second, 25 for one endpoint) that all instances together may use."`
-	StripePoll        time.Duration `envconfig:"RONDO_STRIPE_POLL" default:"30s" min:"100ms" desc:"How often to ask Stripe for new refunds and disputes, if there is no webhook."`
-
-	StripeWebhookSecret string `envconfig:"RONDO_STRIPE_WEBHOOK_SECRET" secret:"true" desc:"Signing secret of Stripe's webhooks, or several separated by commas. With it, the worker takes them at /v1/stripe/webhook."`
+	stripe.Config
 }
 
 // Validate refuses a bad route or list of tokens, a fee that its currency cannot hold, and a URL that is none.
 func (s *Settings) Validate() error {
-	problems := []error{s.RouteSetting.Validate(), s.Settings.Validate(), webhook.CheckSettings("RONDO_PAYMENT", s.ProviderURL, s.ProviderSecret)}
+	problems := []error{s.RouteSetting.Validate(), s.Settings.Validate(), s.Config.Validate(), webhook.CheckSettings("RONDO_PAYMENT", s.ProviderURL, s.ProviderSecret)}
 	for currency, fee := range s.Fees {
 		minor, err := currency.Parse(fee)
 		switch {
@@ -52,35 +48,22 @@ func (s *Settings) Validate() error {
 			problems = append(problems, fmt.Errorf("RONDO_PAYMENT_FEES: the fee for %s is negative", currency))
 		}
 	}
-	if s.StripeWebhookSecret != "" && s.StripeKey == "" {
-		problems = append(problems, errors.New("RONDO_STRIPE_WEBHOOK_SECRET: needs RONDO_STRIPE_KEY, to find each event's order"))
-	}
-	if !consumers.IsWebURL(s.StripeURL) {
-		problems = append(problems, errors.New("RONDO_STRIPE_URL: not an http or https URL"))
-	}
 	return errors.Join(problems...)
-}
-
-func (s *Settings) stripe() (*stripeProvider, error) {
-	if s.StripeKey == "" {
-		return nil, errors.New("the order is paid by card, and RONDO_STRIPE_KEY is not set")
-	}
-	return newStripeProvider(s), nil
 }
 
 // New describes the payment worker. consumers.Main fills the settings; another caller must.
 func New(settings *Settings) consumers.Consumer {
-	cards := sync.OnceValues(settings.stripe) // not yet, as the settings may still be empty
+	cards := sync.OnceValues(settings.Connect) // not yet, as the settings may still be empty
 	own := newOwnProvider(settings)
 	call := func(ctx context.Context, request *events.Message, since time.Time) (events.Payload, error) {
-		if asked, _ := request.Data.(cardCall); asked.Card.Reference != "" {
-			return callProvider(ctx, own, request, since)
+		if asked, _ := request.Data.(provider.Call); asked.Card.Reference != "" {
+			return provider.Attempt(ctx, own, request, since)
 		}
-		provider, err := cards()
+		stripeAccount, err := cards()
 		if err != nil {
 			return nil, err
 		}
-		return callProvider(ctx, provider, request, since)
+		return provider.Attempt(ctx, stripeAccount, request, since)
 	}
 	books := settings.books(Decide, false)
 	decide := consumers.Staged(books)
@@ -98,11 +81,11 @@ func New(settings *Settings) consumers.Consumer {
 		}}, consumers.OnErasure[events.EraseAccounts](erase)},
 		AfterDeadLetter: consumers.AnyOrder,
 		// A refund may be pending for days, and the provider keeps a reversal from crossing its charge.
-		Caller: consumers.Caller{Of: []events.Payload{cardCall{}}, Unordered: []events.Payload{cardCall{}}, Call: call, Reply: decide, Review: decide},
+		Caller: consumers.Caller{Of: []events.Payload{provider.Call{}}, Unordered: []events.Payload{provider.Call{}}, Call: call, Reply: decide, Review: decide},
 		Setup: func(w *consumers.Worker) error {
 			own.worker = w
-			if provider, err := cards(); err == nil {
-				settings.watchStripe(newsdesk{provider, w, decide})
+			if stripeAccount, err := cards(); err == nil {
+				stripeAccount.Watch(&settings.Config, w, decide)
 			}
 			return serveAPI(w, settings.Settings, books)
 		},

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"time"
 
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
 	"github.com/rondo/rondo/events"
 )
 
@@ -35,7 +36,7 @@ func (s State) refundReturn(m events.RefundReturn) (Change, error) {
 	case !found && (m.Refund.Currency != left.Currency || m.Refund.Minor > left.Minor):
 		return Change{}, events.Contradicts(m, fmt.Sprintf("only %s is left to refund", left))
 	case p.payer() == Card && m.Refund.Minor > 0 && m.Resolution.As == "":
-		change := ask(m.ForOrder, s.withReturn(m.Credit, false), credit)
+		change := ask(m.ForOrder, s.withReturn(m.Credit, false), provider.Credit)
 		change.call.Credit = m.Credit
 		change.call.Total = m.Refund
 		return change, nil

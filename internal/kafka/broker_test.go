@@ -23,6 +23,7 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
+	"github.com/rondo/rondo/internal/kafka/wire"
 )
 
 const testPatience = time.Minute
@@ -282,7 +283,7 @@ func batchOf(first int64, c codec, values ...string) []byte {
 func story(all []events.Record) string {
 	var lines []string
 	for _, r := range all {
-		if err := Unreadable(r); err != nil {
+		if err := wire.Unreadable(r); err != nil {
 			lines = append(lines, fmt.Sprintf("%d: %v", r.Offset, err))
 		} else {
 			lines = append(lines, fmt.Sprintf("%d: %.20s", r.Offset, r.Value))

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/rondo/rondo/internal/config"
+	"github.com/rondo/rondo/internal/kafka/auth"
 )
 
 const (
@@ -56,7 +57,7 @@ type connector struct {
 	settings  config.Kafka
 	formatter *kmsg.RequestFormatter
 	// credentials is nil without SASL.
-	credentials credentials
+	credentials auth.Credentials
 	// lastTLS is what the files last held that made sense. It is nil for plaintext.
 	lastTLS atomic.Pointer[tls.Config]
 	// paces holds a *rate.Limiter for each address.
@@ -65,7 +66,7 @@ type connector struct {
 
 func newConnector(settings config.Kafka, clientID string) (*connector, error) {
 	security, badTLS := settings.TLSConfig()
-	credentials, badSASL := credentialsOf(settings)
+	credentials, badSASL := auth.Of(settings)
 	c := &connector{
 		settings:    settings,
 		formatter:   kmsg.NewRequestFormatter(kmsg.FormatterClientID(clientID)),

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"slices"
 	"time"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/kafka/wire"
 )
 
 const (
@@ -76,7 +76,7 @@ func (c *cursor) problem(patience time.Duration) error {
 // deliver hands over a reply's records, and tells the cursors that were asked for how they fared.
 // Its only errors are those of handOver.
 func (r fetchReply) deliver(asked []*cursor, handOver func([]Chunk) error) error {
-	out := chunker{handOver: handOver}
+	out := wire.Chunker{HandOver: handOver}
 	var emptyHanded []*cursor
 	progress := false
 	for _, c := range asked {
@@ -86,9 +86,9 @@ func (r fetchReply) deliver(asked []*cursor, handOver func([]Chunk) error) error
 		}
 		progress = progress || c.next > from
 	}
-	out.flush()
+	out.Flush()
 	if progress { // the others may just have found the reply full
-		return out.err
+		return out.Err
 	}
 	cause := errWithheld
 	if r.throttle > 0 {
@@ -97,7 +97,7 @@ func (r fetchReply) deliver(asked []*cursor, handOver func([]Chunk) error) error
 	for _, c := range emptyHanded {
 		c.noteStall(cause)
 	}
-	return out.err
+	return out.Err
 }
 
 // answerFor returns nil for a partition that was left out, as all are from a throttled reply.
@@ -110,7 +110,7 @@ func (r fetchReply) answerFor(p events.Partition) *fetchAnswer {
 }
 
 // read takes in an answer. It returns false if that brings nothing, and does not say why.
-func (c *cursor) read(answer *fetchAnswer, out *chunker) bool {
+func (c *cursor) read(answer *fetchAnswer, out *wire.Chunker) bool {
 	c.atEnd = false
 	if answer == nil {
 		return false
@@ -120,11 +120,11 @@ func (c *cursor) read(answer *fetchAnswer, out *chunker) bool {
 		return true
 	}
 	c.failure = nil
-	out.begin(c.Partition, c.next, c.epoch)
+	out.Begin(c.Partition, c.next, c.epoch)
 	suspect := c.readBatches(answer, out)
 	switch {
-	case out.next() > c.next:
-		c.next = out.next()
+	case out.Next() > c.next:
+		c.next = out.Next()
 		c.stall = nil
 	case suspect != nil:
 		c.noteStall(suspect)
@@ -138,45 +138,45 @@ func (c *cursor) read(answer *fetchAnswer, out *chunker) bool {
 }
 
 // readBatches stops at a bad batch that is to be fetched again, and returns what is wrong with it.
-func (c *cursor) readBatches(answer *fetchAnswer, out *chunker) error {
-	for data := answer.batches; out.err == nil; {
-		b, rest, err := cutBatch(data)
+func (c *cursor) readBatches(answer *fetchAnswer, out *wire.Chunker) error {
+	for data := answer.batches; out.Err == nil; {
+		b, rest, err := wire.CutBatch(data)
 		data = rest
 		switch {
-		case errors.Is(err, errCutShort):
+		case errors.Is(err, wire.ErrCutShort):
 			return nil
 		case err != nil:
-			end := min(b.endIfBad(err, rest, out.next()), answer.end)
-			if end <= out.next() {
+			end := min(b.EndIfBad(err, rest, out.Next()), answer.end)
+			if end <= out.Next() {
 				continue
 			}
 			if c.sight(b) < sightingsOfDamage {
 				return err
 			}
-			if !errors.Is(err, errStoredTooLarge) || !answer.aborted.hold(b) {
-				out.refuse(out.next(), end, time.Now(), err)
+			if !errors.Is(err, wire.ErrStoredTooLarge) || !answer.aborted.Hold(b) {
+				out.Refuse(out.Next(), end, time.Now(), err)
 			}
-			out.reach(end)
+			out.Reach(end)
 			return nil // its length may be wrong too, so the next fetch finds what follows
-		case b.epoch > c.trusted && c.epoch != NoEpoch && out.next() == c.next:
-			c.doubt = &b.epoch
+		case b.Epoch > c.trusted && c.epoch != NoEpoch && out.Next() == c.next:
+			c.doubt = &b.Epoch
 			return errNewLeader
-		case b.isMarker():
-			answer.aborted.end(b)
-		case b.end > out.next() && !answer.aborted.hold(b):
-			out.open.Epoch = b.epoch
-			b.unpack(out)
+		case b.IsMarker():
+			answer.aborted.End(b)
+		case b.End > out.Next() && !answer.aborted.Hold(b):
+			out.Open.Epoch = b.Epoch
+			b.Unpack(out)
 		}
-		c.epoch, c.trusted = b.epoch, max(c.trusted, b.epoch)
-		out.open.Epoch = b.epoch
-		out.reach(b.end) // the header counts offsets whose records compaction has removed
+		c.epoch, c.trusted = b.Epoch, max(c.trusted, b.Epoch)
+		out.Open.Epoch = b.Epoch
+		out.Reach(b.End) // the header counts offsets whose records compaction has removed
 	}
 	return nil
 }
 
 // sight returns how often in a row a bad batch has arrived with these very bytes.
-func (c *cursor) sight(bad batch) int {
-	if fingerprint := crc32.Checksum(bad.raw, castagnoli); fingerprint != c.damage {
+func (c *cursor) sight(bad wire.Batch) int {
+	if fingerprint := bad.Fingerprint(); fingerprint != c.damage {
 		c.damage = fingerprint
 		c.sightings = 0
 	}

@@ -10,12 +10,6 @@ import (
 	"github.com/rondo/rondo/events"
 )
 
-// Epoch numbers the leaders of a partition. Each batch has that of the leader that took it.
-type Epoch int32
-
-// NoEpoch stands for one that is not known.
-const NoEpoch Epoch = -1
-
 // Position is an offset, with the epoch under which the log was read up to it.
 // An offset alone cannot show that a log was cut back and has grown again (KIP-320).
 type Position struct {

@@ -1,17 +1,13 @@
 package kafka
 
 import (
-	"bytes"
 	"encoding/binary"
 	"hash/crc32"
-	"io"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/klauspost/compress/s2"
-	"github.com/klauspost/compress/snappy"
 	"github.com/twmb/franz-go/pkg/kmsg"
 )
 
@@ -43,10 +39,14 @@ func FuzzBatches(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, from uint8) {
 		// With its checksum mended, a mutant gets as far as the codecs and the records.
 		mended := slices.Clone(data)
-		if b, _, _ := cutBatch(mended); len(b.raw) > checksumEnd && b.format == currentFormat {
-			binary.BigEndian.PutUint32(mended[checksumAt:], crc32.Checksum(b.raw[checksumEnd:], castagnoli))
-		} else if len(b.raw) > checksumEnd {
-			binary.BigEndian.PutUint32(mended[lengthEnd:], crc32.ChecksumIEEE(b.raw[formatAt:]))
+		const lengthAt, legacySumAt, formatAt, sumAt, summedFrom = 8, 12, 16, 17, 21
+		if len(data) > summedFrom {
+			first := mended[:max(summedFrom, min(len(data), legacySumAt+int(binary.BigEndian.Uint32(data[lengthAt:]))))]
+			if first[formatAt] == 2 {
+				binary.BigEndian.PutUint32(first[sumAt:], crc32.Checksum(first[summedFrom:], crc32.MakeTable(crc32.Castagnoli)))
+			} else {
+				binary.BigEndian.PutUint32(first[legacySumAt:], crc32.ChecksumIEEE(first[formatAt:]))
+			}
 		}
 		for _, batches := range [][]byte{data, mended} {
 			answer := fetchAnswer{Partition: orders(0), end: math.MaxInt64 - 1, batches: batches}
@@ -73,25 +73,6 @@ func FuzzFetchReply(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, version uint8, cut bool) {
 		if reply, err := parseFetchReply(data, 4+int16(version%8), cut); err == nil {
 			deliverInOrder(t, reply, 0)
-		}
-	})
-}
-
-func FuzzSnappyStreamAgreesWithTheLibrary(f *testing.F) {
-	f.Add(s2.EncodeSnappy(nil, []byte(largeOrder(1)[:9000])))
-	f.Add(s2.EncodeSnappy(nil, make([]byte, 9000)))
-	f.Fuzz(func(t *testing.T, block []byte) {
-		if size, err := snappy.DecodedLen(block); err != nil || size > 1<<20 {
-			return
-		}
-		var got []byte
-		stream, err := newBlockStream(block)
-		if err == nil {
-			got, err = io.ReadAll(stream)
-		}
-		if want, invalid := snappy.DecodeStrict(nil, block); invalid == nil {
-			check(t, err)
-			equal(t, "the same bytes", bytes.Equal(got, want), true)
 		}
 	})
 }

@@ -97,7 +97,7 @@ func (c *cluster) serveLog(batches ...[]byte) []events.Record {
 	c.t.Helper()
 	end := int64(3 * len(batches))
 	c.serve(end, func(offset int64) []byte { return slices.Concat(batches[offset/3:]...) })
-	return c.scan(Range{orders(0), 0, end})
+	return c.scan(Range{Partition: orders(0), From: 0, To: end})
 }
 
 func flipped(data []byte, at int) []byte {
@@ -171,7 +171,7 @@ func TestBatchDamagedInTransitIsFetchedAgain(t *testing.T) {
 		damageAt = damageAt[1:]
 		return damaged
 	})
-	equal(t, "records", story(c.scan(Range{orders(0), 0, 3})), "0: a; 1: b; 2: c")
+	equal(t, "records", story(c.scan(Range{Partition: orders(0), From: 0, To: 3})), "0: a; 1: b; 2: c")
 }
 
 func legacyMessageOf(offset int64, c codec, value []byte) []byte {
@@ -190,8 +190,8 @@ func legacyLog() []byte {
 func TestLogInTheOldFormatIsRead(t *testing.T) {
 	c := newCluster(t, 1)
 	c.serve(5, func(int64) []byte { return slices.Concat(legacyLog(), batchOf(4, uncompressed, "d")) })
-	equal(t, "records", story(c.scan(Range{orders(0), 0, 5})), "0: a; 1: b; 3: c; 4: d")
-	equal(t, "from within a wrapper", story(c.scan(Range{orders(0), 2, 5})), "3: c; 4: d")
+	equal(t, "records", story(c.scan(Range{Partition: orders(0), From: 0, To: 5})), "0: a; 1: b; 3: c; 4: d")
+	equal(t, "from within a wrapper", story(c.scan(Range{Partition: orders(0), From: 2, To: 5})), "3: c; 4: d")
 }
 
 func TestAnyValuesSurviveEveryCodec(t *testing.T) {
@@ -209,7 +209,7 @@ func TestAnyValuesSurviveEveryCodec(t *testing.T) {
 	for _, codec := range codecs {
 		c := newCluster(t, 1)
 		c.serve(int64(len(values)), func(int64) []byte { return batchOf(0, codec, values...) })
-		for i, r := range c.scan(Range{orders(0), 0, int64(len(values))}) {
+		for i, r := range c.scan(Range{Partition: orders(0), From: 0, To: int64(len(values))}) {
 			equal(t, fmt.Sprint(codec.name, ": value ", i, " is whole"), string(r.Value) == values[i], true)
 		}
 	}

@@ -52,7 +52,7 @@ func TestAnotherClientReadsWhatWasProduced(t *testing.T) {
 	c.write(sent)
 
 	theirs := c.foreign(kgo.ConsumeTopics("orders")).PollFetches(c.ctx).Records()
-	ours := c.scan(Range{orders(0), 0, 3})
+	ours := c.scan(Range{Partition: orders(0), From: 0, To: 3})
 	equal(t, "records", len(theirs), 3)
 	for i, want := range sent {
 		want.Offset, want.Time = int64(i), theirs[i].Timestamp

@@ -8,6 +8,7 @@ import (
 	"github.com/segmentio/kafka-go"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/kafka/wire"
 )
 
 // outgoing is a record that Produce was given, and the place for its receipt.
@@ -27,7 +28,7 @@ type queue struct {
 }
 
 // batchOverhead is what a partition adds to a request besides its records: its number, a length and a header.
-const batchOverhead = 4 + 4 + batchHeaderBytes
+const batchOverhead = 4 + 4 + wire.HeaderBytes
 
 func (q *queue) bytes() int {
 	size := batchOverhead

@@ -39,7 +39,7 @@ func (c *cluster) throttle(times int, pause time.Duration) *atomic.Int32 {
 
 func TestThrottledFetchIsNotTheEndOfTheLog(t *testing.T) {
 	for name, read := range map[string]func(*cluster) int{
-		"Scan":   func(c *cluster) int { return len(c.scan(Range{orders(0), 0, 5})) },
+		"Scan":   func(c *cluster) int { return len(c.scan(Range{Partition: orders(0), From: 0, To: 5})) },
 		"Follow": func(c *cluster) int { return len(c.follow(Offsets{orders(0): 0}).take(5)) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -113,9 +113,9 @@ func TestScanGoesByWhereTheBrokerSaysTheLogEnds(t *testing.T) {
 		}
 		return batchOf(0, uncompressed, "a", "b")
 	})
-	equal(t, "after empty replies", story(c.scan(Range{orders(0), 0, 2})), "0: a; 1: b")
-	equal(t, "within a batch", story(c.scan(Range{orders(0), 0, 1}, Range{orders(0), 1, 2})), "0: a; 1: b")
-	failsWith(t, c.client.Scan(c.ctx, []Range{{orders(0), 0, 3}}, func(Chunk) error { return nil }), "the log ends at 2")
+	equal(t, "after empty replies", story(c.scan(Range{Partition: orders(0), From: 0, To: 2})), "0: a; 1: b")
+	equal(t, "within a batch", story(c.scan(Range{Partition: orders(0), From: 0, To: 1}, Range{Partition: orders(0), From: 1, To: 2})), "0: a; 1: b")
+	failsWith(t, c.client.Scan(c.ctx, []Range{{Partition: orders(0), From: 0, To: 3}}, func(Chunk) error { return nil }), "the log ends at 2")
 }
 
 func TestRecordHasTheBrokersTimeOnALogAppendTimeTopic(t *testing.T) {
@@ -131,7 +131,7 @@ func TestRecordHasTheBrokersTimeOnALogAppendTimeTopic(t *testing.T) {
 				Records:        encodeRecords(kmsg.Record{TimestampDelta64: 5}),
 			})
 		})
-		equal(t, "time", c.scan(Range{orders(0), 0, 1})[0].Time.UnixMilli(), want.UnixMilli())
+		equal(t, "time", c.scan(Range{Partition: orders(0), From: 0, To: 1})[0].Time.UnixMilli(), want.UnixMilli())
 	}
 }
 
@@ -143,8 +143,8 @@ func TestAbortedRecordsAndMarkersAreLeftOut(t *testing.T) {
 		check(t, producer.ProduceSync(c.ctx, kgo.StringRecord(fmt.Sprint("sale ", i))).FirstErr())
 		check(t, producer.EndTransaction(c.ctx, commit))
 	}
-	equal(t, "the whole log", story(c.scan(Range{orders(0), 0, 8})), "0: sale 0; 4: sale 2")
-	equal(t, "from an abort's marker", story(c.scan(Range{orders(0), 3, 8})), "4: sale 2")
+	equal(t, "the whole log", story(c.scan(Range{Partition: orders(0), From: 0, To: 8})), "0: sale 0; 4: sale 2")
+	equal(t, "from an abort's marker", story(c.scan(Range{Partition: orders(0), From: 3, To: 8})), "4: sale 2")
 }
 
 func TestReadingMovesPastWhatCompactionRemoved(t *testing.T) {
@@ -159,7 +159,7 @@ func TestReadingMovesPastWhatCompactionRemoved(t *testing.T) {
 			seal(kmsg.RecordBatch{FirstOffset: 200, LastOffsetDelta: 99}),
 		)
 	})
-	equal(t, "records", story(c.scan(Range{orders(0), 0, 300})), "13: kept")
+	equal(t, "records", story(c.scan(Range{Partition: orders(0), From: 0, To: 300})), "13: kept")
 	equal(t, "fetches", fetches.Load(), 1)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/rondo/rondo/events"
+	"github.com/rondo/rondo/internal/kafka/wire"
 )
 
 const (
@@ -71,7 +72,7 @@ func (s *sender) batches(size int) []kmsg.ProduceRequestTopicPartition {
 			continue
 		}
 		start := len(buffer)
-		buffer = appendBatch(buffer, q.waiting[:q.inFlight], now)
+		buffer = wire.AppendBatch(buffer, q.waiting[:q.inFlight], func(o outgoing) *events.Record { return o.Record }, now)
 		all = append(all, kmsg.ProduceRequestTopicPartition{Partition: q.Index, Records: buffer[start:]})
 	}
 	return all

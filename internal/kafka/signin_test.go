@@ -196,25 +196,6 @@ func TestOAuthBearer(t *testing.T) {
 	failsWith(t, c.reconnect(), "it offers OAUTHBEARER")
 }
 
-func TestTokenOutlastsItsProvidersOutage(t *testing.T) {
-	t.Parallel()
-	provider := identity.NewProvider("secret", time.Hour)
-	defer provider.Close()
-	settings := oauthSettings(provider, "secret")
-	source := &tokenSource{settings: settings, secret: config.KafkaSecret(settings)}
-	first := must(source.token(t.Context()))
-
-	provider.Down.Store(true)
-	source.refresh()
-	equal(t, "the token", must(source.token(t.Context())), first)
-
-	source.mu.Lock()
-	source.state.expires = time.Now()
-	source.mu.Unlock()
-	_, err := source.token(t.Context())
-	failsWith(t, err, "503")
-}
-
 func TestReplacedPasswordFileIsRead(t *testing.T) {
 	c := newCluster(t, 1, kfake.EnableSASL(), kfake.Superuser(config.Plain, "rondo", "new"))
 	file := filepath.Join(t.TempDir(), "password")

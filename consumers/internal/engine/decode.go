@@ -13,6 +13,7 @@ import (
 	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/kafka/wire"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -37,7 +38,7 @@ type Routes struct {
 
 // Open decodes a record. An error is an outage of something that its decoder needs.
 func (r Routes) Open(ctx context.Context, record events.Record) (*Delivery, error) {
-	if routes, raw := r.Raw[record.Topic]; raw && kafka.Unreadable(record) == nil {
+	if routes, raw := r.Raw[record.Topic]; raw && wire.Unreadable(record) == nil {
 		for _, route := range routes {
 			if d, err := r.openRaw(ctx, route, record); err != nil || d.ForConsumer() {
 				return d, err

@@ -12,6 +12,7 @@ import (
 	"github.com/rondo/rondo/consumers/internal/engine"
 	"github.com/rondo/rondo/inbox"
 	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/kafka/wire"
 	"github.com/rondo/rondo/internal/loop"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/control"
@@ -70,7 +71,7 @@ func (p *Previews) count(ctx context.Context, r *reading) (control.Preview, erro
 		found := &done.Result[at]
 		err = foresight.Judge(ctx, deliveries, func(v engine.Verdict, status inbox.Status) {
 			r.count(&found.Counts, v.Delivery, v.Outcome, status)
-			if unreadable := kafka.Unreadable(v.Record); unreadable != nil {
+			if unreadable := wire.Unreadable(v.Record); unreadable != nil {
 				found.Unreadable, found.Why = found.Unreadable+1, cmp.Or(found.Why, unreadable.Error())
 			}
 		})

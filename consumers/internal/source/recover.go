@@ -14,6 +14,7 @@ import (
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/kafka/wire"
 	"github.com/rondo/rondo/internal/loop"
 	"github.com/rondo/rondo/internal/marker"
 	"github.com/rondo/rondo/internal/store/control"
@@ -161,7 +162,7 @@ func (r Recovery) adopt(ctx context.Context, logs []kafka.Range) (a adoption, _ 
 	err := r.Positions.Kafka.Scan(ctx, logs, func(chunk kafka.Chunk) error {
 		var messages []*events.Message
 		for _, record := range chunk.Records {
-			if err := kafka.Unreadable(record); err != nil {
+			if err := wire.Unreadable(record); err != nil {
 				a.refuse(err.Error())
 			} else if m := r.Own.OpenEvent(record).Message; m.Data != nil && m.Source == source {
 				messages = append(messages, m)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox"
-	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/kafka/wire"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/control"
 )
@@ -32,7 +32,7 @@ func (c Candidate) Ignored() bool { return c.ID == uuid.Nil }
 func (c Consumer) Decodes(topic events.Topic) bool { return c.RawTopics[topic] != "" }
 
 func (c Consumer) Identify(record events.Record) Candidate {
-	unreadable := kafka.Unreadable(record)
+	unreadable := wire.Unreadable(record)
 	if c.Decodes(record.Topic) && unreadable == nil {
 		return Candidate{ID: inbox.PositionID(record), Raw: c.RawTopics[record.Topic]}
 	}

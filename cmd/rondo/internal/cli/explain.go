@@ -9,7 +9,6 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin"
 	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
-	"github.com/rondo/rondo/cmd/rondo/internal/explain"
 	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -17,7 +16,7 @@ import (
 func (a *app) explain() *cobra.Command {
 	var asJSON bool
 	run := func(ctx context.Context, t *toolbox.Tools, key string) error {
-		report, err := explain.Key(ctx, t, key)
+		report, err := t.Explain(ctx, key)
 		switch {
 		case err != nil:
 			return err
@@ -38,7 +37,7 @@ func (a *app) explain() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printReport(r explain.Report) error {
+func (a *app) printReport(r toolbox.KeyReport) error {
 	steps := listing[monitor.Step]{header: stepListing.header + "\tRECORD", cells: func(s monitor.Step) []string {
 		return append(stepListing.cells(s), cmp.Or(s.Position, s.MessageID))
 	}}

@@ -9,6 +9,7 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/shop/reconcile"
 	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/consumers/payment/stripe"
 	"github.com/rondo/rondo/internal/config"
 	"github.com/rondo/rondo/internal/text"
 )
@@ -47,7 +48,7 @@ func (s stripeFlags) comparison(t *toolbox.Tools, what reconcile.Reconciliation)
 		return nil, badSettings(err)
 	}
 	settings.StripeRatePercent = s.ratePercent
-	records, err := payment.NewStripeRecords(&settings)
+	records, err := stripe.NewRecords(&settings.Config)
 	if err != nil {
 		return nil, badSettings(err)
 	}

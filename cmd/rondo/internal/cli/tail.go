@@ -12,7 +12,7 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin/dlq"
 	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/kafka/wire"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -68,7 +68,7 @@ var topicCauseListing = listing[dlq.TopicCause]{
 }
 
 func (a *app) printRecord(r dlq.DeadRecord) error {
-	if unreadable := kafka.Unreadable(events.Record(r.Record)); unreadable != nil {
+	if unreadable := wire.Unreadable(events.Record(r.Record)); unreadable != nil {
 		a.sayf("%s  unreadable: %v", text.Stamp(r.Time), unreadable)
 		return nil
 	}

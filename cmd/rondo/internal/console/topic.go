@@ -8,7 +8,7 @@ import (
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin/dlq"
 	"github.com/rondo/rondo/events"
-	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/kafka/wire"
 	"github.com/rondo/rondo/internal/text"
 )
 
@@ -33,7 +33,7 @@ func (d deadRecord) About(name string) string {
 func (d deadRecord) Type() events.Type { return events.Type(text.Safe(d.Headers.Get("ce_type"), 200)) }
 
 // Unreadable says why the record is only a stand-in, if it is one.
-func (d deadRecord) Unreadable() error { return kafka.Unreadable(events.Record(d.Record)) }
+func (d deadRecord) Unreadable() error { return wire.Unreadable(events.Record(d.Record)) }
 
 func (d deadRecord) mentions(words string) bool {
 	sought := bytes.ToLower([]byte(words))

@@ -1,3 +1,4 @@
+// Package toolbox hands the commands and the console every tool: the general ones, and the shop's.
 package toolbox
 
 import (

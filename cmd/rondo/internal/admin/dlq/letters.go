@@ -1,3 +1,4 @@
+// Package dlq finds, groups, corrects and redrives any consumer's dead letters, and reads dead-letter topics.
 package dlq
 
 import (

@@ -1,3 +1,4 @@
+// Package general gathers the tools that work on any consumer, with or without the shop.
 package general
 
 import (

@@ -1,3 +1,4 @@
+// Package maintain pauses, recovers, moves and retires consumers, and gives up what they wait for.
 package maintain
 
 import (

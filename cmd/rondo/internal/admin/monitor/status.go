@@ -1,3 +1,4 @@
+// Package monitor says how the consumers are doing, and what one key waits for. It changes nothing.
 package monitor
 
 import (

@@ -1,3 +1,4 @@
+// Package replay reads a consumer's topics again or moves its offsets, and previews both.
 package replay
 
 import (

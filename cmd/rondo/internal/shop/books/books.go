@@ -1,3 +1,4 @@
+// Package books lists the stock and the balances, imports changes to them, and reports on the ledger.
 package books
 
 import (

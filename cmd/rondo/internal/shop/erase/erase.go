@@ -1,3 +1,4 @@
+// Package erase takes data out of the shop: a customer's identity, and old orders' content.
 package erase
 
 import (

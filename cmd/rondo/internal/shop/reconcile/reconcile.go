@@ -1,3 +1,4 @@
+// Package reconcile compares the participants' rows with each other and with Stripe, and says what a stuck order holds.
 package reconcile
 
 import (

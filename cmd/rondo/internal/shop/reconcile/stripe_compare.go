@@ -15,6 +15,7 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin/general"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/consumers/payment"
+	"github.com/rondo/rondo/consumers/payment/stripe"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/pg"
 )
@@ -22,7 +23,7 @@ import (
 // StripeComparison compares what moved on cards, by the books and by Stripe's own records.
 type StripeComparison struct {
 	Tools  *general.Tools
-	Stripe payment.StripeRecords
+	Stripe stripe.Records
 	Reconciliation
 	// From and Before may be zero.
 	From, Before time.Time
@@ -57,7 +58,7 @@ var cardTakings = shop.Query[takings]{
 // cardSides is one order in the books, and the payments for it at Stripe.
 type cardSides struct {
 	here  takings
-	there []payment.StripePayment
+	there []stripe.Payment
 }
 
 // Run tells found of each difference that a second look still shows.
@@ -147,7 +148,7 @@ func (c StripeComparison) lookAgain(ctx context.Context, id events.OrderID, firs
 	if err != nil {
 		return again, false, err
 	}
-	intents := pg.Column(first.there, func(p payment.StripePayment) string { return p.Intent })
+	intents := pg.Column(first.there, func(p stripe.Payment) string { return p.Intent })
 	if len(before) > 0 {
 		again.here = before[0]
 	}
@@ -188,7 +189,7 @@ func (s cardSides) differences(id events.OrderID) (all []Finding) {
 		})
 	}
 	here := s.here
-	booked := payment.StripePayment{Intent: here.Intent}
+	booked := stripe.Payment{Intent: here.Intent}
 	for _, p := range s.there {
 		isBooked := p.Intent == here.Intent || here.Intent == events.ErasedIntent && booked.Charged.Minor == 0
 		switch {

@@ -1,3 +1,4 @@
+// Package saga follows an order across its participants, and carries out what a person decides about it.
 package saga
 
 import (

@@ -1,4 +1,4 @@
-package payment
+package stripe
 
 import "testing"
 

@@ -1,4 +1,4 @@
-package kafka
+package wire
 
 import (
 	"errors"
@@ -37,7 +37,7 @@ func parseLegacyMessage(body []byte) (legacyMessage, bool) {
 }
 
 // parseLegacy presents a message as a batch whose first offset is unknown.
-func (b *batch) parseLegacy() error {
+func (b *Batch) parseLegacy() error {
 	r := kbin.Reader{Src: b.raw}
 	last := r.Int64()
 	r.Int32() // the length
@@ -48,7 +48,7 @@ func (b *batch) parseLegacy() error {
 	if crc32.ChecksumIEEE(b.raw[formatAt:]) != m.checksum {
 		return errChecksum
 	}
-	b.end = last + 1
+	b.End = last + 1
 	b.attributes = int16(m.attributes) & (codecBits | logAppendTimeBit)
 	b.maxTime = m.time
 	b.packed = m.value
@@ -59,7 +59,7 @@ func (b *batch) parseLegacy() error {
 }
 
 // unpackLegacy takes two passes, since wrapped offsets are relative, and only the last can be placed.
-func (b batch) unpackLegacy(out *chunker) error {
+func (b Batch) unpackLegacy(out *Chunker) error {
 	var last int64
 	err := b.eachLegacyMessage(func(offset, _ int64, _ []byte) bool {
 		last = offset
@@ -69,22 +69,22 @@ func (b batch) unpackLegacy(out *chunker) error {
 		return err
 	}
 	return b.eachLegacyMessage(func(offset, length int64, body []byte) bool {
-		offset += b.end - 1 - last
+		offset += b.End - 1 - last
 		m, whole := parseLegacyMessage(body)
 		at := b.timeOf(m.time)
 		switch {
 		case length > maxRecordBytes:
-			out.refuse(offset, offset+1, at, errRecordTooLarge)
+			out.Refuse(offset, offset+1, at, errRecordTooLarge)
 		case !whole:
-			out.refuse(offset, offset+1, at, errMalformed)
+			out.Refuse(offset, offset+1, at, errMalformed)
 		default:
 			out.add(events.Record{Offset: offset, Time: at, Key: m.key, Value: m.value})
 		}
-		return out.err == nil
+		return out.Err == nil
 	})
 }
 
-func (b batch) eachLegacyMessage(visit func(offset, length int64, body []byte) bool) error {
+func (b Batch) eachLegacyMessage(visit func(offset, length int64, body []byte) bool) error {
 	source, err := b.open()
 	if err != nil {
 		return err

@@ -1,4 +1,4 @@
-package kafka
+package wire
 
 import (
 	"bufio"
@@ -23,7 +23,7 @@ type byteStream interface {
 	io.ByteReader
 }
 
-func (b batch) open() (*source, error) {
+func (b Batch) open() (*source, error) {
 	packed := bytes.NewReader(b.packed)
 	switch codec := compress.Compression(b.attributes & codecBits); codec {
 	case compress.None:

@@ -1,4 +1,4 @@
-package payment
+package stripe
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"github.com/stripe/stripe-go/v85"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
 	"github.com/rondo/rondo/events"
 )
 
@@ -17,30 +18,30 @@ var (
 	errPaidMeanwhile = errors.New("the customer completed the Checkout Session meanwhile")
 )
 
-func (p *stripeProvider) Reverse(ctx context.Context, r cardRequest) (cardOutcome, error) {
+func (p *Account) Reverse(ctx context.Context, r provider.Request) (provider.Outcome, error) {
 	found, err := p.intents(ctx, r)
 	if err != nil {
-		return cardOutcome{}, err
+		return provider.Outcome{}, err
 	}
-	var outcome cardOutcome
+	var outcome provider.Outcome
 	for _, intent := range found {
 		switch intent, err = p.claimIfCaptured(ctx, r, intent); {
 		case err != nil, isAnothers(intent, r):
 		case paidFor(intent, r):
-			outcome = cardOutcome{intent: intent.ID, charged: true}
-			outcome.refund, err = p.refund(ctx, r, intent.ID)
+			outcome = provider.Outcome{Intent: intent.ID, Charged: true}
+			outcome.Refund, err = p.refund(ctx, r, intent.ID)
 		default:
 			err = p.cancel(ctx, intent)
 		}
 		if err != nil {
-			return cardOutcome{}, err
+			return provider.Outcome{}, err
 		}
 	}
 	return outcome, nil
 }
 
 // cancel leaves alone a PaymentIntent that has ended. If it ends meanwhile, this fails and the step starts again.
-func (p *stripeProvider) cancel(ctx context.Context, intent *stripe.PaymentIntent) error {
+func (p *Account) cancel(ctx context.Context, intent *stripe.PaymentIntent) error {
 	switch intent.Status { //nolint:exhaustive // the rest can be cancelled
 	case stripe.PaymentIntentStatusSucceeded, stripe.PaymentIntentStatusCanceled:
 		return nil
@@ -66,7 +67,7 @@ func (p *stripeProvider) cancel(ctx context.Context, intent *stripe.PaymentInten
 }
 
 // endSession makes sure that the Checkout Session of an unpaid PaymentIntent can no longer be paid.
-func (p *stripeProvider) endSession(
+func (p *Account) endSession(
 	ctx context.Context, session *stripe.CheckoutSession, unpaid *stripe.PaymentIntent,
 ) error {
 	if session.Status == stripe.CheckoutSessionStatusOpen {
@@ -83,18 +84,18 @@ func (p *stripeProvider) endSession(
 	return nil
 }
 
-func (p *stripeProvider) Refund(ctx context.Context, r cardRequest) (cardOutcome, error) {
+func (p *Account) Refund(ctx context.Context, r provider.Request) (provider.Outcome, error) {
 	if !r.CopiedAt.IsZero() {
 		if _, err := p.intents(ctx, r); err != nil {
-			return cardOutcome{}, err
+			return provider.Outcome{}, err
 		}
 	}
 	refund, err := p.refund(ctx, r, r.Card.PaymentIntent)
-	return cardOutcome{refund: refund}, err
+	return provider.Outcome{Refund: refund}, err
 }
 
 // refunds lists those of a PaymentIntent, the newest first.
-func (p *stripeProvider) refunds(ctx context.Context, intent string) stripe.Seq2[*stripe.Refund, error] {
+func (p *Account) refunds(ctx context.Context, intent string) stripe.Seq2[*stripe.Refund, error] {
 	params := &stripe.RefundListParams{PaymentIntent: &intent}
 	params.Limit = new(int64(pageSize))
 	return p.api.V1Refunds.List(ctx, params).All(ctx)
@@ -102,22 +103,22 @@ func (p *stripeProvider) refunds(ctx context.Context, intent string) stripe.Seq2
 
 // refund succeeds only once Stripe says that the refund has. Its request is that of version 1 to the letter,
 // so that copies of both versions can take turns at one call.
-func (p *stripeProvider) refund(ctx context.Context, r cardRequest, intent string) (events.CaseID, error) {
+func (p *Account) refund(ctx context.Context, r provider.Request, intent string) (events.CaseID, error) {
 	amount, exact := stripeAmount(r.Total)
 	if !exact {
 		return "", consumers.Permanent(fmt.Errorf("%s is finer than Stripe can refund", r.Total))
 	}
-	round := strconv.FormatInt(r.since.UnixMicro(), 10)
+	round := strconv.FormatInt(r.Since.UnixMicro(), 10)
 	var outside []*stripe.Refund
 	for earlier, err := range p.refunds(ctx, intent) {
 		if err != nil {
 			return "", describe(err)
 		}
 		redriven := hasFailed(earlier) && earlier.Metadata[roundTag] != round
-		if earlier.Metadata[refundTag] == r.id && !redriven {
+		if earlier.Metadata[refundTag] == r.ID && !redriven {
 			return events.CaseID(earlier.ID), refundError(earlier)
 		}
-		if earlier.Metadata[refundTag] == "" && r.Step == credit {
+		if earlier.Metadata[refundTag] == "" && r.Step == provider.Credit {
 			outside = append(outside, earlier)
 		}
 	}
@@ -131,7 +132,7 @@ func (p *stripeProvider) refund(ctx context.Context, r cardRequest, intent strin
 			Params:        key,
 			PaymentIntent: &intent,
 			Amount:        &amount,
-			Metadata:      map[string]string{orderTag: r.Key(), refundTag: r.id, roundTag: round},
+			Metadata:      map[string]string{orderTag: r.Key(), refundTag: r.ID, roundTag: round},
 		})
 	})
 	if err != nil {

@@ -1,4 +1,4 @@
-package kafka
+package wire
 
 import (
 	"encoding/binary"
@@ -11,9 +11,9 @@ import (
 	"github.com/rondo/rondo/events"
 )
 
-// unpack streams a batch's records to out. The checksum has passed, so whatever cannot
+// Unpack streams a batch's records to out. The checksum has passed, so whatever cannot
 // be read was written so, and a stand-in takes its place without another fetch.
-func (b batch) unpack(out *chunker) {
+func (b Batch) Unpack(out *Chunker) {
 	var err error
 	if b.format < currentFormat {
 		err = b.unpackLegacy(out)
@@ -21,11 +21,11 @@ func (b batch) unpack(out *chunker) {
 		err = b.unpackRecords(out)
 	}
 	if err != nil {
-		out.refuse(b.first, b.end, time.UnixMilli(b.maxTime), err)
+		out.Refuse(b.first, b.End, time.UnixMilli(b.maxTime), err)
 	}
 }
 
-func (b batch) unpackRecords(out *chunker) error {
+func (b Batch) unpackRecords(out *Chunker) error {
 	source, err := b.open()
 	if err != nil {
 		return err
@@ -34,7 +34,7 @@ func (b batch) unpackRecords(out *chunker) error {
 	out.expect(b.count)
 	var previous events.Headers
 	lowest := b.first
-	for left := b.count; left > 0 && out.err == nil; left-- {
+	for left := b.count; left > 0 && out.Err == nil; left-- {
 		length, err := binary.ReadVarint(source)
 		if err != nil {
 			return fmt.Errorf("%w: %w", errMalformed, err)
@@ -47,7 +47,7 @@ func (b batch) unpackRecords(out *chunker) error {
 		r.Int8() // attributes, of which a record has none
 		record := events.Record{Time: b.timeOf(b.firstTime + r.Varlong())}
 		record.Offset = b.first + int64(r.Varint())
-		if !r.Ok() || record.Offset < lowest || record.Offset >= b.end {
+		if !r.Ok() || record.Offset < lowest || record.Offset >= b.End {
 			return errMalformed
 		}
 		lowest = record.Offset + 1
@@ -57,7 +57,7 @@ func (b batch) unpackRecords(out *chunker) error {
 			err = parseContent(&r, &record, previous)
 		}
 		if err != nil {
-			out.refuse(record.Offset, record.Offset+1, record.Time, err)
+			out.Refuse(record.Offset, record.Offset+1, record.Time, err)
 			continue
 		}
 		previous = record.Headers

@@ -1,4 +1,4 @@
-package payment
+package stripe
 
 import (
 	"context"
@@ -9,11 +9,12 @@ import (
 	"github.com/stripe/stripe-go/v85"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
 	"github.com/rondo/rondo/events"
 )
 
-// StripePayment is what has moved for one PaymentIntent, by Stripe's own records.
-type StripePayment struct {
+// Payment is what has moved for one PaymentIntent, by Stripe's own records.
+type Payment struct {
 	Intent string
 	// Order is empty if Rondo did not take the payment, and Deployment also if version 1 did.
 	Order      events.OrderID
@@ -23,18 +24,18 @@ type StripePayment struct {
 	Refunded, Disputed int64
 }
 
-// StripeRecords reads Stripe's side, and changes nothing.
-type StripeRecords struct{ api *stripe.Client }
+// Records reads Stripe's side, and changes nothing.
+type Records struct{ api *stripe.Client }
 
-// NewStripeRecords returns a reader that keeps to the settings' share of Stripe's rate limits.
-func NewStripeRecords(s *Settings) (StripeRecords, error) {
+// NewRecords returns a reader that keeps to the settings' share of Stripe's rate limits.
+func NewRecords(s *Config) (Records, error) {
 	if s.StripeKey == "" {
-		return StripeRecords{}, errors.New("RONDO_STRIPE_KEY is not set")
+		return Records{}, errors.New("RONDO_STRIPE_KEY is not set")
 	}
 	client := consumers.NewHTTPClient()
 	client.Transport = patientReads{newThrottle(client.Transport, s.StripeRatePercent)}
 	client.Timeout = 2 * time.Minute
-	return StripeRecords{api: newStripeClient(s, client)}, nil
+	return Records{api: newStripeClient(s, client)}, nil
 }
 
 // patientReads tries a request again when Stripe is busy, so that one 429 does not end a long listing.
@@ -60,8 +61,8 @@ func (p patientReads) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 }
 
-func paymentOf(intent *stripe.PaymentIntent) StripePayment {
-	p := StripePayment{
+func paymentOf(intent *stripe.PaymentIntent) Payment {
+	p := Payment{
 		Intent:     intent.ID,
 		Order:      events.OrderID(intent.Metadata[orderTag]),
 		Deployment: intent.Metadata[deploymentTag],
@@ -81,13 +82,13 @@ type repayment struct {
 	failed             bool
 }
 
-func (p *StripePayment) add(r repayment) {
+func (p *Payment) add(r repayment) {
 	p.Refunded += r.refunded
 	p.Disputed += r.disputed
 }
 
 // repayments visits those of one PaymentIntent, or without one all since a time.
-func (s StripeRecords) repayments(ctx context.Context, intent *string, since *stripe.RangeQueryParams, visit func(repayment)) error {
+func (s Records) repayments(ctx context.Context, intent *string, since *stripe.RangeQueryParams, visit func(repayment)) error {
 	list := stripe.ListParams{Limit: new(int64(pageSize))}
 	refunds := &stripe.RefundListParams{ListParams: list, PaymentIntent: intent, CreatedRange: since}
 	for refund, err := range s.api.V1Refunds.List(ctx, refunds).All(ctx) {
@@ -100,7 +101,7 @@ func (s StripeRecords) repayments(ctx context.Context, intent *string, since *st
 		r := repayment{intent: refund.PaymentIntent.ID, created: time.Unix(refund.Created, 0), failed: hasFailed(refund)}
 		isOwn := refund.Metadata[refundTag] != "" // and so not booked while it is pending
 		if !isOwn || refund.Status == stripe.RefundStatusSucceeded {
-			r.refunded = Case{CardCase: caseOf(events.OutsideRefund, refund)}.Outflow()
+			r.refunded = provider.Outflow(caseOf(events.OutsideRefund, refund))
 		}
 		visit(r)
 	}
@@ -112,7 +113,7 @@ func (s StripeRecords) repayments(ctx context.Context, intent *string, since *st
 		if dispute.PaymentIntent == nil {
 			continue
 		}
-		taken := Case{CardCase: disputeNews(dispute).CardCase}.Outflow()
+		taken := provider.Outflow(disputeNews(dispute).CardCase)
 		visit(repayment{intent: dispute.PaymentIntent.ID, created: time.Unix(dispute.Created, 0), disputed: taken})
 	}
 	return nil
@@ -123,11 +124,11 @@ const refundsFailWithin = 30 * 24 * time.Hour
 
 // Period returns, by PaymentIntent, the payments that were made, refunded or disputed in a period, or whose refund may have failed in it,
 // each with all that has happened to it so far.
-func (s StripeRecords) Period(ctx context.Context, from, before time.Time) (map[string]StripePayment, error) {
+func (s Records) Period(ctx context.Context, from, before time.Time) (map[string]Payment, error) {
 	params := &stripe.PaymentIntentListParams{}
 	params.CreatedRange = &stripe.RangeQueryParams{GreaterThanOrEqual: max(1, from.Unix()), LesserThan: before.Unix()}
 	params.Limit = new(int64(pageSize))
-	all := map[string]StripePayment{}
+	all := map[string]Payment{}
 	for intent, err := range s.api.V1PaymentIntents.List(ctx, params).All(ctx) {
 		if err != nil {
 			return nil, describe(err)
@@ -156,13 +157,13 @@ func (s StripeRecords) Period(ctx context.Context, from, before time.Time) (map[
 }
 
 // Payment returns one payment as it stands. Of one that Stripe does not know, nothing is charged.
-func (s StripeRecords) Payment(ctx context.Context, id string) (StripePayment, error) {
+func (s Records) Payment(ctx context.Context, id string) (Payment, error) {
 	intent, err := s.api.V1PaymentIntents.Retrieve(ctx, id, nil)
 	switch {
 	case isMissing(err) && !isInOtherMode(err):
-		return StripePayment{Intent: id}, nil
+		return Payment{Intent: id}, nil
 	case err != nil:
-		return StripePayment{}, describe(err)
+		return Payment{}, describe(err)
 	}
 	p := paymentOf(intent)
 	err = s.repayments(ctx, &id, nil, p.add)

@@ -1,4 +1,4 @@
-package kafka
+package wire
 
 import (
 	"errors"
@@ -12,14 +12,14 @@ import (
 const (
 	maxRecordBytes   = 8 << 20  // one record, unpacked
 	maxHeaders       = 10_000   // of one record
-	maxStoredBytes   = 64 << 20 // one batch, as the broker holds it
+	MaxStoredBytes   = 64 << 20 // one batch, as the broker holds it
 	maxUnpackedBytes = 2 << 30  // one batch, unpacked
 )
 
 var (
 	errRecordTooLarge = fmt.Errorf("the record is over the limit of %d MiB", maxRecordBytes>>20)
 	errTooManyHeaders = fmt.Errorf("the record has over %d headers", maxHeaders)
-	errStoredTooLarge = fmt.Errorf("the batch is over the limit of %d MiB", maxStoredBytes>>20)
+	ErrStoredTooLarge = fmt.Errorf("the batch is over the limit of %d MiB", MaxStoredBytes>>20)
 	errUnpacksTooFar  = fmt.Errorf("the batch unpacks past the limit of %d GiB", maxUnpackedBytes>>30)
 	errChecksum       = errors.New("the batch is corrupt: its checksum does not match")
 	errMalformed      = errors.New("the batch is malformed")
@@ -37,10 +37,10 @@ func Unreadable(r events.Record) error {
 	return errors.New(string(r.Headers[0].Value))
 }
 
-// refuse gives up on those offsets from from up to to that have not been read.
+// Refuse gives up on those offsets from from up to to that have not been read.
 // One stand-in, with no key and no value, takes the first of them.
-func (c *chunker) refuse(from, to int64, at time.Time, cause error) {
-	lost := Range{Partition: c.open.Partition, From: max(from, c.next()), To: to}
+func (c *Chunker) Refuse(from, to int64, at time.Time, cause error) {
+	lost := Range{Partition: c.Open.Partition, From: max(from, c.Next()), To: to}
 	if lost.From >= lost.To {
 		return
 	}
@@ -50,5 +50,5 @@ func (c *chunker) refuse(from, to int64, at time.Time, cause error) {
 		Time:    at,
 		Headers: events.Headers{{Key: unreadableHeader, Value: []byte(reason)}},
 	})
-	c.reach(lost.To)
+	c.Reach(lost.To)
 }

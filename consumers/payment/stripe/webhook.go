@@ -1,4 +1,4 @@
-package payment
+package stripe
 
 import (
 	"context"
@@ -12,6 +12,8 @@ import (
 
 	"github.com/stripe/stripe-go/v85"
 	"github.com/stripe/stripe-go/v85/webhook"
+
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
 )
 
 const (
@@ -27,7 +29,7 @@ type webhooks struct {
 	secrets []string
 }
 
-func (s *Settings) webhookSecrets() []string {
+func (s *Config) webhookSecrets() []string {
 	return strings.Fields(strings.ReplaceAll(s.StripeWebhookSecret, ",", " "))
 }
 
@@ -45,14 +47,14 @@ func (h webhooks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), webhookTimeout)
 	defer cancel()
-	news, err := newsIn(event)
+	news, err := NewsIn(event)
 	if err == nil {
 		err = h.take(ctx, news)
 	}
 	switch {
 	case err == nil: // also for a repeat
 		fmt.Fprintln(w, "taken")
-	case errors.Is(err, errNotOurs), errors.Is(err, errNoCase):
+	case errors.Is(err, provider.ErrNotOurs), errors.Is(err, errNoCase):
 		fmt.Fprintln(w, "ignored")
 	default:
 		h.worker.Log().Warn("could not take a webhook, which Stripe will send again", "event", event.ID, "error", err)
@@ -73,8 +75,8 @@ func (h webhooks) verify(body []byte, signature string) (event stripe.Event, err
 	return event, err
 }
 
-// newsIn returns what an event says, without the order that it is about.
-func newsIn(event stripe.Event) (cardNews, error) {
+// NewsIn returns what an event says, without the order that it is about.
+func NewsIn(event stripe.Event) (provider.News, error) {
 	startsType := func(prefix string) bool { return event.Data != nil && strings.HasPrefix(string(event.Type), prefix) }
 	var refund stripe.Refund
 	var dispute stripe.Dispute
@@ -86,5 +88,5 @@ func newsIn(event stripe.Event) (cardNews, error) {
 		err := json.Unmarshal(event.Data.Raw, &dispute)
 		return disputeNews(&dispute), err
 	}
-	return cardNews{}, errNoCase
+	return provider.News{}, errNoCase
 }

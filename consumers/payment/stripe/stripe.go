@@ -1,4 +1,25 @@
-package payment
+// Package stripe takes card payments through Stripe, and hears of its refunds and disputes.
+//
+// Every step first asks what Stripe has:
+//
+//   - Open looks for the customer's PaymentIntent by its metadata, or creates it unconfirmed. Its id commits before money moves.
+//   - Collect checks its amount and currency, and confirms or captures it. Past the order's deadline it does neither.
+//   - Reverse cancels it, or refunds it if it was charged.
+//   - Refund looks among its refunds by their metadata, or refunds that part.
+//
+// A PaymentIntent is charged at most once and never after it is cancelled, so no charge depends on an idempotency key.
+//
+// It assumes these things of Stripe, from https://docs.stripe.com/error-low-level, /currencies and stripe-go v85:
+//
+//   - A key may be forgotten after 24 hours. So each write looks first, by listing, as search lags behind writes.
+//   - A 500 is stored under its key, and the request may yet be carried out. A request that cannot take effect twice
+//     goes on with a new key. A return's refund could, so it waits until the refund shows or the key is forgotten.
+//   - Amounts in thousandths may have to end in 0.
+//   - A PaymentIntent from Checkout can be cancelled only while it holds money, so an unpaid one's session is expired.
+//   - A Link wallet is charged only if the PaymentIntent allows Link, which an account may lack. Both ways are tried.
+//   - resource_missing answers both an id that does not exist and a key that cannot see it. So an unknown id is declined
+//     only once the key has seen a payment of this shop's, since the start or among the account's last 100.
+package stripe
 
 import (
 	"context"
@@ -12,6 +33,7 @@ import (
 	"github.com/stripe/stripe-go/v85"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
 	"github.com/rondo/rondo/events"
 )
 
@@ -26,26 +48,26 @@ const (
 
 const pageSize = 100 // Stripe's largest
 
-// stripeProvider is the cardProvider for Stripe.
-type stripeProvider struct {
+// Account is the cardProvider for Stripe.
+type Account struct {
 	api      *stripe.Client
 	throttle *throttle
 	// vet is told of the refunds that others have made on a payment, and fails if the request must wait for a person.
-	vet func(context.Context, cardRequest, []*stripe.Refund) error
+	vet func(context.Context, provider.Request, []*stripe.Refund) error
 	// keyProven says that the key has seen a PaymentIntent of this shop's.
 	keyProven atomic.Bool
 	// linkOff says that the last PaymentIntent could be made only without Link.
 	linkOff atomic.Bool
 }
 
-func newStripeProvider(s *Settings) *stripeProvider {
+func newAccount(s *Config) *Account {
 	client := consumers.NewHTTPClient()
 	throttle := newThrottle(client.Transport, s.StripeRatePercent)
 	client.Transport = throttle
-	return &stripeProvider{api: newStripeClient(s, client), throttle: throttle}
+	return &Account{api: newStripeClient(s, client), throttle: throttle}
 }
 
-func newStripeClient(s *Settings, client *http.Client) *stripe.Client {
+func newStripeClient(s *Config, client *http.Client) *stripe.Client {
 	backends := stripe.NewBackendsWithConfig(&stripe.BackendConfig{
 		URL:               new(strings.TrimSuffix(s.StripeURL, "/")),
 		HTTPClient:        client,
@@ -101,7 +123,7 @@ func isFor(intent *stripe.PaymentIntent, total events.Money) bool {
 	return exact && intent.Amount == amount && strings.EqualFold(string(intent.Currency), string(total.Currency))
 }
 
-func intentTags(r cardRequest) map[string]string {
+func intentTags(r provider.Request) map[string]string {
 	tags := map[string]string{orderTag: r.Key()}
 	if r.Deployment != "" {
 		tags[deploymentTag] = r.Deployment
@@ -111,13 +133,13 @@ func intentTags(r cardRequest) map[string]string {
 
 // sameDeployment is false only if both sides name one. Version 1 named none, in its calls or at Stripe,
 // and to overlook a PaymentIntent that it made would charge the card twice.
-func sameDeployment(intent *stripe.PaymentIntent, r cardRequest) bool {
+func sameDeployment(intent *stripe.PaymentIntent, r provider.Request) bool {
 	tagged := intent.Metadata[deploymentTag]
 	return tagged == "" || r.Deployment == "" || tagged == r.Deployment
 }
 
 // requireOwn leaves to a person a PaymentIntent that another deployment made or took, as a copy for staging would meet.
-func requireOwn(intent *stripe.PaymentIntent, r cardRequest) error {
+func requireOwn(intent *stripe.PaymentIntent, r provider.Request) error {
 	if !r.CopiedAt.IsZero() && (intent.Created < r.CopiedAt.Unix() || !sameDeployment(intent, r)) {
 		return consumers.Permanent(fmt.Errorf("%s belongs to the deployment that this one is a copy of, and was left alone", intent.ID))
 	}
@@ -125,27 +147,27 @@ func requireOwn(intent *stripe.PaymentIntent, r cardRequest) error {
 }
 
 // isAnothers reports whether a PaymentIntent was made or captured for another order, or in another deployment.
-func isAnothers(intent *stripe.PaymentIntent, r cardRequest) bool {
+func isAnothers(intent *stripe.PaymentIntent, r provider.Request) bool {
 	return intent.Metadata[orderTag] != "" && !belongsTo(intent, r)
 }
 
 // belongsTo reports whether a PaymentIntent was made or captured for the request's order.
-func belongsTo(intent *stripe.PaymentIntent, r cardRequest) bool {
+func belongsTo(intent *stripe.PaymentIntent, r provider.Request) bool {
 	return intent.Metadata[orderTag] == r.Key() && sameDeployment(intent, r)
 }
 
 // isAnothersByAmount tells apart what version 1 made for another deployment's order of the same id, where it can.
-func isAnothersByAmount(intent *stripe.PaymentIntent, r cardRequest) bool {
+func isAnothersByAmount(intent *stripe.PaymentIntent, r provider.Request) bool {
 	totalKnown := r.Total.Currency != ""
 	return intent.Metadata[deploymentTag] == "" && totalKnown && !isFor(intent, r.Total)
 }
 
-func paidFor(intent *stripe.PaymentIntent, r cardRequest) bool {
+func paidFor(intent *stripe.PaymentIntent, r provider.Request) bool {
 	return intent.Status == stripe.PaymentIntentStatusSucceeded && belongsTo(intent, r)
 }
 
 // intents returns the PaymentIntent that the request names, or without its id all that were made for the order.
-func (p *stripeProvider) intents(ctx context.Context, r cardRequest) ([]*stripe.PaymentIntent, error) {
+func (p *Account) intents(ctx context.Context, r provider.Request) ([]*stripe.PaymentIntent, error) {
 	if r.Card.PaymentIntent == "" {
 		return p.listIntents(ctx, r)
 	}
@@ -162,7 +184,7 @@ func (p *stripeProvider) intents(ctx context.Context, r cardRequest) ([]*stripe.
 }
 
 // listIntents goes through the customer's PaymentIntents, as a search would lag behind writes.
-func (p *stripeProvider) listIntents(ctx context.Context, r cardRequest) (found []*stripe.PaymentIntent, _ error) {
+func (p *Account) listIntents(ctx context.Context, r provider.Request) (found []*stripe.PaymentIntent, _ error) {
 	params := &stripe.PaymentIntentListParams{Customer: &r.Card.Customer}
 	params.Limit = new(int64(pageSize))
 	for intent, err := range p.api.V1PaymentIntents.List(ctx, params).All(ctx) {
@@ -180,7 +202,7 @@ func (p *stripeProvider) listIntents(ctx context.Context, r cardRequest) (found 
 
 // confirmMissing returns nil if an object that an order names really does not exist.
 // Stripe says the same of every object to a key of another mode or account.
-func (p *stripeProvider) confirmMissing(ctx context.Context, r cardRequest, missing error) error {
+func (p *Account) confirmMissing(ctx context.Context, r provider.Request, missing error) error {
 	if isInOtherMode(missing) {
 		return describe(missing)
 	}
@@ -206,10 +228,10 @@ func (p *stripeProvider) confirmMissing(ctx context.Context, r cardRequest, miss
 // whose cause is gone. So the request may then go without it: a PaymentIntent cannot be charged twice,
 // nor wholly refunded twice. A return could be, and waits.
 func write[Result *stripe.PaymentIntent | *stripe.Refund](
-	r cardRequest, action string, send func(stripe.Params) (Result, error),
+	r provider.Request, action string, send func(stripe.Params) (Result, error),
 ) (Result, error) {
-	result, err := send(stripe.Params{IdempotencyKey: new("rondo-" + r.id + "-" + action)})
-	if isKeySpent(err) && r.Step != credit {
+	result, err := send(stripe.Params{IdempotencyKey: new("rondo-" + r.ID + "-" + action)})
+	if isKeySpent(err) && r.Step != provider.Credit {
 		return send(stripe.Params{})
 	}
 	return result, err

@@ -1,4 +1,4 @@
-package kafka
+package wire
 
 import (
 	"encoding/binary"
@@ -7,11 +7,13 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kbin"
 	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/rondo/rondo/events"
 )
 
-// appendBatch encodes an uncompressed batch. Its records all get the time now,
+// AppendBatch encodes an uncompressed batch. Its records all get the time now,
 // since one that kept an old time could expire early.
-func appendBatch(to []byte, records []outgoing, now time.Time) []byte {
+func AppendBatch[R any](to []byte, records []R, record func(R) *events.Record, now time.Time) []byte {
 	const none = -1
 	header := kmsg.RecordBatch{
 		PartitionLeaderEpoch: none,
@@ -27,7 +29,7 @@ func appendBatch(to []byte, records []outgoing, now time.Time) []byte {
 	start := len(to)
 	to = header.AppendTo(to)
 	for i, r := range records {
-		to = appendRecord(to, r, int32(i))
+		to = appendRecord(to, record(r), int32(i))
 	}
 	encoded := to[start:]
 	binary.BigEndian.PutUint32(encoded[lengthAt:], uint32(len(encoded)-lengthEnd))
@@ -35,7 +37,7 @@ func appendBatch(to []byte, records []outgoing, now time.Time) []byte {
 	return to
 }
 
-func appendRecord(to []byte, r outgoing, offsetDelta int32) []byte {
+func appendRecord(to []byte, r *events.Record, offsetDelta int32) []byte {
 	const attributes, timeDelta = 0, 0 // a byte each
 	length := 2 + kbin.VarintLen(offsetDelta) + fieldBytes(len(r.Key)) + fieldBytes(len(r.Value))
 	length += kbin.VarintLen(int32(len(r.Headers)))

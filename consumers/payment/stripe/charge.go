@@ -1,4 +1,4 @@
-package payment
+package stripe
 
 import (
 	"cmp"
@@ -9,38 +9,39 @@ import (
 	"github.com/stripe/stripe-go/v85"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
 	"github.com/rondo/rondo/events"
 )
 
-func (p *stripeProvider) Open(ctx context.Context, r cardRequest) (cardOutcome, error) {
+func (p *Account) Open(ctx context.Context, r provider.Request) (provider.Outcome, error) {
 	amount, exact := stripeAmount(r.Total)
 	if !exact {
 		return declined(events.WrongAmount), nil
 	}
 	found, err := p.intents(ctx, r)
 	if err != nil {
-		return cardOutcome{}, err
+		return provider.Outcome{}, err
 	}
 	for _, intent := range found {
 		if paidFor(intent, r) {
-			return cardOutcome{intent: intent.ID}, nil
+			return provider.Outcome{Intent: intent.ID}, nil
 		}
 	}
 	if len(found) > 0 {
-		return cardOutcome{intent: found[0].ID}, nil
+		return provider.Outcome{Intent: found[0].ID}, nil
 	}
 
 	intent, err := p.create(ctx, r, amount)
 	if isMissing(err) {
 		if doubt := p.confirmMissing(ctx, r, err); doubt != nil {
-			return cardOutcome{}, doubt
+			return provider.Outcome{}, doubt
 		}
 	}
 	switch {
 	case err == nil:
-		return cardOutcome{intent: intent.ID}, nil
+		return provider.Outcome{Intent: intent.ID}, nil
 	case !isRefusal(err):
-		return cardOutcome{}, describe(err)
+		return provider.Outcome{}, describe(err)
 	case r.Total.Minor%r.Total.Currency.CardUnit() != 0:
 		return declined(events.WrongAmount), nil
 	}
@@ -49,7 +50,7 @@ func (p *stripeProvider) Open(ctx context.Context, r cardRequest) (cardOutcome, 
 
 // create makes an unconfirmed PaymentIntent. A saved Link wallet needs one that allows Link, which Stripe refuses
 // to an account or a currency without it. So both kinds are tried, and first the one that last worked.
-func (p *stripeProvider) create(ctx context.Context, r cardRequest, amount int64) (*stripe.PaymentIntent, error) {
+func (p *Account) create(ctx context.Context, r provider.Request, amount int64) (*stripe.PaymentIntent, error) {
 	try := func(withoutLink bool) (*stripe.PaymentIntent, error) {
 		action, types := "create-with-link", []string{"card", "link"}
 		if withoutLink {
@@ -79,10 +80,10 @@ func (p *stripeProvider) create(ctx context.Context, r cardRequest, amount int64
 	return intent, err
 }
 
-func (p *stripeProvider) Collect(ctx context.Context, r cardRequest) (cardOutcome, error) {
+func (p *Account) Collect(ctx context.Context, r provider.Request) (provider.Outcome, error) {
 	found, err := p.intents(ctx, r)
 	if err != nil {
-		return cardOutcome{}, err
+		return provider.Outcome{}, err
 	}
 	if len(found) == 0 {
 		return declined(events.NotAuthorised), nil
@@ -90,15 +91,15 @@ func (p *stripeProvider) Collect(ctx context.Context, r cardRequest) (cardOutcom
 	intent, err := p.claimIfCaptured(ctx, r, found[0])
 	switch {
 	case err != nil:
-		return cardOutcome{}, err
+		return provider.Outcome{}, err
 	case isAnothers(intent, r):
 		return declined(events.NotAuthorised), nil
 	case paidFor(intent, r):
-		return cardOutcome{charged: true}, nil
+		return provider.Outcome{Charged: true}, nil
 	case !isFor(intent, r.Total):
 		return p.decline(ctx, intent, events.WrongAmount)
-	case r.pastDeadline(): // the order's refund command settles it
-		return cardOutcome{}, nil
+	case r.PastDeadline(): // the order's refund command settles it
+		return provider.Outcome{}, nil
 	}
 
 	after, err := p.charge(ctx, r, intent)
@@ -106,20 +107,20 @@ func (p *stripeProvider) Collect(ctx context.Context, r cardRequest) (cardOutcom
 	case isRefusal(err):
 		return p.decline(ctx, intent, causeOf(err))
 	case err != nil:
-		return cardOutcome{}, describe(err)
+		return provider.Outcome{}, describe(err)
 	}
 	switch after, err := p.claimIfCaptured(ctx, r, after); {
 	case err != nil:
-		return cardOutcome{}, err
+		return provider.Outcome{}, err
 	case paidFor(after, r):
-		return cardOutcome{charged: true}, nil
+		return provider.Outcome{Charged: true}, nil
 	}
 	return p.decline(ctx, after, lastDecline(after))
 }
 
 // claimIfCaptured tags a PaymentIntent that has taken the order's money and names no order: Stripe captures at checkout unless told not to.
 // One that may have paid for something else is left to a person, as an order must never be cancelled and keep its money.
-func (p *stripeProvider) claimIfCaptured(ctx context.Context, r cardRequest, intent *stripe.PaymentIntent) (*stripe.PaymentIntent, error) {
+func (p *Account) claimIfCaptured(ctx context.Context, r provider.Request, intent *stripe.PaymentIntent) (*stripe.PaymentIntent, error) {
 	if intent.Status != stripe.PaymentIntentStatusSucceeded || intent.Metadata[orderTag] != "" {
 		return intent, nil
 	}
@@ -147,8 +148,8 @@ func (p *stripeProvider) claimIfCaptured(ctx context.Context, r cardRequest, int
 }
 
 // charge confirms or captures a PaymentIntent if it is ready for either, and returns it as it then is.
-func (p *stripeProvider) charge(
-	ctx context.Context, r cardRequest, intent *stripe.PaymentIntent,
+func (p *Account) charge(
+	ctx context.Context, r provider.Request, intent *stripe.PaymentIntent,
 ) (*stripe.PaymentIntent, error) {
 	switch {
 	case intent.Status == stripe.PaymentIntentStatusRequiresConfirmation && belongsTo(intent, r):
@@ -170,13 +171,13 @@ func (p *stripeProvider) charge(
 }
 
 // decline first cancels the PaymentIntent, so that nothing stays held or can be charged later.
-func (p *stripeProvider) decline(
+func (p *Account) decline(
 	ctx context.Context, intent *stripe.PaymentIntent, cause events.Decline,
-) (cardOutcome, error) {
+) (provider.Outcome, error) {
 	return declined(cause), p.cancel(ctx, intent)
 }
 
-func declined(cause events.Decline) cardOutcome { return cardOutcome{decline: cause} }
+func declined(cause events.Decline) provider.Outcome { return provider.Outcome{Decline: cause} }
 
 // lastDecline finds the cause of a decline whose reply was lost.
 func lastDecline(intent *stripe.PaymentIntent) events.Decline {

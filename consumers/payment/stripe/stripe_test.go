@@ -1,4 +1,4 @@
-package payment
+package stripe
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/testkit/stripe"
 )
@@ -17,18 +18,18 @@ const version1 = ""
 type sharedAccount struct {
 	*testing.T
 	*stripe.Server
-	provider cardProvider
+	provider provider.Provider
 }
 
 func newSharedAccount(t *testing.T) sharedAccount {
 	server := stripe.Start()
 	t.Cleanup(server.Close)
-	return sharedAccount{t, server, newStripeProvider(&Settings{StripeKey: stripe.Key, StripeURL: server.URL})}
+	return sharedAccount{t, server, newAccount(&Config{StripeKey: stripe.Key, StripeURL: server.URL})}
 }
 
-func callFor(step cardStep, deployment string, pence int64) cardCall {
-	return cardCall{
-		Charge:     events.Charge{ForOrder: theOrder, Total: events.Money{Minor: pence, Currency: "GBP"}},
+func callFor(step provider.Step, deployment string, pence int64) provider.Call {
+	return provider.Call{
+		Charge:     events.Charge{ForOrder: events.ForOrder{OrderID: "A"}, Total: events.Money{Minor: pence, Currency: "GBP"}},
 		Step:       step,
 		Card:       events.Card{Customer: "cus_1", PaymentMethod: "pm_visa"},
 		Deployment: deployment,
@@ -36,22 +37,22 @@ func callFor(step cardStep, deployment string, pence int64) cardCall {
 }
 
 // call makes a call as if it had just been stored.
-func (a sharedAccount) call(c cardCall) cardReply {
+func (a sharedAccount) call(c provider.Call) provider.Reply {
 	a.Helper()
-	reply, err := callProvider(a.Context(), a.provider, events.New(Name, c), time.Now())
+	reply, err := provider.Attempt(a.Context(), a.provider, events.New(source, c), time.Now())
 	if err != nil {
 		a.Fatal(err)
 	}
-	return reply.(cardReply)
+	return reply.(provider.Reply)
 }
 
 // charge opens and collects, and returns the card with its PaymentIntent.
 func (a sharedAccount) charge(deployment string, pence int64) events.Card {
 	a.Helper()
-	next := a.call(callFor(open, deployment, pence)).cardCall
-	next.Step = collect
-	if reply := a.call(next); !reply.charged {
-		a.Fatalf("%q was not charged: %q", deployment, reply.decline)
+	next := a.call(callFor(provider.Open, deployment, pence)).Call
+	next.Step = provider.Collect
+	if reply := a.call(next); !reply.Charged {
+		a.Fatalf("%q was not charged: %q", deployment, reply.Decline)
 	}
 	return next.Card
 }
@@ -73,23 +74,23 @@ func TestDeploymentsOnOneAccountChargeAndRefundTheirOwnOrders(t *testing.T) {
 	a.charge("north", 8000)
 	a.charge("south", 8000)
 	a.want("north:8000 south:8000")
-	a.call(callFor(reverse, "south", 8000))
+	a.call(callFor(provider.Reverse, "south", 8000))
 	a.want("north:8000 south:0")
 }
 
 func TestHoldPaysForOneDeploymentOnly(t *testing.T) {
 	a := newSharedAccount(t)
 	a.Authorise("pi_1", 8000, "gbp")
-	onHold := func(step cardStep, deployment string) cardReply {
+	onHold := func(step provider.Step, deployment string) provider.Reply {
 		c := callFor(step, deployment, 8000)
 		c.Card = events.Card{PaymentIntent: "pi_1"}
 		return a.call(c)
 	}
-	onHold(collect, "north")
-	if reply := onHold(collect, "south"); reply.decline != events.NotAuthorised {
+	onHold(provider.Collect, "north")
+	if reply := onHold(provider.Collect, "south"); reply.Decline != events.NotAuthorised {
 		t.Errorf("the second deployment got %+v", reply)
 	}
-	onHold(reverse, "south")
+	onHold(provider.Reverse, "south")
 	a.want("north:8000")
 }
 
@@ -99,7 +100,7 @@ func TestEachVersionFindsWhatTheOtherDid(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			a := newSharedAccount(t)
 			for _, deployment := range turns {
-				refund := callFor(credit, deployment, 1000)
+				refund := callFor(provider.Credit, deployment, 1000)
 				refund.Credit.Reference = "r"
 				refund.Card = a.charge(deployment, 8000)
 				a.call(refund)
@@ -114,34 +115,34 @@ func TestVersion1sChargeOfAnotherAmountIsLeftAlone(t *testing.T) {
 	a := newSharedAccount(t)
 	a.charge(version1, 5000)
 	a.charge("north", 8000)
-	a.call(callFor(reverse, "north", 8000))
+	a.call(callFor(provider.Reverse, "north", 8000))
 	a.want(":5000 north:0")
 }
 
 func TestCaptureGoesOnAfterVersion1SpentItsKey(t *testing.T) {
 	a := newSharedAccount(t)
 	a.Authorise("pi_1", 8000, "gbp")
-	c := callFor(collect, "north", 8000)
+	c := callFor(provider.Collect, "north", 8000)
 	c.Card = events.Card{PaymentIntent: "pi_1"}
-	asVersion1Reads := events.New(Name, c)
+	asVersion1Reads := events.New(source, c)
 	untagged := c
 	untagged.Deployment = version1
 	asVersion1Reads.Data = untagged
 	a.Inject(func(action stripe.Action) stripe.Fault { return stripe.Fault{FailBefore: action == stripe.Capture} })
-	if _, err := callProvider(t.Context(), a.provider, asVersion1Reads, time.Now()); err == nil {
+	if _, err := provider.Attempt(t.Context(), a.provider, asVersion1Reads, time.Now()); err == nil {
 		t.Fatal("the first capture did not fail")
 	}
 
 	a.Inject(func(stripe.Action) stripe.Fault { return stripe.Fault{} })
-	if reply := a.call(c); !reply.charged {
+	if reply := a.call(c); !reply.Charged {
 		t.Errorf("the second capture gave %+v", reply)
 	}
 }
 
 func TestCallsWithoutADeploymentKeepTheirIDs(t *testing.T) {
-	for _, step := range []cardStep{open, collect, reverse, credit} {
+	for _, step := range []provider.Step{provider.Open, provider.Collect, provider.Reverse, provider.Credit} {
 		want := events.DeriveID("A", "rondo.payment.card", string(step)+" ").String()
-		if got := events.New(Name, callFor(step, version1, 1)).ID; got != want {
+		if got := events.New(source, callFor(step, version1, 1)).ID; got != want {
 			t.Errorf("%s has the id %s, want %s", step, got, want)
 		}
 	}
@@ -151,7 +152,7 @@ func TestCopyPausesWhenStripeSaysThatALimitIsPassed(t *testing.T) {
 	a := newSharedAccount(t)
 	a.LimitRate()
 	a.Authorise("pi_1", 8000, "gbp")
-	greedy := newStripeProvider(&Settings{StripeKey: stripe.Key, StripeURL: a.URL, StripeRatePercent: 100_000})
+	greedy := newAccount(&Config{StripeKey: stripe.Key, StripeURL: a.URL, StripeRatePercent: 100_000})
 	look := func() error {
 		_, err := greedy.api.V1PaymentIntents.Retrieve(t.Context(), "pi_1", nil)
 		return err

@@ -1,4 +1,4 @@
-package payment
+package stripe
 
 import (
 	"cmp"
@@ -12,14 +12,18 @@ import (
 	"github.com/stripe/stripe-go/v85"
 
 	"github.com/rondo/rondo/consumers"
+	"github.com/rondo/rondo/consumers/payment/internal/provider"
 	"github.com/rondo/rondo/events"
 )
+
+// source is the consumer whose messages these are.
+const source = "payment"
 
 var errNoCase = errors.New("it is no case")
 
 // newsdesk books the refunds and disputes that Stripe tells of: by webhook, when it is polled, and before a return is refunded.
 type newsdesk struct {
-	stripe *stripeProvider
+	stripe *Account
 	worker *consumers.Worker
 	decide consumers.HandleFunc
 }
@@ -39,9 +43,9 @@ func idOf(intent *stripe.PaymentIntent) string {
 }
 
 // refundNews has no kind for a refund of Rondo's that has not failed, which its own call follows.
-func refundNews(r *stripe.Refund) cardNews {
-	news := cardNews{intent: idOf(r.PaymentIntent), call: r.Metadata[refundTag]}
-	if news.call == "" {
+func refundNews(r *stripe.Refund) provider.News {
+	news := provider.News{Intent: idOf(r.PaymentIntent), Call: r.Metadata[refundTag]}
+	if news.Call == "" {
 		news.CardCase = caseOf(events.OutsideRefund, r)
 	} else if hasFailed(r) {
 		news.CardCase = caseOf(events.FailedRefund, r)
@@ -50,7 +54,7 @@ func refundNews(r *stripe.Refund) cardNews {
 }
 
 // disputeNews goes by the balance transactions: after a partial refund, Stripe takes less than the disputed amount.
-func disputeNews(d *stripe.Dispute) cardNews {
+func disputeNews(d *stripe.Dispute) provider.News {
 	c := events.CardCase{
 		ID: events.CaseID(d.ID), What: events.Dispute, Status: events.CaseStatus(d.Status), Amount: moneyOf(d.Amount, d.Currency), Cause: string(d.Reason),
 	}
@@ -62,79 +66,79 @@ func disputeNews(d *stripe.Dispute) cardNews {
 		case moved.ExchangeRate > 0:
 			taken -= int64(math.Round(float64(moved.Amount) / moved.ExchangeRate))
 		default:
-			return cardNews{CardCase: c, intent: idOf(d.PaymentIntent)}
+			return provider.News{CardCase: c, Intent: idOf(d.PaymentIntent)}
 		}
 	}
 	if c.Movements = len(d.BalanceTransactions); c.Movements > 0 {
 		c.Taken = moneyOf(max(0, min(taken, d.Amount)), d.Currency)
 	}
-	return cardNews{CardCase: c, intent: idOf(d.PaymentIntent)}
+	return provider.News{CardCase: c, Intent: idOf(d.PaymentIntent)}
 }
 
 // take books some news. It returns errNoCase or errNotOurs if that is none of the books' business.
-func (d newsdesk) take(ctx context.Context, news cardNews) error {
+func (d newsdesk) take(ctx context.Context, news provider.News) error {
 	switch {
-	case news.intent == "" || news.What == "":
+	case news.Intent == "" || news.What == "":
 		return errNoCase
-	case !slices.Contains(caseStatuses, news.Status):
+	case !slices.Contains(provider.CaseStatuses, news.Status):
 		return fmt.Errorf("%s has the status %.40q, which this version does not know", news.ID, news.Status)
 	}
 	// The payment's own metadata names its order, also after a restore or an erasure.
-	intent, err := d.stripe.api.V1PaymentIntents.Retrieve(ctx, news.intent, nil)
+	intent, err := d.stripe.api.V1PaymentIntents.Retrieve(ctx, news.Intent, nil)
 	if err != nil {
 		return describe(err)
 	}
 	news.OrderID = events.OrderID(intent.Metadata[orderTag])
 	if news.OrderID == "" {
-		return errNotOurs
+		return provider.ErrNotOurs
 	}
 	if err := news.Validate(); err != nil {
 		return err
 	}
-	news.deployment = intent.Metadata[deploymentTag]
-	if err := d.submit(ctx, news); !errors.Is(err, errAskSuccessor) {
+	news.Deployment = intent.Metadata[deploymentTag]
+	if err := d.submit(ctx, news); !errors.Is(err, provider.ErrAskSuccessor) {
 		return err
 	}
 	// A booked call is never made again, so from here on the answer cannot change.
-	if news.successor, err = d.stripe.successorOf(ctx, news); err != nil {
+	if news.Successor, err = d.stripe.successorOf(ctx, news); err != nil {
 		return err
 	}
 	return d.submit(ctx, news)
 }
 
-func (d newsdesk) submit(ctx context.Context, news cardNews) error {
+func (d newsdesk) submit(ctx context.Context, news provider.News) error {
 	handle := func(ctx context.Context, tx *consumers.Tx, messages []*events.Message) error {
-		news.receiver = tx.Deployment()
+		news.Receiver = tx.Deployment()
 		messages[0].Data = news
 		return d.decide(ctx, tx, messages)
 	}
-	return d.worker.Submit(ctx, []*events.Message{events.New(Name, news)}, handle)[0]
+	return d.worker.Submit(ctx, []*events.Message{events.New(source, news)}, handle)[0]
 }
 
 // successorOf finds out whether a refund is the last that its call made.
-func (p *stripeProvider) successorOf(ctx context.Context, news cardNews) (successor, error) {
-	for refund, err := range p.refunds(ctx, news.intent) {
+func (p *Account) successorOf(ctx context.Context, news provider.News) (provider.Successor, error) {
+	for refund, err := range p.refunds(ctx, news.Intent) {
 		switch {
 		case err != nil:
-			return successorUnknown, describe(err)
+			return provider.SuccessorUnknown, describe(err)
 		case refund.ID == string(news.ID):
-			return noSuccessor, nil
-		case refund.Metadata[refundTag] == news.call:
-			return hasSuccessor, nil
+			return provider.NoSuccessor, nil
+		case refund.Metadata[refundTag] == news.Call:
+			return provider.HasSuccessor, nil
 		}
 	}
-	return successorUnknown, fmt.Errorf("%s has no refund %s at Stripe", news.intent, news.ID)
+	return provider.SuccessorUnknown, fmt.Errorf("%s has no refund %s at Stripe", news.Intent, news.ID)
 }
 
 // vet books others' refunds of a payment, and leaves its return to a person while one of their cases is open.
-func (d newsdesk) vet(ctx context.Context, r cardRequest, outside []*stripe.Refund) error {
+func (d newsdesk) vet(ctx context.Context, r provider.Request, outside []*stripe.Refund) error {
 	for _, refund := range outside {
 		if err := d.take(ctx, refundNews(refund)); err != nil {
 			return fmt.Errorf("book the refund %s: %s", refund.ID, err.Error()) // as text, since it is no verdict on this call
 		}
 	}
-	err := d.worker.Submit(ctx, []*events.Message{events.New(Name, r.cardCall)}, d.decide)[0]
-	if errors.Is(err, errPaidBack) {
+	err := d.worker.Submit(ctx, []*events.Message{events.New(source, r.Call)}, d.decide)[0]
+	if errors.Is(err, provider.ErrPaidBack) {
 		return consumers.Permanent(errors.New(err.Error()))
 	}
 	return err
@@ -198,19 +202,20 @@ func (p *poller) look(ctx context.Context, refundsSince, disputesSince time.Time
 	return nil
 }
 
-func (p *poller) takeOnce(ctx context.Context, news cardNews) {
+func (p *poller) takeOnce(ctx context.Context, news provider.News) {
 	if news.What == "" || p.taken[news.ID] == news.CardCase {
 		return
 	}
-	if err := p.take(ctx, news); err != nil && !errors.Is(err, errNotOurs) && !errors.Is(err, errNoCase) {
+	if err := p.take(ctx, news); err != nil && !errors.Is(err, provider.ErrNotOurs) && !errors.Is(err, errNoCase) {
 		p.worker.Log().Warn("could not book a refund or dispute, and will try again", "id", news.ID, "error", err)
 		return
 	}
 	p.taken[news.ID] = news.CardCase
 }
 
-// watchStripe has the worker learn of refunds and disputes, and share Stripe's rate limits with the other instances.
-func (s *Settings) watchStripe(d newsdesk) {
+// Watch has the worker learn of refunds and disputes, and share Stripe's rate limits with the other instances.
+func (p *Account) Watch(s *Config, w *consumers.Worker, decide consumers.HandleFunc) {
+	d := newsdesk{p, w, decide}
 	d.stripe.vet = d.vet
 	if secrets := s.webhookSecrets(); len(secrets) > 0 { // the signature stands in for a token
 		d.worker.Handle(webhookRoute, webhooks{d, secrets})

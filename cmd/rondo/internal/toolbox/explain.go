@@ -1,6 +1,4 @@
-// Package explain tells the story of any key: what package admin finds of it in every consumer,
-// and what package shop knows if it is an order.
-package explain
+package toolbox
 
 import (
 	"context"
@@ -12,13 +10,12 @@ import (
 	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
-	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/text"
 )
 
-// Report is all that is known of a key.
-type Report struct {
+// KeyReport is all that is known of a key.
+type KeyReport struct {
 	monitor.Explanation
 	// Order is set if the key is an order of the shop. Its steps are in the report's timeline too.
 	Order *saga.Story `json:"order,omitempty"`
@@ -29,18 +26,18 @@ type Report struct {
 	Settled  bool   `json:"settled"`
 }
 
-// Key explains one key.
-func Key(ctx context.Context, tools *toolbox.Tools, key string) (Report, error) {
+// Explain explains one key.
+func (tools *Tools) Explain(ctx context.Context, key string) (KeyReport, error) {
 	general, err := tools.Tracer.Explain(ctx, key)
 	if err != nil {
-		return Report{}, err
+		return KeyReport{}, err
 	}
-	r := Report{Explanation: general}
+	r := KeyReport{Explanation: general}
 	story, err := tools.Stories.Explain(ctx, events.OrderID(key))
 	if err == nil {
 		r.addStory(story)
 	} else if !isNoOrder(err) && !general.Failed {
-		return Report{}, err
+		return KeyReport{}, err
 	}
 	if r.Order != nil {
 		for i := range r.Waits {
@@ -62,7 +59,7 @@ func isNoOrder(err error) bool {
 }
 
 // addStory leaves out the story of a key that none of the shop's services has as an order.
-func (r *Report) addStory(story saga.Story) {
+func (r *KeyReport) addStory(story saga.Story) {
 	added := slices.DeleteFunc(slices.Clone(story.Timeline), r.hasStep)
 	if story.Status != "" || len(added) > 0 {
 		r.Order = &story
@@ -79,26 +76,26 @@ func (r *Report) addStory(story saga.Story) {
 	}
 }
 
-func (r *Report) hasStep(step monitor.Step) bool {
+func (r *KeyReport) hasStep(step monitor.Step) bool {
 	return slices.ContainsFunc(r.Timeline, func(s monitor.Step) bool {
 		return s.At.Equal(step.At) && s.Service == step.Service && s.What == step.What
 	})
 }
 
 // Known reports whether any trace of the key was found.
-func (r Report) Known() bool {
+func (r KeyReport) Known() bool {
 	return r.Order != nil || len(r.Timeline)+len(r.Waits)+len(r.Elsewhere) > 0
 }
 
 // orderWaits reports whether the key is an order that the saga has not finished with.
-func (r Report) orderWaits() bool {
+func (r KeyReport) orderWaits() bool {
 	return r.Order != nil && (r.Order.Place != "" || r.Order.Status == "")
 }
 
 // NeedsHelp reports whether anything keeps the key from moving.
-func (r Report) NeedsHelp() bool { return r.Stuck() || r.Order != nil && r.Order.Problem.Kind != "" }
+func (r KeyReport) NeedsHelp() bool { return r.Stuck() || r.Order != nil && r.Order.Problem.Kind != "" }
 
-func (r Report) sumUp() string {
+func (r KeyReport) sumUp() string {
 	if r.orderWaits() || r.Order != nil && r.Settled {
 		return r.Order.Sentence
 	}
@@ -119,7 +116,7 @@ func (r Report) sumUp() string {
 }
 
 // Notes say what the timeline leaves out.
-func (r Report) Notes() (all []string) {
+func (r KeyReport) Notes() (all []string) {
 	all = slices.Clone(r.Elsewhere)
 	if len(r.Unjournaled) > 0 {
 		all = append(all, "These consumers keep no journal, so what they did may be missing here: "+text.Join(r.Unjournaled)+".")
