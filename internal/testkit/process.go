@@ -34,7 +34,7 @@ func Build(ctx context.Context, dir string) error { return BuildFrom(ctx, Root()
 // BuildFrom compiles some packages of the module in the folder source into bin.
 func BuildFrom(ctx context.Context, source, packages, bin string) error {
 	cmd := exec.CommandContext(ctx, "go", "build", "-o", bin+"/", packages)
-	cmd.Dir = source
+	cmd.Dir, cmd.Env = source, append(os.Environ(), "CGO_ENABLED=0") // as they are shipped, also under the race detector
 	_, err := Output(cmd)
 	return err
 }

@@ -211,7 +211,7 @@ env:
 		_, err := testkit.Output(console.image.command(console.env, strings.Fields("rondo order step B --step dispatch --done --wait")...))
 		return err == nil, fmt.Sprint(err)
 	})
-	s.await(`SELECT order_id FROM rondo_notify.notices WHERE sent_at IS NOT NULL AND order_id = 'B'`, "B")
+	s.await(`SELECT type FROM rondo_notify.notices WHERE sent_at IS NOT NULL AND order_id = 'B' ORDER BY at`, "rondo.order.paid, rondo.order.confirmed")
 	equal(t, "the fraud check was asked", len(fraud.Notices()) > 0, true)
 	at("console").status(401, "/orders", "Authorization", "Bearer for-the-shop")
 	at("console").status(303, "/oidc/start")

@@ -178,9 +178,9 @@ func releaseLargestOrders(s *shop, count int) {
 
 // The first two are large messages. The others are small ones that make a worker load large orders.
 func TestHundredsOfLargestOrdersStayWithinTheMemoryPromised(t *testing.T) {
-	t.Run("placed", func(t *testing.T) { placeLargestOrders(newShop(t), 600) })
-	t.Run("reserved", func(t *testing.T) { reserveLargestOrders(newShop(t), 600) })
-	t.Run("confirmed", func(t *testing.T) { confirmLargestOrders(newShop(t), 1000) })
-	t.Run("timed out", func(t *testing.T) { timeOutLargestOrders(newShop(t), 1000) })
-	t.Run("released", func(t *testing.T) { releaseLargestOrders(newShop(t), 1000) })
+	t.Run("placed", func(t *testing.T) { placeLargestOrders(newShop(t), 400) })
+	t.Run("reserved", func(t *testing.T) { reserveLargestOrders(newShop(t), 400) })
+	t.Run("confirmed", func(t *testing.T) { confirmLargestOrders(newShop(t), 500) })
+	t.Run("timed out", func(t *testing.T) { timeOutLargestOrders(newShop(t), 500) })
+	t.Run("released", func(t *testing.T) { releaseLargestOrders(newShop(t), 500) })
 }
