@@ -24,7 +24,7 @@ linters:
     depguard:
       rules:
         kafka-go:
-          files: ["$all", "!**/internal/kafka/*"]
+          files: ["$all", "!**/internal/kafka/**"]
           deny:
             - {pkg: github.com/segmentio/kafka-go, desc: only internal/kafka knows the library's hazards}
         events:
@@ -35,9 +35,9 @@ linters:
             - {pkg: net, desc: events does no I/O}
             - {pkg: os, desc: events does no I/O}
         foundations:
-          files: ["**/internal/config/*.go", "**/internal/kafka/*.go", "**/internal/pg/*.go", "**/internal/text/*.go", "!$test"]
+          files: ["**/internal/config/*.go", "**/internal/kafka/**", "**/internal/pg/*.go", "**/internal/text/*.go", "!$test"]
           list-mode: lax
-          allow: [github.com/rondo/rondo/events, github.com/rondo/rondo/internal/config, github.com/rondo/rondo/internal/text]
+          allow: [github.com/rondo/rondo/events, github.com/rondo/rondo/internal/config, github.com/rondo/rondo/internal/kafka/, github.com/rondo/rondo/internal/text]
           deny:
             - {pkg: github.com/rondo/rondo, desc: "the foundations know nothing of tables, consumers or tools"}
         tables:
@@ -70,10 +70,11 @@ linters:
           deny:
             - {pkg: github.com/rondo/rondo/consumers/, desc: the runtime knows no participant}
         participants:
-          files: ["**/consumers/*/*.go", "!**/consumers/internal/**", "!**/consumertest/*", "!$test"]
+          files: ["**/consumers/*/*.go", "**/consumers/payment/**", "!**/consumers/internal/**", "!**/consumertest/*", "!$test"]
           list-mode: lax
           allow:
             - github.com/rondo/rondo/consumers$
+            - github.com/rondo/rondo/consumers/payment/
             - github.com/rondo/rondo/events
             - github.com/rondo/rondo/inbox$
             - github.com/rondo/rondo/internal/config
@@ -92,15 +93,16 @@ linters:
             - "**/consumers/*/movement.go"
             - "**/consumers/*/returns.go"
           list-mode: strict
-          allow: [cmp, encoding/json, fmt, maps, slices, time, github.com/google/uuid, github.com/rondo/rondo/events]
+          allow: [cmp, encoding/json, fmt, maps, slices, time, github.com/google/uuid, github.com/rondo/rondo/events, github.com/rondo/rondo/consumers/payment/internal/provider]
         operator:
           files: ["$all", "!**/cmd/rondo/**"]
           deny:
             - {pkg: github.com/rondo/rondo/cmd/, desc: nothing stands on the operator's program}
         admin:
-          files: ["**/cmd/rondo/internal/admin/*.go"]
+          files: ["**/cmd/rondo/internal/admin/**"]
           list-mode: lax
           allow:
+            - github.com/rondo/rondo/cmd/rondo/internal/admin
             - github.com/rondo/rondo/cmd/rondo/internal/foreign
             - github.com/rondo/rondo/cmd/rondo/internal/forward
             - github.com/rondo/rondo/cmd/rondo/internal/jq
@@ -108,7 +110,7 @@ linters:
             - {pkg: github.com/rondo/rondo/consumers, desc: admin learns of each consumer from that consumer's schema}
             - {pkg: github.com/rondo/rondo/cmd/, desc: admin knows neither the shop nor how it is shown}
         shop:
-          files: ["**/cmd/rondo/internal/shop/*.go", "**/cmd/rondo/internal/importer/*.go"]
+          files: ["**/cmd/rondo/internal/shop/**", "**/cmd/rondo/internal/importer/*.go"]
           deny:
             - {pkg: github.com/rondo/rondo/cmd/rondo/internal/cli, desc: flags and output stand on the shop}
             - {pkg: github.com/rondo/rondo/cmd/rondo/internal/console, desc: pages stand on the shop}

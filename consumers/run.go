@@ -65,6 +65,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	}
 	making := w.addSources(retries)
 	w.addOutboxLoops()
+	w.loops = append(w.loops, namedLoop{part: quotaPart, step: w.noteThrottle, reportsItself: true})
 	for _, l := range w.loops {
 		if l.hasWork != nil {
 			poller.Queues = append(poller.Queues, runtime.Queue{Any: l.hasWork, Wake: l.wake})
@@ -191,6 +192,14 @@ func (w *Worker) addOutboxLoops() {
 		namedLoop{part: outboxPart, step: w.outbox.Relay.Step, wake: unsent.Wake, hasWork: unsent.Any, reportsItself: true},
 		namedLoop{part: outboxPart, step: listener.Step, reportsItself: true},
 		namedLoop{part: sweeperPart, step: w.outbox.Sweeper.Step, wake: w.outbox.Sweeper.Wake})
+}
+
+const quotaPart loop.Part = "the brokers' quota"
+
+// noteThrottle lets status name a throttle, which fails nothing.
+func (w *Worker) noteThrottle(context.Context) (time.Duration, error) {
+	w.health.Advise(quotaPart, w.kafka.Throttle())
+	return time.Second, nil
 }
 
 func (w *Worker) repeat(ctx context.Context, l namedLoop) {

@@ -68,6 +68,16 @@ groups:
         annotations:
           summary: "An order awaits a step past its limit, so that step's worker is down or stuck."
           runbook: docs/runbooks.md#orders-wait-at-a-step
+      - alert: RondoMessageLost
+        # An order stands still, and no queue explains it.
+        expr: >-
+          max by (consumer) (rondo_order_longest_still_seconds) > 120
+          unless on () (max(rondo_stalled_seconds) > 0 or max(rondo_call_oldest_age_seconds) > 60 or max(rondo_lag_messages) > 1000)
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "An order stands still and no queue has its message, which may be lost. `rondo status` names it."
+          runbook: docs/runbooks.md#work-is-not-moving
       - alert: RondoLagging
         expr: max by (consumer) (rondo_lag_messages) > 10000
         for: 10m

@@ -172,3 +172,16 @@ tests:
             exp_annotations:
               summary: "An order awaits a step past its limit, so that step's worker is down or stuck."
               runbook: docs/runbooks.md#orders-wait-at-a-step
+  - interval: 1m
+    input_series:
+      - {series: 'rondo_order_longest_still_seconds{consumer="order"}', values: 0+60x12}
+      - {series: 'rondo_call_oldest_age_seconds{consumer="payment"}', values: 0+60x6 0x5}
+    alert_rule_test:
+      - {eval_time: 6m, alertname: RondoMessageLost, exp_alerts: []}
+      - eval_time: 9m
+        alertname: RondoMessageLost
+        exp_alerts:
+          - exp_labels: {severity: page, consumer: order}
+            exp_annotations:
+              summary: "An order stands still and no queue has its message, which may be lost. `rondo status` names it."
+              runbook: docs/runbooks.md#work-is-not-moving

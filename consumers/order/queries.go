@@ -67,11 +67,14 @@ func lookBacklog(queries *pgx.Batch, settings *Settings, counted func(int)) {
 }
 
 func readGauges(ctx context.Context, tx pgx.Tx, set func(name, help string, value float64)) error {
-	var open, manual float64
-	err := tx.QueryRow(ctx, `SELECT count(*), count(*) FILTER (WHERE status = 'MANUAL_PENDING') FROM orders WHERE `+isOpen).Scan(&open, &manual)
+	var open, manual, still float64
+	err := tx.QueryRow(ctx, `SELECT count(*), count(*) FILTER (WHERE status = 'MANUAL_PENDING'),
+			coalesce(extract(epoch FROM now() - min(updated_at) FILTER (WHERE status <> 'MANUAL_PENDING' AND turn_due IS NULL)), 0)::float8
+		FROM orders WHERE `+isOpen).Scan(&open, &manual, &still)
 	if err == nil {
 		set("rondo_orders_open", "Orders that are neither confirmed nor cancelled.", open)
 		set("rondo_orders_manual_pending", "Orders whose compensation waits for a person.", manual)
+		set("rondo_order_longest_still_seconds", "How long the stillest open order has not changed, of those that await no step and no person.", still)
 	}
 	return err
 }

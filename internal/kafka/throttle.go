@@ -39,6 +39,21 @@ func (t *throttles) impose(q quota, pause time.Duration) {
 	}
 }
 
+// Throttle says which broker holds this client back, or did a moment ago. It is empty if none does.
+func (c *Client) Throttle() string {
+	c.throttles.mu.Lock()
+	defer c.throttles.mu.Unlock()
+	for q, end := range c.throttles.until {
+		if time.Since(end) < longestReadPause {
+			return fmt.Sprintf("broker %d %s under its quota for %s requests", q.broker, Throttled, q.api)
+		}
+	}
+	return ""
+}
+
+// Throttled is in every text that tells of a throttle.
+const Throttled = "throttles this client"
+
 // await sits out a throttle. It fails at once if ctx would expire first.
 func (t *throttles) await(ctx context.Context, q quota) error {
 	t.mu.Lock()

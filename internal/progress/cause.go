@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rondo/rondo/internal/kafka"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/control"
 	"github.com/rondo/rondo/internal/text"
@@ -68,6 +69,9 @@ func (e evidence) ownFault(s Stall) Cause {
 
 func (e evidence) obstacle(work Work) (Cause, control.Wait) {
 	needsBrokers := work == Unread || work == Unsent || work == Replays
+	if at := slices.IndexFunc(e.waits, tellsOfThrottle); at >= 0 && needsBrokers && len(e.holders) == 0 {
+		return Throttled, e.waits[at]
+	}
 	for _, reason := range []control.Reason{control.ForWrites, control.ForBrokers, control.ForHandler, control.ForLock} {
 		wait, found := e.waitFor(reason)
 		if found && (reason != control.ForBrokers || needsBrokers) {
@@ -98,7 +102,12 @@ func (e evidence) waitFor(reasons ...control.Reason) (_ control.Wait, found bool
 
 func tellsOfFullDisk(failure string) bool { return strings.Contains(failure, "(SQLSTATE 53100)") }
 
+func tellsOfThrottle(wait control.Wait) bool { return strings.Contains(wait.Error, kafka.Throttled) }
+
 func causeOf(wait control.Wait) Cause {
+	if tellsOfThrottle(wait) {
+		return Throttled
+	}
 	if tellsOfFullDisk(wait.Error) {
 		return DiskFull
 	}

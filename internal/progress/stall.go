@@ -37,6 +37,7 @@ const (
 	NoWorker       Cause = "no_worker"
 	LockHeld       Cause = "lock_held"
 	BrokersRefused Cause = "brokers_refused"
+	Throttled      Cause = "brokers_throttled"
 	HandlerStalled Cause = "handler_stalled"
 	MessageFailing Cause = "parked"
 	CallFailing    Cause = "call_failing"

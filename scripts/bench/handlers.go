@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/rondo/rondo/scripts/bench/usage"
-	"github.com/rondo/rondo/scripts/bench/workload"
 )
 
 // The trials here are of a user's own consumer.
@@ -106,7 +105,9 @@ func (l *lab) bursts(record recorder) {
 		s.await("the timers", func() bool { return s.number(`SELECT count(*) FROM rondo_meter.rondo_timers`) == count })
 		time.Sleep(time.Until(due))
 		return func() {
-			s.await("the timers to fire", func() bool { return s.number(`SELECT count(*) FROM (SELECT FROM rondo_meter.rondo_timers LIMIT 1) AS t`) == 0 })
+			s.await("the timers to fire", func() bool {
+				return s.number(`SELECT count(*) FROM (SELECT FROM rondo_meter.rondo_timers LIMIT 1) AS t`) == 0
+			})
 			s.applied(set)
 		}
 	}

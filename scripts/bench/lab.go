@@ -3,9 +3,11 @@ package main
 import (
 	"context"
 	"log"
+	"net/url"
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 

@@ -10,9 +10,10 @@ import (
 )
 
 type card struct {
-	Customer string `json:"customer,omitempty"`
-	Method   string `json:"payment_method,omitempty"`
-	Intent   string `json:"payment_intent,omitempty"`
+	Customer  string `json:"customer,omitempty"`
+	Method    string `json:"payment_method,omitempty"`
+	Intent    string `json:"payment_intent,omitempty"`
+	Reference string `json:"reference,omitempty"`
 
 	bad bool
 }
@@ -37,7 +38,15 @@ func planCard(r *rand.Rand, p *purchase, provider *stripe.Server) card {
 	return hold
 }
 
-// judgeCards compares Stripe's own books with what each order must have cost its card.
+// ownCard is one of the shop's own provider.
+func ownCard(bad bool) card {
+	if bad {
+		return card{Reference: "declined", bad: true}
+	}
+	return card{Reference: "token"}
+}
+
+// judgeCards compares the providers' own books with what each order must have cost its card.
 func judgeCards(v *verdict, c *client, owed map[string]int64) {
 	owners, charges, kept := map[string]string{}, map[string]int{}, map[string]int64{}
 	for id, p := range c.accepted {
@@ -54,6 +63,10 @@ func judgeCards(v *verdict, c *client, owed map[string]int64) {
 			charges[id]++
 			kept[id] += intent.Amount - intent.Refunded(stripe.Succeeded)
 		}
+	}
+	for id, times := range c.world.provider.charges {
+		charges[id] += times
+		kept[id] += c.world.provider.held[id]
 	}
 	for id, pence := range owed {
 		v.require(charges[id] <= 1, "no card charged twice", "%s was charged %d times", id, charges[id])

@@ -35,6 +35,8 @@ type client struct {
 	allowed    atomic.Int64 // how many of the purchases may be sent so far
 	unanswered atomic.Int64
 	sending    sync.WaitGroup
+	// onlyInDatabase is shared by the requests that do not come through Kafka, and keeps them out while commits are lost.
+	onlyInDatabase sync.RWMutex
 
 	mu        sync.Mutex
 	accepted  map[string]*purchase
@@ -163,6 +165,8 @@ func (c *client) placeOverHTTP(ctx context.Context, p *purchase) error {
 
 // post tries the two order workers in turn until one gives a definite answer.
 func (c *client) post(ctx context.Context, path string, body []byte) (status int, err error) {
+	c.onlyInDatabase.RLock()
+	defer c.onlyInDatabase.RUnlock()
 	slot := rand.IntN(2)
 	err = testkit.Until(ctx, 5*time.Minute, "the order API", func() (bool, error) {
 		slot = 1 - slot

@@ -27,7 +27,7 @@ type database struct {
 func (d *database) startPostgres(ctx context.Context, dir string, port int) (err error) {
 	d.postgresDir = filepath.Join(dir, "postgres")
 	d.postgres, err = localstack.StartPostgres(ctx, d.postgresDir, port,
-		"max_connections=200", "checkpoint_timeout=30s", "max_wal_size=256MB", "wal_keep_size=128MB")
+		"max_connections=300", "checkpoint_timeout=30s", "max_wal_size=256MB", "wal_keep_size=128MB")
 	if err != nil {
 		return err
 	}
@@ -60,11 +60,7 @@ func (d *database) execute(ctx context.Context, sql string, args ...any) error {
 
 // failOver gives the server a synchronous standby, lets orders commit on both, kills it, and promotes the standby.
 func (d *database) failOver(ctx context.Context, together time.Duration) error {
-	dir, err := os.MkdirTemp(filepath.Dir(d.postgresDir), "postgres")
-	if err != nil {
-		return err
-	}
-	standby, err := d.postgres.StartStandby(ctx, dir)
+	standby, dir, err := d.startStandby(ctx)
 	if err != nil {
 		return err
 	}
@@ -74,6 +70,18 @@ func (d *database) failOver(ctx context.Context, together time.Duration) error {
 	}
 	pause(ctx, together)
 	d.postgres.Crash()
+	return d.promote(ctx, standby, dir)
+}
+
+func (d *database) startStandby(ctx context.Context) (_ *localstack.Postgres, dir string, err error) {
+	if dir, err = os.MkdirTemp(filepath.Dir(d.postgresDir), "postgres"); err != nil {
+		return nil, "", err
+	}
+	standby, err := d.postgres.StartStandby(ctx, dir)
+	return standby, dir, err
+}
+
+func (d *database) promote(ctx context.Context, standby *localstack.Postgres, dir string) error {
 	lost := d.postgresDir
 	d.postgres, d.postgresDir = standby, dir
 	if err := standby.Promote(ctx); err != nil {

@@ -19,12 +19,14 @@ var errMissed = errors.New("missed")
 // fault strikes, and returns once it has healed what it did.
 type fault struct {
 	kind string
-	// target is what it needs to itself.
+	// target is what it needs to itself. With everything, that is a whole wave.
 	target string
 	strike func(context.Context) error
 	// settle, if set, must pass before the next wave.
 	settle func(context.Context) error
 }
+
+const everything = "everything"
 
 func pause(ctx context.Context, length time.Duration) {
 	select {
@@ -38,10 +40,11 @@ type dealer struct {
 	*world
 	client *client
 	random *rand.Rand
+	decks  int
 }
 
 // deck returns one shuffled round of faults: every kind, and the cheap ones several times.
-func (d dealer) deck() (all []fault) {
+func (d *dealer) deck() (all []fault) {
 	add := func(times int, next func() fault) {
 		for range times {
 			all = append(all, next())
@@ -69,6 +72,18 @@ func (d dealer) deck() (all []fault) {
 	add(1, func() fault { return d.outage("webhook down", &d.webhookDown) })
 	if !d.noRoute {
 		add(1, func() fault { return d.outage("step down", &d.stepDown) })
+		add(1, d.decideAtOnce)
+	}
+	add(1, d.expireOffsets)
+	add(1, d.forgetASetting)
+	if d.decks++; d.decks%3 == 1 { // these take a wave each, or cannot be repeated for ever
+		add(1, d.addPartition)
+		add(1, d.truncateLog)
+		add(1, func() fault { return d.loseCommits("asynchronous standby promoted", d.seconds(1, 2)) })
+		add(1, func() fault { return d.loseCommits("backup restored", d.seconds(5, 8)) })
+	}
+	if d.decks == 1 {
+		add(1, d.deployNewType)
 	}
 	add(3, d.poison)
 	add(2, d.replay)
@@ -82,6 +97,11 @@ func (d dealer) seconds(least, most int) time.Duration {
 }
 
 func (d dealer) anyService() string { return oneOf(d.random, d.services()) }
+
+// anyReader leaves out the relay, which has no group.
+func (d dealer) anyReader() string {
+	return oneOf(d.random, append(d.shopServices(), "meter", "forward"))
+}
 
 func (d dealer) killWorker() fault {
 	slot := d.random.IntN(len(d.workers))
@@ -103,7 +123,7 @@ func (d dealer) freezeWorker() fault {
 func (d dealer) addAndRemoveCopy() fault {
 	service, length := d.anyService(), d.seconds(2, 6)
 	return fault{kind: "copy added and removed", target: "extra " + service, strike: func(ctx context.Context) error {
-		extra, err := d.proxied.Start(ctx, service)
+		extra, err := d.start(ctx, service)
 		if err != nil {
 			return err
 		}
@@ -149,7 +169,7 @@ func delayForASecond(p *testkit.Proxy) (connections int) {
 }
 
 func (d dealer) rewindGroup() fault {
-	service := consumerOf(d.anyService())
+	service := consumerOf(d.anyReader())
 	return fault{kind: "group rewound", target: "group " + service, strike: func(ctx context.Context) error {
 		return errors.Join(
 			d.insist(ctx, "pause", service),
@@ -176,7 +196,7 @@ func (d dealer) poison() fault {
 }
 
 func (d dealer) replay() fault {
-	service := consumerOf(d.anyService())
+	service := consumerOf(d.anyReader())
 	return fault{kind: "replay", target: "replay " + service, strike: func(ctx context.Context) error {
 		return d.insist(ctx, "replay", "--consumer", service, "--from-time", "30s", "--execute")
 	}}

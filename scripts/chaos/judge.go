@@ -80,6 +80,7 @@ func judge(ctx context.Context, w *world, c *client) error {
 	for id, p := range c.accepted {
 		ended[a.orders[id]]++
 		a.judgeStory(p)
+		a.judgeDecision(p)
 		a.judgeCost(p, a.judgeGoods(p))
 		a.expectNotices(id)
 	}
@@ -98,7 +99,7 @@ func judge(ctx context.Context, w *world, c *client) error {
 	if !w.noRoute {
 		a.judgeStep(w.step.Records())
 	}
-	return v.err()
+	return errors.Join(judgeOwn(ctx, v, w), v.err())
 }
 
 func (a *audit) confirmed(id string) bool { return a.orders[id] == "CONFIRMED" }
@@ -195,7 +196,7 @@ func (a *audit) judgeMoney() {
 
 func (a *audit) judgeLetters(poison map[string]bool) {
 	for key, cause := range a.letters {
-		a.require(poison[key] || failedRefund.MatchString(cause), "no dead letter but the poison and failed refunds", "%s: %s", key, cause)
+		a.require(poison[key] || failedRefund.MatchString(cause) || lostRecords.MatchString(cause), "no dead letter but those that the faults call for", "%s: %s", key, cause)
 	}
 	for key := range poison {
 		a.require(a.letters[key] != "" && a.topics.dead[key], "no message dropped",

@@ -1,6 +1,7 @@
 // Command chaos runs the shipped binaries, two copies of each, on three Apache Kafka brokers and
 // PostgreSQL. While orders flow, it upgrades them from the release, and strikes them with waves of seeded faults.
-// Then it waits, and judges the books, a fake of Stripe, a webhook and a step's endpoint.
+// Beside the shop run a user's own consumer, a relay and a forwarder.
+// Then it waits, and judges the books, two card providers, a webhook and the endpoints.
 // Meanwhile `rondo status` must report every stall of over 45 seconds, and with -faults 0 nothing at all.
 // It stays on loopback, stops by itself, and keeps the logs of a failed run.
 //
@@ -80,7 +81,7 @@ func drill(ctx context.Context, o options, dir string) error {
 			return err
 		}
 	}
-	if err := errors.Join(w.prepareSlowTables(ctx), w.addLocations(ctx)); err != nil {
+	if err := errors.Join(w.prepareSlowTables(ctx), w.addLocations(ctx), w.startOwn(ctx, c)); err != nil {
 		return err
 	}
 	tools := watchTools(ctx, w, c)
@@ -101,5 +102,5 @@ func drill(ctx context.Context, o options, dir string) error {
 	}
 	log.Print("all is healed; waiting for the last orders")
 	// Even if work is left, the judge says best what it is.
-	return errors.Join(missed, c.finish(), w.quiet(ctx), tools.finish(ctx), judge(ctx, w, c))
+	return errors.Join(missed, c.finish(), w.stopFeeding(), w.quiet(ctx), tools.finish(ctx), judge(ctx, w, c))
 }

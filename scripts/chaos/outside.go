@@ -19,9 +19,10 @@ const (
 
 // outside is the other systems that the workers call. All are always a little unreliable.
 type outside struct {
-	stripe  *stripe.Server
-	webhook *webhook.Receiver
-	step    *endpoint.Server
+	stripe   *stripe.Server
+	webhook  *webhook.Receiver
+	step     *endpoint.Server
+	provider *cardProvider
 
 	stripeDown, webhookDown, stepDown atomic.Bool
 	refundsToFail, refundsFailed      atomic.Int64
@@ -29,7 +30,7 @@ type outside struct {
 
 // serve returns the workers' variables. All of it ends with the process.
 func (o *outside) serve(ctx context.Context, reliable bool) []string {
-	o.stripe, o.webhook = stripe.Start(), webhook.Start(o.answer)
+	o.stripe, o.webhook, o.provider = stripe.Start(), webhook.Start(o.answer), startCardProvider(reliable)
 	if !reliable {
 		o.stripe.Inject(o.stripeFault)
 	}
@@ -41,6 +42,7 @@ func (o *outside) serve(ctx context.Context, reliable bool) []string {
 	}()
 	return []string{
 		"RONDO_STRIPE_URL=" + o.stripe.URL, "RONDO_STRIPE_KEY=" + stripe.Key, "RONDO_STRIPE_RATE_PERCENT=10000",
+		"RONDO_PAYMENT_URL=" + o.provider.URL,
 		"RONDO_WEBHOOK_URL=" + o.webhook.URL, "RONDO_WEBHOOK_SECRET=" + webhook.Secret,
 		"RONDO_CALL_TIMEOUT=" + callTimeout.String(), "RONDO_CALL_CONCURRENCY=64", "RONDO_RETRY_MAX_BACKOFF=5s",
 	}

@@ -11,6 +11,8 @@ import (
 const (
 	skuCount      = 200
 	customerCount = 2000
+	// afterTheUpgrade is how many orders are sent, at most, while the release runs.
+	afterTheUpgrade = 1000
 )
 
 // plan is all that the client will order, and the stock and money that it supplies first.
@@ -35,6 +37,8 @@ type purchase struct {
 
 	sent           time.Time
 	cancelAccepted bool
+	// approved and refused say who was told that their answer to its step won.
+	approved, refused bool
 }
 
 func (p *purchase) byCard() bool { return p.Card != card{} }
@@ -58,6 +62,9 @@ func makePlan(r *rand.Rand, orders int, provider *stripe.Server) plan {
 	all := plan{stock: map[string]int64{"probe": 1_000_000}, funds: map[string]int64{}}
 	for i := range orders {
 		p := planPurchase(r, fmt.Sprint("o-", i), provider)
+		if p.Card.Method != "" && i >= afterTheUpgrade && oneIn(r, 2) {
+			p.Card = ownCard(oneIn(r, 8))
+		}
 		all.purchases = append(all.purchases, p)
 		all.funds[p.Customer] += p.pence + feePence
 		for _, l := range p.Lines {

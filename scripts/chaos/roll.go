@@ -44,7 +44,7 @@ func roll(ctx context.Context, w *world, c *client) (missed, err error) {
 	if c.allowed.Load() > int64(w.orders) {
 		return nil, errors.New("the orders ran out before the last restart; raise -orders")
 	}
-	if err := errors.Join(c.finish(), w.quiet(ctx)); err != nil {
+	if err := errors.Join(c.finish(), w.stopFeeding(), w.quiet(ctx)); err != nil {
 		return nil, err
 	}
 	longest, err := longestWait(ctx, c, began, ended)

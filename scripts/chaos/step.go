@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/rondo/rondo/internal/testkit/endpoint"
@@ -34,6 +35,9 @@ func (o *outside) serveStep(reliable bool) []string {
 func vetoed(order string) bool { return crc32.ChecksumIEEE([]byte(order))%20 == 0 }
 
 func screen(request endpoint.Request) endpoint.Answer {
+	if strings.HasPrefix(request.Order.ID, forPeople) {
+		return endpoint.Answer{Status: http.StatusAccepted}
+	}
 	if vetoed(request.Order.ID) {
 		return endpoint.Answer{Status: http.StatusUnprocessableEntity, Body: `{"cause": "vetoed"}`}
 	}
@@ -70,7 +74,11 @@ func (a *audit) judgeStep(records map[string]endpoint.Record) {
 	for id, status := range a.orders {
 		r := records[id]
 		if !a.routed[id] {
-			a.require(r.Tries == 0, "an order keeps its route", "%s: %+v", id, r)
+			a.require(r.Tries == 0 && status == "CANCELLED requested", "no order skips the step", "%s is %s: %+v", id, status, r)
+			continue
+		}
+		if strings.HasPrefix(id, forPeople) { // a person may answer before the endpoint is asked
+			a.judgeStepStory(id)
 			continue
 		}
 		if a.confirmed(id) {

@@ -32,7 +32,7 @@ func strike(ctx context.Context, w *world, c *client) (missed, err error) {
 	if w.faults == 0 {
 		return nil, nil
 	}
-	s := &storm{dealer: dealer{w, c, rand.New(rand.NewPCG(w.seed, 2))}, recovered: map[string][]time.Duration{}}
+	s := &storm{dealer: dealer{world: w, client: c, random: rand.New(rand.NewPCG(w.seed, 2))}, recovered: map[string][]time.Duration{}}
 	for s.struck < w.faults || s.lacksAKind() {
 		if err := s.runWave(ctx); err != nil {
 			return nil, err
@@ -59,7 +59,7 @@ type wave struct {
 
 func (s *storm) runWave(ctx context.Context) error {
 	w := &wave{targets: map[string]bool{}}
-	for len(w.targets) < s.wave && ctx.Err() == nil {
+	for len(w.targets) < s.wave && !w.targets[everything] && ctx.Err() == nil {
 		s.allowOrders(s.struck + len(w.targets) + 1)
 		pause(ctx, s.gap)
 		if !s.inFlight(ctx, s.client) {
@@ -99,11 +99,14 @@ func (s *storm) allowOrders(faults int) {
 
 // draw takes the first fault in hand whose target is free.
 func (s *storm) draw(taken map[string]bool) (_ fault, found bool) {
-	isFree := func(f fault) bool { return !taken[f.target] }
+	isFree := func(f fault) bool { return !taken[f.target] && (f.target != everything || len(taken) == 0) }
 	if !slices.ContainsFunc(s.hand, isFree) && s.struck+len(taken) < s.faults {
 		s.hand = append(s.hand, s.deck()...)
 	}
-	at := slices.IndexFunc(s.hand, isFree)
+	at := slices.IndexFunc(s.hand, func(f fault) bool { return f.target == everything && isFree(f) })
+	if at < 0 || len(s.waves)%2 == 0 && slices.ContainsFunc(s.hand, func(f fault) bool { return f.target != everything }) {
+		at = slices.IndexFunc(s.hand, isFree)
+	}
 	if at < 0 {
 		return fault{}, false
 	}

@@ -27,7 +27,7 @@ const (
 // problem is one that `rondo status` reports.
 type problem struct {
 	Kind, Consumer, Cause string
-	Remedy                struct{ SQL string }
+	Remedy                struct{ SQL, Command string }
 }
 
 // problems returns all but the dead letters, which the poison makes on purpose.

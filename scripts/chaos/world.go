@@ -19,7 +19,9 @@ import (
 )
 
 // services returns the programs that run, without their suffix.
-func (o options) services() []string {
+func (o options) services() []string { return append(o.shopServices(), ownServices...) }
+
+func (o options) shopServices() []string {
 	all := []string{"order", "inventory", "payment", "notify"}
 	if o.noRoute {
 		return all
@@ -39,7 +41,7 @@ func consumerOf(service string) string {
 func (o options) inEverySchema(columns, table string) string {
 	var parts []string
 	for _, service := range o.services() {
-		parts = append(parts, fmt.Sprintf("SELECT %s FROM rondo_%s.%s", columns, consumerOf(service), table))
+		parts = append(parts, fmt.Sprintf("SELECT %s FROM rondo_%s.rondo_%s", columns, consumerOf(service), table))
 	}
 	return strings.Join(parts, " UNION ALL ")
 }
@@ -53,6 +55,7 @@ const (
 type world struct {
 	options
 	outside
+	own
 	database
 	dir          string
 	kafka        *testkit.Kafka
@@ -93,7 +96,7 @@ func (w *world) open(ctx context.Context) error {
 		return err
 	}
 	w.workers = make([]*testkit.Process, 2*len(w.services()))
-	for slot := range w.workers {
+	for slot := range 2 * len(w.shopServices()) {
 		if err := w.launch(ctx, slot); err != nil {
 			return err
 		}
@@ -105,7 +108,8 @@ func (w *world) todaysBin() string { return filepath.Join(w.dir, "bin") }
 
 // build returns the folder of the programs to start with.
 func (w *world) build(ctx context.Context) (bin string, _ error) {
-	if err := errors.Join(os.Chmod(w.dir, 0o711), testkit.Build(ctx, w.todaysBin())); err != nil || !w.upgrades() {
+	meter := testkit.BuildFrom(ctx, testkit.Root(), "./scripts/chaos/meter-worker", w.todaysBin())
+	if err := errors.Join(meter, os.Chmod(w.dir, 0o711), testkit.Build(ctx, w.todaysBin())); err != nil || !w.upgrades() {
 		return w.todaysBin(), err
 	}
 	releases, err := testkit.Releases()
@@ -116,8 +120,8 @@ func (w *world) build(ctx context.Context) (bin string, _ error) {
 	return bin, releases[len(releases)-1].Build(ctx, filepath.Join(w.dir, "source"), bin)
 }
 
-// use has commands and new workers come from a folder.
-func (w *world) use(bin string) { w.operator.Bin, w.proxied.Bin = bin, bin }
+// runFrom has commands and new workers come from a folder.
+func (w *world) runFrom(bin string) { w.operator.Bin, w.proxied.Bin = bin, bin }
 
 // set gives variables to every program that starts from now on.
 func (w *world) set(variables ...string) {
@@ -177,13 +181,23 @@ func (w *world) launch(ctx context.Context, slot int) error {
 	if slot == 1 && !w.rolling {
 		env = []string{"RONDO_ORDER_TIMEOUT=10s"}
 	}
-	p, err := w.proxied.Start(context.WithoutCancel(ctx), w.services()[slot/2], env...)
+	p, err := w.start(context.WithoutCancel(ctx), w.services()[slot/2], env...)
 	if err == nil {
 		w.mu.Lock()
 		w.workers[slot] = p
 		w.mu.Unlock()
 	}
 	return err
+}
+
+func (w *world) start(ctx context.Context, service string, env ...string) (*testkit.Process, error) {
+	switch service {
+	case "relay":
+		return w.proxied.Serve(ctx, service, "--name", service, "--publishes", "app.events")
+	case "forward":
+		return w.proxied.Serve(ctx, service, "--name", service, "--reads", "app.events")
+	}
+	return w.proxied.Start(ctx, service, append(env, fmt.Sprint("METER_TYPES=", w.meterTypes.Load()))...)
 }
 
 func (w *world) worker(slot int) *testkit.Process {
@@ -219,7 +233,7 @@ func (w *world) awaitReplicas(ctx context.Context, c *client) error {
 		}
 		for _, topic := range response.Topics {
 			for _, partition := range topic.Partitions {
-				if len(partition.ISR) < brokerCount {
+				if len(partition.ISR) < len(partition.Replicas) || partition.Leader < 0 {
 					return false, nil
 				}
 			}
@@ -259,7 +273,7 @@ func (w *world) workLeft(ctx context.Context) error {
 	if err := json.Unmarshal([]byte(output), &status); err != nil {
 		return fmt.Errorf("reading the status %q: %w", output, err)
 	}
-	calling, err := w.exists(ctx, w.inEverySchema("id", "calls"))
+	calling, err := w.exists(ctx, w.inEverySchema("id", "calls")+` UNION ALL SELECT id FROM rondo_meter.rondo_timers`)
 	if err != nil {
 		return err
 	}

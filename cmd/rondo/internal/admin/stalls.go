@@ -41,6 +41,9 @@ func (c Consumer) ObstacleOf(report progress.Report, s progress.Stall) obstacle 
 	case progress.BrokersRefused:
 		say(" cannot use the brokers from its worker %s (%s)", s.Wait.Worker, s.Wait.Error)
 		o.Remedy.Advice = "mend the brokers, or that worker's network, rights or RONDO_KAFKA_ settings; it then goes on by itself"
+	case progress.Throttled:
+		say(" is held back by a quota (its worker %s reports: %s)", s.Wait.Worker, s.Wait.Error)
+		o.Remedy.Advice = "raise the brokers' quota for its client id, or wait; nothing is lost"
 	case progress.HandlerStalled:
 		say(" has a handler that ignores its timeout, in its worker %s (%s)", s.Wait.Worker, s.Wait.Error)
 		o.Remedy.Advice = "restart that worker, which loses nothing"

@@ -142,3 +142,12 @@ func TestDeployLogThatWasCutBackAndGrewAgainIsReadFromTheCut(t *testing.T) {
 	contains(t, s.rondo("dlq list --json"), "the brokers have lost", "offsets 2 to 4")
 	s.rondoFails(1, "status")
 }
+
+func TestDeployStatusNamesAThrottle(t *testing.T) {
+	s := newShop(t, onApacheKafka(19892, ""), stallsSoon)
+	s.placeMany(0, 12_000, 12_000)
+	s.limitReading(1 << 10)
+	s.awaitThrottle(events.OrderCommands)
+	s.start("order")
+	contains(t, s.awaitProblem("brokers_throttled", "order").Cause, "broker 1 throttles this client")
+}
