@@ -31,6 +31,8 @@ type figures struct {
 	rated int
 	// A rate above zero stands under discount, or under line_discount.
 	hasOrderRate, hasLineRate bool
+	// taxedGoods are those of the first row that gave the order's tax.
+	taxedGoods int64
 }
 
 func (f *figures) in(column int) *figure { return &f.byColumn[column-orderShipping] }
@@ -69,6 +71,10 @@ type rowOfOrder struct {
 	entry int
 	order *events.Order
 	lines []events.Line
+}
+
+func (r rowOfOrder) goods() int64 {
+	return events.Order{Currency: r.order.Currency, Lines: r.lines}.Total().Minor
 }
 
 // add takes the amounts in the row that gave an order some lines.
@@ -128,12 +134,21 @@ func (a *amounts) addCell(r rowOfOrder, column int, cell string) error {
 	if column == shippingDiscount || column == lineShippingDiscount {
 		minor = min(minor, -minor)
 	}
+	if column == lineTax {
+		a.seen[column].tax.noteSale(minor, r.goods())
+	}
 	if strings.HasPrefix(name, "line_") {
 		a.addToLines(r, column, minor)
 		return nil
 	}
 
-	f := a.of(r.entry).in(column)
+	found := a.of(r.entry)
+	f := found.in(column)
+	if column == orderTax && f.rows == 0 {
+		found.taxedGoods = r.goods()
+	} else if column == orderTax {
+		a.seen[column].tax.noteRepeat(r.line, r.goods() == found.taxedGoods)
+	}
 	differs := f.rows > 0 && f.minor != minor
 	f.rows++
 	switch {
@@ -201,6 +216,7 @@ func (a *amounts) finish(entry int, order *events.Order) error {
 	if a.platform != nil { // whose layout says which amounts are the whole order's
 		return found.adjust(order, a.platform)
 	}
+	a.seen[orderTax].tax.noteSale(found.in(orderTax).minor, events.Order{Currency: order.Currency, Lines: order.Lines}.Total().Minor)
 	rows := a.rows[entry]
 	if found.rated > 0 && found.rated < rows {
 		return ambiguousColumn{fmt.Errorf("a rate of discount is on %d of the %d rows of order %q, and may be "+

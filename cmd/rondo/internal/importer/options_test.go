@@ -120,6 +120,22 @@ func TestRatesAreNeverTakenForAmounts(t *testing.T) {
 	})
 }
 
+func TestATaxInDoubtIsNamed(t *testing.T) {
+	const header = "order_id,customer_id,sku,quantity,unit_price,currency,"
+	const flat, equal = "\nN,c,A,1,50.00,GBP,20\nM,c,A,9,50.00,GBP,20\n", "\nN,c,A,1,10.00,GBP,2.00\nN,c,B,1,10.00,GBP,2.00\n"
+	checkReadings(t, []reading{
+		{header + "tax" + flat, Options{}, "the column may hold rates"},
+		{header + "line_tax" + flat, Options{}, "the column may hold rates"},
+		{header + "tax" + strings.ReplaceAll(flat, "GBP,20", "GBP,0.2"), Options{}, "the column may hold rates"},
+		{header + "total_tax" + flat, Options{}, "GBP 70.00"},
+		{header + "tax\nN,c,A,1,50.00,GBP,10\nM,c,A,2,50.00,GBP,20\n", Options{}, "GBP 60.00"},
+		{header + "tax" + equal, Options{}, "each line's own"},
+		{header + "total_tax" + equal, Options{}, "GBP 22.00"},
+		{header + "line_tax" + equal, Options{}, "GBP 24.00"},
+		{header + "tax" + equal + "M,c,A,1,5.00,GBP,3.00\nM,c,B,1,10.00,GBP,3.00\n", Options{}, "GBP 22.00"},
+	})
+}
+
 func TestQuotesThatAreOnlyCharacters(t *testing.T) {
 	tabs := func(rows ...string) string { return strings.ReplaceAll(withColumns("name", rows...), ",", "\t") }
 	checkReadings(t, []reading{

@@ -41,8 +41,7 @@ func (a *amounts) addRate(r rowOfOrder, column int, cell string) error {
 	} else {
 		found.hasLineRate = found.hasLineRate || rate.Sign() > 0
 	}
-	goods := events.Order{Currency: r.order.Currency, Lines: r.lines}.Total().Minor
-	off := rate.Mul(rate, big.NewRat(goods, 1))
+	off := rate.Mul(rate, big.NewRat(r.goods(), 1))
 	off.Add(off, big.NewRat(1, 2))
 	a.addToLines(r, lineDiscount, -new(big.Int).Quo(off.Num(), off.Denom()).Int64())
 	return nil
@@ -57,6 +56,7 @@ type evidence struct {
 	hasFraction, hasAmount bool
 	// noPercent is a cell that has a fraction or its currency beside it, or is above 100.
 	noPercent bool
+	tax       taxEvidence
 }
 
 func (e *evidence) note(line int, cell string, written events.Decimal) {
@@ -98,5 +98,5 @@ func (a *amounts) doubt(t *table) error {
 				"Name another with --column %[3]s=HEADER, or none with --column %[3]s=", seen.line, t.headers[column], name)
 		}
 	}
-	return nil
+	return a.doubtOfTax(t)
 }
