@@ -14,7 +14,7 @@ tests:
           - exp_labels: {severity: page, consumer: payment, kind: paused}
             exp_annotations:
               summary: "Work waits and does not move: paused. `rondo status` gives the cause and the remedy."
-              runbook: docs/runbooks.md#work-is-not-moving
+              runbook: docs/operating/runbooks.md#work-is-not-moving
   - interval: 15s
     input_series:
       - {series: 'rondo_database_up{consumer="order",instance="a"}', values: 0x16}
@@ -27,7 +27,7 @@ tests:
           - exp_labels: {severity: page, consumer: order}
             exp_annotations:
               summary: "No worker of a consumer can read its database."
-              runbook: docs/runbooks.md#work-is-not-moving
+              runbook: docs/operating/runbooks.md#work-is-not-moving
   - interval: 15s
     input_series:
       - {series: 'rondo_dead_letters_pending{consumer="order"}', values: 0x8 1x8}
@@ -39,7 +39,7 @@ tests:
           - exp_labels: {severity: ticket, consumer: order}
             exp_annotations:
               summary: "A consumer has a dead letter, and its key may be waiting for a person."
-              runbook: docs/runbooks.md#a-bad-deploy-filled-the-queue
+              runbook: docs/operating/runbooks.md#a-bad-deploy-filled-the-queue
   - interval: 1m
     input_series:
       - {series: 'rondo_dead_letter_oldest_age_seconds{consumer="order"}', values: 800x20 1000x20}
@@ -51,7 +51,7 @@ tests:
           - exp_labels: {severity: page, consumer: order}
             exp_annotations:
               summary: "A dead letter has waited over 15 minutes for a person."
-              runbook: docs/runbooks.md#a-bad-deploy-filled-the-queue
+              runbook: docs/operating/runbooks.md#a-bad-deploy-filled-the-queue
   - interval: 1m
     input_series:
       - {series: 'rondo_orders_manual_pending{consumer="order"}', values: 0x20 1x20}
@@ -63,7 +63,7 @@ tests:
           - exp_labels: {severity: page, consumer: order}
             exp_annotations:
               summary: "A cancelled order still holds money or stock."
-              runbook: docs/runbooks.md#a-compensation-is-stuck
+              runbook: docs/operating/runbooks.md#a-compensation-is-stuck
   - interval: 1m
     input_series:
       - {series: 'rondo_halted{consumer="order"}', values: 0x20 1x20}
@@ -75,7 +75,7 @@ tests:
           - exp_labels: {severity: page, consumer: order}
             exp_annotations:
               summary: "A consumer has stopped itself, so as not to lose or double an effect."
-              runbook: docs/runbooks.md#a-consumer-has-halted
+              runbook: docs/operating/runbooks.md#a-consumer-has-halted
   - interval: 1m
     input_series:
       - {series: 'rondo_open_breakers{consumer="order"}', values: 0x20 1x20}
@@ -87,7 +87,7 @@ tests:
           - exp_labels: {severity: page, consumer: order}
             exp_annotations:
               summary: "Most messages of one type fail, and the rest are parked."
-              runbook: docs/runbooks.md#a-bad-deploy-filled-the-queue
+              runbook: docs/operating/runbooks.md#a-bad-deploy-filled-the-queue
   - interval: 1m
     input_series:
       - {series: 'rondo_outbox_oldest_age_seconds{consumer="order"}', values: 5x20 120x20}
@@ -99,7 +99,7 @@ tests:
           - exp_labels: {severity: page, consumer: order}
             exp_annotations:
               summary: "An outbox is not reaching Kafka."
-              runbook: docs/runbooks.md#work-is-not-moving
+              runbook: docs/operating/runbooks.md#work-is-not-moving
   - interval: 1m
     input_series:
       - {series: 'rondo_lag_messages{consumer="order"}', values: 500x20 20000x20}
@@ -111,7 +111,7 @@ tests:
           - exp_labels: {severity: ticket, consumer: order}
             exp_annotations:
               summary: "A consumer has been far behind for 10 minutes."
-              runbook: docs/runbooks.md#work-is-not-moving
+              runbook: docs/operating/runbooks.md#work-is-not-moving
   - interval: 1m
     input_series:
       - {series: 'rondo_ready{consumer="order"}', values: 1x20 0x20}
@@ -123,7 +123,7 @@ tests:
           - exp_labels: {severity: page, consumer: order}
             exp_annotations:
               summary: "A worker has been waiting for something for 5 minutes."
-              runbook: docs/runbooks.md#work-is-not-moving
+              runbook: docs/operating/runbooks.md#work-is-not-moving
   - interval: 1m
     input_series:
       - {series: 'rondo_ready{consumer="order"}', values: 1x20 stale}
@@ -135,7 +135,7 @@ tests:
           - exp_labels: {severity: page, consumer: order}
             exp_annotations:
               summary: "No worker of a consumer can be scraped."
-              runbook: docs/runbooks.md#work-is-not-moving
+              runbook: docs/operating/runbooks.md#work-is-not-moving
   - interval: 1m
     input_series:
       - {series: 'rondo_reconcile_findings{consumer="order"}', values: 0x20 2x20}
@@ -147,7 +147,7 @@ tests:
           - exp_labels: {severity: ticket}
             exp_annotations:
               summary: "The services' tables disagree."
-              runbook: docs/runbooks.md#the-books-disagree
+              runbook: docs/operating/runbooks.md#the-books-disagree
   - interval: 1m
     input_series:
       - {series: 'rondo_call_oldest_age_seconds{consumer="notify"}', values: 0+60x40}
@@ -159,7 +159,7 @@ tests:
           - exp_labels: {severity: ticket, consumer: notify}
             exp_annotations:
               summary: "A call to Stripe or a webhook has been open for over 15 minutes."
-              runbook: docs/runbooks.md#work-is-not-moving
+              runbook: docs/operating/runbooks.md#work-is-not-moving
   - interval: 15s
     input_series:
       - {series: 'rondo_orders_past_limit{consumer="order"}', values: 0x8 1x30}
@@ -171,7 +171,7 @@ tests:
           - exp_labels: {severity: page, consumer: order}
             exp_annotations:
               summary: "An order awaits a step past its limit, so that step's worker is down or stuck."
-              runbook: docs/runbooks.md#orders-wait-at-a-step
+              runbook: docs/operating/runbooks.md#orders-wait-at-a-step
   - interval: 1m
     input_series:
       - {series: 'rondo_order_longest_still_seconds{consumer="order"}', values: 0+60x12}
@@ -184,4 +184,4 @@ tests:
           - exp_labels: {severity: page, consumer: order}
             exp_annotations:
               summary: "An order stands still and no queue has its message, which may be lost. `rondo status` names it."
-              runbook: docs/runbooks.md#work-is-not-moving
+              runbook: docs/operating/runbooks.md#work-is-not-moving

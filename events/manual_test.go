@@ -12,7 +12,7 @@ import (
 )
 
 func TestManualGivesEachTypeItsTopicAndFields(t *testing.T) {
-	manual := string(must(os.ReadFile("../docs/messages.md")))
+	manual := string(must(os.ReadFile("../docs/shop/messages.md")))
 	for _, data := range samples() {
 		kind := data.Kind()
 		row := "| `" + strings.TrimPrefix(string(kind.Type), "rondo.") + "` | " + strings.Split(string(kind.Topic), ".")[1] + " |"

@@ -107,8 +107,8 @@ func (s *service) close() {
 	s.producer.Close()
 }
 
-func (s *service) number(sql string, args ...any) (n int) {
-	workload.Must(s.db.QueryRow(s.ctx, sql, args...).Scan(&n))
+func (s *service) number(sql string) (n int) {
+	workload.Must(s.db.QueryRow(s.ctx, sql).Scan(&n))
 	return n
 }
 

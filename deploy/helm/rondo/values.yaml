@@ -1,4 +1,4 @@
-# docs/kubernetes.md explains these, and ci/ has examples.
+# docs/operating/kubernetes.md explains these, and ci/ has examples.
 
 image:
   # Required, as in registry.example.com/rondo:1.1.0. scripts/image builds and pushes it.

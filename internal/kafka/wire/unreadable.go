@@ -8,7 +8,7 @@ import (
 	"github.com/rondo/rondo/events"
 )
 
-// The limits of what is read. docs/deploy.md states them.
+// The limits of what is read. docs/operating/kafka.md states them.
 const (
 	maxRecordBytes   = 8 << 20  // one record, unpacked
 	maxHeaders       = 10_000   // of one record

@@ -25,7 +25,7 @@ type topicExam struct {
 
 const (
 	rightsUntold = "the brokers do not say what this principal may do"
-	checkByHand  = "compare its rights with the table of ACLs in docs/deploy.md"
+	checkByHand  = "compare its rights with the table of ACLs in docs/operating/kafka.md"
 )
 
 func (e topicExam) run(ctx context.Context, needed needs) {

@@ -111,7 +111,7 @@ func TestLinesKeepTheirOwnDiscountAndTax(t *testing.T) {
 }
 
 func TestTheManualsOrderFile(t *testing.T) {
-	manual, err := os.ReadFile("../../../../docs/imports.md")
+	manual, err := os.ReadFile("../../../../docs/shop/imports.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -144,7 +144,7 @@ func TestDeployLogThatWasCutBackAndGrewAgainIsReadFromTheCut(t *testing.T) {
 }
 
 func TestDeployStatusNamesAThrottle(t *testing.T) {
-	s := newShop(t, onApacheKafka(19892, ""), stallsSoon)
+	s := newShop(t, onApacheKafka(20092, ""), stallsSoon)
 	s.placeMany(0, 12_000, 12_000)
 	s.limitReading(1 << 10)
 	s.awaitThrottle(events.OrderCommands)

@@ -63,8 +63,8 @@ func TestHelpAndManualCoverEverySetting(t *testing.T) {
 		equal(t, "times that `rondo settings` explains "+v.Name, strings.Count(all, v.Meaning+"\n"), 1)
 		table += fmt.Sprintf("| `%s`%s | %s | %s |\n", v.Name, map[bool]string{true: " (secret)"}[v.Secret], v.Default, strings.ReplaceAll(v.Meaning, "<", `\<`))
 	}
-	if !strings.Contains(projectFile("docs/settings.md"), "|---|\n"+table+"\n") {
-		t.Errorf("the table in docs/settings.md should be:\n%s", table)
+	if !strings.Contains(projectFile("docs/operating/settings.md"), "|---|\n"+table+"\n") {
+		t.Errorf("the table in docs/operating/settings.md should be:\n%s", table)
 	}
 }
 

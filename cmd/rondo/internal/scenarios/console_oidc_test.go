@@ -176,7 +176,7 @@ func TestOIDCSettingsAreAllReportedAndDocumented(t *testing.T) {
 	contains(t, fmt.Sprint(bad.Validate()), "RONDO_OIDC_ISSUER:", "RONDO_OIDC_CLIENT_ID:", "RONDO_OIDC_CLIENT_SECRET:",
 		"RONDO_CONSOLE_URL:", "RONDO_OIDC_OPERATORS:", "RONDO_OIDC_SCOPES:")
 	for _, v := range config.Variables(&bad) {
-		contains(t, projectFile("docs/console.md"), v.Name, v.Default)
+		contains(t, projectFile("docs/operating/console.md"), v.Name, v.Default)
 	}
 }
 

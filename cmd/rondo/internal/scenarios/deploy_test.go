@@ -101,7 +101,7 @@ func TestDeployComposeFile(t *testing.T) {
 func TestDeployKcatLineOfTheManual(t *testing.T) {
 	s := newShop(t)
 	s.start("order")
-	line := regexp.MustCompile(`(?m)^echo .*kcat .*$`).FindString(projectFile("docs/messages.md"))
+	line := regexp.MustCompile(`(?m)^echo .*kcat .*$`).FindString(projectFile("docs/shop/messages.md"))
 	tool(t, "sh", "-c", "RONDO_KAFKA_BROKERS="+brokers[0]+"; "+strings.Replace(line, "rondo.order.commands", s.topic(events.OrderCommands), 1))
 	s.await(`SELECT order_id, total FROM orders`, "A-1004 1530")
 }
@@ -136,7 +136,7 @@ func TestDeployBehindPgBouncer(t *testing.T) {
 
 // grant gives a principal the rights that the manual's table lists for a worker.
 func (s *shop) grant(admin *kadm.Client, principal, worker string) {
-	row := regexp.MustCompile(`(?m)^\| ` + worker + `-worker \|(.*)\|(.*)\|(.*)\|$`).FindStringSubmatch(projectFile("docs/deploy.md"))
+	row := regexp.MustCompile(`(?m)^\| ` + worker + `-worker \|(.*)\|(.*)\|(.*)\|$`).FindStringSubmatch(projectFile("docs/operating/kafka.md"))
 	for column, operation := range []kadm.ACLOperation{kadm.OpRead, kadm.OpWrite, kadm.OpRead} {
 		var names []string
 		for _, name := range regexp.MustCompile("`(.*?)`").FindAllStringSubmatch(row[column+1], -1) {

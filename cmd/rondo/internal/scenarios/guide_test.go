@@ -27,7 +27,7 @@ var (
 func TestQuickstartWorksAsWritten(t *testing.T) {
 	s := newShop(t)
 	s.start()
-	guide := strings.ReplaceAll(projectFile("docs/quickstart.md"), "rondo.order.commands", s.topic(events.OrderCommands))
+	guide := strings.ReplaceAll(projectFile("docs/shop/quickstart.md"), "rondo.order.commands", s.topic(events.OrderCommands))
 	contains(t, s.follow(guide), "Order A-1001 is CONFIRMED.", "declined GBP 153.00: insufficient_funds",
 		"Abandoned 1 dead letter", "Nothing needs a person", "Checked 2 orders: the books agree.")
 	s.want(`SELECT balance FROM accounts`, "3980")
@@ -36,7 +36,7 @@ func TestQuickstartWorksAsWritten(t *testing.T) {
 func TestConsumerGuideWorksAsWritten(t *testing.T) {
 	s := newShop(t)
 	s.start()
-	contains(t, s.follow(projectFile("docs/consumers.md")), "no carrier for EUR", "1 resolved", "Nothing needs a person", "PASS")
+	contains(t, s.follow(projectFile("docs/consumers/consumers.md")), "no carrier for EUR", "1 resolved", "Nothing needs a person", "PASS")
 	s.want(`SELECT * FROM rondo_parcels.parcels`, "D-1 DHL")
 	equal(t, "messages emitted", len(s.read("parcels.events")), 1)
 }
@@ -44,7 +44,8 @@ func TestConsumerGuideWorksAsWritten(t *testing.T) {
 func TestExistingTopicGuideWorksAsWritten(t *testing.T) {
 	s := bareShop(t)
 	s.createForeignTopic("sign-ups")
-	contains(t, s.follow(projectFile("docs/existing-topic.md")), "no plan is called gold", "1 resolved", "Nothing needs a person")
+	guide, _, _ := strings.Cut(projectFile("docs/consumers/existing-topic.md"), "\n## Take over a running consumer\n")
+	contains(t, s.follow(guide), "no plan is called gold", "1 resolved", "Nothing needs a person")
 	s.want(`SELECT * FROM rondo_signups.plans ORDER BY name`, "basic 1, gold 1")
 }
 
@@ -94,13 +95,15 @@ func (s *shop) follow(guide string, env ...string) (said string) {
 func TestTakeoverGuideWorksAsWritten(t *testing.T) {
 	s := bareShop(t)
 	s.createForeignTopic("visits")
-	contains(t, s.follow(projectFile("docs/takeover.md")), "Nothing needs a person")
+	_, guide, _ := strings.Cut(projectFile("docs/consumers/existing-topic.md"), "\n## Take over a running consumer\n")
+	contains(t, s.follow(guide), "Nothing needs a person")
 	s.want(`SELECT count(*), count(DISTINCT page), count(DISTINCT noted_by) FROM public.visits`, "2000 2000 2")
 }
 
 func TestGuideToChangingMessagesWorksAsWritten(t *testing.T) {
 	s := bareShop(t)
 	s.createForeignTopic("sales")
-	contains(t, s.follow(projectFile("docs/changing-messages.md")), "sales/")
+	_, guide, _ := strings.Cut(projectFile("docs/consumers/handlers.md"), "\n## Change a message's shape\n")
+	contains(t, s.follow(guide), "sales/")
 	s.want(`SELECT * FROM rondo_sales.sales ORDER BY id`, "s-1 1200 GBP, s-2 300 EUR, s-3 499 GBP")
 }

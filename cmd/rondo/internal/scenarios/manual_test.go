@@ -11,6 +11,10 @@ import (
 	"github.com/rondo/rondo/internal/testkit"
 )
 
+func manualPages() []string {
+	return must(filepath.Glob(filepath.Join(testkit.Root(), "docs", "*", "*.md")))
+}
+
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	punctuation := regexp.MustCompile(`[^\w -]`)
 	anchors := func(page string) (all []string) {
@@ -20,8 +24,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 		}
 		return all
 	}
-	docs := must(filepath.Glob(filepath.Join(testkit.Root(), "docs", "*.md")))
-	for _, page := range append(docs, filepath.Join(testkit.Root(), "README.md")) {
+	for _, page := range append(manualPages(), must(filepath.Glob(filepath.Join(testkit.Root(), "*.md")))...) {
 		for _, link := range found(string(must(os.ReadFile(page))), `\]\(([^): ]*[.#][^): ]*)\)`) {
 			file, anchor, _ := strings.Cut(link, "#")
 			target := page
@@ -37,7 +40,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 
 func TestTheReadmeListsEveryPage(t *testing.T) {
 	_, index, _ := strings.Cut(projectFile("README.md"), "\n## Manual\n")
-	for _, page := range must(filepath.Glob(filepath.Join(testkit.Root(), "docs", "*.md"))) {
-		contains(t, index, "(docs/"+filepath.Base(page)+")")
+	for _, page := range manualPages() {
+		contains(t, index, "("+must(filepath.Rel(testkit.Root(), page))+")")
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// runbook is the commands of one section of docs/runbooks.md, still to be run.
+// runbook is the commands of one section of docs/operating/runbooks.md, still to be run.
 type runbook struct {
 	*shop
 	commands []string
@@ -15,7 +15,7 @@ type runbook struct {
 }
 
 func (s *shop) runbook(title string, names map[string]string) *runbook {
-	_, section, _ := strings.Cut(projectFile("docs/runbooks.md"), "\n## "+title+"\n")
+	_, section, _ := strings.Cut(projectFile("docs/operating/runbooks.md"), "\n## "+title+"\n")
 	section, _, _ = strings.Cut(section, "\n## ")
 	r := &runbook{s, regexp.MustCompile(`(?m)^rondo [^#\n]+`).FindAllString(section, -1), names}
 	s.Cleanup(func() {

@@ -14,7 +14,7 @@ import (
 )
 
 func TestDeployStepGuideWorksAsWritten(t *testing.T) {
-	guide, _, _ := strings.Cut(projectFile("docs/steps.md"), "\n## How a route runs\n")
+	guide, _, _ := strings.Cut(projectFile("docs/shop/steps.md"), "\n## How a route runs\n")
 	route := found(guide, `RONDO_ORDER_ROUTE=(\S+) rondo dev`)[0]
 	s := newShop(t, onRoute(route))
 	s.start()

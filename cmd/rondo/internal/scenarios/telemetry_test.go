@@ -132,11 +132,11 @@ func TestDashboardAlertsAndManualNameRealMetrics(t *testing.T) {
 		}
 	}
 	for _, exported := range regexp.MustCompile(`TYPE (rondo_\w+)`).FindAllStringSubmatch(scraped, -1) {
-		contains(t, projectFile("docs/monitoring.md"), exported[1])
+		contains(t, projectFile("docs/operating/status.md"), exported[1])
 	}
 	runbookLink := regexp.MustCompile(`runbooks.md#(\S+)`)
 	for _, link := range runbookLink.FindAllStringSubmatch(projectFile("deploy/alerts.yml"), -1) {
-		contains(t, strings.ToLower(projectFile("docs/runbooks.md")), "## "+strings.ReplaceAll(link[1], "-", " "))
+		contains(t, strings.ToLower(projectFile("docs/operating/runbooks.md")), "## "+strings.ReplaceAll(link[1], "-", " "))
 	}
 	contains(t, scraped, `rondo_saga_duration_seconds_count{consumer="order",status="CONFIRMED"} 2`)
 	contains(t, scraped, `rondo_lag_messages{consumer="order"} 0`)
