@@ -50,6 +50,10 @@ FROM reservations WHERE (@after = '' OR order_id > @after) AND (@ids::text[] IS 
 ORDER BY order_id LIMIT @limit::bigint
 {{end}}
 
+{{define "reserved_items"}}
+SELECT order_id, items FROM reservations WHERE order_id = ANY(@ids::text[]) AND status = 'RESERVED'
+{{end}}
+
 {{define "stock_levels"}}
 SELECT sku, '', available, reserved, sold, removed, unavailable FROM stock_on_offer
 WHERE @sku = '' OR sku = @sku ORDER BY sku LIMIT nullif(@limit::bigint, 0)

@@ -54,6 +54,10 @@ SELECT order_id, total, currency, coalesce(adjustments, adjustments_in(content))
 FROM orders WHERE order_id = ANY(@ids::text[]) AND (content IS NOT NULL OR adjustments IS NOT NULL)
 {{end}}
 
+{{define "open_orders_content"}}
+SELECT order_id, content FROM orders WHERE order_id = ANY(@ids::text[]) AND status NOT IN ('CONFIRMED', 'CANCELLED')
+{{end}}
+
 -- What reconcile compares, for a page of orders. With ids, only those.
 -- Time spent in a step's turn does not count against an order, so one with steps is as old as its last change.
 {{define "order_standings"}}

@@ -53,7 +53,7 @@ func (s *Settings) Validate() error {
 
 // New describes the payment worker. consumers.Main fills the settings; another caller must.
 func New(settings *Settings) consumers.Consumer {
-	cards := sync.OnceValues(settings.Connect) // not yet, as the settings may still be empty
+	cards := sync.OnceValues(func() (*stripe.Account, error) { return settings.Connect() }) // not yet, as the settings may still be empty
 	own := newOwnProvider(settings)
 	call := func(ctx context.Context, request *events.Message, since time.Time) (events.Payload, error) {
 		if asked, _ := request.Data.(provider.Call); asked.Card.Reference != "" {

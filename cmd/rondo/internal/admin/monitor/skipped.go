@@ -89,7 +89,7 @@ func (s *skipped) add(ctx context.Context, c admin.Consumer, key string, record 
 	})
 	switch seen := c.Identify(record); {
 	case seen.Ignored():
-		s.steps = append(s.steps, Step{At: record.Time, Service: c.Name, Cause: typeOf(c, record), What: "skipped it, having no handler (" + position + ")"})
+		s.steps = append(s.steps, Step{At: record.Time, Service: c.Name, Cause: typeOf(c, record), What: "skipped it, having no handler (written at this time to " + position + ")"})
 		return nil
 	case seen.Raw == control.ByContent && byPerson >= 0:
 		s.doubts = append(s.doubts, fmt.Sprintf("%s was moved past %s, and only its decoder can tell whether it has had that since", c.Name, position))

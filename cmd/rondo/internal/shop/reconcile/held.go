@@ -54,13 +54,10 @@ type openOrderCard struct {
 
 var (
 	itemsReserved = shop.Query[reservedItems]{
-		Service: inventory.Name, Doing: "read reservations",
-		SQL: `SELECT id, items FROM unnest(@ids::text[]) AS id, reservation_state(id) WHERE status = 'RESERVED'`,
+		Service: inventory.Name, Doing: "read reservations", SQL: inventory.Query("reserved_items"),
 	}
 	cardsOfOpenOrders = shop.Query[openOrderCard]{
-		Service: order.Name, Doing: "read orders",
-		SQL: `SELECT id, content FROM unnest(@ids::text[]) AS id, order_state(id)
-			WHERE status NOT IN ('CONFIRMED', 'CANCELLED')`,
+		Service: order.Name, Doing: "read orders", SQL: order.Query("open_orders_content"),
 	}
 )
 
