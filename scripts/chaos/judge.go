@@ -108,7 +108,7 @@ func (a *audit) confirmed(id string) bool { return a.orders[id] == "CONFIRMED" }
 func (a *audit) judgeStory(p *purchase) {
 	status, story := a.orders[p.ID], a.topics.story(p.ID)
 	ending := endings[status]
-	if status == "CANCELLED out_of_stock" && p.Card.Intent != "" {
+	if status == "CANCELLED out_of_stock" && p.Card.Intent+p.Card.Reference != "" { // such a card may hold money already
 		ending = unheld
 	}
 	a.require(ending != nil, "none lost", "%s is %q", p.ID, status)

@@ -17,6 +17,7 @@ import (
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/inbox/deadletter"
 	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/kafka/wire"
 	"github.com/rondo/rondo/internal/loop"
 	"github.com/rondo/rondo/internal/pg"
 	"github.com/rondo/rondo/internal/store/calls"
@@ -124,7 +125,8 @@ func (l *Live) store(ctx context.Context, s *start) error {
 	letters := pg.Column(s.lost, func(lost kafka.Range) *engine.Delivery {
 		cause := fmt.Errorf("the brokers have lost %s after this consumer read them, and it has gone on with what they hold from there. "+
 			"Other consumers may never have had those records: run `rondo reconcile`, and then abandon this letter", lost)
-		record := events.Record{Topic: "(lost)", Partition: lost.Index, Offset: lost.From, Time: time.Now()}
+		record := wire.StandIn(lost, time.Now(), cause) // so that a redrive fails with the same words
+		record.Topic = "(lost)"
 		return &engine.Delivery{
 			Record: record, Message: &events.Message{}, ID: events.DeriveID(lost.String(), time.Now().Format(time.DateOnly)), Key: string(lost.Topic),
 			Unusable: &engine.Failure{Err: cause, Class: deadletter.Lost, Final: true},

@@ -37,18 +37,20 @@ func Unreadable(r events.Record) error {
 	return errors.New(string(r.Headers[0].Value))
 }
 
+// StandIn has no key and no value, and takes the first offset of some records that are not to be had.
+func StandIn(lost Range, at time.Time, cause error) events.Record {
+	return events.Record{
+		Partition: lost.Index, Offset: lost.From, Time: at,
+		Headers: events.Headers{{Key: unreadableHeader, Value: []byte(cause.Error())}},
+	}
+}
+
 // Refuse gives up on those offsets from from up to to that have not been read.
-// One stand-in, with no key and no value, takes the first of them.
 func (c *Chunker) Refuse(from, to int64, at time.Time, cause error) {
 	lost := Range{Partition: c.Open.Partition, From: max(from, c.Next()), To: to}
 	if lost.From >= lost.To {
 		return
 	}
-	reason := fmt.Sprintf("cannot read %s: %v", lost, cause)
-	c.add(events.Record{
-		Offset:  lost.From,
-		Time:    at,
-		Headers: events.Headers{{Key: unreadableHeader, Value: []byte(reason)}},
-	})
+	c.add(StandIn(lost, at, fmt.Errorf("cannot read %s: %w", lost, cause)))
 	c.Reach(lost.To)
 }

@@ -140,6 +140,8 @@ func TestDeployLogThatWasCutBackAndGrewAgainIsReadFromTheCut(t *testing.T) {
 	s.run(tally(nil))
 	s.await(effects, "kept, kept, old, old, old, new, new, new, new")
 	contains(t, s.rondo("dlq list --json"), "the brokers have lost", "offsets 2 to 4")
+	s.rondoFails(1, "dlq redrive --all --execute --wait")
+	contains(t, s.rondo("dlq list"), "the brokers have lost")
 	s.rondoFails(1, "status")
 }
 
