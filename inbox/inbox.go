@@ -116,18 +116,13 @@ func writeEntries(batch *pgx.Batch, sql string, entries []Entry) {
 	if len(entries) == 0 {
 		return
 	}
-	var ids [][16]byte
-	var statuses, topics []string
-	var times []pgtype.Timestamptz
-	var partitions []int32
-	var offsets []int64
-	for _, e := range entries {
-		ids = append(ids, e.ID)
-		statuses = append(statuses, string(e.Status))
-		times = append(times, pgtype.Timestamptz{Time: e.At, Valid: !e.At.IsZero()})
-		topics = append(topics, string(e.Partition.Topic))
-		partitions = append(partitions, e.Partition.Index)
-		offsets = append(offsets, e.Offset)
+	n := len(entries)
+	ids, times := make([][16]byte, n), make([]pgtype.Timestamptz, n)
+	statuses, topics := make([]string, n), make([]string, n)
+	partitions, offsets := make([]int32, n), make([]int64, n)
+	for i, e := range entries {
+		ids[i], statuses[i], times[i] = e.ID, string(e.Status), pgtype.Timestamptz{Time: e.At, Valid: !e.At.IsZero()}
+		topics[i], partitions[i], offsets[i] = string(e.Partition.Topic), e.Partition.Index, e.Offset
 	}
 	batch.Queue(sql, ids, statuses, times, topics, partitions, offsets)
 }

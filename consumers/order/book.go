@@ -55,7 +55,7 @@ func (s *service) books(decide decider) func([]*events.Message) consumers.Book {
 func (s *service) openBook(messages []*events.Message, decide decider) *book {
 	return &book{
 		service: s, messages: messages, decide: decide, now: time.Now().UTC().Truncate(time.Microsecond),
-		orders: make(map[events.OrderID]*row, len(messages)),
+		orders: make(map[events.OrderID]*row, len(messages)), history: make([]Change, 0, len(messages)),
 	}
 }
 
@@ -87,7 +87,8 @@ func (b *book) Decide(tx *consumers.Tx, m *events.Message) error {
 	tx.Emit(m, out)
 	if next.Status.final() && !before.Status.final() {
 		took := r.updatedAt.Sub(r.placedAt)
-		tx.AfterCommit(func() { b.service.duration.WithLabelValues(string(next.Status)).Observe(took.Seconds()) })
+		status := string(next.Status) // or the closure would move the whole state to the heap
+		tx.AfterCommit(func() { b.service.duration.WithLabelValues(status).Observe(took.Seconds()) })
 	}
 	if next.settled() && !before.settled() || next.Turn() != before.Turn() || next.Paid() != before.Paid() {
 		id := next.Content.OrderID

@@ -51,7 +51,12 @@ const (
 )
 
 func changingOf(rows []*row) []any {
-	var c changing
+	n := len(rows)
+	c := changing{
+		ids: make([]string, 0, n), statuses: make([]string, 0, n), awaiting: make([]string, 0, n), reasons: make([]string, 0, n),
+		deadlines: make([]time.Time, 0, n), updatedAt: make([]time.Time, 0, n),
+		progress: make([][]byte, 0, n), allocations: make([][]byte, 0, n), failures: make([][]byte, 0, n),
+	}
 	for _, r := range rows {
 		var turn *string
 		if name := r.Turn(); r.routed() && name != "" {
@@ -135,16 +140,12 @@ func updateDetailed(writes *pgx.Batch, rows []*row) {
 }
 
 func (b *book) insertHistory(writes *pgx.Batch) {
-	var ids, statuses, awaiting, notes, causes, causeIDs []string
-	var times []time.Time
-	for _, e := range b.history {
-		ids = append(ids, string(e.order))
-		times = append(times, e.At)
-		statuses = append(statuses, string(e.Status))
-		awaiting = append(awaiting, string(e.Awaiting))
-		notes = append(notes, e.Note)
-		causes = append(causes, string(e.Cause))
-		causeIDs = append(causeIDs, e.CauseID)
+	n := len(b.history)
+	ids, statuses, awaiting, times := make([]string, n), make([]string, n), make([]string, n), make([]time.Time, n)
+	notes, causes, causeIDs := make([]string, n), make([]string, n), make([]string, n)
+	for i, e := range b.history {
+		ids[i], statuses[i], awaiting[i], times[i] = string(e.order), string(e.Status), string(e.Awaiting), e.At
+		notes[i], causes[i], causeIDs[i] = e.Note, string(e.Cause), e.CauseID
 	}
 	writes.Queue(`INSERT INTO history (order_id, at, status, awaiting, note, cause, cause_id)
 		SELECT * FROM unnest($1::text[], $2::timestamptz[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[])`,

@@ -70,6 +70,7 @@ func (tx *Tx) settleIDs(ctx context.Context) error {
 
 // queueRequests queues the timers and the calls, and returns the records to send.
 func (s *Settlement) queueRequests(last *pgx.Batch) (out []events.Record) {
+	out = make([]events.Record, 0, len(s.tx.requests))
 	var asked []calls.Row
 	changes := map[uuid.UUID]timers.Change{}
 	wakeTimers, wakeCalls := false, false
@@ -88,7 +89,7 @@ func (s *Settlement) queueRequests(last *pgx.Batch) (out []events.Record) {
 			asked = slices.DeleteFunc(asked, func(row calls.Row) bool { return row.ID == inbox.ID(r.message.Envelope) })
 		case journal.SetTimer, journal.CancelledTimer:
 			r.timer.Record = r.record
-			changes[r.timer.ID] = r.timer
+			changes[r.timer.ID] = *r.timer
 			wakeTimers = wakeTimers || !r.timer.Cancel && r.timer.Delay < 2*time.Second // before the next poll
 		}
 	}
@@ -117,7 +118,7 @@ func (s *Settlement) queueJournal(last *pgx.Batch, verdicts []Verdict) {
 			effects[r.cause] = append(effects[r.cause], effect)
 		}
 	}
-	var entries []journal.Entry
+	entries := make([]journal.Entry, 0, len(verdicts))
 	for _, v := range verdicts {
 		if m := v.Message; v.Handled() && v.Key != "" {
 			entry := journal.Entry{
@@ -150,6 +151,9 @@ func WithWitness(ctx context.Context, witness func(Sent)) context.Context {
 
 // committed runs what waited for the commit.
 func (tx *Tx) committed(ctx context.Context) {
+	if tx.send != nil {
+		tx.send()
+	}
 	witness, _ := ctx.Value(witnessKey{}).(func(Sent))
 	for _, r := range tx.requests {
 		switch {

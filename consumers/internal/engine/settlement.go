@@ -36,7 +36,7 @@ type Settlement struct {
 }
 
 func newSettlement(t *transaction) *Settlement {
-	return &Settlement{transaction: t, entries: t.triage.inbox, changed: map[uuid.UUID]inbox.Entry{}}
+	return &Settlement{transaction: t, entries: t.triage.inbox, added: make([]inbox.Entry, 0, len(t.verdicts)), changed: map[uuid.UUID]inbox.Entry{}}
 }
 
 // AfterCommit calls f once the transaction is known to have committed.
@@ -182,7 +182,7 @@ func (s *Settlement) queue(last *pgx.Batch, verdicts []Verdict) {
 	}
 	if out := append(s.queueRequests(last), s.records...); len(out) > 0 {
 		send := s.engine.Outbox.Stage(last, out, s.gate)
-		s.tx.requests = slices.Insert(s.tx.requests, 0, request{committed: send})
+		s.tx.send = send
 	}
 	if len(s.parkings)+len(s.resolved) > 0 {
 		s.AfterCommit(s.engine.WakeRetries)

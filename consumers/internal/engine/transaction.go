@@ -69,7 +69,7 @@ func (e *Engine) newTransaction(source Source, batch []*Delivery, p plan) *trans
 	t.triage.holdsKeys = e.AfterDeadLetter == HoldKey
 	t.triage.streaks = e.streaks.within(e.Settings.BreakerWindow)
 	t.streaksBefore = maps.Clone(t.triage.streaks)
-	t.tx = Tx{engine: e, readAgain: len(batch) > 0 && batch[0].FromTopic()}
+	t.tx = Tx{engine: e, readAgain: len(batch) > 0 && batch[0].FromTopic(), requests: make([]request, 0, len(batch)+len(batch)/4+4)}
 	t.tx.Tx = &t.tx.conn
 	return t
 }
@@ -117,8 +117,8 @@ func (t *transaction) transact(ctx context.Context) (err error) {
 // look takes the locks and reads all that triage needs. The inbox is read before the handler and written after it:
 // the key's lock makes that safe, and the inbox's primary key settles the rare race of one id under two keys.
 func (t *transaction) look(queries *pgx.Batch) {
-	var ids []uuid.UUID
-	var keys, mayWait []string
+	ids := make([]uuid.UUID, 0, len(t.batch))
+	keys, mayWait := make([]string, 0, len(t.batch)), make([]string, 0, len(t.batch))
 	hasFormerIDs := t.engine.hasFormerIDs.Load()
 	for _, d := range t.batch {
 		if !d.ForConsumer() {

@@ -41,7 +41,9 @@ type Tx struct {
 	// readAgain says that its messages can be read again under their ids, as after a restore.
 	readAgain bool
 
-	requests  []request
+	requests []request
+	// send hands what it emitted to the sender, first thing after the commit.
+	send      func()
 	sentBytes int
 	maxBytes  int // zero for no limit
 	refused   map[*events.Message]error
@@ -57,7 +59,7 @@ type request struct {
 	// message is nil for a raw record, and for a function to call after the commit.
 	message   *events.Message
 	record    events.Record
-	timer     timers.Change
+	timer     *timers.Change
 	redriven  bool
 	committed func()
 }
@@ -186,14 +188,14 @@ func (tx *Tx) SetTimer(m *events.Message, delay time.Duration, data events.Paylo
 	change := timers.Change{ID: inbox.ID(timer.Envelope), Key: text.Key(data.Key()), Type: timer.Type, Delay: max(delay, 0)}
 	timer.ID = uuid.NewString() // a timer that is set again fires again
 	change.Firing = inbox.ID(timer.Envelope)
-	tx.ask(request{action: journal.SetTimer, cause: m, message: timer, timer: change})
+	tx.ask(request{action: journal.SetTimer, cause: m, message: timer, timer: &change})
 }
 
 // CancelTimer ends the timer with data's key, type and Identity, if the transaction commits and it has not fired.
 func (tx *Tx) CancelTimer(data events.Payload) {
 	if m := events.New(tx.engine.Consumer, data); !tx.muted[tx.current] {
 		change := timers.Change{ID: inbox.ID(m.Envelope), Cancel: true}
-		tx.requests = append(tx.requests, request{action: journal.CancelledTimer, cause: tx.current, message: m, timer: change})
+		tx.requests = append(tx.requests, request{action: journal.CancelledTimer, cause: tx.current, message: m, timer: &change})
 	}
 }
 
