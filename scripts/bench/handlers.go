@@ -82,7 +82,7 @@ func (l *lab) hangingCalls(record recorder) {
 
 // bursts does an operator's and a timer's work on 100,000 keys: first alone, and then beside 100 live records a second.
 func (l *lab) bursts(record recorder) {
-	s := l.openMeter(metering{})
+	s := l.openMeter(metering{env: []string{"RONDO_BREAKER_FAILURES=0"}}) // or it would keep the letters from being made
 	defer s.close()
 	count, unknown := l.scaled(100_000), accounts
 	rondo := func(args ...string) {
