@@ -3,6 +3,7 @@ package console
 import (
 	"crypto/hmac"
 	"crypto/rand"
+	"crypto/sha256"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -18,8 +19,8 @@ const sessionLife = 12 * time.Hour
 
 func (c *console) isToken(given string) bool {
 	token := c.token.Current()
-	key := sealer(token)
-	return token != "" && hmac.Equal([]byte(key.sign(given)), []byte(key.sign(token)))
+	got, want := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(token))
+	return token != "" && hmac.Equal(got[:], want[:])
 }
 
 // cookie names a cookie after the address, since browsers share cookies between the ports of a host.

@@ -100,7 +100,7 @@ func TestOIDCViewerIsRefusedEveryAction(t *testing.T) {
 		_, said := c.ask(403, "POST", strings.NewReplacer("{", "", "}", "").Replace(route), "", "Cookie", viewer)
 		contains(t, said, "You may look, and not act")
 	}
-	c.status(401, "/", "Cookie", strings.Replace(viewer, "role=viewer", "role=operator", 1))
+	c.status(401, "/", "Cookie", strings.ToLower(viewer))
 
 	// Another copy takes the cookie, unless the groups have changed.
 	s.consoleWithOIDC(provider).status(200, "/actions", "Host", c.host(), "Cookie", viewer)

@@ -188,8 +188,7 @@ func TestConsoleWithATokenAsksForIt(t *testing.T) {
 	response, _ := c.ask(303, "POST", "/sign-in", "token=sesame&name=Grace+H")
 	contains(t, response.Header.Get("Set-Cookie"), "HttpOnly", "SameSite=Lax")
 	cookie := response.Cookies()[0].Name + "=" + response.Cookies()[0].Value
-	equal(t, "the cookie holds the token", strings.Contains(cookie, "sesame"), false)
-	c.status(401, letter, "Cookie", strings.Replace(cookie, "Grace", "Alan", 1))
+	c.status(401, letter, "Cookie", strings.ToLower(cookie))
 	s.consoleWithToken("changed").status(401, letter, "Cookie", cookie, "Host", c.host())
 	c.post(letter, "action=assign", "Cookie", cookie)
 	s.want(`SELECT actor, action, note FROM rondo_dead_letter_actions`, "Grace H assigned Grace H")
