@@ -4,6 +4,8 @@ run:
 formatters:
   enable: [gofmt, goimports]
   settings:
+    staticcheck:
+      dot-import-whitelist: [github.com/rondo/rondo/cmd/rondo/internal/scenarios/rig] # the scenarios' own vocabulary
     goimports:
       local-prefixes: [github.com/rondo/rondo]
 issues:
@@ -14,7 +16,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - {path: _test\.go, linters: [bodyclose, forcetypeassert]}
+      - {path: _test\.go|scenarios/rig/, linters: [bodyclose, forcetypeassert]}
       # The peers use their own libraries, as their users would.
       - {path: (^|/)peers/, linters: [depguard]}
   settings:
@@ -125,6 +127,7 @@ linters:
             - "!**/internal/testkit/**"
             - "!**/scripts/**"
             - "!**/consumertest/*"
+            - "!**/scenarios/rig/*"
             - "!**/cmd/rondo/internal/cli/*"
           deny:
             - {pkg: github.com/rondo/rondo/internal/testkit, desc: only tests link a rig}
