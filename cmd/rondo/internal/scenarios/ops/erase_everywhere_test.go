@@ -172,13 +172,13 @@ func TestNothingBringsAnErasedCustomerBack(t *testing.T) {
 	preview := s.Rondo("customer erase " + ada + " --archive " + dir)
 	Contains(t, preview, "5 orders, 2 account movements, 2 closed dead letters, 1 archive file", "a balance of GBP 482.00",
 		s.Topic(events.DeadLetters)+": expires at", s.Topic(events.OrderEvents)+": expires at", "consumer tally")
-	Contains(t, tablesWith(s.Till.Shop, ada), "rondo_order.orders", "rondo_order.rondo_dead_letters", "rondo_payment.ledger", "rondo_payment.rondo_replays",
+	Contains(t, tablesWith(s.Shop, ada), "rondo_order.orders", "rondo_order.rondo_dead_letters", "rondo_payment.ledger", "rondo_payment.rondo_replays",
 		"rondo_buyers.buyers", "rondo_buyers.rondo_journal")
-	Contains(t, tablesWith(s.Till.Shop, "Lovelace"), "rondo_fraud.turns", "rondo_payment.account_movements", "rondo_payment.rondo_dead_letter_actions")
+	Contains(t, tablesWith(s.Shop, "Lovelace"), "rondo_fraud.turns", "rondo_payment.account_movements", "rondo_payment.rondo_dead_letter_actions")
 
 	pseudonym := pseudonymPattern.FindString(preview)
 	Contains(t, s.Rondo(eraseAda+" --archive "+dir), pseudonym)
-	wantNoTraceOfAda(s.Till.Shop, "after the erasure")
+	wantNoTraceOfAda(s.Shop, "after the erasure")
 	Omits(t, archiveText(dir), adasData...)
 	Contains(t, archiveText(dir), pseudonym, "Builder")
 	Equal(t, "archived orders", len(archived(t, dir)), 5)
@@ -187,7 +187,7 @@ func TestNothingBringsAnErasedCustomerBack(t *testing.T) {
 	unchanged := func(when string) {
 		t.Helper()
 		s.settle()
-		wantNoTraceOfAda(s.Till.Shop, when)
+		wantNoTraceOfAda(s.Shop, when)
 		Equal(t, "balances "+when, s.SQL(allBalances), balances)
 		Equal(t, "ledger "+when, s.SQL(`SELECT id, at, account, amount FROM ledger ORDER BY id`), ledger)
 		Equal(t, "books "+when, s.Books(), books)

@@ -71,7 +71,7 @@ func newStranding(t *testing.T, h hop) *stranding {
 		t.Cleanup(server.Close)
 		s.builders["fraud"] = func() consumers.Consumer {
 			return step.New(&step.Settings{
-				RouteSetting: s.Shop.Order.RouteSetting, Name: "fraud", URL: server.URL, Secret: endpoint.Secret,
+				RouteSetting: s.Order.RouteSetting, Name: "fraud", URL: server.URL, Secret: endpoint.Secret,
 			})
 		}
 	}
@@ -114,13 +114,13 @@ func (s *stranding) bringToOutbox() (letGo func()) {
 		WHEN (position('%c%s' IN NEW.headers) > 0) EXECUTE FUNCTION hold()`, s.from, len(kind), kind))
 	switch s.then.(type) {
 	case nil:
-		s.Send(s.hop.order)
+		s.Send(s.order)
 	case events.CancelOrder:
 		s.Rondo("pause order")
-		s.Send(s.hop.order, s.then)
+		s.Send(s.order, s.then)
 		s.Rondo("resume order")
 	default:
-		s.Send(s.hop.order)
+		s.Send(s.order)
 		s.Await(StockLevel, "0 0 1")
 		s.Send(s.then)
 	}

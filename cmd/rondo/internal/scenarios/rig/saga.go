@@ -106,7 +106,7 @@ type Herald struct {
 func NewHerald(s *Shop, answer webhook.Answer) *Herald {
 	h := &Herald{Shop: s, Receiver: webhook.Start(answer)}
 	s.Cleanup(h.Close)
-	h.Notify = notify.Settings{URL: h.URL + "/hook?token=private", Secret: webhook.Secret, RetryFor: time.Hour}
+	h.Notify = notify.Settings{URL: h.Receiver.URL + "/hook?token=private", Secret: webhook.Secret, RetryFor: time.Hour}
 	Must(consumers.Migrate(s.Context(), s.Settings, io.Discard, notify.New(&h.Notify)))
 	return h
 }

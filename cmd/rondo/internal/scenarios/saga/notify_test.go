@@ -153,7 +153,7 @@ func TestNoticesStopAt410UntilARedriveOrANewURL(t *testing.T) {
 	h.Send(cancelled("e"))
 	h.Await(buried, "1")
 	w.Stop()
-	h.Notify.URL = h.URL + "/new"
+	h.Notify.URL = h.Receiver.URL + "/new"
 	h.Begin()
 	h.Send(cancelled("f"))
 	Contains(t, h.Sent(5), "order.cancelled f")
