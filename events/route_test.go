@@ -1,6 +1,7 @@
 package events
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -37,4 +38,18 @@ func TestABadRouteIsRefusedByName(t *testing.T) {
 			t.Errorf("%q gives %v, not %q", text, err, want)
 		}
 	}
+}
+
+func FuzzRoute(f *testing.F) {
+	f.Add("inventory,fraud:20s:continue:no-undo,payment,dispatch:72h")
+	f.Add(" inventory , a ,payment")
+	f.Fuzz(func(t *testing.T, written string) {
+		route, err := ParseRoute(written, time.Minute)
+		if err != nil {
+			return
+		}
+		if again, err := ParseRoute(route.String(), time.Hour); err != nil || !slices.Equal(again, route) {
+			t.Errorf("%q is read as %v, written as %q, and read again as %v (%v)", written, route, route.String(), again, err)
+		}
+	})
 }
