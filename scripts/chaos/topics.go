@@ -99,6 +99,10 @@ func (t *topics) add(v *verdict, r *kgo.Record) {
 		v.require(!again || first == answer, "a transfer has one answer", "%+v, then %+v", first, answer)
 		t.transferred[answer.Reference] = answer
 	case kind == "rondo.payment.refund_failed": // Stripe may fail any refund, which is then redriven
+	case kind == "rondo.payment.case_updated": // the worker hears of that failure again when it polls, and owes nothing for it
+		var heard struct{ Kind string }
+		v.require(json.Unmarshal(r.Value, &heard) == nil, "a message is readable", "%s of %s", kind, key)
+		v.require(heard.Kind == "FAILED_ATTEMPT", "no case needs a person", "%s has a %s", key, heard.Kind)
 	case !strings.Contains(kind, ".return"):
 		verb := kind[strings.LastIndex(kind, ".")+1:]
 		t.firsts[r.Topic+" "+key] += verb + " "
