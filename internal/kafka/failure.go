@@ -25,3 +25,11 @@ func IsFailure(err error) bool {
 	_, refused := errors.AsType[kafka.Error](err)
 	return marked || refused || errors.Is(err, ErrNoTopic)
 }
+
+// Passing reports whether err may go by itself: the brokers gave no answer, or one that says to try again.
+func Passing(err error) bool {
+	if refusal, refused := errors.AsType[kafka.Error](err); refused {
+		return refusal.Temporary()
+	}
+	return IsFailure(err) && !errors.Is(err, ErrNoTopic)
+}

@@ -14,6 +14,9 @@ import (
 	"github.com/rondo/rondo/consumers"
 	"github.com/rondo/rondo/events"
 	"github.com/rondo/rondo/internal/config"
+	"github.com/rondo/rondo/internal/kafka"
+	"github.com/rondo/rondo/internal/loop"
+	"github.com/rondo/rondo/internal/pg"
 )
 
 // sidecar is a consumer that this program runs beside an application.
@@ -32,26 +35,46 @@ func (s *sidecar) flags(cmd *cobra.Command, publishes string) *cobra.Command {
 
 const topicUsage = ", without the prefix; with a leading / an existing topic's exact name (repeatable)"
 
-// run migrates it and works. Before, if set, comes between.
+// run prepares it and works. Like any worker, it waits out an outage that it starts in.
 func (s *sidecar) run(ctx context.Context, a *app, t *toolbox.Tools, c consumers.Consumer, before func() error) error {
 	worker, err := consumers.NewWorker(c, t.Settings, t.Settings.Logger(a.Err))
 	if err != nil {
 		return admin.Usagef("%w", err)
 	}
-	if slices.ContainsFunc(t.Describe(ctx, c.Name)[0].Kinds, func(kind events.Kind) bool { return kind.Type != s.kind }) {
+	for failures, said := 1, ""; ; failures++ {
+		err := s.prepare(ctx, a, t, c, before)
+		switch {
+		case err == nil:
+			return worker.Run(ctx)
+		case ctx.Err() != nil:
+			return nil
+		case !pg.Passing(err) && !kafka.Passing(err):
+			return err
+		case err.Error() != said:
+			said = err.Error()
+			a.notef("waiting to start: %s", said)
+		}
+		loop.Sleep(ctx, loop.OutageBackoff(failures), nil)
+	}
+}
+
+// prepare migrates it, and then calls before, if that is set.
+func (s *sidecar) prepare(ctx context.Context, a *app, t *toolbox.Tools, c consumers.Consumer, before func() error) error {
+	known := t.DescribeOne(ctx, c.Name)
+	if pg.Passing(known.Err) {
+		return known.Err
+	}
+	if slices.ContainsFunc(known.Kinds, func(kind events.Kind) bool { return kind.Type != s.kind }) {
 		return admin.Usagef("%s is a consumer, whose own worker relays its outbox; choose another --name", c.Name)
 	}
 	warnings, err := consumers.Migrate(ctx, t.Settings, a.Out, c)
 	for _, warning := range warnings {
 		a.notef("warning: %s", warning)
 	}
-	if err == nil && before != nil {
-		err = before()
-	}
-	if err != nil {
+	if err != nil || before == nil {
 		return err
 	}
-	return worker.Run(ctx)
+	return before()
 }
 
 func (a *app) relay() *cobra.Command {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -111,6 +112,27 @@ func TestWorkerWaitsForWhatIsMissing(t *testing.T) {
 	s.Send(Note{About: "a", Text: "at last"})
 	s.Await(Effects, "at last")
 	w.AwaitReadiness("ok")
+}
+
+func TestRelayThatStartsInAnOutageWaits(t *testing.T) {
+	var postgres ownPostgres
+	var broker OwnBroker
+	s := BareShop(t, postgres.use, broker.Use)
+	postgres.Crash()
+	broker.Close()
+	relay := Must(s.Deployment().Serve(t.Context(), "relay", "--name", "bank", "--publishes", "bank.deposits"))
+	defer relay.End(syscall.SIGTERM)
+	awaitNote := func(cause string) {
+		Check(t, testkit.Until(t.Context(), *Patience, "the relay to say "+cause, func() (bool, error) {
+			said, err := os.ReadFile(relay.Log)
+			return regexp.MustCompile("waiting to start: .*" + cause).Match(said), err
+		}))
+	}
+	awaitNote("failed to connect")
+	Check(t, postgres.Start(t.Context()))
+	awaitNote("kafka: ")
+	broker.Start()
+	Check(t, relay.Ready(t.Context()))
 }
 
 func TestFrozenHolderOfAHotSKULetsGo(t *testing.T) {
