@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rondo/rondo/cmd/rondo/internal/admin/monitor"
-	"github.com/rondo/rondo/cmd/rondo/internal/shop"
 	"github.com/rondo/rondo/cmd/rondo/internal/shop/saga"
 	"github.com/rondo/rondo/cmd/rondo/internal/toolbox"
 	"github.com/rondo/rondo/internal/text"
@@ -81,10 +80,8 @@ func (a *app) printStatus(status saga.Status) error {
 			a.sayf("%s: %s.", c.Name, advice)
 		}
 		for _, skipped := range c.Skipped {
-			if shop.SubjectOf(skipped.Type) == shop.AboutKey { // the shop's topics carry news for several readers
-				a.sayf("%s has no handler for %s on %s, and has skipped %s.", c.Name,
-					cmp.Or(text.Safe(skipped.Type, 200), "some records"), skipped.Topic, text.Count(skipped.Count, "record"))
-			}
+			a.sayf("%s has no handler for %s on %s, and has skipped %s.", c.Name,
+				cmp.Or(text.Safe(skipped.Type, 200), "some records"), skipped.Topic, text.Count(skipped.Count, "record"))
 		}
 		if c.Group != "" {
 			a.sayf("%s.", c.Why)

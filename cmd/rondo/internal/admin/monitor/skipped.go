@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -27,11 +28,10 @@ func (t Tracer) skippedBy(ctx context.Context, h *Holdings, key string) (found s
 	var types []control.SkippedType
 	err := h.Schema.Read(ctx, "read what it skipped", func(tx pgx.Tx) (err error) {
 		if skips, err = control.Skips(ctx, tx); err == nil {
-			types, err = control.SkippedTypes(ctx, tx)
+			types, err = skippedTypes(ctx, tx, h.Consumer)
 		}
 		return err
 	})
-	types = slices.DeleteFunc(types, func(s control.SkippedType) bool { return isOthersNews(t.Deployment, h.Consumer, s) })
 	if err != nil || len(skips)+len(types) == 0 {
 		return found, err
 	}
@@ -59,10 +59,12 @@ func (t Tracer) skippedBy(ctx context.Context, h *Holdings, key string) (found s
 	return found, err
 }
 
-// isOthersNews is true for a built-in type that a consumer has no handler for. Those topics carry news for several readers.
-func isOthersNews(d *admin.Deployment, c admin.Consumer, s control.SkippedType) bool {
-	builtIn := slices.ContainsFunc(d.Payloads, func(like events.Payload) bool { return like.Kind().Type == s.Type })
-	return builtIn && !slices.Contains(c.Kinds, events.Kind{Type: s.Type, Topic: s.Topic})
+// skippedTypes leaves out the built-in types that a consumer still has no handler for. Their topics carry news for several readers.
+func skippedTypes(ctx context.Context, tx pgx.Tx, c admin.Consumer) ([]control.SkippedType, error) {
+	all, err := control.SkippedTypes(ctx, tx)
+	return slices.DeleteFunc(all, func(s control.SkippedType) bool {
+		return strings.HasPrefix(string(s.Type), "rondo.") && !slices.Contains(c.Kinds, events.Kind{Type: s.Type, Topic: s.Topic})
+	}), err
 }
 
 // passedOver returns the parts of the logs that may hold a skipped record.

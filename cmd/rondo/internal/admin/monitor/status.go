@@ -149,7 +149,7 @@ func (s *ConsumerStatus) count(ctx context.Context, c admin.Consumer) (err error
 		if s.Workload, err = admin.ReadWorkload(ctx, tx); err != nil {
 			return err
 		}
-		if s.Skipped, err = control.SkippedTypes(ctx, tx); err != nil {
+		if s.Skipped, err = skippedTypes(ctx, tx, c); err != nil {
 			return err
 		}
 		waits, err := control.Waits(ctx, tx)

@@ -172,6 +172,18 @@ func newerTally() consumers.Consumer {
 	return c
 }
 
+// To search for such news, explain would read the shop's topics from their start.
+func TestShopsNewsForOtherReadersIsNotCalledSkipped(t *testing.T) {
+	s := NewShop(t)
+	s.Start()
+	s.Supply(10, "100")
+	s.Await(`SELECT count(*) FROM rondo_order.rondo_skipped_types`, "2")
+	for _, command := range []string{"explain B-201", "explain rich", "status", "status --json"} {
+		said := s.Rondo(command)
+		Equal(t, "a skip in "+said, strings.Contains(said, "skipped"), false)
+	}
+}
+
 func TestRollingDeployThatAddsATypeDropsNothing(t *testing.T) {
 	s := NewShop(t)
 	s.RunWorker(OlderTally())
