@@ -47,7 +47,7 @@ func (s *sidecar) run(ctx context.Context, a *app, t *toolbox.Tools, c consumers
 		case err == nil:
 			return worker.Run(ctx)
 		case ctx.Err() != nil:
-			return nil
+			return nil //nolint:nilerr // it was asked to stop
 		case !pg.Passing(err) && !kafka.Passing(err):
 			return err
 		case err.Error() != said:

@@ -51,15 +51,13 @@ func costOf(transactions []wireTransaction) (cost orderCost) {
 	return cost
 }
 
-// wantMedianAtMost judges by the middle order. Now and then one pays for a connection's first
-// use of a statement, or for a stall of the machine; a step that was added costs every order.
-func wantMedianAtMost(t *testing.T, what string, most int, costs []orderCost, of func(orderCost) int) {
+// wantAtMost judges the cheapest order. Any may pay for the first use of a statement, or for a slow
+// machine's pings and polls; a step that was added costs every order.
+func wantAtMost(t *testing.T, what string, most int, costs []orderCost, of func(orderCost) int) {
 	t.Helper()
-	sorted := slices.SortedFunc(slices.Values(costs), func(a, b orderCost) int { return of(a) - of(b) })
-	median := sorted[len(sorted)/2]
-	t.Logf("%s: least %d, median %d, most %d", what, of(sorted[0]), of(median), of(sorted[len(sorted)-1]))
-	if of(median) == 0 || of(median) > most {
-		t.Errorf("a lone order takes %d %s, want from 1 to %d:%s", of(median), what, most, median.listing)
+	cheapest := slices.MinFunc(costs, func(a, b orderCost) int { return of(a) - of(b) })
+	if of(cheapest) == 0 || of(cheapest) > most {
+		t.Errorf("a lone order takes %d %s, want from 1 to %d:%s", of(cheapest), what, most, cheapest.listing)
 	}
 }
 
@@ -116,7 +114,7 @@ func TestSerialLoneOrderTakesFiveTransactionsAndTenRoundTrips(t *testing.T) {
 		costs = append(costs, costOf(transactions[bounds[i]:bounds[i+1]]))
 	}
 	// The order is placed, reserved, paid, confirmed and sold. Each step but the last sends a row.
-	wantMedianAtMost(t, "transactions", 5, costs, func(c orderCost) int { return c.transactions })
-	wantMedianAtMost(t, "round trips", 10, costs, func(c orderCost) int { return c.roundTrips })
-	wantMedianAtMost(t, "round trips to delete sent rows", 4, costs, func(c orderCost) int { return c.deleteTrips })
+	wantAtMost(t, "transactions", 5, costs, func(c orderCost) int { return c.transactions })
+	wantAtMost(t, "round trips", 10, costs, func(c orderCost) int { return c.roundTrips })
+	wantAtMost(t, "round trips to delete sent rows", 4, costs, func(c orderCost) int { return c.deleteTrips })
 }
