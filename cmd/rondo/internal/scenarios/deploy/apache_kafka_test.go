@@ -107,7 +107,7 @@ func TestDeployEveryCodecWithTheBrokersTime(t *testing.T) {
 	value := strings.Repeat("a line of an order ", 10_000)
 	for _, codec := range []events.Topic{"gzip", "snappy", "lz4", "zstd"} {
 		settings := map[string]*string{"compression.type": new(string(codec))}
-		Must(s.Admin().CreateTopic(t.Context(), 1, 1, settings, s.Topic(codec)))
+		s.CreateTopic(s.Topic(codec), 1, settings)
 		sent := &kgo.Record{Topic: s.Topic(codec), Value: []byte(value), Timestamp: time.Now().Add(-time.Hour)}
 		before := time.Now().Truncate(time.Millisecond)
 		Check(t, producer.ProduceSync(t.Context(), sent).FirstErr())

@@ -61,7 +61,7 @@ func (e example) launch(env ...string) *Worker {
 // createForeignTopic makes a topic as another team would.
 func createForeignTopic(s *Shop, name string) {
 	admin := s.Admin()
-	Must(admin.CreateTopic(s.Context(), 2, 1, nil, name))
+	s.CreateTopic(name, 2, nil)
 	s.Cleanup(func() { Must(admin.DeleteTopic(context.Background(), name)) })
 }
 

@@ -160,7 +160,7 @@ func TestAnyRawRecordIsShownCorrectedAndPreviewed(t *testing.T) {
 	s := BareShop(t)
 	name := "legacy-" + s.Settings.TopicPrefix
 	topic := events.Topic("/" + name)
-	Must(s.Admin().CreateTopic(t.Context(), 1, 1, nil, name))
+	s.CreateTopic(name, 1, nil)
 	var handled atomic.Value
 	handler := consumers.OnRecord(
 		func(_ context.Context, r events.Record) (gauge, error) {

@@ -149,12 +149,17 @@ func (s Sign) Key() string { return s.Text }
 // TheirTopic makes one that is not Rondo's, and returns its exact name.
 func (s *Shop) TheirTopic(name string, partitions int32) events.Topic {
 	name += "-" + s.Settings.TopicPrefix
-	Must(s.Admin().CreateTopic(s.Context(), partitions, 1, nil, name))
+	s.CreateTopic(name, partitions, nil)
+	return events.Topic("/" + name)
+}
+
+// CreateTopic returns once the partitions are served, which on Apache Kafka is later than its answer.
+func (s *Shop) CreateTopic(name string, partitions int32, settings map[string]*string) {
+	Must(s.Admin().CreateTopic(s.Context(), partitions, 1, settings, name))
 	Until(s.T, "the topic", func() (bool, string) {
 		ends, err := s.Admin().ListEndOffsets(s.Context(), name)
 		return err == nil && ends.Error() == nil, fmt.Sprint(err)
 	})
-	return events.Topic("/" + name)
 }
 
 func Raw(topic events.Topic, key, value string) events.Record {
