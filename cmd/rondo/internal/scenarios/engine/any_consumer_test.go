@@ -158,9 +158,8 @@ func (g gauge) Key() string { return g.Sensor }
 
 func TestAnyRawRecordIsShownCorrectedAndPreviewed(t *testing.T) {
 	s := BareShop(t)
-	name := "legacy-" + s.Settings.TopicPrefix
-	topic := events.Topic("/" + name)
-	s.CreateTopic(name, 1, nil)
+	topic := s.TheirTopic("legacy", 1)
+	name := string(topic.In(s.Settings.TopicPrefix))
 	var handled atomic.Value
 	handler := consumers.OnRecord(
 		func(_ context.Context, r events.Record) (gauge, error) {
